@@ -1,0 +1,36 @@
+//! What every layer shares: places in the source, errors, and the bounds on a computation.
+
+mod budget;
+mod error;
+mod source;
+pub mod stack;
+pub mod words;
+
+pub use budget::{Budget, Limits, Progress};
+pub use error::{Error, Fault, Result};
+pub use source::{Source, SourceId, Sources, Span};
+
+/// A hash map with a fast, fixed hasher. Nothing that is printed may follow its order.
+pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
+/// The set that goes with [`Map`].
+pub type Set<K> = hashbrown::HashSet<K, foldhash::fast::FixedState>;
+/// An identifier.
+pub type Name = std::sync::Arc<str>;
+
+/// Whether a loop that calls back goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+impl Flow {
+    pub fn stop_if(done: bool) -> Flow {
+        if done { Flow::Stop } else { Flow::Continue }
+    }
+}
+
+/// The hash that [`Map`] would give.
+pub fn hash_of(item: &(impl std::hash::Hash + ?Sized)) -> u64 {
+    std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), item)
+}

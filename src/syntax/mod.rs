@@ -1,0 +1,110 @@
+//! Text to a tree with spans. The only user of pest.
+
+mod expected;
+mod expressions;
+mod layout;
+mod operators;
+mod statements;
+pub mod tokens;
+pub mod tree;
+
+use pest::Parser as _;
+use pest::iterators::Pair;
+
+use crate::base::{Error, Result, SourceId, Span, stack};
+use grammar::{Grammar, Rule};
+use tree::Statement;
+
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/sprague.pest"]
+    pub struct Grammar;
+}
+
+pub const MAX_SOURCE_BYTES: usize = 32 << 20;
+
+/// Call it inside [`stack::roomy`].
+pub fn parse(source: SourceId, text: &str) -> Result<Vec<Statement>> {
+    let laid_out = layout::lay_out(source, text)?;
+    let mut builder = Builder { source, text: &laid_out, depth: 0 };
+    let pairs = Grammar::parse(Rule::program, &laid_out).map_err(|error| builder.explain(&error))?;
+    pairs.filter(|pair| pair.as_rule() != Rule::EOI).map(|pair| builder.statement(pair)).collect()
+}
+
+type Node<'a> = Pair<'a, Rule>;
+
+/// Turns pest's pairs into the tree.
+struct Builder<'a> {
+    source: SourceId,
+    text: &'a str,
+    depth: usize,
+}
+
+impl Builder<'_> {
+    /// Without the blanks that pest counts into a rule whose end is optional.
+    fn span(&self, node: &Node) -> Span {
+        let (text, end) = (node.as_str(), node.as_span().end());
+        let start = end - text.trim_start().len();
+        Span::new(self.source, start, start + text.trim().len())
+    }
+
+    /// Runs `build` some levels further down the tree.
+    fn nested<T>(&mut self, levels: usize, span: Span, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth + levels > stack::MAX_TREE_DEPTH {
+            return Err(too_deep(span));
+        }
+        self.depth += levels;
+        let built = build(self);
+        self.depth -= levels;
+        built
+    }
+}
+
+pub fn too_deep(span: Span) -> Error {
+    Error::too_large("this is nested deeper than the limit")
+        .at(span)
+        .hint("name some of its parts with `let` or `with`")
+}
+
+/// A node's children, less those that only mark where the others begin and end.
+fn children(node: Node) -> std::iter::Peekable<impl Iterator<Item = Node>> {
+    use Rule::*;
+    let marks = [
+        let_word,
+        def_word,
+        import_word,
+        print_word,
+        for_word,
+        if_word,
+        then_word,
+        else_word,
+        with_word,
+        move_word,
+        subtract_word,
+        from_word,
+        reduce_word,
+        rewrite_word,
+        require_word,
+        clamp_word,
+        goal_word,
+        equals,
+        arrow,
+        maps_to,
+        comma,
+        colon,
+        close_paren,
+        close_bracket,
+        close_brace,
+        close_floor,
+        close_ceiling,
+    ];
+    node.into_inner().filter(move |child| !marks.contains(&child.as_rule())).peekable()
+}
+
+fn next<'a>(nodes: &mut impl Iterator<Item = Node<'a>>) -> Node<'a> {
+    nodes.next().expect("the grammar requires this child")
+}
+
+fn next_if<'a>(nodes: &mut std::iter::Peekable<impl Iterator<Item = Node<'a>>>, rule: Rule) -> Option<Node<'a>> {
+    nodes.next_if(|node| node.as_rule() == rule)
+}
