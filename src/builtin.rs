@@ -1,0 +1,131 @@
+//! The one registry of built-in names. It feeds calls, `:help`, completion and the reference page.
+
+use std::ops::RangeInclusive;
+
+pub struct Entry {
+    pub topic: Topic,
+    /// A constant has no brackets. Arguments with a colon are optional and given by name.
+    pub signature: &'static str,
+    /// How many unnamed arguments it takes.
+    pub arity: RangeInclusive<usize>,
+    pub help: &'static str,
+    /// A claim that holds. The tests run each one.
+    pub example: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Numbers,
+    /// Take a collection or a bare comprehension, which they read as it is produced.
+    Folds,
+    Collections,
+    /// Answered by the solver.
+    Games,
+    Constants,
+}
+
+const MANY: usize = usize::MAX;
+
+macro_rules! registry {
+    ($($topic:ident { $($variant:ident $signature:literal $arity:expr, $help:literal $example:literal;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Builtin { $($($variant,)*)* }
+
+        impl Builtin {
+            pub const ALL: &[Builtin] = &[$($(Builtin::$variant,)*)*];
+        }
+
+        static ENTRIES: &[Entry] = &[$($(
+            Entry { topic: Topic::$topic, signature: $signature, arity: $arity, help: $help, example: $example },
+        )*)*];
+    };
+}
+
+registry! {
+    Numbers {
+        Abs "abs(x)" 1..=1, "The size of a number, without its sign." "abs(-3) == 3";
+        Floor "floor(x)" 1..=1, "The greatest integer not above x; also written ⌊x⌋." "floor(7/2) == 3";
+        Ceil "ceil(x)" 1..=1, "The least integer not below x; also written ⌈x⌉." "ceil(7/2) == 4";
+        Isqrt "isqrt(n)" 1..=1, "The square root, rounded down." "isqrt(24) == 4";
+        IsPrime "is_prime(n)" 1..=1, "Whether n is prime: exact below 2^64, by the Baillie-PSW test above." "is_prime(97)";
+        IsSquare "is_square(n)" 1..=1, "Whether n is the square of an integer." "is_square(49)";
+        Divisors "divisors(n)" 1..=1, "The positive divisors, ascending." "divisors(12) == [1, 2, 3, 4, 6, 12]";
+        Binomial "binomial(n, k)" 2..=2, "The number of ways to choose k of n things." "binomial(5, 2) == 10";
+        Digits "digits(n, base: 10)" 1..=1, "The digits, highest first." "digits(6, base: 2) == [1, 1, 0]";
+        Popcount "popcount(n)" 1..=1, "The number of ones in binary." "popcount(7) == 3";
+        Int "int(x)" 1..=1, "The integer that a string spells; 1 or 0 for a boolean." r#"int("42") == 42"#;
+    }
+    Folds {
+        Min "min(xs, default: d)" 1..=MANY, "The least item, or the least of several arguments." "min(3, 1, 2) == 1";
+        Max "max(xs, default: d)" 1..=MANY, "The greatest item, or the greatest of several arguments." "max([], default: 0) == 0";
+        Gcd "gcd(xs)" 1..=MANY, "The greatest common divisor of the items or arguments." "gcd(12, 18) == 6";
+        Lcm "lcm(xs)" 1..=MANY, "The least common multiple of the items or arguments." "lcm(1..6) == 60";
+        Sum "sum(xs)" 1..=1, "The sum of numbers or games; 0 if there are none." "sum(k^2 for k in 1..3) == 14";
+        Product "product(xs)" 1..=1, "The product; 1 if there are no items." "product(1..5) == 120";
+        Count "count(booleans)" 1..=1, "How many are true." "count(is_prime(n) for n < 10) == 4";
+        Any "any(booleans)" 1..=1, "Whether one is true. It stops at the first." "any(n > 2 for n in 1..3)";
+        All "all(booleans)" 1..=1, "Whether each is true. It stops at the first that is not." "all(n > 0 for n in 1..3)";
+        First "first(xs)" 1..=1, "The first item, or none." "first(n for n in naturals if n^2 > 50) == 8";
+        Last "last(xs)" 1..=1, "The last item, or none." "last([4, 5]) == 5";
+        Mex "mex(xs)" 1..=1, "The least natural number that is not among the items." "mex([0, 1, 3]) == 2";
+        NimSum "nim_sum(xs)" 1..=MANY, "The xor of the items or arguments." "nim_sum([3, 4, 5]) == 2";
+        NimProduct "nim_product(a, b)" 1..=MANY, "The product in Conway's field of nimbers." "nim_product(2, 2) == 3";
+        Sorted "sorted(xs)" 1..=1, "The items as an ascending list." "sorted([2, 3, 1]) == [1, 2, 3]";
+        Reversed "reversed(xs)" 1..=1, "The items as a list, last first; a string gives a string." "reversed(1..3) == [3, 2, 1]";
+        Tally "tally(xs)" 1..=1, "Sorted (item, count) pairs." "tally([2, 1, 2]) == [(1, 1), (2, 2)]";
+        List "list(xs)" 1..=1, "The items as a list." "list({2, 1}) == [1, 2]";
+        Set "set(xs)" 1..=1, "The items as a set." "set([2, 1, 2]) == {1, 2}";
+    }
+    Collections {
+        Len "len(xs)" 1..=1, "The number of items or letters." "len(1..10) == 10";
+        Str "str(x)" 1..=1, "The text that print would write." r#"str([1, 2]) == "[1, 2]""#;
+        Subsets "subsets(xs, k)" 2..=2, "Every choice of k items, each a list in the order of xs." "subsets(1..3, 2) == [[1, 2], [1, 3], [2, 3]]";
+        Tuples "tuples(xs, k)" 2..=2, "Every list of k items, with repetition." "tuples(0..1, 2) == [[0, 0], [0, 1], [1, 0], [1, 1]]";
+        Partitions "partitions(n)" 1..=1, "Every descending list of positive integers that sums to n." "partitions(3) == [[3], [2, 1], [1, 1, 1]]";
+        OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
+    }
+    Games {
+        Outcome "outcome(g)" 1..=1, "P if the player to move loses, N if that player wins." "outcome(Nim(1, 2, 3)) == P";
+        Grundy "grundy(g)" 1..=1, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
+        Options "options(g)" 1..=1, "The games one move away, in rule order, each once." "len(options(Nim(3))) == 3";
+        WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1)]";
+        Coords "coords(p)" 1..=1, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
+        Parts "parts(g)" 1..=1, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
+        Remoteness "remoteness(g)" 1..=1, "The number of moves when the winner hurries and the loser stalls." "remoteness(Nim(2, 2)) == 4";
+        Positions "positions(G, n)" 1..=2, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
+        PPositions "p_positions(G, n)" 2..=2, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
+        Period "period(G, limit: n)" 1..=1, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
+        Graph "graph(g)" 1..=1, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
+        Table "table(G, a, b)" 2..=MANY, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
+        Confused "confused(g, h)" 2..=2, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
+    }
+    Constants {
+        P "P" 0..=0, "The outcome in which the previous player wins." "outcome(Nim(0)) == P";
+        N "N" 0..=0, "The outcome in which the next player wins." "outcome(Nim(1)) == N";
+        L "L" 0..=0, "The outcome in which Left wins; also Left as the mover." "L != R";
+        R "R" 0..=0, "The outcome in which Right wins; also Right as the mover." "R != P";
+        D "D" 0..=0, "The outcome in which neither player can force a win." "D != P";
+        Zero "zero" 0..=0, "The finished game." "len(options(zero)) == 0";
+        Naturals "naturals" 0..=0, "0, 1, 2, and so on without end." "first(naturals) == 0";
+    }
+}
+
+impl Builtin {
+    pub fn entry(self) -> &'static Entry {
+        &ENTRIES[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        let signature = self.entry().signature;
+        signature.split_once('(').map_or(signature, |(name, _)| name)
+    }
+
+    pub fn named(name: &str) -> Option<Builtin> {
+        Builtin::ALL.iter().copied().find(|builtin| builtin.name() == name)
+    }
+
+    /// The arguments that it takes by name.
+    pub fn options(self) -> impl Iterator<Item = &'static str> {
+        self.entry().signature.split([' ', '(']).filter_map(|word| word.strip_suffix(':'))
+    }
+}

@@ -1,0 +1,130 @@
+//! The arithmetic operators on every kind of value.
+
+use std::sync::Arc;
+
+use super::{Host, loops};
+use crate::base::{Error, Result};
+use crate::ir::Operator;
+use crate::value::{Game, Items, Term, Value, number};
+
+pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value) -> Result<Value> {
+    use Operator::{Add, BitAnd, Multiply, Subtract};
+    if left.is_number() && right.is_number() {
+        let result = number::apply(operator, &left, right)?;
+        host.budget().spend((left.words() + right.words() + result.words()) * 4)?;
+        return Ok(result);
+    }
+    let is_game = |value: &Value| value.is_number() || matches!(value, Value::Game(_));
+    let is_list = |value: &Value| matches!(value, Value::List(_) | Value::Range(_) | Value::Table(_));
+    match (operator, left, right) {
+        (Add | Subtract, left, _) if is_game(&left) && is_game(right) => {
+            let (g, h) = (into_game(left)?, right.as_game()?);
+            host.budget().reserve::<Term>(h.terms().len() * 2)?;
+            Ok(g.plus(&if operator == Add { h } else { h.negated() }).into())
+        }
+        (Multiply, times, Value::Game(game)) if times.is_integer() => multiple(host, &times, game),
+        (Add, left, _)
+            if matches!((&left, right), (Value::List(_), _) | (_, Value::List(_)))
+                && is_list(&left)
+                && is_list(right) =>
+        {
+            let (front, back) = (into_items(host, left)?, into_items(host, right.clone())?);
+            charge::<Value>(host, if Arc::strong_count(&front) == 1 { 0 } else { front.len() } + back.len())?;
+            Ok(Value::List(front.joined(&back)))
+        }
+        (Add, Value::Text(mut front), Value::Text(back)) => {
+            charge::<char>(host, if Arc::strong_count(&front) == 1 { 0 } else { front.len() } + back.len())?;
+            Arc::make_mut(&mut front).extend_from_slice(back);
+            Ok(Value::Text(front))
+        }
+        (Multiply, left @ (Value::List(_) | Value::Text(_)), times) if times.is_number() => repeat(host, &left, times),
+        (Multiply, times, Value::List(_) | Value::Text(_)) if times.is_number() => repeat(host, right, &times),
+        (Add | Subtract | BitAnd, Value::Set(a), Value::Set(b)) => {
+            charge::<Value>(host, a.len() + b.len())?;
+            Ok(match operator {
+                Add => Value::set([&a[..], &b[..]].concat()),
+                _ => Value::set(
+                    a.iter().filter(|x| b.binary_search(x).is_ok() == (operator == BitAnd)).cloned().collect(),
+                ),
+            })
+        }
+        (_, left, _) => Err(mismatch(operator, &left, right)),
+    }
+}
+
+pub fn negate(value: &Value) -> Result<Value> {
+    match value {
+        Value::Game(game) => Ok(game.negated().into()),
+        _ if value.is_number() => number::negate(value),
+        _ => Err(value.is_not("a number or a game")),
+    }
+}
+
+/// Keeps a sum unshared, so that adding to it takes constant time.
+fn into_game(value: Value) -> Result<Game> {
+    if let Value::Game(game) = value { Ok(game) } else { value.as_game() }
+}
+
+fn into_items(host: &mut dyn Host, value: Value) -> Result<Arc<Items>> {
+    if let Value::List(items) = value { Ok(items) } else { Ok(Items::new(loops::to_vec(host, &value)?)) }
+}
+
+/// Pays the time and checks the memory for `count` new items.
+fn charge<T>(host: &dyn Host, count: usize) -> Result<()> {
+    host.budget().reserve::<T>(count)?;
+    host.budget().spend(count)
+}
+
+fn multiple(host: &mut dyn Host, times: &Value, game: &Game) -> Result<Value> {
+    let (times, game) =
+        if times.is_negative() { (number::negate(times)?, game.negated()) } else { (times.clone(), game.clone()) };
+    let count = times.as_count()?.saturating_mul(game.terms().len());
+    charge::<Term>(host, count)?;
+    Ok(Game::sum(game.terms().iter().cycle().take(count).cloned().collect::<Vec<_>>()).into())
+}
+
+fn repeat(host: &mut dyn Host, sequence: &Value, times: &Value) -> Result<Value> {
+    fn cycled<T: Clone>(host: &dyn Host, items: &[T], times: usize) -> Result<Vec<T>> {
+        let count = items.len().saturating_mul(times);
+        charge::<T>(host, count)?;
+        let mut all = Vec::with_capacity(count);
+        while all.len() < count {
+            all.extend_from_slice(items);
+            host.budget().spend(items.len())?;
+        }
+        Ok(all)
+    }
+    let times = times.as_count()?;
+    match sequence {
+        Value::Text(text) => Ok(Value::Text(Arc::new(cycled(host, text, times)?.into()))),
+        _ => Ok(Value::list(cycled(host, sequence.items().map_or(&[], |items| items), times)?)),
+    }
+}
+
+#[cold]
+fn mismatch(operator: Operator, left: &Value, right: &Value) -> Error {
+    let either = |is: fn(&Value) -> bool| is(left) || is(right);
+    let hint = match (operator, left, right) {
+        (Operator::Multiply, Value::Game(_), Value::Int(_) | Value::Big(_)) => {
+            Some("a multiple of a game is written `3 * g`")
+        }
+        (Operator::Xor, ..) if either(|v| matches!(v, Value::Game(_))) => {
+            Some("add games with `+`, or xor their `grundy` values")
+        }
+        (Operator::Xor, Value::Bool(_), Value::Bool(_)) => Some("for booleans write `a != b`"),
+        (Operator::BitAnd, Value::Bool(_), Value::Bool(_)) => Some("for booleans write `and`"),
+        _ if either(|v| matches!(v, Value::Bool(_))) => Some("`int(b)` turns a boolean into 1 or 0"),
+        _ if either(|v| matches!(v, Value::Ruleset(_))) => Some("call a ruleset to get a position, as in `Nim(3)`"),
+        (Operator::Add, ..) if either(|v| matches!(v, Value::Text(_))) => {
+            Some("`str(x)` turns any value into a string")
+        }
+        (Operator::Add | Operator::Subtract, Value::Set(_), _) => {
+            Some("to add or remove one item write `s + {x}` or `s - {x}`")
+        }
+        (Operator::Add, Value::List(_), _) => Some("to add one item write `xs + [x]`"),
+        (_, Value::Tuple(_), _) => Some("tuples have no arithmetic: write out each entry, as in `(x + a, y + b)`"),
+        _ => None,
+    };
+    Error::new(format!("`{}` does not apply to {} and {}", operator.sign(), left.described(), right.described()))
+        .maybe_hint(hint)
+}

@@ -1,0 +1,238 @@
+//! Calls: of functions, of built-ins, and of rulesets, which give positions.
+
+use smallvec::SmallVec;
+
+use super::fold::Fold;
+use super::{Arguments, Frame, Host, collections, numbers, position};
+use crate::base::{Error, Flow, Name, Result, stack, words};
+use crate::builtin::{Builtin, Topic};
+use crate::ir::{Call, Expr, ExprKind, Function, Gather};
+use crate::value::{Game, Linked, Ruleset, Value};
+
+pub const MAX_CALL_DEPTH: usize = 250_000;
+
+impl Frame<'_> {
+    pub(super) fn call(&mut self, call: &Call) -> Result<Value> {
+        let callee = self.eval(&call.callee)?;
+        if let (Value::Builtin(builtin), [only]) = (&callee, &call.unnamed[..])
+            && let Some(answer) = self.shortcut(*builtin, only, call)?
+        {
+            return Ok(answer);
+        }
+        let arguments = self.arguments(call, &call.unnamed)?;
+        apply(self.host, &callee, arguments)
+    }
+
+    fn arguments(&mut self, call: &Call, unnamed: &[Expr]) -> Result<Arguments> {
+        let mut arguments = Arguments { unnamed: self.eval_all(unnamed)?, named: vec![] };
+        for (label, value) in &call.named {
+            arguments.named.push((label.name.clone(), self.eval(value)?));
+        }
+        Ok(arguments)
+    }
+
+    /// The two calls whose argument need not be built: a fold of a comprehension, and a question about a position.
+    #[inline(never)]
+    fn shortcut(&mut self, builtin: Builtin, argument: &Expr, call: &Call) -> Result<Option<Value>> {
+        match &argument.kind {
+            ExprKind::Comprehension(Gather::Stream, steps, item) if builtin.entry().topic == Topic::Folds => {
+                let options = self.arguments(call, &[])?;
+                check_options(builtin, &options)?;
+                let mut fold = Fold::new(builtin);
+                self.run(steps, &mut |frame| {
+                    let value = frame.eval(item)?;
+                    fold.push(frame.host, value).map_err(|error| frame.locate(error, item))
+                })?;
+                fold.finish(&options).map(Some)
+            }
+            ExprKind::Call(inner) if matches!(builtin, Builtin::Grundy | Builtin::Outcome) && call.named.is_empty() => {
+                let callee = self.eval(&inner.callee)?;
+                let arguments = self.arguments(inner, &inner.unnamed)?;
+                if let (Value::Ruleset(ruleset), true) = (&callee, arguments.named.is_empty())
+                    && let Some(answer) = self.look_up(builtin, ruleset, &arguments, &inner.unnamed)
+                {
+                    return Ok(Some(answer));
+                }
+                let game = apply(self.host, &callee, arguments).map_err(|error| self.locate(error, argument))?;
+                self.host.ask(builtin, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] }).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, coords: &[Value], exprs: &[Expr]) -> Option<Value> {
+        let mut cell: SmallVec<[i64; 4]> = SmallVec::new();
+        for coord in coords {
+            let Value::Int(n) = coord else { return None };
+            cell.push(*n);
+        }
+        let answer = self.host.look_up(question, ruleset, &cell);
+        if answer.is_none() && !self.ends.is_empty() && cell.len() == ruleset.arity() {
+            let end =
+                |expr: &Expr| self.ends.iter().find(|(slot, _)| matches!(expr.kind, ExprKind::Local(s) if s == *slot));
+            let bounds: SmallVec<[Option<i64>; 4]> =
+                exprs.iter().map(|expr| end(expr).map(|(_, last)| *last)).collect();
+            self.host.expect(ruleset, &bounds);
+        }
+        answer
+    }
+}
+
+fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Result<Value> {
+    match callee {
+        Value::Builtin(builtin) => builtin_call(host, *builtin, &arguments),
+        Value::Ruleset(ruleset) => positions(host, ruleset, arguments).map(Value::Game),
+        Value::Closure(closure) => invoke(host, &closure.owner, &closure.function, &closure.captured, arguments),
+        Value::Definition(linked) => match linked.function() {
+            Some(function) if linked.recurses && arguments.named.is_empty() => {
+                memoised(host, linked, function, arguments)
+            }
+            Some(function) => invoke(host, linked, function, &[], arguments),
+            None => Err(Error::new(format!("`{}` needs its parameters first", linked.unit.name))
+                .hint(format!("parameters go in square brackets: `{}`", linked.heading()))),
+        },
+        _ => Err(not_callable(callee)),
+    }
+}
+
+#[cold]
+fn not_callable(callee: &Value) -> Error {
+    let hint = match callee {
+        Value::Tuple(_) | Value::List(_) | Value::Text(_) => Some("index with square brackets: `xs[i]`"),
+        _ => callee.is_number().then_some("a product needs its sign: `2 * (x + 1)`"),
+    };
+    callee.is_not("a function or a ruleset").maybe_hint(hint)
+}
+
+#[inline(never)]
+fn memoised(host: &mut dyn Host, owner: &Linked, function: &Function, arguments: Arguments) -> Result<Value> {
+    let key = (owner.id, arguments.iter().cloned().collect());
+    if let Some(known) = host.calls().memo.get(&key) {
+        return Ok(known.clone());
+    }
+    let value = invoke(host, owner, function, &[], arguments)?;
+    let memo = &host.calls().memo;
+    if memo.len() == memo.capacity() {
+        let grown = 2 * memo.allocation_size();
+        host.budget().reserve::<u8>(grown)?;
+    }
+    host.calls().memo.insert(key, value.clone());
+    Ok(value)
+}
+
+fn invoke(
+    host: &mut dyn Host,
+    owner: &Linked,
+    function: &Function,
+    captured: &[Value],
+    arguments: Arguments,
+) -> Result<Value> {
+    host.budget().spend(4)?;
+    let names = || function.parameters.iter().map(|&slot| &owner.unit.slots[slot]);
+    let heading = || {
+        if owner.function().is_some_and(|own| std::ptr::eq(own, function)) {
+            owner.heading()
+        } else {
+            function.text.clone()
+        }
+    };
+    let values = in_order(arguments, names, "argument", heading)?;
+    let mut frame = Frame::new(host, owner);
+    for (&slot, value) in
+        function.captures.iter().zip(captured.iter().cloned()).chain(function.parameters.iter().zip(values))
+    {
+        frame.slots[slot] = value;
+    }
+    nested(&mut frame, |frame| frame.eval(&function.body))
+}
+
+/// Runs one level of a recursion that the user's program drives.
+pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {
+    let calls = frame.host.calls();
+    if calls.depth == MAX_CALL_DEPTH {
+        return Err(too_deep());
+    }
+    calls.depth += 1;
+    let result = stack::roomy(|| work(frame));
+    frame.host.calls().depth -= 1;
+    result
+}
+
+#[cold]
+fn too_deep() -> Error {
+    Error::too_large(format!("the recursion is too deep: the limit is {}", words::plural(MAX_CALL_DEPTH, "call")))
+        .hint("check that it has a base case; if so, ask for smaller values first, which are remembered")
+}
+
+/// The arguments in the order of `names`.
+fn in_order<'a, I: ExactSizeIterator<Item = &'a Name>>(
+    arguments: Arguments,
+    names: impl Fn() -> I,
+    noun: &str,
+    heading: impl Fn() -> String,
+) -> Result<super::Values> {
+    let Arguments { unnamed: mut values, named } = arguments;
+    let (given, wanted) = (values.len() + named.len(), names().len());
+    if given != wanted {
+        return Err(Error::new(format!("`{}` takes {}, not {given}", heading(), words::plural(wanted, noun))));
+    }
+    for name in names().skip(values.len()) {
+        let missing = || Error::new(format!("`{}` was given no `{name}`", heading()));
+        values.push(named.iter().find(|(label, _)| label == name).ok_or_else(missing)?.1.clone());
+    }
+    Ok(values)
+}
+
+/// A position; or, of a heap game called with several numbers or one list, a sum.
+#[inline(never)]
+fn positions(host: &mut dyn Host, ruleset: &Ruleset, arguments: Arguments) -> Result<Game> {
+    if ruleset.rules().is_heap_game() && arguments.named.is_empty() && !arguments.is_empty() {
+        let heaps = match &arguments[..] {
+            [several @ (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Range(_))] => {
+                super::to_vec(host, several)?
+            }
+            several => several.to_vec(),
+        };
+        let terms = heaps.into_iter().map(|heap| position(host, ruleset, smallvec::smallvec![heap]).map(Into::into));
+        return Ok(Game::sum(terms.collect::<Result<SmallVec<[_; 1]>>>()?));
+    }
+    let names = || ruleset.rules().coordinates.iter().map(|coordinate| &coordinate.name);
+    let is_packed = matches!(&arguments[..], [Value::Tuple(items)] if items.len() == ruleset.arity());
+    let coords = in_order(arguments, names, "coordinate", || ruleset.signature()).map_err(|error| {
+        error.maybe_hint(is_packed.then_some("take the tuple apart first: `G(x, y) for (x, y) in …`"))
+    })?;
+    Ok(position(host, ruleset, coords.into_iter().collect())?.into())
+}
+
+fn check_options(builtin: Builtin, arguments: &Arguments) -> Result<()> {
+    match arguments.named.iter().find(|(name, _)| !builtin.options().any(|option| *option == **name)) {
+        Some((name, _)) => {
+            let hint = words::did_you_mean(name, builtin.options());
+            Err(Error::new(format!("`{}` takes no argument named `{name}`", builtin.entry().signature))
+                .maybe_hint(hint))
+        }
+        None => Ok(()),
+    }
+}
+
+#[inline(never)]
+fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
+    let entry = builtin.entry();
+    if !entry.arity.contains(&arguments.len()) {
+        let wanted = words::plural(arguments.len().clamp(*entry.arity.start(), *entry.arity.end()), "unnamed argument");
+        let message = format!("`{}` takes {wanted}, not {}", entry.signature, arguments.len());
+        return Err(Error::new(message).hint(format!("for example: `{}`", entry.example)));
+    }
+    check_options(builtin, arguments)?;
+    match (entry.topic, &arguments[..]) {
+        (Topic::Numbers, _) => numbers::call(host.budget(), builtin, arguments),
+        (Topic::Folds, [collection]) => Fold::of_collection(host, builtin, collection, arguments),
+        (Topic::Folds, several) => {
+            let mut fold = Fold::new(builtin);
+            several.iter().try_for_each(|item| fold.push(host, item.clone()).map(|_: Flow| ()))?;
+            fold.finish(arguments)
+        }
+        (Topic::Collections, _) => collections::call(host, builtin, arguments),
+        _ => host.ask(builtin, arguments),
+    }
+}

@@ -1,0 +1,111 @@
+//! The built-ins that measure or make collections.
+
+use num_bigint::BigInt;
+
+use super::{Arguments, Host, loops};
+use crate::base::{Budget, Error, Flow, Result};
+use crate::builtin::Builtin;
+use crate::value::{Style, Value};
+
+pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
+    let first = &arguments[0];
+    match builtin {
+        Builtin::Len => len(host, first).map(Value::from),
+        Builtin::Str => match first.printed(Style::Unicode, host.budget().max_memory() / 64) {
+            (text, true) => Ok(Value::text(&text)),
+            _ => Err(host.budget().out_of_memory()),
+        },
+        Builtin::Subsets | Builtin::Tuples => {
+            let items = loops::to_vec(host, first)?;
+            choices(host.budget(), &items, arguments[1].as_count()?, builtin == Builtin::Tuples)
+        }
+        Builtin::Partitions => partitions(host.budget(), first.as_count()?),
+        _ => octal_digits(first),
+    }
+}
+
+pub fn len(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
+    match collection {
+        Value::Text(text) => Ok(text.len().into()),
+        Value::Range(range) => Ok(range.len()),
+        _ if let Some(items) = collection.items() => Ok(items.len().into()),
+        _ => {
+            loops::refuse_endless(collection)?;
+            let mut count = 0u64;
+            loops::each(host, collection, &mut |_, _| {
+                count += 1;
+                Ok(Flow::Continue)
+            })?;
+            Ok(count.into())
+        }
+    }
+}
+
+/// Checks that about `count` lists of `length` items fit.
+fn reserve_lists(budget: &Budget, count: f64, length: usize) -> Result<()> {
+    budget.reserve::<Value>((count * (length as f64 + 5.0)) as usize)
+}
+
+/// Lists of `k` items, by ascending indices: with repetition in any order, or else each choice once.
+fn choices(budget: &Budget, items: &[Value], k: usize, repeats: bool) -> Result<Value> {
+    let n = items.len();
+    if k > n && (!repeats || n == 0) {
+        return Ok(Value::list(vec![]));
+    }
+    let count = match repeats {
+        true => (n as f64).powf(k as f64),
+        false => (0..k.min(n - k)).map(|i| (n - i) as f64 / (i + 1) as f64).product(),
+    };
+    reserve_lists(budget, count, k)?;
+    let mut chosen: Vec<usize> = (0..k).map(|place| if repeats { 0 } else { place }).collect();
+    let mut all = vec![];
+    loop {
+        budget.spend(k + 1)?;
+        all.push(chosen.iter().map(|&index| items[index].clone()).collect());
+        let last_index = |place: usize| if repeats { n - 1 } else { n - k + place };
+        let Some(place) = (0..k).rev().find(|&place| chosen[place] < last_index(place)) else {
+            return Ok(Value::list(all));
+        };
+        chosen[place] += 1;
+        for later in place + 1..k {
+            chosen[later] = if repeats { 0 } else { chosen[later - 1] + 1 };
+        }
+    }
+}
+
+fn partitions(budget: &Budget, n: usize) -> Result<Value> {
+    // Hardy and Ramanujan's estimate of their number.
+    let size = n.max(1) as f64;
+    reserve_lists(budget, (std::f64::consts::PI * (2.0 * size / 3.0).sqrt()).exp() / (7.0 * size), n.isqrt())?;
+    let mut parts = if n == 0 { vec![] } else { vec![n] };
+    let mut all = vec![];
+    loop {
+        budget.spend(parts.len() + 1)?;
+        all.push(parts.iter().copied().collect());
+        let Some(place) = parts.iter().rposition(|&part| part > 1) else { return Ok(Value::list(all)) };
+        let most = parts[place] - 1;
+        let rest: usize = parts.drain(place..).sum();
+        parts.extend(std::iter::repeat_n(most, rest / most).chain(Some(rest % most).filter(|&last| last > 0)));
+    }
+}
+
+fn octal_digits(code: &Value) -> Result<Value> {
+    let hint = r#"a code is a string such as "0.77", "4.7" or "0.3F""#;
+    let text: String = code.as_text().map_err(|error| error.hint(hint))?.iter().collect();
+    let refuse = |why: &str| Error::new(format!("{} is no take-and-break code: {why}", code.brief())).hint(hint);
+    let (whole, places) = text.trim().split_once(['.', '·']).ok_or_else(|| refuse("it has no point"))?;
+    if whole.len() > 1 || places.is_empty() {
+        return Err(refuse("one digit stands before the point, and at least one after it"));
+    }
+    let mut pairs = vec![];
+    for (amount, letter) in whole.chars().next().or(Some('0')).into_iter().chain(places.chars()).enumerate() {
+        match letter.to_digit(16).ok_or_else(|| refuse(&format!("`{letter}` is no digit")))? {
+            0 => {}
+            digit if amount == 0 && digit % 4 != 0 => {
+                return Err(refuse("the digit before the point must be 0, 4, 8 or C"));
+            }
+            digit => pairs.push(Value::tuple(vec![amount.into(), digit.into()])),
+        }
+    }
+    Ok(Value::list(pairs))
+}

@@ -1,0 +1,171 @@
+//! The language's comparisons, in which games go by value.
+
+use std::cmp::Ordering;
+
+use super::{Constraints, Host, loops};
+use crate::base::{Error, Result, stack};
+use crate::ir::Comparison;
+use crate::value::Value;
+
+#[inline]
+pub fn holds(host: &mut dyn Host, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
+    match (comparison, left, right) {
+        (Comparison::In, ..) => contains(host, right, left),
+        (Comparison::NotIn, ..) => contains(host, right, left).map(|found| !found),
+        (_, Value::Int(a), Value::Int(b)) => Ok(comparison.holds(a.cmp(b))),
+        (_, Value::Game(_), _) | (_, _, Value::Game(_)) if is_game(left) && is_game(right) => {
+            let order = host.compare(&left.as_game()?, &right.as_game()?)?;
+            Ok(order.map_or(comparison == Comparison::Unequal, |order| comparison.holds(order)))
+        }
+        (Comparison::Equal | Comparison::Unequal, ..) => {
+            let same = match (left, right) {
+                (Value::None, other) | (other, Value::None) => matches!(other, Value::None),
+                (Value::Game(_), _) | (_, Value::Game(_)) => return Err(unlike(left, right)),
+                _ => equal(host, &member(left.clone())?, &member(right.clone())?)?,
+            };
+            Ok(same == (comparison == Comparison::Equal))
+        }
+        _ => Ok(comparison.holds(strict_order(left, right)?)),
+    }
+}
+
+fn is_game(value: &Value) -> bool {
+    value.is_number() || matches!(value, Value::Game(_))
+}
+
+/// A value as it stands in a set, beside `in`, or inside a collection under `==`.
+pub fn member(value: Value) -> Result<Value> {
+    match &value {
+        _ if !value.holds_game() => Ok(value),
+        Value::Game(game) if game.terms().is_empty() => Ok(Value::Int(0)),
+        Value::Game(game) => Err(Error::new(format!(
+            "`{}` cannot be compared inside a collection: games compare by value, and every P-position equals 0",
+            game.brief()
+        ))
+        .hint("use `coords(p)` to tell positions apart, or `value(g)` or `grundy(g)` to compare their values")),
+        _ => {
+            let items = value.items().map_or(&[][..], |items| items);
+            let members = stack::deep(|| items.iter().cloned().map(member).collect::<Result<Vec<_>>>())?;
+            Ok(match value {
+                Value::Tuple(_) => Value::tuple(members),
+                Value::Set(_) => value,
+                _ => Value::list(members),
+            })
+        }
+    }
+}
+
+/// Both are members already.
+fn equal(host: &mut dyn Host, a: &Value, b: &Value) -> Result<bool> {
+    use Value::{Builtin, Closure, Definition, List, Positions, Range, Set, Table, Tuple};
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Ok(a == b),
+        (Value::None, _) | (_, Value::None) => Ok(a == b),
+        (Tuple(x), Tuple(y)) | (List(x), List(y)) => {
+            host.budget().spend(x.len())?;
+            if x.len() != y.len() || std::sync::Arc::ptr_eq(x, y) {
+                return Ok(x.len() == y.len());
+            }
+            for (x, y) in x.iter().zip(y.iter()) {
+                if !stack::deep(|| equal(host, x, y))? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        }
+        (Set(x), Set(y)) => {
+            if let (Some(x), Some(y)) = (x.last(), y.last()) {
+                stack::deep(|| equal(host, x, y))?;
+            }
+            Ok(a == b)
+        }
+        (Range(x), Range(y)) => Ok(x == y || (x.start >= x.end && y.start >= y.end)),
+        (List(_) | Range(_) | Table(_) | Positions(_), List(_) | Range(_) | Table(_) | Positions(_)) => {
+            let (a, b) = (Value::list(loops::to_vec(host, a)?), Value::list(loops::to_vec(host, b)?));
+            equal(host, &a, &b)
+        }
+        (Definition(_) | Closure(_) | Builtin(_), Definition(_) | Closure(_) | Builtin(_)) => Ok(a == b),
+        _ if (is_game(a) && is_game(b)) || std::mem::discriminant(a) == std::mem::discriminant(b) => Ok(a == b),
+        _ => Err(unlike(a, b)),
+    }
+}
+
+#[cold]
+fn unlike(a: &Value, b: &Value) -> Error {
+    let hint = match (a, b) {
+        (Value::Game(_), Value::Outcome(_)) | (Value::Outcome(_), Value::Game(_)) => {
+            Some("ask for the outcome first: `outcome(g) == P`")
+        }
+        (Value::Game(_), Value::Tuple(_)) | (Value::Tuple(_), Value::Game(_)) => {
+            Some("`coords(p)` gives a position's coordinates")
+        }
+        _ if a.items().is_some() && b.items().is_some() => Some("`list(xs)` and `set(xs)` convert between collections"),
+        _ => None,
+    };
+    Error::new(format!("cannot compare {} with {}", a.described(), b.described())).maybe_hint(hint)
+}
+
+/// The order of `<`, `min` and `max`: of numbers, and lexicographic for strings, tuples and lists.
+pub fn strict_order(a: &Value, b: &Value) -> Result<Ordering> {
+    match (a, b) {
+        (Value::Text(_), Value::Text(_)) => Ok(a.cmp(b)),
+        _ if a.is_number() && b.is_number() => Ok(a.cmp(b)),
+        (Value::Tuple(x), Value::Tuple(y)) | (Value::List(x), Value::List(y)) => {
+            for (x, y) in x.iter().zip(y.iter()) {
+                match stack::deep(|| strict_order(x, y))? {
+                    Ordering::Equal => {}
+                    order => return Ok(order),
+                }
+            }
+            Ok(x.len().cmp(&y.len()))
+        }
+        (Value::Set(_), Value::Set(_)) => {
+            Err(Error::new("sets have no order").hint("for inclusion write `a - b == {}`"))
+        }
+        _ => Err(Error::new(format!("{} and {} have no order", a.described(), b.described()))),
+    }
+}
+
+fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<bool> {
+    let item = member(item.clone())?;
+    match (collection, &item) {
+        (Value::Text(text), Value::Text(part)) => {
+            Ok(text.iter().collect::<String>().contains(&part.iter().collect::<String>()))
+        }
+        (Value::Range(_) | Value::Naturals, _) if !item.is_integer() => {
+            equal(host, &item, &Value::Int(0)).map(|_| false)
+        }
+        (Value::Range(range), _) => Ok((&range.start..&range.end).contains(&&*item.as_integer()?)),
+        (Value::Naturals, _) => Ok(!item.is_negative()),
+        (Value::Positions(stream), _) => {
+            let (ruleset, bound) = &**stream;
+            let coords = match &item {
+                Value::Tuple(coords) if ruleset.arity() > 1 => coords,
+                _ => std::slice::from_ref(&item),
+            };
+            if coords.len() != ruleset.arity() || !coords.iter().all(Value::is_integer) {
+                return Err(item.is_not(&format!("the coordinates of `{}`", ruleset.signature())));
+            }
+            let is_inside =
+                |coord: &Value| !coord.is_negative() && bound.is_none_or(|bound| *coord <= Value::Int(bound));
+            Ok(coords.iter().all(is_inside) && Constraints::of(ruleset).admit(host, coords)?)
+        }
+        (Value::Set(items), _) if items.binary_search(&item).is_ok() => Ok(true),
+        // A set is sorted by kind, so its last item shows whether the kinds are unlike.
+        (Value::Set(items), _) => items.last().map_or(Ok(false), |last| equal(host, &item, last)),
+        _ => {
+            let members = member(collection.clone())?;
+            let items = members.items().ok_or_else(|| match collection {
+                Value::Text(_) => unlike(&item, collection),
+                _ => collection.is_not("a collection"),
+            })?;
+            host.budget().spend(items.len())?;
+            for other in items.iter() {
+                if equal(host, &item, other)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+    }
+}

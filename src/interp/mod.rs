@@ -1,0 +1,95 @@
+//! The only evaluator, and the built-ins that need no solver. It asks about games through [`Host`].
+
+mod arithmetic;
+mod call;
+mod collections;
+mod compare;
+mod constraints;
+mod eval;
+mod fold;
+mod index;
+mod loops;
+mod moves;
+mod numbers;
+
+use std::cmp::Ordering;
+
+use smallvec::SmallVec;
+
+use crate::base::{Budget, Map, Name, Result};
+use crate::builtin::Builtin;
+use crate::ir::Slot;
+use crate::value::{Game, Linked, Ruleset, Value};
+pub use compare::member;
+pub use constraints::{Constraints, position};
+pub use loops::{each_position, to_vec};
+pub use moves::{Reached, moves};
+
+/// What the evaluator needs from the session. Nothing of the host is borrowed while the evaluator runs, so a rule may
+/// ask about another game.
+pub trait Host: std::any::Any {
+    fn budget(&self) -> &Budget;
+    fn calls(&mut self) -> &mut Calls;
+    /// Answers a built-in of the topic `Games`.
+    fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
+    /// `grundy` or `outcome` of a position, if a table already has it. Such a position is known to exist.
+    fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value>;
+    /// Says how far a loop will take each coordinate, so that a table can be sized once.
+    fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]);
+    /// The order of two games by value; none if they are confused.
+    fn compare(&mut self, g: &Game, h: &Game) -> Result<Option<Ordering>>;
+}
+
+pub type Values = SmallVec<[Value; 4]>;
+
+#[derive(Default)]
+pub struct Arguments {
+    pub unnamed: Values,
+    pub named: Vec<(Name, Value)>,
+}
+
+impl Arguments {
+    pub fn option(&self, name: &str) -> Option<&Value> {
+        self.named.iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
+    }
+}
+
+impl std::ops::Deref for Arguments {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.unnamed
+    }
+}
+
+/// The state that function calls keep between them.
+#[derive(Default)]
+pub struct Calls {
+    memo: Map<(u64, SmallVec<[Value; 2]>), Value>,
+    depth: usize,
+}
+
+impl Calls {
+    pub fn forget(&mut self) {
+        self.memo = Map::default();
+    }
+}
+
+/// One activation of a unit.
+pub struct Frame<'a> {
+    pub host: &'a mut dyn Host,
+    pub owner: &'a Linked,
+    pub slots: Vec<Value>,
+    /// The last value of each counting loop that is running.
+    ends: SmallVec<[(Slot, i64); 4]>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(host: &'a mut dyn Host, owner: &'a Linked) -> Frame<'a> {
+        Frame::with_slots(host, owner, vec![Value::None; owner.unit.slots.len()])
+    }
+
+    pub fn with_slots(host: &'a mut dyn Host, owner: &'a Linked, slots: Vec<Value>) -> Frame<'a> {
+        Frame { host, owner, slots, ends: SmallVec::new() }
+    }
+}

@@ -1,0 +1,201 @@
+//! The tree that is run: names resolved to slots, and every kind of clause lowered to one loop form.
+
+mod lower;
+mod rules;
+mod walk;
+
+use std::sync::Arc;
+
+use num_rational::BigRational;
+
+use crate::base::{Name, Span};
+pub use crate::syntax::tree::{Collection, Comparison, Gather, Ident, Operator, Unary};
+pub use lower::lower;
+
+/// A place in a frame. Each name that a unit binds has its own.
+pub type Slot = usize;
+
+/// One statement, lowered. A unit is closed: all that it reads from outside is listed in `globals`.
+#[derive(Debug)]
+pub struct Unit {
+    pub name: Name,
+    pub span: Span,
+    pub slots: Vec<Name>,
+    /// Each with the place of its first use.
+    pub globals: Vec<Ident>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Function(Arc<Function>),
+    Game(Game),
+    Let(Pattern, Expr),
+    Assert(Vec<Step>, Expr),
+    Print(Vec<Step>, Vec<Expr>),
+    Show(Expr),
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub parameters: Vec<Slot>,
+    /// The slots of the enclosing frame that the body reads.
+    pub captures: Vec<Slot>,
+    pub body: Expr,
+    /// The source text, by which a function without a name prints.
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Slot(Slot),
+    Tuple(Vec<Pattern>, Span),
+}
+
+/// One level of a loop nest.
+#[derive(Debug)]
+pub enum Step {
+    Each(Pattern, Expr),
+    Count {
+        slot: Slot,
+        start: Expr,
+        end: Expr,
+        inclusive: bool,
+    },
+    If(Expr),
+    With(Pattern, Expr),
+    /// The amounts of a `subtract` rule: one number or several, each positive.
+    Amounts {
+        slot: Slot,
+        amounts: Expr,
+        from: Expr,
+        from_natural: bool,
+    },
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    Int(i64),
+    Number(Box<BigRational>),
+    Text(Box<str>),
+    Bool(bool),
+    None,
+    Local(Slot),
+    Global(usize),
+    Collection(Collection, Vec<Expr>),
+    Comprehension(Gather, Vec<Step>, Box<Expr>),
+    Unary(Unary, Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    /// Too many operators to nest.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    Range {
+        ends: Box<[Expr; 2]>,
+        inclusive: bool,
+    },
+    If(Box<[Expr; 3]>),
+    With(Vec<Step>, Box<Expr>),
+    Lambda(Arc<Function>),
+    Call(Box<Call>),
+    Index(Box<Expr>, Vec<Expr>),
+    Tail(Box<[Expr; 2]>),
+    Field(Box<Expr>, Ident),
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub callee: Expr,
+    pub unnamed: Vec<Expr>,
+    pub named: Vec<(Ident, Expr)>,
+}
+
+/// A game's frame starts with its parameters, then its coordinates.
+#[derive(Debug)]
+pub struct Game {
+    pub parameters: usize,
+    pub coordinates: Vec<Coordinate>,
+    /// Where `self` goes, if a rule reads it.
+    pub own_slot: Option<Slot>,
+    pub moves: Vec<Move>,
+    pub clamps: Vec<Clamp>,
+    pub requires: Vec<Require>,
+}
+
+impl Game {
+    pub fn is_heap_game(&self) -> bool {
+        matches!(&self.coordinates[..], [only] if only.kind == Kind::Natural)
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        !self.clamps.is_empty() || !self.requires.is_empty()
+    }
+
+    pub fn slot_of(&self, coordinate: usize) -> Slot {
+        self.parameters + coordinate
+    }
+}
+
+#[derive(Debug)]
+pub struct Coordinate {
+    pub name: Name,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Natural,
+    Int,
+    List,
+    Set,
+    Any,
+}
+
+/// `move`, `subtract` and `reduce` all come to this.
+#[derive(Debug)]
+pub struct Move {
+    pub steps: Vec<Step>,
+    pub target: Target,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Target {
+    Value(Expr),
+    Updates(Vec<Update>),
+}
+
+#[derive(Debug)]
+pub struct Update {
+    pub coordinate: usize,
+    pub indices: Vec<Vec<Expr>>,
+    /// `+` or `-`; none for `=`.
+    pub operator: Option<Operator>,
+    pub value: Expr,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Clamp {
+    pub coordinate: usize,
+    pub bound: Expr,
+    pub rule: Quoted,
+}
+
+#[derive(Debug)]
+pub struct Require {
+    pub condition: Expr,
+    pub rule: Quoted,
+}
+
+/// A rule's place and text, for errors that show it.
+#[derive(Debug)]
+pub struct Quoted {
+    pub span: Span,
+    pub text: String,
+}

@@ -1,0 +1,213 @@
+//! Lowers a game: `subtract` and `reduce` become loops around an update.
+
+use super::lower::{Lowering, unsupported};
+use super::{
+    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Quoted, Require, Step, Target, Update,
+};
+use crate::base::{Error, Result, Span, words};
+use crate::syntax::tree::{self, Action, Clause, Place, RuleKind};
+
+const KINDS: [(&str, Kind); 4] = [("int", Kind::Int), ("list", Kind::List), ("set", Kind::Set), ("any", Kind::Any)];
+
+fn kind(mark: &Ident) -> Result<Kind> {
+    let names = || KINDS.iter().map(|(name, _)| *name);
+    KINDS.iter().find(|(name, _)| **name == *mark.name).map(|(_, kind)| *kind).ok_or_else(|| {
+        let known = format!("a coordinate is a natural number unless it is marked {}", words::list(names(), "or"));
+        let hint = words::did_you_mean(&mark.name, names()).unwrap_or(known);
+        Error::new(format!("unknown kind of coordinate `{}`", mark.name)).at(mark.span).hint(hint)
+    })
+}
+
+impl Lowering<'_> {
+    pub(super) fn game(&mut self, source: &tree::Game) -> Result<Game> {
+        if source.is_puzzle {
+            return Err(unsupported("puzzles", source.name.span));
+        }
+        for name in source.parameters.iter().chain(source.coordinates.iter().map(|(name, _)| name)) {
+            self.bind_once(name, 0)?;
+        }
+        let coordinate = |(ident, mark): &(Ident, Option<Ident>)| {
+            Ok(Coordinate { name: ident.name.clone(), kind: mark.as_ref().map_or(Ok(Kind::Natural), kind)? })
+        };
+        let mut game = Game {
+            parameters: source.parameters.len(),
+            coordinates: source.coordinates.iter().map(coordinate).collect::<Result<_>>()?,
+            own_slot: None,
+            moves: vec![],
+            clamps: vec![],
+            requires: vec![],
+        };
+        let own_slot = self.implicit("self");
+        for rule in &source.rules {
+            self.rule(rule, &mut game)?;
+        }
+        game.own_slot = own_slot.filter(|&slot| game.reads(slot));
+        Ok(game)
+    }
+
+    /// Binds a name that rules have for free, unless a parameter or coordinate took it.
+    fn implicit(&mut self, name: &str) -> Option<usize> {
+        self.local(&name.into()).is_none().then(|| self.bind(&name.into()))
+    }
+
+    fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {
+        let quoted = Quoted { span: rule.span, text: self.quote(rule.span) };
+        match &rule.kind {
+            RuleKind::Moving { player: Some(_), .. } => return Err(unsupported("partizan rules", rule.span)),
+            RuleKind::Moving { action, clauses, .. } => {
+                // `reduce x, y` is one move for each place.
+                let variants = if let Action::Reduce(places) = action { places.len() } else { 1 };
+                for variant in 0..variants {
+                    let lowered = self.scoped(|this| this.moving(game, action, variant, clauses, rule.span))?;
+                    game.moves.push(lowered);
+                }
+            }
+            RuleKind::Require(condition) => {
+                game.requires.push(Require { condition: self.expr(condition)?, rule: quoted })
+            }
+            RuleKind::Clamp(name, bound) => {
+                let coordinate = self.coordinate(game, name)?;
+                if matches!(game.coordinates[coordinate].kind, Kind::List | Kind::Set) {
+                    return Err(Error::new("only a number can be clamped").at(name.span).hint("use `require`"));
+                }
+                game.clamps.push(Clamp { coordinate, bound: self.expr(bound)?, rule: quoted });
+            }
+            RuleKind::Ending(..) => return Err(unsupported("declared endings", rule.span)),
+            RuleKind::Goal(_) => return Err(unsupported("puzzles", rule.span)),
+        }
+        Ok(())
+    }
+
+    fn moving(&mut self, game: &Game, action: &Action, variant: usize, clauses: &[Clause], span: Span) -> Result<Move> {
+        let mut steps = self.steps(clauses)?;
+        let target = match action {
+            Action::Move(target) => Target::Value(self.expr(target)?),
+            Action::Update(updates) => Target::Updates(self.updates(game, updates)?),
+            Action::Subtract { amounts, from } => {
+                let only = only_place(game, span);
+                let place = from.as_ref().map_or(only.as_ref().map_err(Error::clone), Ok)?;
+                let (slot, (from, kind)) = (self.hidden_slot(), self.number_at(game, place, "subtract")?);
+                let from_natural = matches!(kind, Kind::Natural | Kind::List);
+                steps.push(Step::Amounts { slot, amounts: self.expr(amounts)?, from, from_natural });
+                let amount = Expr { kind: ExprKind::Local(slot), span: amounts.span };
+                Target::Updates(vec![self.update(game, place, Some(Operator::Subtract), amount)?])
+            }
+            Action::Reduce(places) => {
+                let place = &places[variant];
+                let (slot, (end, kind)) = (self.hidden_slot(), self.number_at(game, place, "reduce")?);
+                if kind == Kind::Int {
+                    let hint = "give the range: `move x = u for u in low..<x`";
+                    return Err(Error::new("an `int` coordinate could be reduced without end")
+                        .at(place.span)
+                        .hint(hint));
+                }
+                let [start, lower] =
+                    [ExprKind::Int(0), ExprKind::Local(slot)].map(|kind| Expr { kind, span: place.span });
+                steps.push(Step::Count { slot, start, end, inclusive: false });
+                Target::Updates(vec![self.update(game, place, None, lower)?])
+            }
+            Action::Rewrite { .. } => return Err(unsupported("`rewrite`", span)),
+        };
+        Ok(Move { steps, target, span })
+    }
+
+    fn coordinate(&self, game: &Game, ident: &Ident) -> Result<usize> {
+        let names = || game.coordinates.iter().map(|coordinate| &*coordinate.name);
+        names().position(|name| *name == *ident.name).ok_or_else(|| {
+            let hint = words::did_you_mean(&ident.name, names())
+                .unwrap_or_else(|| format!("the coordinates are {}", words::list(names(), "and")));
+            Error::new(format!("`{}` is not a coordinate of this game", ident.name)).at(ident.span).hint(hint)
+        })
+    }
+
+    /// The expression that reads a place which must hold a number, and the kind of its coordinate.
+    fn number_at(&mut self, game: &Game, place: &Place, word: &str) -> Result<(Expr, Kind)> {
+        let coordinate = self.coordinate(game, &place.coordinate)?;
+        let Coordinate { name, kind } = &game.coordinates[coordinate];
+        if place.indices.is_empty() && matches!(kind, Kind::List | Kind::Set) {
+            let hint =
+                format!("name an entry of a list, `{name}[i]`, with `for i < len({name})`; for a set use `move`");
+            return Err(Error::new(format!("`{word}` needs a number, and `{name}` is a collection"))
+                .at(place.span)
+                .hint(hint));
+        }
+        let mut read = Expr { kind: ExprKind::Local(game.slot_of(coordinate)), span: place.span };
+        for indices in &place.indices {
+            read = Expr { kind: ExprKind::Index(Box::new(read), self.exprs(indices)?), span: place.span };
+        }
+        Ok((read, *kind))
+    }
+
+    fn update(&mut self, game: &Game, place: &Place, operator: Option<Operator>, value: Expr) -> Result<Update> {
+        let coordinate = self.coordinate(game, &place.coordinate)?;
+        let indices = place.indices.iter().map(|indices| self.exprs(indices)).collect::<Result<_>>()?;
+        Ok(Update { coordinate, indices, operator, value, span: place.span })
+    }
+
+    fn updates(&mut self, game: &Game, updates: &[tree::Update]) -> Result<Vec<Update>> {
+        let mut lowered: Vec<Update> = vec![];
+        for tree::Update { place, operator, value } in updates {
+            let value = self.expr(value)?;
+            let update = self.update(game, place, *operator, value)?;
+            let is_whole = |update: &Update| update.indices.is_empty();
+            if let Some(earlier) = lowered.iter().find(|earlier| {
+                earlier.coordinate == update.coordinate
+                    && (is_whole(earlier) || is_whole(&update))
+                    && !earlier.adds_up_with(&update)
+            }) {
+                return Err(earlier.conflict_with(&update));
+            }
+            lowered.push(update);
+        }
+        Ok(lowered)
+    }
+}
+
+/// What `subtract` means without `from`.
+fn only_place(game: &Game, span: Span) -> Result<Place> {
+    match &game.coordinates[..] {
+        [only] => Ok(Place { coordinate: Ident { name: only.name.clone(), span }, indices: vec![], span }),
+        all => Err(Error::new("this game has several coordinates: say which one to subtract from")
+            .at(span)
+            .hint(format!("write `subtract … from {}`", all[0].name))),
+    }
+}
+
+impl Update {
+    /// Whether the two may touch the same place.
+    pub fn adds_up_with(&self, other: &Update) -> bool {
+        self.operator.is_some() && other.operator.is_some() && self.indices.len() == other.indices.len()
+    }
+
+    pub fn conflict_with(&self, later: &Update) -> Error {
+        Error::new("this move updates one place twice")
+            .at(later.span)
+            .related(self.span, "first updated here")
+            .hint("several `+=` and `-=` on one place add up, but `=` must stand alone")
+    }
+}
+
+impl Move {
+    pub fn exprs(&self) -> Vec<&Expr> {
+        let target = match &self.target {
+            Target::Value(value) => vec![value],
+            Target::Updates(updates) => {
+                updates.iter().flat_map(|u| u.indices.iter().flatten().chain([&u.value])).collect()
+            }
+        };
+        self.steps.iter().flat_map(Step::exprs).chain(target).collect()
+    }
+}
+
+impl Game {
+    /// Every expression that stands directly in a rule.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let constraints =
+            self.clamps.iter().map(|clamp| &clamp.bound).chain(self.requires.iter().map(|r| &r.condition));
+        self.moves.iter().flat_map(Move::exprs).chain(constraints)
+    }
+
+    fn reads(&self, slot: usize) -> bool {
+        self.exprs().any(|expr| expr.reads().contains(&slot))
+    }
+}

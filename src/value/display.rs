@@ -1,0 +1,155 @@
+//! Values on one line, as `print` and `str` write them.
+
+use std::fmt::{self, Write};
+
+use num_bigint::BigInt;
+
+use super::{Game, Ruleset, Term, Value};
+use crate::base::stack;
+
+const BRIEF_BYTES: usize = 80;
+
+/// Which characters output may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Unicode,
+    Ascii,
+}
+
+impl Style {
+    pub fn pick<T>(self, unicode: T, ascii: T) -> T {
+        if self == Style::Unicode { unicode } else { ascii }
+    }
+}
+
+impl Value {
+    /// As source text, cut after about `most` bytes. The flag tells whether it is whole.
+    pub fn spelled(&self, style: Style, most: usize) -> (String, bool) {
+        let mut writer = Writer { text: String::new(), most, style };
+        let is_whole = writer.value(self).is_ok();
+        if !is_whole {
+            writer.text.push_str("...");
+        }
+        (writer.text, is_whole)
+    }
+
+    /// As `print` writes it: like [`Value::spelled`], but a string has no quotes.
+    pub fn printed(&self, style: Style, most: usize) -> (String, bool) {
+        match self {
+            Value::Text(text) => (text.iter().collect(), true),
+            _ => self.spelled(style, most),
+        }
+    }
+
+    /// Short enough for a message.
+    pub fn brief(&self) -> String {
+        self.spelled(Style::Unicode, BRIEF_BYTES).0
+    }
+}
+
+/// Fails once it is full, which ends the walk over a value however large.
+struct Writer {
+    text: String,
+    most: usize,
+    #[expect(dead_code, reason = "impartial values are the same in both styles")]
+    style: Style,
+}
+
+impl Write for Writer {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        let fits = piece.floor_char_boundary(self.most - self.text.len());
+        self.text.push_str(&piece[..fits]);
+        if fits == piece.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+impl Writer {
+    fn value(&mut self, value: &Value) -> fmt::Result {
+        match value {
+            Value::None => self.write_str("none"),
+            Value::Bool(truth) => write!(self, "{truth}"),
+            Value::Int(n) => write!(self, "{n}"),
+            Value::Big(n) => self.integer(n),
+            Value::Fraction(q) => write!(self, "{q}"),
+            Value::Text(text) => self.quoted(text.iter().copied()),
+            Value::Tuple(items) => self.items("(", items, if items.len() == 1 { ",)" } else { ")" }),
+            Value::List(items) => self.items("[", items, "]"),
+            Value::Set(items) => self.items("{", items, "}"),
+            Value::Range(range) => write!(self, "{}..{}", range.start, &range.end - 1),
+            Value::Outcome(outcome) => write!(self, "{outcome}"),
+            Value::Game(game) => self.game(game),
+            Value::Ruleset(ruleset) => self.ruleset(ruleset),
+            Value::Definition(linked) => self.write_str(&linked.unit.name),
+            Value::Closure(closure) => self.write_str(&closure.function.text),
+            Value::Builtin(builtin) => self.write_str(builtin.name()),
+            Value::Record(record) => {
+                write!(self, "{}(", record.name)?;
+                for (index, (name, value)) in record.fields.iter().enumerate() {
+                    write!(self, "{}{name}: ", if index == 0 { "" } else { ", " })?;
+                    self.value(value)?;
+                }
+                self.write_str(")")
+            }
+            Value::Table(table) => self.value(&table.cells),
+            Value::Positions(stream) => {
+                let arguments: Vec<Value> =
+                    [Value::Ruleset(stream.0.clone())].into_iter().chain(stream.1.map(Value::Int)).collect();
+                self.items("positions(", &arguments, ")")
+            }
+            Value::Naturals => self.write_str("naturals"),
+        }
+    }
+
+    /// A message does not wait for a million digits only to cut them.
+    fn integer(&mut self, n: &BigInt) -> fmt::Result {
+        if self.most <= BRIEF_BYTES && n.bits() > 1 << 16 {
+            return write!(self, "about {}2^{}", if *n < BigInt::ZERO { "-" } else { "" }, n.bits() - 1);
+        }
+        write!(self, "{n}")
+    }
+
+    fn quoted(&mut self, letters: impl Iterator<Item = char>) -> fmt::Result {
+        self.write_char('"')?;
+        for letter in letters {
+            match letter {
+                '"' | '\\' => write!(self, "\\{letter}")?,
+                '\n' => self.write_str("\\n")?,
+                _ => self.write_char(letter)?,
+            }
+        }
+        self.write_char('"')
+    }
+
+    fn items(&mut self, open: &str, items: &[Value], close: &str) -> fmt::Result {
+        self.write_str(open)?;
+        for (index, item) in items.iter().enumerate() {
+            self.write_str(if index == 0 { "" } else { ", " })?;
+            stack::deep(|| self.value(item))?;
+        }
+        self.write_str(close)
+    }
+
+    fn ruleset(&mut self, ruleset: &Ruleset) -> fmt::Result {
+        self.write_str(&ruleset.definition().unit.name)?;
+        if ruleset.parameters().is_empty() { Ok(()) } else { self.items("[", ruleset.parameters(), "]") }
+    }
+
+    fn game(&mut self, game: &Game) -> fmt::Result {
+        if game.terms().is_empty() {
+            return self.write_str("zero");
+        }
+        for (index, term) in game.terms().iter().enumerate() {
+            let Term::Position { position, negated } = term;
+            self.write_str(match (index, negated) {
+                (0, false) => "",
+                (0, true) => "-",
+                (_, false) => " + ",
+                (_, true) => " - ",
+            })?;
+            self.ruleset(&position.ruleset)?;
+            self.items("(", &position.coords, ")")?;
+        }
+        Ok(())
+    }
+}

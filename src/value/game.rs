@@ -1,0 +1,165 @@
+//! Rulesets, positions and sums, as they were written.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Items, Linked, Value};
+use crate::base::{stack, words};
+use crate::ir;
+
+/// A game definition with its parameters.
+#[derive(Clone)]
+pub struct Ruleset(Arc<(Linked, Arc<Items>)>);
+
+impl Ruleset {
+    pub fn new(definition: Linked, parameters: Vec<Value>) -> Ruleset {
+        Ruleset(Arc::new((definition, Items::new(parameters))))
+    }
+
+    pub fn definition(&self) -> &Linked {
+        &self.0.0
+    }
+
+    pub fn parameters(&self) -> &Arc<Items> {
+        &self.0.1
+    }
+
+    pub fn rules(&self) -> &ir::Game {
+        self.definition().game().expect("only a game makes a ruleset")
+    }
+
+    pub fn arity(&self) -> usize {
+        self.rules().coordinates.len()
+    }
+
+    pub fn is_same_allocation(&self, other: &Ruleset) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// `Chocolate[3](x, y, z)`.
+    pub fn signature(&self) -> String {
+        let names = self.rules().coordinates.iter().map(|coordinate| &coordinate.name);
+        format!("{}({})", self.brief(), words::join(names, ", "))
+    }
+
+    pub fn brief(&self) -> String {
+        Value::Ruleset(self.clone()).brief()
+    }
+
+    /// The position at these coordinates, which the caller has checked.
+    pub fn at(&self, coords: impl IntoIterator<Item = Value>) -> Position {
+        Position { ruleset: self.clone(), coords: coords.into_iter().collect() }
+    }
+}
+
+pub type Coords = SmallVec<[Value; 3]>;
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position {
+    pub ruleset: Ruleset,
+    pub coords: Coords,
+}
+
+impl Position {
+    /// The coordinates as users see them: a tuple, or the only one.
+    pub fn coords_value(coords: &[Value]) -> Value {
+        match coords {
+            [only] => only.clone(),
+            _ => Value::tuple(coords.to_vec()),
+        }
+    }
+
+    /// The coordinates, if all are machine integers.
+    pub fn cell(&self) -> Option<SmallVec<[i64; 4]>> {
+        self.coords.iter().map(|coord| if let Value::Int(n) = coord { Some(*n) } else { None }).collect()
+    }
+
+    pub fn brief(&self) -> String {
+        Game::from(self.clone()).brief()
+    }
+}
+
+/// One part of a sum.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Term {
+    Position { position: Position, negated: bool },
+}
+
+impl From<Position> for Term {
+    fn from(position: Position) -> Term {
+        Term::Position { position, negated: false }
+    }
+}
+
+impl Term {
+    pub fn negated(&self) -> Term {
+        match self {
+            Term::Position { position, negated } => Term::Position { position: position.clone(), negated: !negated },
+        }
+    }
+}
+
+/// A sum of terms in their written order. A lone position is a sum of one, and `zero` is the sum of none.
+#[derive(Clone)]
+pub struct Game(Arc<Sum>);
+
+#[derive(Clone)]
+struct Sum {
+    terms: SmallVec<[Term; 1]>,
+}
+
+impl Drop for Sum {
+    fn drop(&mut self) {
+        stack::deep(|| self.terms.clear());
+    }
+}
+
+impl From<Position> for Game {
+    fn from(position: Position) -> Game {
+        Game::sum([position.into()])
+    }
+}
+
+impl Game {
+    pub fn sum(terms: impl IntoIterator<Item = Term>) -> Game {
+        Game(Arc::new(Sum { terms: terms.into_iter().collect() }))
+    }
+
+    pub fn terms(&self) -> &[Term] {
+        &self.0.terms
+    }
+
+    /// The terms in an order that does not depend on how the sum was written.
+    pub fn sorted_terms(&self) -> SmallVec<[&Term; 4]> {
+        let mut terms: SmallVec<[&Term; 4]> = self.terms().iter().collect();
+        terms.sort();
+        terms
+    }
+
+    /// The position that it is, if it is just one.
+    pub fn position(&self) -> Option<&Position> {
+        match self.terms() {
+            [Term::Position { position, negated: false }] => Some(position),
+            _ => None,
+        }
+    }
+
+    pub fn plus(mut self, other: &Game) -> Game {
+        Arc::make_mut(&mut self.0).terms.extend(other.terms().iter().cloned());
+        self
+    }
+
+    pub fn negated(&self) -> Game {
+        Game::sum(self.terms().iter().map(Term::negated))
+    }
+
+    /// The sum after a move that turned the term at `index` into `option`.
+    pub fn replacing(&self, index: usize, option: &Game) -> Game {
+        Game::sum(self.terms()[..index].iter().chain(option.terms()).chain(&self.terms()[index + 1..]).cloned())
+    }
+
+    pub fn brief(&self) -> String {
+        Value::Game(self.clone()).brief()
+    }
+}

@@ -1,0 +1,209 @@
+//! Run-time values. All are immutable and cheap to clone.
+//!
+//! `Eq`, `Hash` and `Ord` go by structure, as memo tables and sets need. The language's `==`, which compares games by
+//! value, is in `interp`.
+
+mod display;
+mod game;
+mod items;
+mod linked;
+pub mod number;
+mod order;
+mod record;
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+
+use crate::base::{Error, Result};
+use crate::builtin::Builtin;
+use crate::theory::Outcome;
+pub use display::Style;
+pub use game::{Coords, Game, Position, Ruleset, Term};
+pub use items::{Items, Range, Text};
+pub use linked::{Closure, Global, Linked, Member};
+pub use record::{Axis, Detail, Graph, GraphNode, Record, Table};
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    None,
+    Bool(bool),
+    Int(i64),
+    /// Never fits an `Int`.
+    Big(Arc<BigInt>),
+    /// In lowest terms, and never whole.
+    Fraction(Arc<BigRational>),
+    Text(Arc<Text>),
+    Tuple(Arc<Items>),
+    List(Arc<Items>),
+    /// Ascending, without repeats.
+    Set(Arc<Items>),
+    Range(Arc<Range>),
+    Outcome(Outcome),
+    Game(Game),
+    Ruleset(Ruleset),
+    /// A `def`, or a `game` that waits for its parameters.
+    Definition(Linked),
+    Closure(Arc<Closure>),
+    Builtin(Builtin),
+    Record(Arc<Record>),
+    Table(Arc<Table>),
+    /// `positions(G, n)`, not yet listed.
+    Positions(Arc<(Ruleset, Option<i64>)>),
+    Naturals,
+}
+
+impl Value {
+    pub fn tuple(items: Vec<Value>) -> Value {
+        Value::Tuple(Items::new(items))
+    }
+
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::List(Items::new(items))
+    }
+
+    /// The items must already stand for themselves: see `interp::member`.
+    pub fn set(mut items: Vec<Value>) -> Value {
+        items.sort();
+        items.dedup();
+        Value::Set(Items::new(items))
+    }
+
+    pub fn text(text: &str) -> Value {
+        Value::Text(Arc::new(text.chars().collect()))
+    }
+
+    /// What a built-in name stands for.
+    pub fn builtin(builtin: Builtin) -> Value {
+        match builtin {
+            Builtin::P => Value::Outcome(Outcome::P),
+            Builtin::N => Value::Outcome(Outcome::N),
+            Builtin::L => Value::Outcome(Outcome::L),
+            Builtin::R => Value::Outcome(Outcome::R),
+            Builtin::D => Value::Outcome(Outcome::D),
+            Builtin::Zero => Value::Game(Game::sum(vec![])),
+            Builtin::Naturals => Value::Naturals,
+            function => Value::Builtin(function),
+        }
+    }
+
+    /// Its kind, as a message names it.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::None => "none",
+            Value::Bool(_) => "a boolean",
+            Value::Int(_) | Value::Big(_) => "a number",
+            Value::Fraction(_) => "a fraction",
+            Value::Text(_) => "a string",
+            Value::Tuple(_) => "a tuple",
+            Value::List(_) => "a list",
+            Value::Set(_) => "a set",
+            Value::Range(_) => "a range",
+            Value::Outcome(_) => "an outcome",
+            Value::Game(game) if game.position().is_some() => "a position",
+            Value::Game(_) => "a game",
+            Value::Ruleset(_) => "a ruleset",
+            Value::Definition(linked) if linked.game().is_some() => "a family of rulesets",
+            Value::Definition(_) | Value::Closure(_) | Value::Builtin(_) => "a function",
+            Value::Record(_) => "a record",
+            Value::Table(_) => "a table",
+            Value::Positions(_) | Value::Naturals => "a stream",
+        }
+    }
+
+    /// Its kind and a short form: ``a list (`[1, 2]`)``.
+    pub fn described(&self) -> String {
+        match self {
+            Value::None => "none".to_owned(),
+            _ => format!("{} (`{}`)", self.kind(), self.brief()),
+        }
+    }
+
+    /// The error for finding this value where something else was wanted.
+    #[cold]
+    pub fn is_not(&self, wanted: &str) -> Error {
+        let hint = match self {
+            Value::Definition(linked) if linked.game().is_some() => {
+                Some(format!("give its parameters in square brackets: `{}`", linked.heading()))
+            }
+            Value::Ruleset(ruleset) => Some(format!("call it to get a position: `{}`", ruleset.signature())),
+            _ => None,
+        };
+        Error::new(format!("expected {wanted}, found {}", self.described())).maybe_hint(hint)
+    }
+
+    #[inline]
+    pub fn as_bool(&self) -> Result<bool> {
+        match self {
+            Value::Bool(truth) => Ok(*truth),
+            Value::Int(_) | Value::Big(_) => {
+                Err(self.is_not("true or false").hint("no number counts as a boolean; compare it, as in `x != 0`"))
+            }
+            _ => Err(self.is_not("true or false")),
+        }
+    }
+
+    pub fn as_text(&self) -> Result<&Text> {
+        match self {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.is_not("a string")),
+        }
+    }
+
+    pub fn as_ruleset(&self) -> Result<&Ruleset> {
+        match self {
+            Value::Ruleset(ruleset) => Ok(ruleset),
+            Value::Game(_) => Err(self.is_not("a ruleset").hint("leave out the coordinates: `Nim`, not `Nim(3)`")),
+            _ => Err(self.is_not("a ruleset")),
+        }
+    }
+
+    pub fn as_game(&self) -> Result<Game> {
+        match self {
+            Value::Game(game) => Ok(game.clone()),
+            Value::Int(0) => Ok(Game::sum(vec![])),
+            _ => Err(self.is_not("a game")),
+        }
+    }
+
+    /// The items of a tuple, list or set.
+    pub fn items(&self) -> Option<&Items> {
+        match self {
+            Value::Tuple(items) | Value::List(items) | Value::Set(items) => Some(items),
+            Value::Table(table) => table.cells.items(),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a game other than a number, or has one inside.
+    pub fn holds_game(&self) -> bool {
+        matches!(self, Value::Game(_)) || self.items().is_some_and(Items::holds_game)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        Value::Bool(truth)
+    }
+}
+
+impl From<Game> for Value {
+    fn from(game: Game) -> Value {
+        Value::Game(game)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(option: Option<T>) -> Value {
+        option.map_or(Value::None, Into::into)
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    /// Collects a list.
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Value {
+        Value::list(items.into_iter().map(Into::into).collect())
+    }
+}

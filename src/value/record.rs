@@ -1,0 +1,63 @@
+//! Answers with several parts: records, graphs and tables.
+
+use std::sync::Arc;
+
+use super::{Game, Ruleset, Value};
+use crate::base::{Error, Name, Result, words};
+use crate::theory::Outcome;
+
+pub struct Record {
+    /// The question that gave it.
+    pub name: &'static str,
+    pub fields: Vec<(&'static str, Value)>,
+    pub detail: Detail,
+}
+
+/// What a record shows beyond its fields.
+pub enum Detail {
+    None,
+    Graph(Graph),
+}
+
+impl Record {
+    pub fn value(name: &'static str, fields: Vec<(&'static str, Value)>, detail: Detail) -> Value {
+        Value::Record(Arc::new(Record { name, fields, detail }))
+    }
+
+    pub fn field(&self, name: &str) -> Result<Value> {
+        let names = || self.fields.iter().map(|(name, _)| *name);
+        self.fields.iter().find(|(own, _)| *own == name).map(|(_, value)| value.clone()).ok_or_else(|| {
+            let hint = words::did_you_mean(name, names())
+                .or_else(|| (!self.fields.is_empty()).then(|| format!("it has {}", words::list(names(), "and"))));
+            Error::new(format!("the result of `{}` has no field `{name}`", self.name)).maybe_hint(hint)
+        })
+    }
+}
+
+/// A move graph. Its first node is the start.
+pub struct Graph {
+    pub nodes: Vec<GraphNode>,
+}
+
+pub struct GraphNode {
+    pub game: Game,
+    pub outcome: Outcome,
+    pub value: Value,
+    /// Indices of nodes.
+    pub options: Vec<u32>,
+}
+
+pub struct Table {
+    pub ruleset: Ruleset,
+    /// One for each coordinate.
+    pub axes: Vec<Axis>,
+    /// Lists, nested by the axes that range.
+    pub cells: Value,
+}
+
+pub struct Axis {
+    pub name: Name,
+    pub ticks: Vec<Value>,
+    /// False for a coordinate that was given as one number.
+    pub ranges: bool,
+}
