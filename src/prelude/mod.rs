@@ -1,0 +1,3 @@
+//! The rulesets that every session starts with, written in the language.
+
+pub const TEXT: &str = concat!(include_str!("heaps.game"), "\n", include_str!("coordinates.game"));

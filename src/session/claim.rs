@@ -1,0 +1,77 @@
+//! Checks an `assert`, and explains the first case that fails.
+
+use crate::base::{Error, Fault, Flow, Result, Sources, words};
+use crate::interp::Frame;
+use crate::ir::{Expr, ExprKind, Operator, Step, Unary};
+use crate::value::Value;
+
+pub fn check(frame: &mut Frame, steps: &[Step], claim: &Expr, sources: &Sources) -> Result<()> {
+    let mut has_case = false;
+    frame.run(steps, &mut |frame| {
+        has_case = true;
+        match frame.test(claim) {
+            Ok(true) => Ok(Flow::Continue),
+            Ok(false) => Err(failure("the assertion fails", frame, steps, claim, sources)),
+            Err(error) if error.ends_the_run() || steps.is_empty() => Err(error),
+            Err(error) => Err(error.note(format!("in the case{}", case(frame, steps).replacen(" for", "", 1)))),
+        }
+    })?;
+    if has_case {
+        return Ok(());
+    }
+    Err(Error::new("the clauses give no case, so this assertion checks nothing")
+        .hint("a range `a..b` is empty when b < a"))
+}
+
+/// ` for x = 1, y = 2`.
+fn case(frame: &Frame, steps: &[Step]) -> String {
+    let slots = steps.iter().flat_map(Step::binds);
+    let values = words::join(
+        slots.map(|slot| format!("{} = {}", frame.owner.unit.slots[slot], frame.slots[slot].brief())),
+        ", ",
+    );
+    if values.is_empty() { values } else { format!(" for {values}") }
+}
+
+/// The error for a claim that is false in the frame's present case.
+pub fn failure(what: &str, frame: &mut Frame, steps: &[Step], claim: &Expr, sources: &Sources) -> Error {
+    let error = Error::of(Fault::Claim, format!("{what}{}", case(frame, steps))).at(claim.span);
+    let mut notes = vec![];
+    // The sides were just evaluated, so only an interrupt can stop this, and then the notes so far will do.
+    let _ = sides(frame, claim, sources, &mut notes);
+    notes.into_iter().take(12).fold(error, Error::note)
+}
+
+/// Notes the values of the operands that decided a condition.
+fn sides(frame: &mut Frame, condition: &Expr, sources: &Sources, notes: &mut Vec<String>) -> Result<()> {
+    let operands = match &condition.kind {
+        ExprKind::Binary(Operator::And, pair) if !frame.test(condition)? => {
+            let culprit = &pair[usize::from(frame.test(&pair[0])?)];
+            if matches!(culprit.kind, ExprKind::Binary(Operator::And, _)) {
+                return sides(frame, culprit, sources, notes);
+            }
+            vec![culprit]
+        }
+        ExprKind::Binary(operator, _) if operator.is_logical() => condition.children(),
+        ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => condition.children(),
+        _ => return Ok(()),
+    };
+    let mut values = vec![];
+    for operand in operands {
+        let text = words::clip(&words::join(sources.text(operand.span).split_whitespace(), " "), 60);
+        let value = frame.eval(operand)?;
+        let shown = value.spelled(Default::default(), 240).0;
+        if shown != text {
+            notes.push(format!("`{text}` is {shown}"));
+        }
+        sides(frame, operand, sources, notes)?;
+        values.push(value);
+    }
+    if let [Value::List(a), Value::List(b)] = &values[..] {
+        notes.extend(match a.iter().zip(b.iter()).position(|(x, y)| x != y) {
+            Some(at) => Some(format!("the lists first differ at index {at}: {} and {}", a[at].brief(), b[at].brief())),
+            None => (a.len() != b.len()).then(|| format!("the lists have {} and {} items", a.len(), b.len())),
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,171 @@
+//! Runs statements. It owns the definitions and the tables, and chooses the engines.
+
+mod claim;
+mod codec;
+mod event;
+mod files;
+mod scope;
+mod solver;
+mod statement;
+
+use std::path::{Path, PathBuf};
+
+use crate::base::{Budget, Error, Limits, Map, Name, Result, SourceId, Sources, Span, stack, words};
+use crate::builtin::Builtin;
+use crate::{prelude, syntax};
+pub use event::{Console, Event, Summary, Winning};
+pub use files::decode;
+use scope::Scope;
+use solver::Solver;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// No shortcuts: interpreted rules, every reachable position.
+    pub plain: bool,
+    /// The most threads to use; none for all cores.
+    #[expect(dead_code, reason = "every engine runs on one thread, which meets any bound")]
+    pub threads: Option<usize>,
+    pub limits: Limits,
+    /// `--set NAME=EXPR`.
+    pub settings: Vec<(String, String)>,
+    /// Report a failed claim as [`Event::Failed`] and go on.
+    pub keep_going: bool,
+    /// Note which `let`s hold a definition that has been replaced.
+    pub interactive: bool,
+}
+
+/// A defined name, for `:list`, `:show` and `:help`.
+pub struct Described {
+    pub name: Name,
+    /// `game Nim(n)`, `def f(a, b)` or `let x = 3`, on one short line.
+    pub heading: String,
+    /// The comment lines just above the definition, without their `#`.
+    pub comment: String,
+    pub source: String,
+    pub in_prelude: bool,
+}
+
+pub struct Session {
+    pub options: Options,
+    sources: Sources,
+    solver: Solver,
+    prelude: Scope,
+    state: State,
+    /// Which of the settings a `let` has taken.
+    settings_used: Vec<bool>,
+    /// The last identity given to a linked definition.
+    last_id: u64,
+}
+
+/// All that an input can change.
+#[derive(Clone, Default)]
+struct State {
+    scope: Scope,
+    /// The scope of each imported file; none while it is being read.
+    imported: Map<PathBuf, Option<Scope>>,
+    /// The defining statements, in order.
+    journal: Vec<Entry>,
+}
+
+#[derive(Clone)]
+enum Entry {
+    Source(Span),
+    Rewritten(String),
+}
+
+impl Session {
+    pub fn new(options: Options) -> Session {
+        let mut session = Session {
+            solver: Solver::new(Budget::new(options.limits.clone()), options.plain),
+            settings_used: vec![false; options.settings.len()],
+            options,
+            sources: Sources::default(),
+            prelude: Scope::default(),
+            state: State::default(),
+            last_id: 0,
+        };
+        let source = session.sources.add("prelude", prelude::TEXT.to_owned());
+        session.prelude =
+            stack::roomy(|| session.module(source, Path::new(""), Scope::default())).expect("the prelude is valid");
+        session.state.scope = session.prelude.clone();
+        session
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Starts `--timeout` and the progress delay anew, and forgets an earlier Ctrl-C.
+    pub fn restart_clock(&mut self) {
+        self.solver.budget.restart();
+    }
+
+    /// Like [`Session::run_text`], with imports relative to the file.
+    pub fn run_file(&mut self, path: &Path, console: &mut dyn Console) -> Result<()> {
+        let source = self.sources.add(&path.display().to_string(), files::read(path)?);
+        self.run(source, Some(path), console)
+    }
+
+    /// Runs the statements in order. On an error, the definitions stay as they were before the text.
+    pub fn run_text(&mut self, name: &str, text: &str, console: &mut dyn Console) -> Result<()> {
+        let source = self.sources.add(name, text.to_owned());
+        self.run(source, None, console)
+    }
+
+    fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
+        let before = self.state.clone();
+        let result = stack::roomy(|| self.script(source, path, console));
+        if let Err(error) = &result {
+            self.state = before;
+            self.solver.recover_from(error);
+        }
+        result
+    }
+
+    /// Whether the text stops in the middle of a statement.
+    pub fn is_incomplete(text: &str) -> bool {
+        stack::roomy(|| syntax::parse(SourceId::PRELUDE, text))
+            .is_err_and(|error| error.fault == crate::base::Fault::Incomplete)
+    }
+
+    /// Makes the next `import` of each file read it again.
+    pub fn forget_imports(&mut self) {
+        self.state.imported.clear();
+    }
+
+    /// An error if a `--set` has met no `let` of its name.
+    pub fn check_settings(&self) -> Result<()> {
+        match self.options.settings.iter().zip(&self.settings_used).find(|(_, used)| !**used) {
+            Some(((name, _), _)) => Err(self.unused_setting(name, self.state.scope.names())),
+            None => Ok(()),
+        }
+    }
+
+    fn unused_setting<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        Error::new(format!("--set {name}: there is no top-level `let {name}`"))
+            .maybe_hint(words::did_you_mean(name, known))
+    }
+
+    /// Every name that is defined or built in, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> =
+            self.state.scope.names().chain(Builtin::ALL.iter().map(|b| b.name())).map(str::to_owned).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// The definitions in force, the prelude's too, in the order of their making.
+    pub fn definitions(&self) -> Vec<Described> {
+        self.state.scope.describe(&self.sources)
+    }
+
+    /// A program that makes the definitions so far.
+    pub fn saved_text(&self) -> String {
+        let line = |entry: &Entry| match entry {
+            Entry::Source(span) => format!("{}\n", self.sources.text(*span)),
+            Entry::Rewritten(text) => format!("{text}\n"),
+        };
+        self.state.journal.iter().map(line).collect()
+    }
+}

@@ -1,0 +1,170 @@
+//! For each ruleset met so far, the engine that its shape allows and what that engine has computed.
+
+use super::Solver;
+use super::tables::Dense;
+use crate::base::{Map, Result};
+use crate::shape::{self, Rules};
+use crate::solve::heaps::Heaps;
+use crate::value::Ruleset;
+
+/// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
+const UNROLL_FOR_HEAPS: usize = 1 << 14;
+const UNROLL: usize = 8;
+/// What is kept for rulesets other than the one at work, at most.
+const MAX_KEPT_BYTES: usize = 512 << 20;
+
+#[derive(Default)]
+pub enum Engine {
+    #[default]
+    Unexamined,
+    /// Taken out while its rules run. A question that they ask about their own game goes to the search.
+    Busy,
+    Heaps(Box<Heaps>),
+    Dense(Box<Dense>),
+    Search,
+}
+
+pub struct Entry {
+    pub ruleset: Ruleset,
+    pub engine: Engine,
+    /// How far the running loops take each coordinate.
+    pub hints: Vec<Option<usize>>,
+    bytes: usize,
+    last_use: u64,
+}
+
+impl Entry {
+    /// The Grundy value of a position, if it needs no work.
+    #[inline]
+    pub fn known(&self, cell: &[i64]) -> Option<u64> {
+        match (&self.engine, cell) {
+            (Engine::Heaps(heaps), [heap]) => heaps.known(usize::try_from(*heap).ok()?),
+            (Engine::Dense(dense), _) => dense.table.as_ref()?.get(cell).map(u64::from),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Engines {
+    entries: Vec<Entry>,
+    indices: Map<Ruleset, usize>,
+    /// Most questions are about the same ruleset as the last one.
+    latest: Option<(Ruleset, usize)>,
+    bytes: usize,
+    clock: u64,
+}
+
+impl std::ops::Index<usize> for Engines {
+    type Output = Entry;
+
+    fn index(&self, index: usize) -> &Entry {
+        &self.entries[index]
+    }
+}
+
+impl std::ops::IndexMut<usize> for Engines {
+    fn index_mut(&mut self, index: usize) -> &mut Entry {
+        &mut self.entries[index]
+    }
+}
+
+impl Engines {
+    #[inline]
+    pub fn find(&mut self, ruleset: &Ruleset) -> Option<usize> {
+        match &self.latest {
+            Some((latest, index)) if latest.is_same_allocation(ruleset) => Some(*index),
+            _ => {
+                let index = *self.indices.get(ruleset)?;
+                self.clock += 1;
+                self.entries[index].last_use = self.clock;
+                self.latest = Some((ruleset.clone(), index));
+                Some(index)
+            }
+        }
+    }
+
+    /// Puts an engine back after its work. A sweep over many rulesets keeps only the tables that it used last.
+    fn put_back(&mut self, index: usize, engine: Engine, most_kept: usize) {
+        let bytes = match &engine {
+            Engine::Heaps(heaps) => heaps.bytes(),
+            Engine::Dense(dense) => dense.table.as_ref().map_or(0, |table| table.bytes()),
+            _ => 0,
+        };
+        let entry = &mut self.entries[index];
+        self.bytes = self.bytes - entry.bytes + bytes;
+        (entry.engine, entry.bytes) = (engine, bytes);
+        if self.bytes - bytes > most_kept {
+            let is_idle = |other: &usize| {
+                *other != index && self[*other].bytes > 0 && !matches!(self[*other].engine, Engine::Busy)
+            };
+            let mut idle: Vec<usize> = (0..self.entries.len()).filter(is_idle).collect();
+            idle.sort_by_key(|&other| std::cmp::Reverse(self[other].last_use));
+            // The latest other table stays, for a claim that compares two games.
+            while idle.len() > 1 && self.bytes - bytes > most_kept / 2 {
+                let entry = &mut self.entries[idle.pop().unwrap_or(index)];
+                self.bytes -= std::mem::take(&mut entry.bytes);
+                entry.engine = Engine::Unexamined;
+            }
+        }
+    }
+}
+
+impl Solver {
+    fn most_kept(&self) -> usize {
+        MAX_KEPT_BYTES.min(self.budget.max_memory() / 4)
+    }
+
+    pub(super) fn index_of(&mut self, ruleset: &Ruleset) -> usize {
+        if let Some(index) = self.engines.find(ruleset) {
+            return index;
+        }
+        if self.depth == 0 && self.space.bytes() > self.most_kept() {
+            self.space = Default::default();
+        }
+        let Engines { entries, indices, clock, .. } = &mut self.engines;
+        indices.insert(ruleset.clone(), entries.len());
+        let hints = vec![None; ruleset.arity()];
+        entries.push(Entry { ruleset: ruleset.clone(), engine: Engine::Unexamined, hints, bytes: 0, last_use: *clock });
+        entries.len() - 1
+    }
+
+    /// Lends out a ruleset's engine, which is chosen on first use.
+    pub(super) fn with_engine<T>(
+        &mut self,
+        index: usize,
+        work: impl FnOnce(&mut Solver, &mut Engine) -> Result<T>,
+    ) -> Result<T> {
+        let mut engine = std::mem::replace(&mut self.engines[index].engine, Engine::Busy);
+        if matches!(engine, Engine::Busy) {
+            return work(self, &mut Engine::Search);
+        }
+        let result = self.open(|this| {
+            if matches!(engine, Engine::Unexamined) {
+                engine = this.examine(&this.engines[index].ruleset.clone())?;
+            }
+            work(this, &mut engine)
+        });
+        let most_kept = self.most_kept();
+        self.engines.put_back(index, engine, most_kept);
+        result
+    }
+
+    fn examine(&mut self, ruleset: &Ruleset) -> Result<Engine> {
+        if self.plain {
+            return Ok(Engine::Search);
+        }
+        if let Some(rules) = self.heap_rules(ruleset)? {
+            return Ok(Engine::Heaps(Box::new(Heaps::new(rules))));
+        }
+        let dense = Rules::of(self, ruleset, UNROLL)?.and_then(|rules| Dense::plan(ruleset, &rules));
+        Ok(dense.map_or(Engine::Search, |dense| Engine::Dense(Box::new(dense))))
+    }
+
+    pub(super) fn heap_rules(&mut self, ruleset: &Ruleset) -> Result<Option<shape::HeapRules>> {
+        if !ruleset.rules().is_heap_game() {
+            return Ok(None);
+        }
+        Ok(Rules::of(self, ruleset, UNROLL_FOR_HEAPS)?.as_ref().and_then(shape::heap_rules))
+    }
+}

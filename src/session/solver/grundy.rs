@@ -1,0 +1,127 @@
+//! Grundy values, and what follows from them.
+
+use super::Solver;
+use super::engines::Engine;
+use crate::base::{Budget, Result};
+use crate::ir::Operator;
+use crate::solve::nodes::Node;
+use crate::solve::search::{self, Attempt, Memo, Search, sums};
+use crate::theory::{Outcome, nimber};
+use crate::value::{Game, Position, Ruleset, Term, Value, number};
+
+impl Solver {
+    /// By Sprague and Grundy's theorem, the xor of the parts' values.
+    pub(super) fn grundy(&mut self, game: &Game) -> Result<Value> {
+        let mut total = Value::Int(0);
+        for Term::Position { position, .. } in game.terms() {
+            self.budget.tick()?;
+            let value = self.grundy_of(position).map_err(|halt| self.explain_halt(halt))?;
+            total = number::apply(Operator::Xor, &total, &value)?;
+        }
+        Ok(total)
+    }
+
+    pub(super) fn outcome(&mut self, game: &Game) -> Result<Outcome> {
+        Ok(Outcome::impartial(self.grundy(game)? == Value::Int(0)))
+    }
+
+    fn grundy_of(&mut self, position: &Position) -> Attempt<Value> {
+        match self.by_fast_engine(position, true)? {
+            Some(value) => Ok(value),
+            None => self.search_grundy(position, usize::MAX).map(Value::from),
+        }
+    }
+
+    /// A table may first try a search, unless one is already waiting for this very position.
+    fn by_fast_engine(&mut self, position: &Position, may_search: bool) -> Attempt<Option<Value>> {
+        let index = self.index_of(&position.ruleset);
+        if matches!(self.engines[index].engine, Engine::Search) {
+            return Ok(None);
+        }
+        if let Some(value) = position.cell().and_then(|cell| self.engines[index].known(&cell)) {
+            return Ok(Some(value.into()));
+        }
+        self.with_engine(index, |this, engine| match engine {
+            Engine::Heaps(heaps) => Ok(Ok(Some(heaps.grundy(&position.coords[0].as_natural()?, &this.budget)?.into()))),
+            Engine::Dense(dense) => {
+                Ok(this.by_table(index, dense, position, may_search).map(|value| value.map(Value::from)))
+            }
+            _ => Ok(Ok(None)),
+        })?
+    }
+
+    /// Halts once the search has met `allowed` new positions.
+    pub(super) fn search_grundy(&mut self, position: &Position, allowed: usize) -> Attempt<u32> {
+        let root = self.node_of(position)?;
+        let most = self.space.len().saturating_add(allowed);
+        self.open(|solver| search::solve(&mut GrundySearch { solver, own: &position.ruleset, most }, root))
+    }
+
+    pub(super) fn remoteness(&mut self, game: &Game) -> Result<u32> {
+        let attempt = self.open(|solver| {
+            let root = solver.whole_node(game)?;
+            search::solve(&mut RemotenessSearch(solver), root)
+        });
+        attempt.map_err(|halt| self.explain_halt(halt))
+    }
+}
+
+struct GrundySearch<'a> {
+    solver: &'a mut Solver,
+    /// The positions of other rulesets go to their own engines.
+    own: &'a Ruleset,
+    most: usize,
+}
+
+impl Search for GrundySearch<'_> {
+    type Value = u32;
+
+    fn budget(&self) -> &Budget {
+        &self.solver.budget
+    }
+
+    fn memo(&mut self) -> &mut Memo<u32> {
+        &mut self.solver.space.grundy
+    }
+
+    fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
+        let position = self.solver.position_of(node);
+        if position.ruleset != *self.own
+            && let Some(Value::Int(value)) = self.solver.by_fast_engine(&position, false)?
+            && let Ok(value) = u32::try_from(value)
+        {
+            return Ok(Some(value));
+        }
+        self.solver.push_options(&position, options, self.most).map(|()| None)
+    }
+
+    fn combine(&mut self, options: &[Node]) -> Attempt<u32> {
+        let memo = &self.solver.space.grundy;
+        let values = sums(options).map(|parts| parts.iter().fold(0, |sum, &part| sum ^ memo.value(part)) as usize);
+        Ok(nimber::mex(values, options.len()) as u32)
+    }
+}
+
+/// Steinhaus's remoteness: even for a loss, odd for a win.
+struct RemotenessSearch<'a>(&'a mut Solver);
+
+impl Search for RemotenessSearch<'_> {
+    type Value = u32;
+
+    fn budget(&self) -> &Budget {
+        &self.0.budget
+    }
+
+    fn memo(&mut self) -> &mut Memo<u32> {
+        &mut self.0.space.remoteness
+    }
+
+    fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
+        self.0.push_whole_options(node, options).map(|()| None)
+    }
+
+    fn combine(&mut self, options: &[Node]) -> Attempt<u32> {
+        let after = || options.iter().map(|&option| self.0.space.remoteness.value(option));
+        Ok(after().filter(|moves| moves % 2 == 0).min().or_else(|| after().max()).map_or(0, |moves| moves + 1))
+    }
+}

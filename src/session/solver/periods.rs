@@ -1,0 +1,88 @@
+//! The `period` question.
+
+use super::Solver;
+use crate::base::{Error, Map, Result};
+use crate::interp::{self, Constraints, Host};
+use crate::shape::HeapRules;
+use crate::solve::period::{self, Period};
+use crate::value::{Detail, Record, Ruleset, Value};
+
+/// The largest heap that is looked at when no limit is given: the dearer a value is, the fewer.
+fn default_limit(rules: Option<&HeapRules>) -> usize {
+    match rules {
+        Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 2) => 1000,
+        Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 1) => 50_000,
+        Some(_) => 2_000_000,
+        None => 1000,
+    }
+}
+
+fn record(found: Option<Period>, proved: bool) -> Value {
+    found.map_or(Value::None, |Period { period, preperiod, saltus }| {
+        let fields = vec![
+            ("period", period.into()),
+            ("preperiod", preperiod.into()),
+            ("saltus", saltus.into()),
+            ("proved", proved.into()),
+        ];
+        Record::value("period", fields, Detail::None)
+    })
+}
+
+/// Items other than moderate integers are only told apart, and have no saltus.
+fn read_off(items: &[Value]) -> Option<Period> {
+    let moderate = |item: &Value| if let Value::Int(n) = item { n.checked_mul(4).map(|_| *n) } else { None };
+    if let Some(numbers) = items.iter().map(moderate).collect::<Option<Vec<i64>>>() {
+        return period::conjecture(&numbers, true);
+    }
+    let mut numbers: Map<&Value, i64> = Map::default();
+    let number = |(index, item)| *numbers.entry(item).or_insert(index);
+    period::conjecture(&(0..).zip(items).map(number).collect::<Vec<i64>>(), false)
+}
+
+impl Solver {
+    pub(super) fn period(&mut self, subject: &Value, limit: Option<&Value>) -> Result<Value> {
+        let limit = limit.map(Value::as_count).transpose()?;
+        if let Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Table(_) = subject {
+            let mut items = interp::to_vec(self, &interp::member(subject.clone())?)?;
+            items.truncate(limit.map_or(usize::MAX, |limit| limit + 1));
+            return Ok(record(read_off(&items), false));
+        }
+        let ruleset = subject.as_ruleset()?;
+        if !ruleset.rules().is_heap_game() {
+            return Err(Error::new(format!("`{}` is no heap game, so it has no period", ruleset.signature()))
+                .hint("take the period of a list of its values: `period([grundy(G(n, 0)) for n <= 500])`"));
+        }
+        let rules = self.heap_rules(ruleset)?;
+        let count = limit.unwrap_or_else(|| default_limit(rules.as_ref())) + 1;
+        let mut values: Vec<Option<u32>> = vec![];
+        while values.len() < count {
+            let next = (values.len() + values.len() / 4 + 32).min(count);
+            self.extend_values(ruleset, &mut values, next)?;
+            let proved = rules
+                .as_ref()
+                .and_then(|rules| period::prove(rules, &values.iter().flatten().copied().collect::<Vec<_>>()));
+            if proved.is_some() {
+                return Ok(record(proved, true));
+            }
+        }
+        // Heaps that a `require` excludes at the start only lengthen the preperiod.
+        let skipped = values.iter().take_while(|value| value.is_none()).count();
+        let found = read_off(&values[skipped..].iter().map(|&value| value.into()).collect::<Vec<Value>>());
+        Ok(record(found.map(|found| Period { preperiod: found.preperiod + skipped, ..found }), false))
+    }
+
+    fn extend_values(&mut self, ruleset: &Ruleset, values: &mut Vec<Option<u32>>, count: usize) -> Result<()> {
+        let mut constraints = Constraints::of(ruleset);
+        for heap in values.len()..count {
+            let position = ruleset.at([heap.into()]);
+            let value = match self.look_up(crate::builtin::Builtin::Grundy, ruleset, &[heap as i64]) {
+                Some(value) => Some(value),
+                None if constraints.admit(self, &position.coords)? => Some(self.grundy(&position.into())?),
+                None => None,
+            };
+            values.push(value.map(|value| value.as_count()).transpose()?.map(|value| value as u32));
+        }
+        self.budget.spend(count)
+    }
+}

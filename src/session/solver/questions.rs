@@ -1,0 +1,65 @@
+//! Sends each built-in question to the code that answers it.
+
+use std::sync::Arc;
+
+use super::Solver;
+use crate::base::{Error, Flow, Result};
+use crate::builtin::Builtin;
+use crate::interp::{self, Arguments, Host};
+use crate::theory::Outcome;
+use crate::value::{Game, Position, Ruleset, Value};
+
+impl Solver {
+    pub(super) fn answer(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value> {
+        let first = &arguments[0];
+        Ok(match question {
+            Builtin::Outcome => Value::Outcome(self.outcome(&first.as_game()?)?),
+            Builtin::Grundy => self.grundy(&first.as_game()?)?,
+            Builtin::Options => self.options(&first.as_game()?)?.into_iter().collect(),
+            Builtin::WinningMoves => {
+                self.winning_moves(&first.as_game()?, usize::MAX, usize::MAX)?.moves.into_iter().collect()
+            }
+            Builtin::Coords => coords(&first.as_game()?)?,
+            Builtin::Parts => first.as_game()?.terms().iter().map(|term| Game::sum([term.clone()])).collect(),
+            Builtin::Remoteness => self.remoteness(&first.as_game()?)?.into(),
+            Builtin::Positions => {
+                Value::Positions(Arc::new((first.as_ruleset()?.clone(), arguments.get(1).map(bound).transpose()?)))
+            }
+            Builtin::PPositions => self.p_positions(first.as_ruleset()?, bound(&arguments[1])?)?,
+            Builtin::Period => self.period(first, arguments.option("limit"))?,
+            Builtin::Graph => self.graph(first.as_game()?)?,
+            Builtin::Table => self.table(first.as_ruleset()?, &arguments[1..])?,
+            Builtin::Confused => self.compare(&first.as_game()?, &arguments[1].as_game()?)?.is_none().into(),
+            _ => unreachable!("the evaluator answers the other built-ins"),
+        })
+    }
+
+    fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {
+        let mut found = vec![];
+        interp::each_position(self, ruleset, Some(bound), &mut |this, coords| {
+            let position = ruleset.at(coords.iter().cloned());
+            let known = position.cell().and_then(|cell| this.look_up(Builtin::Outcome, ruleset, &cell));
+            let outcome = if let Some(Value::Outcome(known)) = known { known } else { this.outcome(&position.into())? };
+            found.extend((outcome == Outcome::P).then(|| Position::coords_value(coords)));
+            Ok(Flow::Continue)
+        })?;
+        Ok(Value::list(found))
+    }
+}
+
+fn bound(value: &Value) -> Result<i64> {
+    match value {
+        Value::Range(_) => {
+            Err(value.is_not("a number").hint("give only the upper end: each coordinate runs from 0 to it"))
+        }
+        _ => value.as_count().map(|bound| bound as i64),
+    }
+}
+
+fn coords(game: &Game) -> Result<Value> {
+    let position = game.position().ok_or_else(|| {
+        Error::new(format!("`coords` needs one position, not {}", game.brief()))
+            .hint("for a sum write `[coords(p) for p in parts(g)]`")
+    })?;
+    Ok(Position::coords_value(&position.coords))
+}

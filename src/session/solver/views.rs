@@ -1,0 +1,74 @@
+//! The `graph` and `table` questions.
+
+use std::sync::Arc;
+
+use super::Solver;
+use crate::base::{Error, Map, Result, words};
+use crate::interp::{self, Constraints, Host};
+use crate::value::{Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Value};
+
+impl Solver {
+    pub(super) fn graph(&mut self, start: Game) -> Result<Value> {
+        let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
+        let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
+        while let Some(game) = games.get(nodes.len()).cloned() {
+            let (outcome, value) = (self.outcome(&game)?, self.grundy(&game)?);
+            let number = |option: Game| {
+                *numbers.entry(option.clone()).or_insert_with(|| {
+                    games.push(option);
+                    games.len() as u32 - 1
+                })
+            };
+            let options: Vec<u32> = self.options(&game)?.into_iter().map(number).collect();
+            edges += options.len();
+            nodes.push(GraphNode { game, outcome, value, options });
+        }
+        let fields = vec![("nodes", nodes.len().into()), ("edges", edges.into())];
+        Ok(Record::value("graph", fields, Detail::Graph(Graph { nodes })))
+    }
+
+    pub(super) fn table(&mut self, ruleset: &Ruleset, spans: &[Value]) -> Result<Value> {
+        if spans.len() != ruleset.arity() {
+            let wanted = words::plural(ruleset.arity(), "range");
+            let message =
+                format!("a table of `{}` takes {wanted} or numbers, not {}", ruleset.signature(), spans.len());
+            return Err(Error::new(message).hint("for example: `table(Wythoff, 0..9, 0..9)`"));
+        }
+        let mut axes = vec![];
+        for (coordinate, span) in ruleset.rules().coordinates.iter().zip(spans) {
+            let ranges = matches!(span, Value::Range(_) | Value::List(_) | Value::Set(_));
+            let ticks = if ranges { interp::to_vec(self, span)? } else { vec![span.clone()] };
+            axes.push(Axis { name: coordinate.name.clone(), ticks, ranges });
+        }
+        self.budget
+            .reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
+        let largest = |axis: &Axis| if let Some(Value::Int(n)) = axis.ticks.iter().max() { Some(*n) } else { None };
+        self.expect(ruleset, &axes.iter().map(largest).collect::<Vec<_>>());
+        let cells = self.cells(ruleset, &axes, &mut Coords::new(), &mut Constraints::of(ruleset))?;
+        Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))
+    }
+
+    /// The cells whose first coordinates are `coords`.
+    fn cells(
+        &mut self,
+        ruleset: &Ruleset,
+        axes: &[Axis],
+        coords: &mut Coords,
+        constraints: &mut Constraints,
+    ) -> Result<Value> {
+        let Some(axis) = axes.get(coords.len()) else {
+            let mut position = ruleset.at(coords.iter().cloned());
+            let exists =
+                constraints.conform(self, &mut position.coords)? && constraints.admit(self, &position.coords)?;
+            return if exists { self.grundy(&position.into()) } else { Ok(Value::None) };
+        };
+        let mut cells = Vec::with_capacity(axis.ticks.len());
+        for tick in &axis.ticks {
+            self.budget.tick()?;
+            coords.push(tick.clone());
+            cells.push(self.cells(ruleset, axes, coords, constraints)?);
+            coords.pop();
+        }
+        Ok(if axis.ranges { Value::list(cells) } else { cells.swap_remove(0) })
+    }
+}

@@ -1,0 +1,119 @@
+//! Specialises calls: functions are inlined, and the built-ins on integers become terms.
+
+use std::sync::Arc;
+
+use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach, under};
+use super::specialise::{Scope, Specialiser};
+use super::term::{FoldKind, Op, Term};
+use crate::builtin::Builtin;
+use crate::ir::{self, Collection, Expr, ExprKind, Function};
+use crate::value::{Linked, Value};
+
+/// A longer fold would make a term too deep to walk.
+const MAX_FOLDED: usize = 200;
+
+impl Specialiser<'_> {
+    pub fn call(&mut self, scope: &mut Scope, call: &ir::Call) -> Reach<Partial> {
+        let Partial::Known(callee) = self.eval(scope, &call.callee)? else { return Err(OUT_OF_REACH) };
+        if let (
+            Value::Builtin(builtin),
+            [Expr { kind: ExprKind::Comprehension(ir::Gather::Stream, steps, item), .. }],
+        ) = (&callee, &call.unnamed[..])
+        {
+            let cases = self.cases(scope, steps, item)?;
+            return fold(*builtin, cases);
+        }
+        let arguments = call.unnamed.iter().map(|argument| self.eval(scope, argument)).collect::<Reach<Vec<_>>>()?;
+        match &callee {
+            Value::Builtin(builtin) => self.builtin(*builtin, arguments),
+            Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
+            Value::Definition(linked) if !linked.recurses => {
+                self.inline(linked, or_out_of_reach(linked.function())?, &[], arguments)
+            }
+            Value::Ruleset(ruleset) if self.own.as_ref() == Some(ruleset) => {
+                let coords = arguments.iter().map(Partial::int).collect::<Reach<Vec<Term>>>()?;
+                let fits = coords.len() == ruleset.arity() || ruleset.rules().is_heap_game();
+                or_out_of_reach(
+                    fits.then(|| Partial::Own(coords.chunks(ruleset.arity()).map(<[Term]>::to_vec).collect())),
+                )
+            }
+            _ => Err(OUT_OF_REACH),
+        }
+    }
+
+    fn inline(
+        &mut self,
+        owner: &Linked,
+        function: &Function,
+        captured: &[Value],
+        arguments: Vec<Partial>,
+    ) -> Reach<Partial> {
+        or_out_of_reach((arguments.len() == function.parameters.len()).then_some(()))?;
+        let (mut scope, mut lets) = (Scope::new(owner), vec![]);
+        for (&slot, value) in function.captures.iter().zip(captured) {
+            scope.slots[slot] = Partial::Known(value.clone());
+        }
+        for (&slot, argument) in function.parameters.iter().zip(arguments) {
+            scope.slots[slot] = self.name(argument, &mut lets)?;
+        }
+        under(lets, self.eval(&mut scope, &function.body)?)
+    }
+
+    fn builtin(&mut self, builtin: Builtin, arguments: Vec<Partial>) -> Reach<Partial> {
+        let plain = |items: Vec<Partial>| items.into_iter().map(|item| (vec![], item)).collect();
+        let root = |x: &Partial| Ok(Term::Isqrt(Arc::new(x.int()?)));
+        Ok(match (builtin, &arguments[..]) {
+            (Builtin::Abs, [x]) => Partial::Int(x.int()?.apply(Op::Max, x.int()?.negated())),
+            (Builtin::Floor, [x]) => Partial::Int(x.floor()?),
+            (Builtin::Ceil, [x]) => Partial::Int(x.ceiling()?),
+            (Builtin::Isqrt, [x]) => Partial::Int(root(x)?),
+            (Builtin::Popcount, [x]) => Partial::Int(Term::Popcount(Arc::new(x.int()?))),
+            (Builtin::Int, [x]) => Partial::Int(x.int().or_else(|_| x.bool())?),
+            (Builtin::IsSquare, [x]) => {
+                let is_square = root(x)?.apply(Op::POWER, Term::Const(2)).apply(Op::Equal, x.int()?);
+                Partial::Bool(Term::Const(0).at_most(x.int()?).and(is_square))
+            }
+            (_, [all @ Partial::Sequence(Collection::List | Collection::Tuple, items)]) if self.is_total(all) => {
+                match builtin {
+                    Builtin::Len => Partial::Known(items.len().into()),
+                    _ => fold(builtin, plain(items.clone()))?,
+                }
+            }
+            (Builtin::Min | Builtin::Max | Builtin::NimSum, [_, _, ..]) => fold(builtin, plain(arguments))?,
+            _ => return Err(OUT_OF_REACH),
+        })
+    }
+}
+
+fn fold(builtin: Builtin, cases: Vec<(Vec<super::term::Step>, Partial)>) -> Reach<Partial> {
+    or_out_of_reach((cases.len() <= MAX_FOLDED).then_some(()))?;
+    let (kind, op) = match builtin {
+        Builtin::Sum | Builtin::Count => (Some(FoldKind::Sum), Op::ADD),
+        Builtin::NimSum => (Some(FoldKind::Xor), Op::XOR),
+        Builtin::Any | Builtin::All => (Some(FoldKind::Any), Op::Max),
+        Builtin::Min => (None, Op::Min),
+        Builtin::Max => (None, Op::Max),
+        Builtin::Product => (None, Op::MULTIPLY),
+        _ => return Err(OUT_OF_REACH),
+    };
+    let mut total: Option<Term> = kind.map(|_| Term::Const(0));
+    for (steps, item) in cases {
+        let item = match builtin {
+            Builtin::Count | Builtin::Any => item.bool()?,
+            Builtin::All => item.bool()?.not(),
+            _ => item.int()?,
+        };
+        let term = if steps.is_empty() { item } else { Term::Fold(or_out_of_reach(kind)?, Arc::new((steps, item))) };
+        total = Some(match total {
+            Some(total) if kind == Some(FoldKind::Any) => total.or(term),
+            Some(total) => total.apply(op, term),
+            None => term,
+        });
+    }
+    let total = or_out_of_reach(total)?;
+    Ok(match builtin {
+        Builtin::Any => Partial::Bool(total),
+        Builtin::All => Partial::Bool(total.not()),
+        _ => Partial::Int(total),
+    })
+}

@@ -1,0 +1,129 @@
+//! Specialises loop nests, and unrolls the short constant loops.
+
+use super::interval::Interval;
+use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach};
+use super::specialise::{Scope, Specialiser};
+use super::term::{Op, Step, Term};
+use crate::ir::{self, Collection, Expr, Pattern};
+use crate::value::Value;
+
+/// Items that are no integers cannot be looped over, only unrolled.
+const MAX_UNROLLED_ITEMS: usize = 256;
+
+/// Called at the heart of each nest that unrolling leaves, with the steps that lead there.
+pub type Leaf<'f, 'a> = &'f mut dyn FnMut(&mut Specialiser<'a>, &mut Scope, Vec<Step>) -> Reach<()>;
+
+impl<'a> Specialiser<'a> {
+    /// What is left of a comprehension: nests, each with its item.
+    pub fn cases(&mut self, scope: &mut Scope, steps: &[ir::Step], item: &Expr) -> Reach<Vec<(Vec<Step>, Partial)>> {
+        let mut cases = vec![];
+        self.nest(scope, steps, vec![], &mut |this, scope, path| {
+            cases.push((path, this.eval(scope, item)?));
+            Ok(())
+        })?;
+        Ok(cases)
+    }
+
+    pub fn nest(
+        &mut self,
+        scope: &mut Scope,
+        steps: &[ir::Step],
+        mut path: Vec<Step>,
+        leaf: Leaf<'_, 'a>,
+    ) -> Reach<()> {
+        let Some((step, inner)) = steps.split_first() else { return leaf(self, scope, path) };
+        let (own, pattern, source);
+        match step {
+            ir::Step::If(condition) => {
+                match self.bool(scope, condition)? {
+                    // The steps so far may still fail, and then the interpreter must say so.
+                    Term::Const(0) if self.are_total(&path) => return Ok(()),
+                    Term::Const(1) => {}
+                    condition => path.push(Step::If(condition)),
+                }
+                return self.nest(scope, inner, path, leaf);
+            }
+            ir::Step::With(pattern, value) => {
+                let value = self.eval(scope, value)?;
+                self.bind(scope, pattern, value, &mut path)?;
+                return self.nest(scope, inner, path, leaf);
+            }
+            ir::Step::Each(each, expr) => (pattern, source) = (each, self.eval(scope, expr)?),
+            ir::Step::Count { slot, start, end, inclusive } => {
+                own = Pattern::Slot(*slot);
+                let (first, last) = (self.int(scope, start)?, self.int(scope, end)?.plus(i64::from(*inclusive) - 1));
+                (pattern, source) = (&own, Partial::Range(first, last));
+            }
+            ir::Step::Amounts { slot, amounts, from, from_natural } => {
+                own = Pattern::Slot(*slot);
+                let (amounts, from) = (self.eval(scope, amounts)?, self.int(scope, from)?);
+                (pattern, source) = (&own, self.amounts(amounts, from_natural.then_some(from), &mut path)?);
+            }
+        }
+        for (mut turn, item) in self.turns(&source, self.are_total(&path))? {
+            self.fuel = or_out_of_reach(self.fuel.checked_sub(1))?;
+            turn.splice(0..0, path.iter().cloned());
+            self.bind(scope, pattern, item, &mut turn)?;
+            self.nest(scope, inner, turn, leaf)?;
+        }
+        Ok(())
+    }
+
+    fn are_total(&self, steps: &[Step]) -> bool {
+        steps.iter().flat_map(Step::terms).all(|term| !term.can_fail(&self.vars))
+    }
+
+    /// One loop as a choice of turns, each with the steps that it adds and its item.
+    fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<(Vec<Step>, Partial)>> {
+        if let Some((first, last)) = source.range() {
+            let (low, high) = (first.interval(&self.vars).low, last.interval(&self.vars).high);
+            if let (Term::Const(start), Ok(end)) = (&first, i64::try_from(high))
+                && high - low < self.unroll as i128
+                && !last.can_fail(&self.vars)
+                && (may_vanish || low <= high)
+            {
+                let guard = |n| Some(Term::Const(n).at_most(last.clone())).filter(|guard| *guard != true.into());
+                let turn = |n| (guard(n).map(Step::If).into_iter().collect(), Partial::Known(Value::Int(n)));
+                return Ok((*start..=end).map(turn).collect());
+            }
+            let var = self.fresh(Interval::new(low, high.max(low)));
+            return Ok(vec![(vec![Step::Range { var, first, last }], Partial::Int(Term::Var(var)))]);
+        }
+        if let Some(items) =
+            source.integers().filter(|items| items.len() > self.unroll || (items.is_empty() && !may_vanish))
+        {
+            let var = self.fresh(Interval::of_items(&items));
+            return Ok(vec![(vec![Step::Among(var, items.into())], Partial::Int(Term::Var(var)))]);
+        }
+        let items = source.items()?;
+        let is_set = matches!(source, Partial::Sequence(Collection::Set, _));
+        if is_set || items.len() > self.unroll.max(MAX_UNROLLED_ITEMS) || !self.is_total(source) {
+            return Err(OUT_OF_REACH);
+        }
+        Ok(items.into_iter().map(|item| (vec![], item)).collect())
+    }
+
+    /// The amounts of a `subtract` as a collection, with a step that fails where one is not positive.
+    fn amounts(&mut self, given: Partial, most: Option<Term>, path: &mut Vec<Step>) -> Reach<Partial> {
+        if let Some((first, last)) = given.range() {
+            or_out_of_reach((first.interval(&self.vars).low > 0).then_some(()))?;
+            let is_short = matches!(last, Term::Const(last) if last <= self.unroll as i64);
+            return Ok(Partial::Range(
+                first,
+                most.filter(|_| !is_short).map_or(last.clone(), |most| last.apply(Op::Min, most)),
+            ));
+        }
+        if let Some(amounts) = given.integers() {
+            return or_out_of_reach(amounts.iter().all(|&amount| amount > 0).then_some(given));
+        }
+        let mut amounts = vec![];
+        for amount in given.items().unwrap_or_else(|_| vec![given]) {
+            let amount = self.name(amount, path)?;
+            if amount.int()?.interval(&self.vars).low <= 0 {
+                path.push(Step::If(Term::Const(1).at_most(amount.int()?).choose(true.into(), Term::Fail)));
+            }
+            amounts.push(amount);
+        }
+        Ok(Partial::Sequence(Collection::List, amounts))
+    }
+}

@@ -1,0 +1,21 @@
+//! One normal form of a ruleset, and what can be read from it.
+//!
+//! [`Rules`] is a ruleset with its parameters filled in, its functions inlined and its short loops unrolled, as terms
+//! over integers. Whatever does not fit that form is marked out of reach and left to the interpreter.
+
+mod calls;
+mod heaps;
+mod interval;
+mod linear;
+mod loops;
+mod order;
+mod partial;
+mod rays;
+mod rules;
+mod specialise;
+mod term;
+
+pub use heaps::{HeapRules, Take, heap_rules};
+pub use order::fill_order;
+pub use rays::ray;
+pub use rules::Rules;

@@ -1,0 +1,171 @@
+//! Values that are partly known, and arithmetic on them.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+
+use super::term::{Op, Step, Term};
+use crate::base::{Error, Span};
+use crate::ir::{Collection, Operator};
+use crate::value::Value;
+
+/// What is known of a value before the coordinates are.
+#[derive(Clone)]
+pub enum Partial {
+    Known(Value),
+    Int(Term),
+    Bool(Term),
+    /// An exact quotient. The denominator is a positive constant, except directly under a rounding.
+    Ratio(Term, Term),
+    Sequence(Collection, Vec<Partial>),
+    /// Both ends are included.
+    Range(Term, Term),
+    /// A sum of positions of the ruleset itself.
+    Own(Vec<Vec<Term>>),
+}
+
+pub enum Stop {
+    /// The place of what has no integer form.
+    OutOfReach(Option<Span>),
+    Error(Error),
+}
+
+pub const OUT_OF_REACH: Stop = Stop::OutOfReach(None);
+pub type Reach<T> = Result<T, Stop>;
+
+pub fn or_out_of_reach<T>(option: Option<T>) -> Reach<T> {
+    option.ok_or(OUT_OF_REACH)
+}
+
+impl Partial {
+    pub fn int(&self) -> Reach<Term> {
+        match self {
+            Partial::Known(Value::Int(n)) => Ok(Term::Const(*n)),
+            Partial::Int(term) => Ok(term.clone()),
+            _ => Err(OUT_OF_REACH),
+        }
+    }
+
+    pub fn bool(&self) -> Reach<Term> {
+        match self {
+            Partial::Known(Value::Bool(truth)) => Ok((*truth).into()),
+            Partial::Bool(term) => Ok(term.clone()),
+            _ => Err(OUT_OF_REACH),
+        }
+    }
+
+    /// Numerator and positive constant denominator.
+    pub fn ratio(&self) -> Reach<(Term, Term)> {
+        match self {
+            Partial::Ratio(top, bottom @ Term::Const(1..)) => Ok((top.clone(), bottom.clone())),
+            Partial::Known(Value::Fraction(q)) => {
+                let (top, bottom) = or_out_of_reach(q.numer().to_i64().zip(q.denom().to_i64()))?;
+                Ok((Term::Const(top), Term::Const(bottom)))
+            }
+            _ => Ok((self.int()?, Term::Const(1))),
+        }
+    }
+
+    pub fn floor(&self) -> Reach<Term> {
+        let (top, bottom) =
+            if let Partial::Ratio(top, bottom) = self { (top.clone(), bottom.clone()) } else { self.ratio()? };
+        Ok(top.apply(Op::DIVIDE, bottom))
+    }
+
+    pub fn ceiling(&self) -> Reach<Term> {
+        Ok(self.negated()?.floor()?.negated())
+    }
+
+    pub fn negated(&self) -> Reach<Partial> {
+        match self {
+            Partial::Ratio(top, bottom) => Ok(Partial::Ratio(top.clone().negated(), bottom.clone())),
+            _ => Ok(Partial::Int(self.int()?.negated())),
+        }
+    }
+
+    /// The items of a tuple, list or set.
+    pub fn items(&self) -> Reach<Vec<Partial>> {
+        match self {
+            Partial::Sequence(_, items) => Ok(items.clone()),
+            Partial::Known(value) => Ok(or_out_of_reach(value.items())?.iter().cloned().map(Partial::Known).collect()),
+            _ => Err(OUT_OF_REACH),
+        }
+    }
+
+    pub fn is_tuple(&self) -> bool {
+        matches!(self, Partial::Sequence(Collection::Tuple, _) | Partial::Known(Value::Tuple(_)))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Partial::Sequence(Collection::List, _) | Partial::Known(Value::List(_)))
+    }
+
+    pub fn range(&self) -> Option<(Term, Term)> {
+        match self {
+            Partial::Range(first, last) => Some((first.clone(), last.clone())),
+            Partial::Known(Value::Range(range)) => {
+                Some((Term::Const(range.start.to_i64()?), Term::Const(range.end.to_i64()?.checked_sub(1)?)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The items of a constant collection of machine integers.
+    pub fn integers(&self) -> Option<Vec<i64>> {
+        let Partial::Known(value) = self else { return None };
+        value.items()?.iter().map(|item| if let Value::Int(n) = item { Some(*n) } else { None }).collect()
+    }
+
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Partial::Known(_) => vec![],
+            Partial::Int(term) | Partial::Bool(term) => vec![term],
+            Partial::Ratio(a, b) | Partial::Range(a, b) => vec![a, b],
+            Partial::Sequence(_, items) => items.iter().flat_map(Partial::terms).collect(),
+            Partial::Own(parts) => parts.iter().flatten().collect(),
+        }
+    }
+}
+
+/// A value that is computed after steps which only bind variables.
+pub fn under(lets: Vec<Step>, value: Partial) -> Reach<Partial> {
+    match value {
+        _ if lets.is_empty() => Ok(value),
+        _ if let Ok(term) = value.int() => Ok(Partial::Int(Term::With(Arc::new((lets, term))))),
+        _ => Ok(Partial::Bool(Term::With(Arc::new((lets, value.bool()?))))),
+    }
+}
+
+pub fn choose(condition: &Term, a: &Partial, b: &Partial) -> Reach<Partial> {
+    if a.is_tuple() && b.is_tuple() && a.items()?.len() == b.items()?.len() && !a.items()?.is_empty() {
+        let items = a.items()?.iter().zip(&b.items()?).map(|(a, b)| choose(condition, a, b)).collect::<Reach<_>>()?;
+        return Ok(Partial::Sequence(Collection::Tuple, items));
+    }
+    match (a.int(), b.int()) {
+        (Ok(a), Ok(b)) => Ok(Partial::Int(condition.clone().choose(a, b))),
+        _ => Ok(Partial::Bool(condition.clone().choose(a.bool()?, b.bool()?))),
+    }
+}
+
+pub fn arithmetic(operator: Operator, a: Partial, b: Partial) -> Reach<Partial> {
+    let times = |a: &Term, b: &Term| a.clone().apply(Op::MULTIPLY, b.clone());
+    Ok(match (operator, a.int(), b.int()) {
+        (Operator::Add, ..) if let (Partial::Own(g), Partial::Own(h)) = (&a, &b) => Partial::Own([&g[..], h].concat()),
+        (Operator::Add, ..) if a.is_list() && b.is_list() => {
+            Partial::Sequence(Collection::List, [a.items()?, b.items()?].concat())
+        }
+        (Operator::Divide, Ok(top), Ok(bottom)) => Partial::Ratio(top, bottom),
+        (_, Ok(a), Ok(b)) => Partial::Int(a.apply(Op::Arithmetic(operator), b)),
+        _ => {
+            let ((a_top, a_bottom), (b_top, b_bottom)) = (a.ratio()?, b.ratio()?);
+            let (x, y, common) = (times(&a_top, &b_bottom), times(&b_top, &a_bottom), times(&a_bottom, &b_bottom));
+            match operator {
+                Operator::Add | Operator::Subtract => Partial::Ratio(x.apply(Op::Arithmetic(operator), y), common),
+                Operator::Multiply => Partial::Ratio(times(&a_top, &b_top), common),
+                Operator::Divide => Partial::Ratio(x, y),
+                Operator::FloorDivide => Partial::Int(x.apply(Op::DIVIDE, y)),
+                _ => return Err(OUT_OF_REACH),
+            }
+        }
+    })
+}

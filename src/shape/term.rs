@@ -1,0 +1,169 @@
+//! Terms and loops over the integers. A boolean is 0 or 1.
+
+use std::sync::Arc;
+
+use crate::ir::Operator;
+use crate::value::number;
+
+/// A ruleset's coordinates are its first variables.
+pub type Var = usize;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Term {
+    Const(i64),
+    Var(Var),
+    Apply(Op, Arc<[Term; 2]>),
+    Isqrt(Arc<Term>),
+    Popcount(Arc<Term>),
+    If(Arc<[Term; 3]>),
+    /// Membership of an ascending list.
+    In(Arc<Term>, Arc<[i64]>),
+    /// An item of a list, by its index.
+    Item(Arc<Term>, Arc<[i64]>),
+    /// The steps only bind variables.
+    With(Arc<(Vec<Step>, Term)>),
+    Fold(FoldKind, Arc<(Vec<Step>, Term)>),
+    /// The interpreter raises an error here.
+    Fail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// Any arithmetic operator but the exact `/`.
+    Arithmetic(Operator),
+    Min,
+    Max,
+    Equal,
+    AtMost,
+}
+
+impl Op {
+    pub const ADD: Op = Op::Arithmetic(Operator::Add);
+    pub const SUBTRACT: Op = Op::Arithmetic(Operator::Subtract);
+    pub const MULTIPLY: Op = Op::Arithmetic(Operator::Multiply);
+    pub const DIVIDE: Op = Op::Arithmetic(Operator::FloorDivide);
+    pub const REMAINDER: Op = Op::Arithmetic(Operator::Remainder);
+    pub const POWER: Op = Op::Arithmetic(Operator::Power);
+    pub const XOR: Op = Op::Arithmetic(Operator::Xor);
+    pub const AND: Op = Op::Arithmetic(Operator::BitAnd);
+    pub const SHIFT_LEFT: Op = Op::Arithmetic(Operator::ShiftLeft);
+    pub const SHIFT_RIGHT: Op = Op::Arithmetic(Operator::ShiftRight);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FoldKind {
+    Sum,
+    Xor,
+    /// Stops at the first item that is true.
+    Any,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Both ends are included.
+    Range {
+        var: Var,
+        first: Term,
+        last: Term,
+    },
+    Among(Var, Arc<[i64]>),
+    If(Term),
+    Let(Var, Term),
+}
+
+impl From<bool> for Term {
+    fn from(truth: bool) -> Term {
+        Term::Const(truth.into())
+    }
+}
+
+impl Term {
+    pub fn apply(self, op: Op, other: Term) -> Term {
+        let folded = match (op, &self, &other) {
+            (Op::Arithmetic(operator), Term::Const(a), Term::Const(b)) => number::small(operator, *a, *b),
+            (Op::Min, Term::Const(a), Term::Const(b)) => Some(*a.min(b)),
+            (Op::Max, Term::Const(a), Term::Const(b)) => Some(*a.max(b)),
+            (Op::Equal, Term::Const(a), Term::Const(b)) => Some((a == b).into()),
+            (Op::AtMost, Term::Const(a), Term::Const(b)) => Some((a <= b).into()),
+            (Op::ADD | Op::SUBTRACT | Op::XOR, _, Term::Const(0)) | (Op::MULTIPLY | Op::DIVIDE, _, Term::Const(1)) => {
+                return self;
+            }
+            (Op::ADD | Op::XOR, Term::Const(0), _) | (Op::MULTIPLY, Term::Const(1), _) => return other,
+            _ => None,
+        };
+        folded.map_or_else(|| Term::Apply(op, Arc::new([self, other])), Term::Const)
+    }
+
+    pub fn plus(self, constant: i64) -> Term {
+        self.apply(Op::ADD, Term::Const(constant))
+    }
+
+    pub fn negated(self) -> Term {
+        Term::Const(0).apply(Op::SUBTRACT, self)
+    }
+
+    pub fn at_most(self, other: Term) -> Term {
+        self.apply(Op::AtMost, other)
+    }
+
+    pub fn choose(self, then: Term, otherwise: Term) -> Term {
+        match self {
+            Term::Const(0) => otherwise,
+            Term::Const(_) => then,
+            _ => Term::If(Arc::new([self, then, otherwise])),
+        }
+    }
+
+    /// The opposite of a boolean.
+    pub fn not(self) -> Term {
+        match &self {
+            Term::Apply(Op::AtMost, pair) => pair[1].clone().plus(1).at_most(pair[0].clone()),
+            _ => self.apply(Op::Equal, Term::Const(0)),
+        }
+    }
+
+    pub fn and(self, other: Term) -> Term {
+        if other == true.into() { self } else { self.choose(other, false.into()) }
+    }
+
+    pub fn or(self, other: Term) -> Term {
+        if other == false.into() { self } else { self.choose(true.into(), other) }
+    }
+
+    pub fn children(&self) -> Vec<&Term> {
+        match self {
+            Term::Const(_) | Term::Var(_) | Term::Fail => vec![],
+            Term::Apply(_, pair) => pair.iter().collect(),
+            Term::If(parts) => parts.iter().collect(),
+            Term::Isqrt(operand) | Term::Popcount(operand) | Term::In(operand, _) | Term::Item(operand, _) => {
+                vec![operand]
+            }
+            Term::With(scope) | Term::Fold(_, scope) => {
+                scope.0.iter().flat_map(Step::terms).chain([&scope.1]).collect()
+            }
+        }
+    }
+
+    /// Whether this term or one below it meets `test`.
+    pub fn any(&self, test: &mut impl FnMut(&Term) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub fn is_larger_than(&self, most: usize) -> bool {
+        let mut size = 0;
+        self.any(&mut |_| {
+            size += 1;
+            size > most
+        })
+    }
+}
+
+impl Step {
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Step::Range { first, last, .. } => vec![first, last],
+            Step::Among(..) => vec![],
+            Step::If(term) | Step::Let(_, term) => vec![term],
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The engines. They work on shapes, cells and numbered nodes, never on values of the language.
+
+pub mod heaps;
+pub mod nodes;
+pub mod period;
+pub mod search;
+pub mod table;

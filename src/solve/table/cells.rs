@@ -1,0 +1,90 @@
+//! A table's storage, in the narrowest integers that hold its codes.
+
+use crate::base::{Budget, Result};
+
+/// The code of a cell that is no position.
+pub const ABSENT: u32 = 0;
+/// The code of a cell whose value the table could not find.
+pub const UNKNOWN: u32 = 1;
+/// The code of the value 0. The others follow.
+pub const FIRST_VALUE: u32 = 2;
+
+enum Codes {
+    Bytes(Vec<u8>),
+    Halves(Vec<u16>),
+    Words(Vec<u32>),
+}
+
+macro_rules! with_codes {
+    ($codes:expr, $name:ident => $work:expr) => {
+        match $codes {
+            Codes::Bytes($name) => $work,
+            Codes::Halves($name) => $work,
+            Codes::Words($name) => $work,
+        }
+    };
+}
+
+pub struct Cells {
+    codes: Codes,
+    largest: u32,
+}
+
+impl Default for Cells {
+    fn default() -> Cells {
+        Cells { codes: Codes::Bytes(vec![]), largest: 0 }
+    }
+}
+
+impl Cells {
+    #[inline]
+    pub fn len(&self) -> usize {
+        with_codes!(&self.codes, codes => codes.len())
+    }
+
+    pub fn bytes(&self) -> usize {
+        with_codes!(&self.codes, codes => size_of_val(&codes[..]))
+    }
+
+    /// The largest code for which room has been made.
+    #[inline]
+    pub fn largest(&self) -> u32 {
+        self.largest
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> u32 {
+        match &self.codes {
+            Codes::Bytes(codes) => codes[index].into(),
+            Codes::Halves(codes) => codes[index].into(),
+            Codes::Words(codes) => codes[index],
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, code: u32) {
+        with_codes!(&mut self.codes, codes => codes[index] = code as _);
+    }
+
+    /// Adds absent cells.
+    pub fn extend(&mut self, count: usize) {
+        with_codes!(&mut self.codes, codes => codes.resize(codes.len() + count, 0));
+    }
+
+    pub fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
+        // Codes grow by at most a doubling, so one step wider is enough.
+        match &self.codes {
+            Codes::Bytes(codes) if code > u8::MAX.into() => {
+                budget.reserve::<u16>(codes.len())?;
+                self.codes = Codes::Halves(codes.iter().map(|&code| code.into()).collect());
+            }
+            Codes::Halves(codes) if code > u16::MAX.into() => {
+                budget.reserve::<u32>(codes.len())?;
+                self.codes = Codes::Words(codes.iter().map(|&code| code.into()).collect());
+            }
+            _ => {}
+        }
+        self.largest = code;
+        Ok(())
+    }
+}

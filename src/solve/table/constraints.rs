@@ -1,0 +1,144 @@
+//! Which cells are positions, and where a clamp sends the others.
+
+use super::{Cell, CellRules, Constraint, Layout};
+use crate::base::Result;
+
+/// The index of the cell that a move to some cell really reaches: its own, unless a clamp applies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Standing(pub usize);
+
+impl Standing {
+    pub const ABSENT: Standing = Standing(usize::MAX);
+    pub const UNKNOWN: Standing = Standing(usize::MAX - 1);
+}
+
+const NOT_YET: i64 = i64::MIN;
+const FAILED: i64 = i64::MIN + 1;
+/// A cache is kept if each entry serves this many cells.
+const WORTHWHILE: usize = 8;
+
+/// One constraint's values, over just the coordinates that it reads.
+struct Cache {
+    clamps: Option<usize>,
+    /// By coordinate, 0 for one that is not read. None where a cache would not pay.
+    strides: Option<Vec<usize>>,
+    values: Vec<i64>,
+}
+
+pub struct Constraints(Vec<Cache>);
+
+impl Constraints {
+    pub fn new(constraints: &[Constraint], layout: &Layout) -> Constraints {
+        let cache = |constraint: &Constraint| {
+            let (mut strides, mut size, mut served) = (vec![0; layout.order.len()], 1usize, 1usize);
+            for &axis in layout.order.iter().rev() {
+                if constraint.reads.contains(&axis) {
+                    strides[axis] = size;
+                    size = size.saturating_mul(layout.sides[axis]);
+                } else {
+                    served = served.saturating_mul(layout.sides[axis]);
+                }
+            }
+            Cache { clamps: constraint.clamps, strides: (served >= WORTHWHILE).then_some(strides), values: vec![] }
+        };
+        Constraints(constraints.iter().map(cache).collect())
+    }
+
+    /// The standings of `length` cells of a row, from `cell` on.
+    pub fn classify(
+        &mut self,
+        layout: &Layout,
+        cell: &mut [i64],
+        length: usize,
+        rules: &mut dyn CellRules,
+        standings: &mut Vec<Standing>,
+    ) -> Result<()> {
+        let (inner, start) = (layout.inner(), layout.index(cell).expect("the cell is in the box"));
+        let first = cell[inner];
+        standings.clear();
+        standings.extend((start..start + length).map(Standing));
+        match &mut self.0[..] {
+            [] => {}
+            // A lone clamp whose bound does not read its own coordinate applies at most once.
+            [only @ Cache { clamps: Some(_), .. }]
+                if let Some((axis, offset, stride)) = only.along_row(cell, inner) =>
+            {
+                for (step, standing) in standings.iter_mut().enumerate() {
+                    cell[inner] = first + step as i64;
+                    *standing = match only.cached(offset + step * stride, 0, cell, rules)? {
+                        FAILED => Standing::UNKNOWN,
+                        ..0 => Standing::ABSENT,
+                        bound => Standing(standing.0 - (cell[axis] - bound).max(0) as usize * layout.strides[axis]),
+                    };
+                }
+            }
+            _ => {
+                for (step, standing) in standings.iter_mut().enumerate() {
+                    cell[inner] = first + step as i64;
+                    *standing = self.settle(layout, Cell::from_slice(cell), rules)?;
+                }
+            }
+        }
+        cell[inner] = first;
+        Ok(())
+    }
+
+    fn settle(&mut self, layout: &Layout, mut cell: Cell, rules: &mut dyn CellRules) -> Result<Standing> {
+        let (mut changed, mut clamped) = (true, false);
+        while std::mem::take(&mut changed) {
+            for (index, cache) in self.0.iter_mut().enumerate() {
+                let Some(axis) = cache.clamps else { break };
+                match cache.value(index, &cell, rules)? {
+                    FAILED => return Ok(Standing::UNKNOWN),
+                    ..0 => return Ok(Standing::ABSENT),
+                    bound if bound < cell[axis] => (cell[axis], changed, clamped) = (bound, true, true),
+                    _ => {}
+                }
+            }
+        }
+        // The cell that a clamp leads to already knows whether it is a position.
+        for (index, cache) in self.0.iter_mut().enumerate().filter(|(_, cache)| !clamped && cache.clamps.is_none()) {
+            match cache.value(index, &cell, rules)? {
+                FAILED => return Ok(Standing::UNKNOWN),
+                0 => return Ok(Standing::ABSENT),
+                _ => {}
+            }
+        }
+        Ok(Standing(layout.index(&cell).expect("a clamp only lowers")))
+    }
+}
+
+impl Cache {
+    fn offset(&self, cell: &[i64]) -> Option<usize> {
+        Some(cell.iter().zip(self.strides.as_ref()?).map(|(&coord, stride)| coord as usize * stride).sum())
+    }
+
+    /// For a cached clamp that does not read its own coordinate: that coordinate, the cell's offset, and a row's stride.
+    fn along_row(&self, cell: &[i64], inner: usize) -> Option<(usize, usize, usize)> {
+        let (axis, strides) = (self.clamps?, self.strides.as_ref()?);
+        (strides[axis] == 0).then_some((axis, self.offset(cell)?, strides[inner]))
+    }
+
+    fn value(&mut self, index: usize, cell: &[i64], rules: &mut dyn CellRules) -> Result<i64> {
+        match self.offset(cell) {
+            Some(offset) => self.cached(offset, index, cell, rules),
+            None => evaluate(index, cell, rules),
+        }
+    }
+
+    #[inline]
+    fn cached(&mut self, offset: usize, index: usize, cell: &[i64], rules: &mut dyn CellRules) -> Result<i64> {
+        match self.values.get(offset) {
+            Some(&value) if value != NOT_YET => Ok(value),
+            _ => {
+                self.values.resize(self.values.len().max(offset + 1), NOT_YET);
+                self.values[offset] = evaluate(index, cell, rules)?;
+                Ok(self.values[offset])
+            }
+        }
+    }
+}
+
+fn evaluate(index: usize, cell: &[i64], rules: &mut dyn CellRules) -> Result<i64> {
+    Ok(rules.constraint(index, cell)?.map_or(FAILED, |value| value.max(-1)))
+}

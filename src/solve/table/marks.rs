@@ -1,0 +1,45 @@
+//! A set of values that empties in constant time, for taking the mex.
+
+/// A value is in the set if its entry is the current stamp.
+pub struct Marks {
+    stamps: Vec<u32>,
+    stamp: u32,
+}
+
+impl Default for Marks {
+    fn default() -> Marks {
+        Marks { stamps: vec![0; 4], stamp: 1 }
+    }
+}
+
+impl Marks {
+    /// After this, any xor of numbers up to `value` can be marked.
+    pub fn make_room_for(&mut self, value: u32) {
+        self.stamps.resize(self.stamps.len().max((value as usize + 1).next_power_of_two()), 0);
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        if self.stamp == u32::MAX {
+            self.stamps.fill(0);
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+    }
+
+    #[inline]
+    pub fn mark(&mut self, value: u32) {
+        self.stamps[value as usize] = self.stamp;
+    }
+
+    #[inline]
+    pub fn has(&self, value: u32) -> bool {
+        self.stamps.get(value as usize) == Some(&self.stamp)
+    }
+
+    #[inline]
+    pub fn first_free(&self, from: u32) -> u32 {
+        let rest = self.stamps.get(from as usize..).unwrap_or(&[]);
+        from + rest.iter().position(|&stamp| stamp != self.stamp).unwrap_or(rest.len()) as u32
+    }
+}
