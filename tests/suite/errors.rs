@@ -1,0 +1,86 @@
+//! Wrong programs: the status of each, and a snapshot of its message.
+
+use crate::runner::run;
+
+fn messages(status: i32, programs: &[&str]) -> String {
+    let message = |program: &&str| {
+        let run = run(&["-e", program]);
+        assert_eq!(run.status, Some(status), "{program}\n{}", run.stderr);
+        format!(">>> {program}\nstatus {status}\n{}\n\n", run.stderr.trim_end())
+    };
+    programs.iter().map(message).collect()
+}
+
+#[test]
+fn syntax() {
+    let programs = [
+        "print (1 + 2",
+        "print [1, 2)",
+        "print 1 +",
+        "print \"open",
+        "let = 3",
+        "let for = 3",
+        "game G(n) { move n - 1",
+        "game G(n) { subtrct 1 }",
+        "assert grundy(Nim(3)) = 3",
+        "let x = 5; let y = 3; print x ^ y",
+        "print 1 ^ 2 ^ 3",
+        "print 4 + 5 mod 3",
+        "print 1 < 2 > 0",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}
+
+#[test]
+fn expressions() {
+    let programs = [
+        "grundey(Nim(3))",
+        "print period(Kayles).perod",
+        "print digits(5, bass: 2)",
+        "def f(a) = a; f(1, 2)",
+        "print 1 // 0",
+        "print [1, 2, 3][-1]",
+        "print 1 and true",
+        "print max([])",
+        "let (a, b) = (1, 2, 3)",
+        "print count(n for n in 1..9 if n > 4)",
+        "assert Nim(1) == N",
+        "let N = 10; assert outcome(Nim(1)) == N",
+        "print Nim(2, 2) in winning_moves(Nim(3, 4, 5))",
+        "assert false for n in 5..1",
+        "import \"nowhere.game\"",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}
+
+#[test]
+fn games() {
+    let programs = [
+        "Nim(-1)",
+        "Wythoff(1, 2, 3)",
+        "Subtraction(10)",
+        "Octal[\"0.7x\"](3)",
+        "period(Wythoff)",
+        "game G(y, z) { clamp y <= z // 2; reduce y, z }; G(5, 3)",
+        "game G(x, y) { subtract 1 }; G(1, 1)",
+        "game G(x, y) { reduce z }; G(1, 1)",
+        "game G(x, y) { move x = 0, x -= 1 }; G(1, 1)",
+        "game G(n) { subtract {0, 1} }; grundy(G(3))",
+        "game G(n) { move n / 2 if n > 0 }; grundy(G(3))",
+        "game G(n) {\n  move n - 1\n  move 6 // (3 - n) if n > 2\n}\ngrundy(G(3))",
+        "game G(n) { move n - 1 if grundy(G(n)) == 0 }; grundy(G(2))",
+        "game G(n) { move (n + 1) % 3 }; grundy(G(0))",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}
+
+#[test]
+fn failed_claims() {
+    let programs = ["assert 1 + 1 == 3", "assert outcome(Wythoff(x, y)) == P iff x == y for x <= 5 for y <= 5"];
+    insta::assert_snapshot!(messages(1, &programs));
+}
+
+#[test]
+fn limits() {
+    insta::assert_snapshot!(messages(3, &["print 10^(10^12)", "def f(n) = f(n + 1); f(0)"]));
+}

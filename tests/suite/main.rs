@@ -1,0 +1,10 @@
+//! The integration tests. They run the `sprague` binary, and form one crate so that they link once.
+
+mod brute_force;
+mod command;
+mod docs;
+mod engines;
+mod errors;
+mod language;
+mod layering;
+mod runner;
