@@ -1,0 +1,99 @@
+//! Takes a session's events to the screen.
+
+use std::io;
+
+use super::interrupt::Interrupt;
+use super::screen::Screen;
+use crate::base::{Error, Fault, Result, Sources};
+use crate::render::Format;
+use crate::session::{Console, Event};
+
+pub struct Output {
+    screen: Screen,
+    pub format: Format,
+    pub interrupt: Interrupt,
+    /// The claims that held.
+    pub passed: usize,
+    /// The errors reported, failed claims among them.
+    pub failed: usize,
+}
+
+impl Output {
+    pub fn new(screen: Screen, format: Format, interrupt: Interrupt) -> Output {
+        Output { screen, format, interrupt, passed: 0, failed: 0 }
+    }
+
+    pub fn write(&self, text: &str) -> Result<()> {
+        self.screen.result(text).map_err(unwritable)
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        self.screen.flush().map_err(unwritable)
+    }
+
+    /// Answers a command.
+    pub fn info(&self, text: &str) -> Result<()> {
+        self.write(&self.format.info(text))
+    }
+
+    pub fn note(&self, text: &str) {
+        self.screen.message(&self.format.note(text));
+    }
+
+    pub fn report(&mut self, error: &Error, sources: &Sources) {
+        self.failed += 1;
+        if error.fault != Fault::Closed {
+            self.screen.message(&self.format.error(error, sources));
+        }
+    }
+}
+
+impl Console for Output {
+    fn emit(&mut self, event: Event, sources: &Sources) -> Result<()> {
+        // Writing to a slow terminal takes long and few steps, so the budget alone would notice Ctrl-C late.
+        self.interrupt.check()?;
+        match event {
+            Event::Value(value) => self.write(&self.format.value(&value)?)?,
+            Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
+            Event::Print(items) => self.write(&self.format.print(&items)?)?,
+            Event::Passed => self.passed += 1,
+            Event::Failed(error) => self.report(&error, sources),
+            Event::Note(text) => self.note(&text),
+        }
+        Ok(())
+    }
+}
+
+fn unwritable(error: io::Error) -> Error {
+    let fault = if error.kind() == io::ErrorKind::BrokenPipe { Fault::Closed } else { Fault::Invalid };
+    Error::of(fault, format!("cannot write the output: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::builtin::Builtin;
+    use crate::session::{Options, Session};
+
+    struct Passes(usize);
+
+    impl Console for Passes {
+        fn emit(&mut self, event: Event, _: &Sources) -> Result<()> {
+            self.0 += usize::from(matches!(event, Event::Passed));
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_example_of_every_builtin_holds() {
+        for plain in [false, true] {
+            let (mut session, mut passes) = (Session::new(Options { plain, ..Options::default() }), Passes(0));
+            for builtin in Builtin::ALL {
+                let claim = format!("assert {}", builtin.entry().example);
+                let result = session.run_text(builtin.name(), &claim, &mut passes);
+                assert!(result.is_ok(), "{claim}: {result:?}");
+            }
+            assert_eq!(passes.0, Builtin::ALL.len());
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The two output streams and the progress line, which any thread may write.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{env, thread};
+
+use crate::base::{Progress, words};
+
+/// How long a result may wait in the buffer while the next is computed.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
+const BUFFER_BYTES: usize = 64 << 10;
+const WIPE_LINE: &str = "\r\x1b[K";
+
+type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+#[derive(Clone)]
+pub struct Screen(Arc<Mutex<Streams>>);
+
+struct Streams {
+    results: BufWriter<Stdout>,
+    results_on_terminal: bool,
+    shows_progress: bool,
+}
+
+impl Screen {
+    pub fn open() -> Screen {
+        let results_on_terminal = io::stdout().is_terminal();
+        let results = BufWriter::with_capacity(BUFFER_BYTES, io::stdout());
+        let screen = Screen(Arc::new(Mutex::new(Streams { results, results_on_terminal, shows_progress: false })));
+        if !results_on_terminal {
+            let screen = screen.clone();
+            // After a failure the bytes stay in the buffer, so a later write or flush reports it.
+            // Without the thread, results only come later.
+            let _ = thread::Builder::new().spawn(move || {
+                loop {
+                    thread::sleep(FLUSH_INTERVAL);
+                    let _ = screen.streams().results.flush();
+                }
+            });
+        }
+        screen
+    }
+
+    fn streams(&self) -> MutexGuard<'_, Streams> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Writes to standard output.
+    pub fn result(&self, text: &str) -> io::Result<()> {
+        let mut streams = self.streams();
+        streams.wipe_progress();
+        streams.results.write_all(text.as_bytes())?;
+        if streams.results_on_terminal { streams.results.flush() } else { Ok(()) }
+    }
+
+    /// Writes to standard error, after the results so far.
+    pub fn message(&self, text: &str) {
+        let mut streams = self.streams();
+        let _ = streams.settle();
+        write_error(text);
+    }
+
+    /// Wipes the progress line and writes out the results so far.
+    pub fn flush(&self) -> io::Result<()> {
+        self.streams().settle()
+    }
+
+    /// Like [`Screen::flush`], but never waits for another thread that is stuck in a write.
+    pub fn flush_if_free(&self) {
+        if let Ok(mut streams) = self.0.try_lock() {
+            let _ = streams.settle();
+        }
+    }
+
+    /// What draws the progress line, if there is a terminal to draw on.
+    pub fn progress_hook(&self) -> Option<ProgressHook> {
+        let screen = self.clone();
+        let hook = move |progress: &Progress| {
+            let mut streams = screen.streams();
+            streams.shows_progress = true;
+            write_error(&format!("{WIPE_LINE}{}", progress_line(progress)));
+        };
+        is_capable(&io::stderr()).then(|| Arc::new(hook) as ProgressHook)
+    }
+}
+
+impl Streams {
+    fn wipe_progress(&mut self) {
+        if std::mem::take(&mut self.shows_progress) {
+            write_error(WIPE_LINE);
+        }
+    }
+
+    fn settle(&mut self) -> io::Result<()> {
+        self.wipe_progress();
+        self.results.flush()
+    }
+}
+
+/// A failure here has nowhere to be reported.
+fn write_error(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+fn progress_line(progress: &Progress) -> String {
+    let positions = match progress.positions {
+        0 => String::new(),
+        count => format!(", {} positions", words::grouped(count)),
+    };
+    let (seconds, memory) = (progress.elapsed.as_secs(), words::bytes(progress.memory));
+    let mut line = format!("working: {seconds} s{positions}, {memory} (Ctrl-C stops)");
+    // A line that wraps could not be wiped.
+    if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
+        line.truncate(usize::from(width.0).saturating_sub(1));
+    }
+    line
+}
+
+/// Whether the stream is a terminal that understands escape sequences.
+fn is_capable(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub fn has_colour(stream: &impl IsTerminal) -> bool {
+    is_capable(stream) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}

@@ -1,0 +1,139 @@
+//! A session with its output, and the colon commands that act on them.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{fs, mem};
+
+use super::command::{self, Command};
+use super::help;
+use super::output::Output;
+use crate::base::{Error, Flow, Result, words};
+use crate::session::Session;
+
+pub struct Shell {
+    pub session: Session,
+    pub output: Output,
+    /// What `:reload` runs, in order.
+    files: Vec<PathBuf>,
+    timing: bool,
+}
+
+impl Shell {
+    pub fn new(session: Session, output: Output, files: Vec<PathBuf>) -> Shell {
+        Shell { session, output, files, timing: false }
+    }
+
+    pub fn report(&mut self, error: &Error) {
+        self.output.report(error, self.session.sources());
+    }
+
+    pub fn run_files(&mut self) -> Result<()> {
+        self.files.iter().try_for_each(|file| self.session.run_file(file, &mut self.output))
+    }
+
+    pub fn run_code(&mut self, name: &str, code: &str) -> Result<()> {
+        self.session.run_text(name, code, &mut self.output)
+    }
+
+    /// Like [`Shell::run_code`], and timed if `:time` is on.
+    pub fn run_input(&mut self, name: &str, code: &str) -> Result<()> {
+        self.timed(self.timing, |shell| shell.run_code(name, code))
+    }
+
+    /// Runs a line that starts with a colon. `name` is what errors call the input.
+    pub fn command(&mut self, name: &str, line: &str) -> Result<Flow> {
+        match command::parse(line)? {
+            (Command::Help, "") => self.output.info(&help::overview(&self.session))?,
+            (Command::Help, name) => self.output.info(&help::about(name, &self.session)?)?,
+            (Command::Load, file) => self.timed(self.timing, |shell| shell.load(path(file)))?,
+            (Command::Reload, _) => self.timed(self.timing, Shell::reload)?,
+            (Command::Show, name) => self.output.info(&help::source(name, &self.session)?)?,
+            (Command::List, _) => self.output.info(&help::list(&self.session))?,
+            (Command::Time, "") => {
+                self.timing = !self.timing;
+                self.output.info(if self.timing { "timing is on" } else { "timing is off" })?;
+            }
+            (Command::Time, code) => self.timed(true, |shell| shell.run_code(name, code))?,
+            (Command::Save, file) => self.save(&path(file))?,
+            (Command::Quit, _) => return Ok(Flow::Stop),
+        }
+        Ok(Flow::Continue)
+    }
+
+    fn timed(&mut self, wanted: bool, work: impl FnOnce(&mut Shell) -> Result<()>) -> Result<()> {
+        let started = Instant::now();
+        work(self)?;
+        if wanted { self.output.info(&format!("time: {:.3} s", started.elapsed().as_secs_f64())) } else { Ok(()) }
+    }
+
+    fn load(&mut self, file: PathBuf) -> Result<()> {
+        // Even a file with an error is kept, so that it can be mended and reloaded.
+        if file.is_file() {
+            self.files.retain(|known| *known != file);
+            self.files.push(file.clone());
+        }
+        self.session.forget_imports();
+        self.session.run_file(&file, &mut self.output)?;
+        self.output.info(&format!("loaded {}", file.display()))
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        // A file that has gone must not block every later reload.
+        let (kept, gone): (Vec<_>, Vec<_>) = mem::take(&mut self.files).into_iter().partition(|file| file.exists());
+        self.files = kept;
+        for file in gone {
+            self.output.note(&format!("{} does not exist, and is no longer reloaded", file.display()));
+        }
+        if self.files.is_empty() {
+            return Err(Error::new("there is no file to reload").hint("run one first, with `:load FILE`"));
+        }
+        self.session.forget_imports();
+        self.run_files()?;
+        self.output.info(&format!("reloaded {}", words::list(self.files.iter().map(|file| file.display()), "and")))
+    }
+
+    fn save(&self, file: &Path) -> Result<()> {
+        let text = self.session.saved_text();
+        if text.is_empty() {
+            return Err(Error::new("there are no definitions to save"));
+        }
+        replace_file(file, &text).map_err(|error| Error::new(format!("cannot write {}: {error}", file.display())))?;
+        self.output.info(&format!("saved {}", file.display()))
+    }
+}
+
+/// A path as it is typed or completed: in quotes or with escaped spaces, and with `~` for the home folder.
+fn path(typed: &str) -> PathBuf {
+    let text = match typed.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.trim_end_matches(['"', '\'']).to_owned(),
+        None if cfg!(windows) => typed.to_owned(),
+        None => rustyline::completion::unescape(typed, Some('\\')).into_owned(),
+    };
+    match text.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => PathBuf::from(text),
+    }
+}
+
+/// Writes all of the text, or leaves the old file as it was.
+fn replace_file(path: &Path, text: &str) -> io::Result<()> {
+    // A link is written through, not replaced.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    match &old {
+        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
+        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        _ => {}
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // A temporary file would be private; this one gets the permissions of any new file.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! A move graph, one line a node.
+
+use super::page::{Page, widest};
+use crate::base::{Result, words};
+use crate::value::Graph;
+
+pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
+    let edges = graph.nodes.iter().map(|node| node.options.len()).sum();
+    page.push(&format!("{}, {}", words::plural(graph.nodes.len(), "node"), words::plural(edges, "edge")))?;
+
+    let names = page.spell_all(graph.nodes.iter().map(|node| node.game.clone().into()))?;
+    let values = page.spell_all(graph.nodes.iter().map(|node| node.value.clone()))?;
+    let (name_width, value_width) = (widest(&names), widest(&values));
+    for ((node, name), value) in graph.nodes.iter().zip(&names).zip(&values) {
+        page.push("\n")?;
+        page.push_left(name, name_width)?;
+        page.push(&format!("  {}  ", node.outcome))?;
+        page.push_right(value, value_width)?;
+        for (index, &option) in node.options.iter().enumerate() {
+            page.push(if index == 0 { page.style.pick("  → ", "  -> ") } else { ", " })?;
+            page.push(&names[option as usize])?;
+        }
+    }
+    Ok(())
+}

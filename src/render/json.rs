@@ -1,0 +1,149 @@
+//! Results and errors as JSON. The pieces are joined as text: a tree would take many times the value's memory.
+
+use super::{diagnostic, status};
+use crate::base::{Error, Sources, Span};
+use crate::session::Summary;
+use crate::value::{Axis, Detail, Game, GraphNode, Record, Style, Value};
+
+/// Many readers hold numbers as doubles, which would round larger integers.
+const LARGEST_NUMBER: u64 = 1 << 53;
+/// Many readers refuse deep nesting, so whatever lies deeper is given as its text.
+const MAX_DEPTH: usize = 30;
+const NULL: &str = "null";
+
+/// Names, each with its JSON text.
+pub type Fields = Vec<(&'static str, String)>;
+
+pub fn line(kind: &str, fields: Fields) -> String {
+    object([("kind", string(kind))].into_iter().chain(fields)) + "\n"
+}
+
+pub fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub fn array(items: impl IntoIterator<Item = String>) -> String {
+    enclose('[', items, ']')
+}
+
+fn object(fields: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    enclose('{', fields.into_iter().map(|(name, json)| format!("{}:{json}", string(name))), '}')
+}
+
+fn enclose(open: char, items: impl IntoIterator<Item = String>, close: char) -> String {
+    let mut text = String::from(open);
+    for (index, item) in items.into_iter().enumerate() {
+        text.push_str(if index == 0 { "" } else { "," });
+        text.push_str(&item);
+    }
+    text.push(close);
+    text
+}
+
+/// The caller has checked that the value's text is of a printable size.
+pub fn value(value: &Value, style: Style) -> String {
+    Encoder { style, depth: 0 }.value(value)
+}
+
+pub fn summary(summary: &Summary, style: Style) -> Fields {
+    let encoder = Encoder { style, depth: 0 };
+    let part = |(game, value): &(Game, Value)| object([("game", encoder.game(game)), ("value", encoder.value(value))]);
+    vec![
+        ("game", encoder.game(&summary.game)),
+        ("outcome", string(&summary.outcome.to_string())),
+        ("value", encoder.value(&summary.value)),
+        ("parts", array(summary.parts.iter().map(part))),
+        ("winning_moves", array(summary.winning.moves.iter().map(|game| encoder.game(game)))),
+        ("complete", summary.winning.complete.to_string()),
+    ]
+}
+
+pub fn error(error: &Error, sources: &Sources) -> Fields {
+    let related = error
+        .related
+        .as_ref()
+        .map(|(span, label)| object([("message", string(label))].into_iter().chain(place(Some(*span), sources))));
+    let mut fields = vec![
+        ("message", string(&error.message)),
+        ("hint", or_null(error.hint.as_deref().map(string))),
+        ("notes", array(error.notes.iter().map(|note| string(note)))),
+    ];
+    fields.extend(place(error.span, sources));
+    fields.extend([("related", or_null(related)), ("status", status(error.fault).to_string())]);
+    fields
+}
+
+fn place(span: Option<Span>, sources: &Sources) -> Fields {
+    let source = span.map(|span| sources.get(span.source));
+    let place = source.zip(span).map(|(source, span)| source.place(diagnostic::start(source, span)));
+    vec![
+        ("file", or_null(source.map(|source| string(&source.name)))),
+        ("line", or_null(place.map(|(line, _)| line.to_string()))),
+        ("column", or_null(place.map(|(_, column)| column.to_string()))),
+    ]
+}
+
+fn or_null(json: Option<String>) -> String {
+    json.unwrap_or_else(|| NULL.to_owned())
+}
+
+#[derive(Clone, Copy)]
+struct Encoder {
+    style: Style,
+    depth: usize,
+}
+
+impl Encoder {
+    fn value(self, value: &Value) -> String {
+        let inner = Encoder { depth: self.depth + 1, ..self };
+        match value {
+            Value::None => NULL.to_owned(),
+            Value::Bool(truth) => truth.to_string(),
+            Value::Int(n) if n.unsigned_abs() <= LARGEST_NUMBER => n.to_string(),
+            _ if self.depth >= MAX_DEPTH => self.text(value),
+            Value::Tuple(items) | Value::List(items) | Value::Set(items) => inner.values(items),
+            Value::Record(record) => inner.record(record),
+            Value::Table(table) => object([
+                ("ruleset", self.text(&Value::Ruleset(table.ruleset.clone()))),
+                ("axes", array(table.axes.iter().map(|axis| inner.axis(axis)))),
+                ("cells", inner.value(&table.cells)),
+            ]),
+            _ => self.text(value),
+        }
+    }
+
+    fn values(self, values: &[Value]) -> String {
+        array(values.iter().map(|value| self.value(value)))
+    }
+
+    fn record(self, record: &Record) -> String {
+        let detail = match &record.detail {
+            Detail::None => None,
+            Detail::Graph(graph) => Some(("graph", array(graph.nodes.iter().map(|node| self.node(node))))),
+        };
+        object(record.fields.iter().map(|(name, value)| (*name, self.value(value))).chain(detail))
+    }
+
+    fn node(self, node: &GraphNode) -> String {
+        object([
+            ("game", self.game(&node.game)),
+            ("outcome", string(&node.outcome.to_string())),
+            ("value", self.value(&node.value)),
+            ("options", array(node.options.iter().map(u32::to_string))),
+        ])
+    }
+
+    fn axis(self, axis: &Axis) -> String {
+        object([("name", string(&axis.name)), ("ticks", self.values(&axis.ticks)), ("ranges", axis.ranges.to_string())])
+    }
+
+    fn game(self, game: &Game) -> String {
+        self.text(&game.clone().into())
+    }
+
+    fn text(self, value: &Value) -> String {
+        /// A graph or table within a collection is encoded in full, though the collection's text leaves its parts out.
+        const MOST_BYTES: usize = 1 << 28;
+        string(&value.printed(self.style, MOST_BYTES).0)
+    }
+}

@@ -1,0 +1,96 @@
+//! Results and errors as text or JSON. It only builds strings: `cli` writes them.
+
+mod diagnostic;
+mod graph;
+mod json;
+mod page;
+pub mod reference;
+mod table;
+mod text;
+
+use crate::base::{Error, Fault, Result, Sources};
+use crate::session::Summary;
+use crate::value::{Style, Value};
+use page::Page;
+
+/// How output looks. Each method gives whole lines, with their line ends.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub style: Style,
+    pub json: bool,
+    /// Whether errors are coloured.
+    pub colour: bool,
+    /// The most bytes that one result may take.
+    pub most: usize,
+    /// Whether a long value is cut short, for a person at a prompt.
+    pub abridge: bool,
+}
+
+impl Format {
+    pub fn value(&self, value: &Value) -> Result<String> {
+        let mut page = self.page();
+        text::value(&mut page, value, self.abridge && !self.json)?;
+        Ok(self.finish(page.into_text(), "value", || vec![("value", json::value(value, self.style))]))
+    }
+
+    pub fn summary(&self, summary: &Summary) -> Result<String> {
+        let mut page = self.page();
+        text::summary(&mut page, summary)?;
+        Ok(self.finish(page.into_text(), "summary", || json::summary(summary, self.style)))
+    }
+
+    pub fn print(&self, items: &[Value]) -> Result<String> {
+        let mut page = self.page();
+        text::print(&mut page, items)?;
+        let values = || json::array(items.iter().map(|item| json::value(item, self.style)));
+        Ok(self.finish(page.into_text(), "print", || vec![("values", values())]))
+    }
+
+    /// The last line of `sprague test`.
+    pub fn totals(&self, passed: usize, failed: usize) -> String {
+        let fields = || vec![("passed", passed.to_string()), ("failed", failed.to_string())];
+        self.finish(format!("{passed} passed, {failed} failed"), "totals", fields)
+    }
+
+    /// The answer to a REPL command.
+    pub fn info(&self, text: &str) -> String {
+        self.finish(text.trim_end().to_owned(), "info", Vec::new)
+    }
+
+    pub fn note(&self, text: &str) -> String {
+        self.finish(if self.json { text.to_owned() } else { format!("note: {text}") }, "note", Vec::new)
+    }
+
+    pub fn error(&self, error: &Error, sources: &Sources) -> String {
+        if self.json {
+            json::line("error", json::error(error, sources))
+        } else {
+            diagnostic::report(error, sources, self.style, self.colour)
+        }
+    }
+
+    fn page(&self) -> Page {
+        Page::new(self.style, self.most)
+    }
+
+    /// The fields come after the text has been found to fit, which bounds their size too.
+    fn finish(&self, text: String, kind: &str, fields: impl FnOnce() -> json::Fields) -> String {
+        if !self.json {
+            return text + "\n";
+        }
+        let mut fields = fields();
+        fields.push(("text", json::string(&text)));
+        json::line(kind, fields)
+    }
+}
+
+/// The exit status of a run that ends with this fault.
+pub fn status(fault: Fault) -> u8 {
+    match fault {
+        Fault::Closed => 0,
+        Fault::Claim => 1,
+        Fault::Invalid | Fault::Incomplete => 2,
+        Fault::Size | Fault::Resources | Fault::Allowance => 3,
+        Fault::Interrupted => 130,
+    }
+}
