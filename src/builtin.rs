@@ -88,7 +88,7 @@ registry! {
         Outcome "outcome(g)" 1..=1, "P if the player to move loses, N if that player wins." "outcome(Nim(1, 2, 3)) == P";
         Grundy "grundy(g)" 1..=1, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
         Options "options(g)" 1..=1, "The games one move away, in rule order, each once." "len(options(Nim(3))) == 3";
-        WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1)]";
+        WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
         Coords "coords(p)" 1..=1, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
         Parts "parts(g)" 1..=1, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
         Remoteness "remoteness(g)" 1..=1, "The number of moves when the winner hurries and the loser stalls." "remoteness(Nim(2, 2)) == 4";

@@ -1,20 +1,34 @@
 //! Calls: of functions, of built-ins, and of rulesets, which give positions.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
+use super::eval::machine_integer;
 use super::fold::Fold;
 use super::{Arguments, Frame, Host, collections, numbers, position};
 use crate::base::{Error, Flow, Name, Result, stack, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
-use crate::value::{Game, Linked, Ruleset, Value};
+use crate::value::{Game, Global, Linked, Ruleset, Value};
 
 pub const MAX_CALL_DEPTH: usize = 250_000;
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// Borrows a global rather than counting a reference to it, which threads would contend for.
+    #[inline]
+    fn callee(&mut self, expr: &Expr) -> Result<Cow<'a, Value>> {
+        match &expr.kind {
+            ExprKind::Global(index) if let Global::Value(value) = &self.owner.globals[*index] => {
+                Ok(Cow::Borrowed(value))
+            }
+            _ => self.eval(expr).map(Cow::Owned),
+        }
+    }
+
     pub(super) fn call(&mut self, call: &Call) -> Result<Value> {
-        let callee = self.eval(&call.callee)?;
-        if let (Value::Builtin(builtin), [only]) = (&callee, &call.unnamed[..])
+        let callee = self.callee(&call.callee)?;
+        if let (Value::Builtin(builtin), [only]) = (&*callee, &call.unnamed[..])
             && let Some(answer) = self.shortcut(*builtin, only, call)?
         {
             return Ok(answer);
@@ -46,13 +60,13 @@ impl Frame<'_> {
                 fold.finish(&options).map(Some)
             }
             ExprKind::Call(inner) if matches!(builtin, Builtin::Grundy | Builtin::Outcome) && call.named.is_empty() => {
-                let callee = self.eval(&inner.callee)?;
-                let arguments = self.arguments(inner, &inner.unnamed)?;
-                if let (Value::Ruleset(ruleset), true) = (&callee, arguments.named.is_empty())
-                    && let Some(answer) = self.look_up(builtin, ruleset, &arguments, &inner.unnamed)
+                let callee = self.callee(&inner.callee)?;
+                if let (Value::Ruleset(ruleset), true) = (&*callee, inner.named.is_empty())
+                    && let Some(answer) = self.look_up(builtin, ruleset, &inner.unnamed)
                 {
                     return Ok(Some(answer));
                 }
+                let arguments = self.arguments(inner, &inner.unnamed)?;
                 let game = apply(self.host, &callee, arguments).map_err(|error| self.locate(error, argument))?;
                 self.host.ask(builtin, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] }).map(Some)
             }
@@ -60,11 +74,10 @@ impl Frame<'_> {
         }
     }
 
-    fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, coords: &[Value], exprs: &[Expr]) -> Option<Value> {
+    fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, exprs: &[Expr]) -> Option<Value> {
         let mut cell: SmallVec<[i64; 4]> = SmallVec::new();
-        for coord in coords {
-            let Value::Int(n) = coord else { return None };
-            cell.push(*n);
+        for expr in exprs {
+            cell.push(machine_integer(expr, &self.slots, self.owner)?);
         }
         let answer = self.host.look_up(question, ruleset, &cell);
         if answer.is_none() && !self.ends.is_empty() && cell.len() == ruleset.arity() {

@@ -1,9 +1,10 @@
 //! Which positions exist: the kinds of coordinates, `clamp` and `require`.
 
 use super::call::nested;
+use super::eval::machine_integer;
 use super::{Frame, Host, loops};
 use crate::base::{Error, Result};
-use crate::ir::{Coordinate, Expr, Kind, Quoted};
+use crate::ir::{self, Coordinate, Expr, Kind, Quoted};
 use crate::value::{Coords, Position, Ruleset, Value, number};
 
 /// The position at coordinates that a user gave.
@@ -12,7 +13,9 @@ pub fn position(host: &mut dyn Host, ruleset: &Ruleset, mut coords: Coords) -> R
         if !conform(host, coordinate, value)? {
             let message =
                 format!("`{}` of `{}` cannot be negative: found {}", coordinate.name, ruleset.brief(), value.brief());
-            let hint = "a coordinate is a natural number unless it is marked `: int` (or `: any`, for a list)";
+            let mark = if coordinate.kind == Kind::List { "any" } else { "int" };
+            let hint =
+                format!("coordinates hold natural numbers; to allow negative ones write `{}: {mark}`", coordinate.name);
             return Err(Error::new(message).hint(hint));
         }
     }
@@ -71,15 +74,30 @@ pub(super) fn rule_slots(ruleset: &Ruleset) -> Vec<Value> {
 /// Evaluates the constraints of one ruleset at many coordinates.
 pub struct Constraints<'r> {
     ruleset: &'r Ruleset,
+    rules: &'r ir::Game,
     /// Empty until it is first needed.
     slots: Vec<Value>,
 }
 
 impl<'r> Constraints<'r> {
     pub fn of(ruleset: &'r Ruleset) -> Constraints<'r> {
-        Constraints { ruleset, slots: vec![] }
+        Constraints { ruleset, rules: ruleset.rules(), slots: vec![] }
     }
 
+    #[inline(always)]
+    fn load(&mut self, coords: &[Value]) {
+        if self.slots.is_empty() {
+            self.slots = rule_slots(self.ruleset);
+        }
+        for (slot, coord) in self.slots[self.rules.parameters..].iter_mut().zip(coords) {
+            match (slot, coord) {
+                (Value::Int(old), Value::Int(new)) => *old = *new,
+                (slot, _) => *slot = coord.clone(),
+            }
+        }
+    }
+
+    /// At the coordinates that are loaded.
     fn eval<T>(
         &mut self,
         host: &mut dyn Host,
@@ -88,36 +106,41 @@ impl<'r> Constraints<'r> {
         read: fn(Value) -> Result<T>,
     ) -> Result<T> {
         let ruleset = self.ruleset;
-        let slots = if self.slots.is_empty() { rule_slots(ruleset) } else { std::mem::take(&mut self.slots) };
-        let mut frame = Frame::with_slots(host, ruleset.definition(), slots);
-        frame.slots[ruleset.rules().parameters..][..coords.len()].clone_from_slice(coords);
+        let mut frame = Frame::with_slots(host, ruleset.definition(), std::mem::take(&mut self.slots));
         let result = nested(&mut frame, |frame| read(frame.eval(expr)?).map_err(|error| frame.locate(error, expr)));
         self.slots = frame.slots;
         result.map_err(|error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief()))
     }
 
     /// The bound of the clamp with this index, rounded down.
+    #[inline]
     pub fn bound(&mut self, host: &mut dyn Host, index: usize, coords: &[Value]) -> Result<Value> {
+        self.load(coords);
+        if let Some(bound) = machine_integer(&self.rules.clamps[index].bound, &self.slots, self.ruleset.definition()) {
+            return Ok(Value::Int(bound));
+        }
         let floor = |bound: Value| if bound.is_integer() { Ok(bound) } else { number::floor(&bound) };
-        self.eval(host, &self.ruleset.rules().clamps[index].bound, coords, floor)
+        self.eval(host, &self.rules.clamps[index].bound, coords, floor)
     }
 
     /// Whether the `require` with this index holds.
     pub fn meets(&mut self, host: &mut dyn Host, index: usize, coords: &[Value]) -> Result<bool> {
-        self.eval(host, &self.ruleset.rules().requires[index].condition, coords, |holds| holds.as_bool())
+        self.load(coords);
+        self.eval(host, &self.rules.requires[index].condition, coords, |holds| holds.as_bool())
     }
 
     /// The bound of a clamp, if the coordinates are above it.
     fn exceeded(&mut self, host: &mut dyn Host, index: usize, coords: &[Value]) -> Result<Option<Value>> {
-        let (clamp, bound) = (&self.ruleset.rules().clamps[index], self.bound(host, index, coords)?);
+        let (clamp, bound) = (&self.rules.clamps[index], self.bound(host, index, coords)?);
         match &coords[clamp.coordinate] {
+            Value::Int(value) if let Value::Int(most) = bound => Ok((*value > most).then_some(bound)),
             value if value.is_number() => Ok((*value > bound).then_some(bound)),
             value => Err(value.is_not("a number to clamp").at(clamp.rule.span)),
         }
     }
 
     fn unmet(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
-        for (index, require) in self.ruleset.rules().requires.iter().enumerate() {
+        for (index, require) in self.rules.requires.iter().enumerate() {
             if !self.meets(host, index, coords)? {
                 return Ok(Some(&require.rule));
             }
@@ -126,9 +149,16 @@ impl<'r> Constraints<'r> {
     }
 
     /// The first constraint that the coordinates break.
+    #[inline]
     fn broken(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
-        for (index, clamp) in self.ruleset.rules().clamps.iter().enumerate() {
-            if self.exceeded(host, index, coords)?.is_some() {
+        for (index, clamp) in self.rules.clamps.iter().enumerate() {
+            self.load(coords);
+            let bound = machine_integer(&clamp.bound, &self.slots, self.ruleset.definition());
+            let is_above = match (&coords[clamp.coordinate], bound) {
+                (Value::Int(value), Some(bound)) => *value > bound,
+                _ => self.exceeded(host, index, coords)?.is_some(),
+            };
+            if is_above {
                 return Ok(Some(&clamp.rule));
             }
         }
@@ -137,17 +167,18 @@ impl<'r> Constraints<'r> {
 
     /// Checks and converts the kinds of the coordinates. False if a natural is negative.
     pub fn conform(&self, host: &mut dyn Host, coords: &mut [Value]) -> Result<bool> {
-        let mut pairs = self.ruleset.rules().coordinates.iter().zip(coords);
+        let mut pairs = self.rules.coordinates.iter().zip(coords);
         pairs.try_fold(true, |exists, (coordinate, value)| Ok(conform(host, coordinate, value)? && exists))
     }
 
+    #[inline]
     pub fn admit(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<bool> {
         Ok(self.broken(host, coords)?.is_none())
     }
 
     /// Clamps the coordinates that a move reached. None if no position results; else whether a clamp applied.
     pub fn settle(&mut self, host: &mut dyn Host, coords: &mut [Value]) -> Result<Option<bool>> {
-        let rules = self.ruleset.rules();
+        let rules = self.rules;
         let mut clamped = false;
         loop {
             let mut changed = false;

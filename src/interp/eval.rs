@@ -7,7 +7,7 @@ use super::{Frame, arithmetic, index, loops};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
-use crate::value::{Closure, Global, Items, Range, Value, number};
+use crate::value::{Closure, Global, Items, Linked, Range, Value, number};
 
 impl Frame<'_> {
     #[inline]
@@ -18,6 +18,7 @@ impl Frame<'_> {
                 Value::Int(n) => Value::Int(*n),
                 other => other.clone(),
             }),
+            ExprKind::Binary(..) if let Some(n) = machine_integer(expr, &self.slots, self.owner) => Ok(Value::Int(n)),
             _ => self.compound(expr).map_err(|error| self.locate(error, expr)),
         }
     }
@@ -41,7 +42,7 @@ impl Frame<'_> {
     pub fn locate(&self, mut error: Error, expr: &Expr) -> Error {
         if error.span.is_none() && !error.ends_the_run() {
             for name in expr.children().into_iter().chain([expr]).filter_map(|part| self.shadowing(part)) {
-                let note = format!("`{name}` is redefined here, which shadows the built-in `{name}`");
+                let note = format!("the name `{name}` has been redefined, and shadows the built-in `{name}`");
                 error = if error.notes.contains(&note) { error } else { error.note(note) };
             }
         }
@@ -151,7 +152,10 @@ impl Frame<'_> {
     pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Result<super::Values> {
         let mut values = super::Values::new();
         for expr in exprs {
-            values.push(self.eval(expr)?);
+            match machine_integer(expr, &self.slots, self.owner) {
+                Some(n) => values.push(Value::Int(n)),
+                None => values.push(self.eval(expr)?),
+            }
         }
         Ok(values)
     }
@@ -192,6 +196,13 @@ impl Frame<'_> {
     }
 
     fn comparisons(&mut self, first: &Expr, rest: &[(Comparison, Expr)]) -> Result<bool> {
+        if let [(comparison, second)] = rest
+            && !matches!(comparison, Comparison::In | Comparison::NotIn)
+            && let Some(a) = machine_integer(first, &self.slots, self.owner)
+            && let Some(b) = machine_integer(second, &self.slots, self.owner)
+        {
+            return Ok(comparison.holds(a.cmp(&b)));
+        }
         let mut left = self.eval(first)?;
         for (comparison, right) in rest {
             let right = self.eval(right)?;
@@ -234,4 +245,24 @@ impl Frame<'_> {
 
 pub(super) fn set_of(items: Vec<Value>) -> Result<Value> {
     Ok(Value::set(items.into_iter().map(member).collect::<Result<_>>()?))
+}
+
+/// The common case of [`Frame::eval`], without a value for each step. None wherever more than machine arithmetic is
+/// needed, an error too.
+#[inline(always)]
+pub(super) fn machine_integer(expr: &Expr, slots: &[Value], owner: &Linked) -> Option<i64> {
+    match &expr.kind {
+        ExprKind::Int(n) => Some(*n),
+        ExprKind::Local(slot) if let Value::Int(n) = slots[*slot] => Some(n),
+        ExprKind::Global(index) if let Global::Value(Value::Int(n)) = owner.globals[*index] => Some(n),
+        ExprKind::Binary(operator, pair) => machine_operation(*operator, pair, slots, owner),
+        ExprKind::Unary(Unary::Floor, operand) if let ExprKind::Binary(Operator::Divide, pair) = &operand.kind => {
+            machine_operation(Operator::FloorDivide, pair, slots, owner)
+        }
+        _ => None,
+    }
+}
+
+fn machine_operation(operator: Operator, [a, b]: &[Expr; 2], slots: &[Value], owner: &Linked) -> Option<i64> {
+    number::small(operator, machine_integer(a, slots, owner)?, machine_integer(b, slots, owner)?)
 }

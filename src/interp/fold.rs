@@ -55,6 +55,12 @@ impl Fold {
     }
 
     pub fn push(&mut self, host: &mut dyn Host, item: Value) -> Result<Flow> {
+        if let (Builtin::Sum, Some(Value::Int(total)), Value::Int(n)) = (self.builtin, &mut self.total, &item)
+            && let Some(sum) = total.checked_add(*n)
+        {
+            *total = sum;
+            return Ok(Flow::Continue);
+        }
         let total = self.total.take();
         let combine = |host, operator, start| {
             arithmetic::apply(host, operator, total.clone().unwrap_or(Value::Int(start)), &item)

@@ -92,7 +92,10 @@ impl<'a> Frame<'a> {
             // The commonest query loop: no tuple is built only to be taken apart.
             return each_position(self, &stream.0, stream.1, &mut |frame, coords| {
                 for (part, coord) in parts.iter().zip(coords) {
-                    frame.bind(part, coord.clone())?;
+                    match (part, coord) {
+                        (Pattern::Slot(slot), Value::Int(n)) => frame.slots[*slot] = Value::Int(*n),
+                        _ => frame.bind(part, coord.clone())?,
+                    }
                 }
                 frame.run(inner, body)
             });
@@ -252,7 +255,10 @@ pub fn each_position<C: Context + ?Sized>(
     context.host().expect(ruleset, &vec![bound; ruleset.arity()]);
     let (last, mut constraints) = (bound.unwrap_or(i64::MAX), Constraints::of(ruleset));
     let mut coords = vec![Value::Int(0); ruleset.arity()];
-    while last >= 0 {
+    if last < 0 {
+        return Ok(Flow::Continue);
+    }
+    loop {
         context.host().budget().tick()?;
         if constraints.admit(context.host(), &coords)? && visit(context, &coords)? == Flow::Stop {
             return Ok(Flow::Stop);

@@ -61,7 +61,7 @@ fn sides(frame: &mut Frame, condition: &Expr, sources: &Sources, notes: &mut Vec
         let text = words::clip(&words::join(sources.text(operand.span).split_whitespace(), " "), 60);
         let value = frame.eval(operand)?;
         let shown = value.spelled(Default::default(), 240).0;
-        if shown != text {
+        if shown != text && !matches!(operand.kind, ExprKind::Local(_)) {
             notes.push(format!("`{text}` is {shown}"));
         }
         sides(frame, operand, sources, notes)?;

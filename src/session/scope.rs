@@ -67,15 +67,9 @@ impl Scope {
 
     /// Links every definition for good, as at the end of an imported file.
     pub fn close(mut self, last_id: &mut u64) -> Scope {
-        for (name, binding) in self.in_order() {
-            if let Meaning::Unit(unit) = &binding.meaning {
-                let value = self
-                    .linked
-                    .get(&name)
-                    .cloned()
-                    .unwrap_or_else(|| self.link(unit.clone(), true, last_id).into_value());
-                self.bindings.insert(name, Binding { meaning: Meaning::Value(value), ..binding });
-            }
+        self.link_names(self.in_order().into_iter().map(|(name, _)| name).collect(), last_id);
+        for (name, value) in self.linked {
+            self.bindings.entry(name).and_modify(|binding| binding.meaning = Meaning::Value(value));
         }
         self.merged.extend(self.bindings.values().map(|binding| binding.span.source));
         Scope { bindings: self.bindings, merged: self.merged, count: self.count, ..Scope::default() }
@@ -98,36 +92,53 @@ impl Scope {
         all
     }
 
-    /// Ties a unit, and every definition that it reaches and that is not yet linked, to the names in force.
-    pub fn link(&mut self, root: Arc<Unit>, is_defined: bool, last_id: &mut u64) -> Linked {
-        let mut places: Map<Name, usize> = is_defined.then(|| (root.name.clone(), 0)).into_iter().collect();
-        let (mut units, mut members) = (vec![root], vec![]);
-        while let Some(unit) = units.get(members.len()).cloned() {
-            let mut resolve =
-                |name: &Name| match (self.bindings.get(name).map(|binding| &binding.meaning), self.linked.get(name)) {
-                    (Some(Meaning::Value(value)), _) | (_, Some(value)) => Global::Value(value.clone()),
-                    (Some(Meaning::Unit(unit)), _) => {
-                        Global::Member(*places.entry(name.clone()).or_insert_with(|| {
-                            units.push(unit.clone());
-                            units.len() - 1
-                        }))
-                    }
-                    (None, _) => Builtin::named(name)
-                        .map_or_else(|| self.missing(name), |builtin| Global::Value(Value::builtin(builtin))),
-                };
-            let globals = unit.globals.iter().map(|global| resolve(&global.name)).collect();
-            *last_id += 1;
-            members.push(Member { id: *last_id, unit, globals, recurses: true });
-        }
-        mark_recursion(&mut members);
-        let group: Arc<[Member]> = members.into();
-        for (index, member) in group.iter().enumerate().skip(usize::from(!is_defined)) {
-            self.linked.insert(member.unit.name.clone(), Linked::new(&group, index).into_value());
-            for global in &member.unit.globals {
-                self.readers.entry(global.name.clone()).or_default().push(member.unit.name.clone());
+    /// Ties a statement, and every definition that it reaches, to the names in force.
+    pub fn link(&mut self, statement: Arc<Unit>, last_id: &mut u64) -> Linked {
+        self.link_names(statement.globals.iter().map(|global| global.name.clone()).collect(), last_id);
+        Linked::new(&self.group(&[statement], false, last_id), 0)
+    }
+
+    fn link_names(&mut self, mut names: Vec<Name>, last_id: &mut u64) {
+        let (mut units, mut places): (Vec<Arc<Unit>>, Map<Name, usize>) = Default::default();
+        while let Some(name) = names.pop() {
+            if let Some(Binding { meaning: Meaning::Unit(unit), .. }) = self.bindings.get(&name)
+                && !self.linked.contains_key(&name)
+                && places.try_insert(name, units.len()).is_ok()
+            {
+                names.extend(unit.globals.iter().map(|global| global.name.clone()));
+                units.push(unit.clone());
             }
         }
-        Linked::new(&group, 0)
+        let reads =
+            |unit: &Arc<Unit>| unit.globals.iter().filter_map(|global| places.get(&global.name).copied()).collect();
+        for (batch, recurses) in batches(units.iter().map(reads).collect()) {
+            let batch: Vec<Arc<Unit>> = batch.into_iter().map(|index| units[index].clone()).collect();
+            let group = self.group(&batch, recurses, last_id);
+            for (index, unit) in batch.iter().enumerate() {
+                self.linked.insert(unit.name.clone(), Linked::new(&group, index).into_value());
+                for global in &unit.globals {
+                    self.readers.entry(global.name.clone()).or_default().push(unit.name.clone());
+                }
+            }
+        }
+    }
+
+    /// Every definition that the units read is one of them, or is linked already.
+    fn group(&self, units: &[Arc<Unit>], recurses: bool, last_id: &mut u64) -> Arc<[Member]> {
+        let places: Map<&Name, usize> = units.iter().map(|unit| &unit.name).zip(0..).collect();
+        let resolve =
+            |name: &Name| match (self.bindings.get(name).map(|binding| &binding.meaning), self.linked.get(name)) {
+                (Some(Meaning::Value(value)), _) | (_, Some(value)) => Global::Value(value.clone()),
+                (Some(Meaning::Unit(_)), _) => Global::Member(places[name]),
+                (None, _) => Builtin::named(name)
+                    .map_or_else(|| self.missing(name), |builtin| Global::Value(Value::builtin(builtin))),
+            };
+        let member = |unit: &Arc<Unit>| {
+            *last_id += 1;
+            let globals = unit.globals.iter().map(|global| resolve(&global.name)).collect();
+            Member { id: *last_id, unit: unit.clone(), globals, recurses }
+        };
+        units.iter().map(member).collect()
     }
 
     fn missing(&self, name: &str) -> Global {
@@ -186,29 +197,28 @@ impl Scope {
     }
 }
 
-/// Clears `recurses` for the members that no cycle leads to, and then for those that lead to none.
-fn mark_recursion(members: &mut [Member]) {
-    let callees = |member: &Member| -> Vec<usize> {
-        member
-            .globals
-            .iter()
-            .filter_map(|global| if let Global::Member(index) = global { Some(*index) } else { None })
-            .collect()
-    };
-    let forward: Vec<Vec<usize>> = members.iter().map(callees).collect();
-    let mut backward = vec![vec![]; members.len()];
-    for (caller, callees) in forward.iter().enumerate() {
-        callees.iter().for_each(|&callee| backward[callee].push(caller));
+/// Groups of definitions, each after those that it reads, and whether each recurses. What is left when those that
+/// lead to no cycle and those that no cycle leads to are peeled off is one group; every other stands alone.
+fn batches(reads: Vec<Vec<usize>>) -> Vec<(Vec<usize>, bool)> {
+    let mut readers = vec![vec![]; reads.len()];
+    for (reader, read) in reads.iter().enumerate() {
+        read.iter().for_each(|&index| readers[index].push(reader));
     }
-    for (edges, reverse) in [(&forward, &backward), (&backward, &forward)] {
-        let mut waiting: Vec<usize> = reverse.iter().map(Vec::len).collect();
-        let mut free: Vec<usize> = (0..members.len()).filter(|&index| waiting[index] == 0).collect();
+    let mut is_left = vec![true; reads.len()];
+    let mut peel = |blockers: &[Vec<usize>], blocked: &[Vec<usize>]| {
+        let mut waiting: Vec<usize> = blockers.iter().map(Vec::len).collect();
+        let mut free: Vec<usize> = (0..waiting.len()).filter(|&index| waiting[index] == 0).collect();
+        let mut peeled = vec![];
         while let Some(index) = free.pop() {
-            members[index].recurses = false;
-            for &next in &edges[index] {
+            peeled.extend(std::mem::take(&mut is_left[index]).then(|| (vec![index], false)));
+            for &next in &blocked[index] {
                 waiting[next] -= 1;
                 free.extend((waiting[next] == 0).then_some(next));
             }
         }
-    }
+        peeled
+    };
+    let (below, above) = (peel(&reads, &readers), peel(&readers, &reads));
+    let cyclic = (0..reads.len()).filter(|&index| is_left[index]).collect();
+    below.into_iter().chain([(cyclic, true)]).chain(above.into_iter().rev()).collect()
 }

@@ -138,7 +138,7 @@ impl Session {
 
     /// A statement's own names must be defined, even in a branch that is not taken.
     fn link(&mut self, scope: &mut Scope, unit: Arc<Unit>) -> Result<Linked> {
-        let linked = scope.link(unit, false, &mut self.last_id);
+        let linked = scope.link(unit, &mut self.last_id);
         match linked.globals.iter().position(|global| matches!(global, Global::Missing { .. })) {
             Some(index) => Err(Frame::new(&mut self.solver, &linked).unknown_name(index)),
             None => Ok(linked),

@@ -81,6 +81,18 @@ impl Rules {
         Ok(nests?.into_iter().flatten().collect())
     }
 
+    /// Upper bounds on natural coordinates, lowered to what the clamps allow.
+    pub fn clamped(&self, bounds: &[Option<usize>]) -> Vec<Option<usize>> {
+        let (mut vars, mut bounds) = (self.vars.clone(), bounds.to_vec());
+        for (var, bound) in vars.iter_mut().zip(&bounds) {
+            *var = bound.map_or(*var, |bound| Interval::new(0, bound as i128));
+        }
+        for (axis, term) in self.clamps.iter().filter_map(|(axis, bound)| Some((*axis, bound.as_ref().ok()?))) {
+            bounds[axis] = bounds[axis].map(|bound| term.interval(&vars).high.clamp(0, bound as i128) as usize);
+        }
+        bounds
+    }
+
     pub fn has_constraints(&self) -> bool {
         !self.clamps.is_empty() || !self.requires.is_empty()
     }

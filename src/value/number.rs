@@ -116,7 +116,7 @@ pub fn compare(a: &Value, b: &Value) -> Ordering {
 }
 
 /// The result, unless it is an error or no machine integer.
-#[inline]
+#[inline(always)]
 pub fn small(operator: Operator, a: i64, b: i64) -> Option<i64> {
     let shift = || u32::try_from(b).ok();
     match operator {
@@ -124,6 +124,8 @@ pub fn small(operator: Operator, a: i64, b: i64) -> Option<i64> {
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b),
         Operator::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+        Operator::FloorDivide if a >= 0 && b > 0 => Some((a as u64 / b as u64) as i64),
+        Operator::Remainder if a >= 0 && b > 0 => Some((a as u64 % b as u64) as i64),
         Operator::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
         Operator::Remainder => a.checked_rem(b).map(|_| a.mod_floor(&b)),
         Operator::Power => a.checked_pow(shift()?),

@@ -115,6 +115,7 @@ impl Solver {
         MAX_KEPT_BYTES.min(self.budget.max_memory() / 4)
     }
 
+    #[inline]
     pub(super) fn index_of(&mut self, ruleset: &Ruleset) -> usize {
         if let Some(index) = self.engines.find(ruleset) {
             return index;
@@ -157,7 +158,7 @@ impl Solver {
         if let Some(rules) = self.heap_rules(ruleset)? {
             return Ok(Engine::Heaps(Box::new(Heaps::new(rules))));
         }
-        let dense = Rules::of(self, ruleset, UNROLL)?.and_then(|rules| Dense::plan(ruleset, &rules));
+        let dense = Rules::of(self, ruleset, UNROLL)?.and_then(|rules| Dense::plan(ruleset, rules));
         Ok(dense.map_or(Engine::Search, |dense| Engine::Dense(Box::new(dense))))
     }
 

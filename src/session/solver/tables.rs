@@ -19,6 +19,7 @@ const JUMP: usize = 16;
 
 pub struct Dense {
     plan: Plan,
+    rules: Rules,
     /// Which rules are not made of rays.
     other_rules: Vec<bool>,
     pub table: Option<Table>,
@@ -29,19 +30,19 @@ pub struct Dense {
 }
 
 impl Dense {
-    pub fn plan(ruleset: &Ruleset, rules: &Rules) -> Option<Dense> {
+    pub fn plan(ruleset: &Ruleset, rules: Rules) -> Option<Dense> {
         let game = ruleset.rules();
         if rules.arity > MAX_ARITY || game.coordinates.iter().any(|coordinate| coordinate.kind != Kind::Natural) {
             return None;
         }
-        let order = shape::fill_order(rules);
+        let order = shape::fill_order(&rules);
         let falls = |direction: &Vec<i64>| order.iter().map(|&axis| direction[axis]).find(|&step| step != 0) > Some(0);
         let (mut rays, mut other_rules) = (vec![], vec![]);
         for rule in &rules.moves {
             let own: Option<Vec<_>> = rule
                 .as_ref()
                 .ok()
-                .and_then(|moves| moves.iter().map(|one| shape::ray(rules, one).filter(falls)).collect());
+                .and_then(|moves| moves.iter().map(|one| shape::ray(&rules, one).filter(falls)).collect());
             other_rules.push(own.is_none());
             rays.extend(own.into_iter().flatten());
         }
@@ -55,7 +56,7 @@ impl Dense {
         let constraints =
             clamps.chain(game.requires.iter().map(|require| constraint(None, &require.condition))).collect();
         let plan = Plan { order, rays, has_other_moves: other_rules.contains(&true), constraints };
-        Some(Dense { plan, other_rules, table: None, hinted: vec![false; rules.arity], searched: 0 })
+        Some(Dense { plan, other_rules, table: None, hinted: vec![false; rules.arity], searched: 0, rules })
     }
 
     /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.
@@ -103,7 +104,7 @@ impl Solver {
         may_search: bool,
     ) -> Attempt<Option<u32>> {
         let Some(cell) = position.cell() else { return Ok(None) };
-        let hints = self.engines[index].hints.clone();
+        let hints = dense.rules.clamped(&self.engines[index].hints);
         let mut sides = dense.sides_for(&cell, &hints);
         let mut is_wanted = dense.fills_its_box() || dense.is_next(&cell);
         loop {

@@ -133,7 +133,7 @@ impl Lines {
     }
 
     /// The least value that is on none of the lines and is not marked. None if a line is tainted.
-    #[inline]
+    #[inline(always)]
     pub fn mex(&self, cursors: &[Cursor], marks: Option<&Marks>) -> Option<u32> {
         let full = cursors.iter().fold(0, |full, cursor| self.data[cursor.line * self.stride].max(full));
         if full == TAINTED {
@@ -156,7 +156,7 @@ impl Lines {
     }
 
     /// Adds a cell to its lines, and moves on to the next cell of the row.
-    #[inline]
+    #[inline(always)]
     pub fn pass(&mut self, cursors: &mut [Cursor], code: u32) {
         for cursor in cursors {
             let head = cursor.line * self.stride;
