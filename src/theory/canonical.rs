@@ -1,0 +1,169 @@
+//! Values that need no store, and their way into and out of one.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_rational::BigRational;
+use num_traits::Zero;
+
+use super::dyadic::Dyadic;
+use super::forms::Options;
+use super::nus::Nus;
+use super::{Form, Forms, Player};
+use crate::base::{Budget, Result, Set, hash_of, stack::deep};
+
+/// A canonical form. Its `Ord` is a fixed order of structures, simpler ones first, and not the order of games.
+#[derive(Clone)]
+pub struct Canonical(pub(super) Arc<Shape>);
+
+pub(super) enum Shape {
+    Compact(Nus),
+    General(General),
+}
+
+pub(super) struct General {
+    /// Each player's, sorted.
+    pub options: [Vec<Canonical>; 2],
+    /// Whether the game is its own negative.
+    pub symmetric: bool,
+    /// How deep the braces nest.
+    height: usize,
+    hash: u64,
+}
+
+impl Drop for General {
+    fn drop(&mut self) {
+        deep(|| drop(std::mem::take(&mut self.options)));
+    }
+}
+
+impl Canonical {
+    /// None unless `x` is dyadic.
+    pub fn number(x: &BigRational) -> Option<Canonical> {
+        Some(Canonical(Arc::new(Shape::Compact(Dyadic::from_rational(x)?.into()))))
+    }
+
+    pub fn as_number(&self) -> Option<BigRational> {
+        self.compact()?.as_number().map(Dyadic::to_rational)
+    }
+
+    pub fn as_nimber(&self) -> Option<BigUint> {
+        self.compact().filter(|nus| nus.number.is_zero() && nus.ups.is_zero()).map(|nus| nus.nimber.clone())
+    }
+
+    pub(super) fn compact(&self) -> Option<&Nus> {
+        match &*self.0 {
+            Shape::Compact(nus) => Some(nus),
+            Shape::General(_) => None,
+        }
+    }
+
+    pub(super) fn general(&self) -> Option<&General> {
+        match &*self.0 {
+            Shape::Compact(_) => None,
+            Shape::General(general) => Some(general),
+        }
+    }
+
+    /// `equal` holds the pairs already found equal, so that a shared part is walked once.
+    fn cmp_sharing(&self, other: &Canonical, equal: &mut Set<(*const Shape, *const Shape)>) -> Ordering {
+        let pair = (Arc::as_ptr(&self.0), Arc::as_ptr(&other.0));
+        let (g, h) = match (&*self.0, &*other.0) {
+            _ if pair.0 == pair.1 || equal.contains(&pair) => return Ordering::Equal,
+            (Shape::Compact(g), Shape::Compact(h)) => return g.cmp(h),
+            (Shape::Compact(_), Shape::General(_)) => return Ordering::Less,
+            (Shape::General(_), Shape::Compact(_)) => return Ordering::Greater,
+            (Shape::General(g), Shape::General(h)) => (g, h),
+        };
+        let size = |g: &General| (g.height, g.options[0].len(), g.options[1].len());
+        let order = size(g).cmp(&size(h)).then_with(|| {
+            let pairs = g.options.iter().flatten().zip(h.options.iter().flatten());
+            let difference = deep(|| pairs.map(|(g, h)| g.cmp_sharing(h, equal)).find(|order| order.is_ne()));
+            difference.unwrap_or(Ordering::Equal)
+        });
+        if order.is_eq() {
+            equal.insert(pair);
+        }
+        order
+    }
+}
+
+impl Ord for Canonical {
+    fn cmp(&self, other: &Canonical) -> Ordering {
+        self.cmp_sharing(other, &mut Set::default())
+    }
+}
+
+impl PartialOrd for Canonical {
+    fn partial_cmp(&self, other: &Canonical) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Canonical {
+    fn eq(&self, other: &Canonical) -> bool {
+        self.general().map(|g| g.hash) == other.general().map(|h| h.hash) && self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Canonical {}
+
+impl Hash for Canonical {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &*self.0 {
+            Shape::Compact(nus) => nus.hash(state),
+            Shape::General(general) => general.hash.hash(state),
+        }
+    }
+}
+
+impl Forms {
+    pub fn export(&mut self, g: Form) -> Canonical {
+        if let Some(known) = self.exported.get(&g) {
+            return known.clone();
+        }
+        let shape = match self.compact(g) {
+            Some(nus) => Shape::Compact(nus.clone()),
+            None => Shape::General(deep(|| self.export_general(g))),
+        };
+        let value = Canonical(Arc::new(shape));
+        self.exported.insert(g, value.clone());
+        value
+    }
+
+    fn export_general(&mut self, g: Form) -> General {
+        let options = Player::BOTH.map(|player| {
+            let mut side: Vec<_> = self.listed(g, player).map(|index| self.export(self.pool[index])).collect();
+            side.sort();
+            side
+        });
+        let [left_stop, right_stop] = &self.node(g).stops;
+        let balanced = *left_stop == -right_stop && options[0].len() == options[1].len();
+        General {
+            symmetric: balanced && self.negative(g) == g,
+            height: 1 + options.iter().flatten().filter_map(Canonical::general).map(|g| g.height).fold(0, usize::max),
+            hash: hash_of(&options),
+            options,
+        }
+    }
+
+    pub fn import(&mut self, value: &Canonical, budget: &Budget) -> Result<Form> {
+        budget.tick()?;
+        let general = match &*value.0 {
+            Shape::Compact(nus) => return Ok(self.intern_nus(nus.clone())),
+            Shape::General(general) => general,
+        };
+        if let Some(&known) = self.imported.get(value) {
+            return Ok(known);
+        }
+        let mut options = [Options::new(), Options::new()];
+        for (side, given) in options.iter_mut().zip(&general.options) {
+            *side = deep(|| given.iter().map(|option| self.import(option, budget)).collect::<Result<_>>())?;
+        }
+        let g = self.intern(&mut options);
+        self.imported.insert(value.clone(), g);
+        Ok(g)
+    }
+}
