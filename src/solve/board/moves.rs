@@ -1,0 +1,111 @@
+//! The moves of a region, each given as the sum of regions that it leaves.
+
+use smallvec::SmallVec;
+
+use super::Solved;
+use super::bits::Bits;
+use super::memo::Halt;
+use super::region::{Part, Parts, Piece, Region, Size};
+use super::rules::{Rule, Rules};
+use super::split::split;
+use super::wide::Wide;
+use crate::base::Budget;
+use crate::theory::Player;
+
+/// Placements of one rule, each named by the cell under its top left corner.
+pub struct Placements<'a, B> {
+    pub rule: &'a Rule,
+    pub corners: B,
+}
+
+impl<B: Bits> Placements<'_, B> {
+    /// The corners of those that match.
+    #[inline]
+    pub fn matching(&self, planes: &[B], columns: usize) -> B {
+        let reads = self.rule.pattern.reads.iter();
+        reads.fold(self.corners.clone(), |corners, &(spot, plane)| {
+            corners.and(&planes[plane].down(spot.offset(columns)))
+        })
+    }
+}
+
+/// Every placement that lies wholly in a rectangle. As no other is ever made, no shift wraps round a row's end.
+fn placements<B: Bits>(rules: &Rules, size: Size) -> SmallVec<[Placements<'_, B>; 8]> {
+    let mut all = SmallVec::new();
+    for rule in &rules.list {
+        let last = rule.pattern.last;
+        if last.row < size.rows() && last.column < size.columns() {
+            let mut corners = B::default();
+            for row in 0..size.rows() - last.row {
+                corners.fill(row * size.columns(), size.columns() - last.column);
+            }
+            all.push(Placements { rule, corners });
+        }
+    }
+    all
+}
+
+/// The regions of a board that is given row by row.
+pub fn parts_of_board<const N: usize>(
+    rules: &Rules,
+    columns: usize,
+    cells: &[char],
+    budget: &Budget,
+) -> Solved<Parts<N>> {
+    let size = Size::new(cells.len().checked_div(columns).unwrap_or(0), columns).ok_or(Halt::Unsuitable)?;
+    let mut board = Region::<Wide, N>::blank(size);
+    for (index, symbol) in cells.iter().enumerate() {
+        if let Ok(plane) = rules.symbols.binary_search(symbol) {
+            board.planes[plane].put(index, 1);
+        }
+    }
+    let mut parts = Parts::new();
+    split(&board, &placements(rules, size), &rules.symmetries, &mut parts, budget)?;
+    Ok(parts)
+}
+
+/// Calls `visit` with what each of the player's moves leaves.
+pub fn each_option<const N: usize>(
+    rules: &Rules,
+    piece: &Piece<N>,
+    player: Player,
+    budget: &Budget,
+    visit: &mut dyn FnMut(&[Part<N>]) -> Solved<()>,
+) -> Solved<()> {
+    match piece {
+        Piece::Single(region) => each_option_in(rules, region, player, budget, visit),
+        Piece::Double(region) => each_option_in(rules, region, player, budget, visit),
+        Piece::Wide(region) => each_option_in(rules, region, player, budget, visit),
+    }
+}
+
+fn each_option_in<B: Bits, const N: usize>(
+    rules: &Rules,
+    region: &Region<B, N>,
+    player: Player,
+    budget: &Budget,
+    visit: &mut dyn FnMut(&[Part<N>]) -> Solved<()>,
+) -> Solved<()> {
+    let all = placements::<B>(rules, region.size);
+    let mut parts = Parts::new();
+    for own in all.iter().filter(|placements| placements.rule.is_for(player)) {
+        for corner in own.matching(&region.planes, region.size.columns()).members() {
+            parts.clear();
+            split(&played(region, own.rule, corner), &all, &rules.symmetries, &mut parts, budget)?;
+            visit(&parts)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn played<B: Bits, const N: usize>(region: &Region<B, N>, rule: &Rule, corner: usize) -> Region<B, N> {
+    let mut after = region.clone();
+    for &(spot, to) in &rule.pattern.writes {
+        let cell = B::single(corner + spot.offset(region.size.columns()));
+        for (index, plane) in after.planes.iter_mut().enumerate() {
+            *plane = if to == Some(index) { plane.or(&cell) } else { plane.without(&cell) };
+        }
+    }
+    after
+}

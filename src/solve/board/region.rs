@@ -1,0 +1,124 @@
+//! A rectangle of cells as bit planes.
+
+use std::array;
+
+use smallvec::SmallVec;
+
+use super::bits::Bits;
+use super::wide::Wide;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Size {
+    rows: u16,
+    columns: u16,
+}
+
+impl Size {
+    pub fn new(rows: usize, columns: usize) -> Option<Size> {
+        Some(Size { rows: rows.try_into().ok()?, columns: columns.try_into().ok()? })
+    }
+
+    pub fn rows(self) -> usize {
+        self.rows.into()
+    }
+
+    pub fn columns(self) -> usize {
+        self.columns.into()
+    }
+
+    pub fn cells(self) -> usize {
+        self.rows() * self.columns()
+    }
+
+    /// The cost of one operation on a plane, in the budget's steps.
+    pub fn words(self) -> usize {
+        self.cells().div_ceil(64)
+    }
+
+    pub fn transposed(self) -> Size {
+        Size { rows: self.columns, columns: self.rows }
+    }
+
+    /// The least rectangle round `cells`, which is not empty: the index of its first cell, and its size.
+    #[inline]
+    pub fn bounds<B: Bits>(self, cells: &B) -> (usize, Size) {
+        let columns = self.columns();
+        let (top, bottom) = (cells.lowest() / columns, cells.highest() / columns);
+        let mut shadow = B::default();
+        for row in top..bottom + 1 {
+            shadow.paste(0, cells, row * columns, columns);
+        }
+        let (left, right) = (shadow.lowest(), shadow.highest());
+        (top * columns + left, Size { rows: (bottom - top + 1) as u16, columns: (right - left + 1) as u16 })
+    }
+}
+
+/// Plane `p` has bit `row * columns + column` set where the cell holds symbol `p`; rows are not padded.
+/// A cell that is in no plane is inert: only `?` matches it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Region<B, const N: usize> {
+    pub size: Size,
+    pub planes: [B; N],
+}
+
+impl<B: Bits, const N: usize> Region<B, N> {
+    pub fn blank(size: Size) -> Self {
+        Region { size, planes: array::from_fn(|_| B::default()) }
+    }
+
+    /// The rectangle of the given size whose first cell has the index `corner`.
+    #[inline]
+    pub fn cropped<T: Bits>(&self, corner: usize, size: Size) -> Region<T, N> {
+        self.with_rows(size, |row| corner + row * self.size.columns())
+    }
+
+    #[inline]
+    pub fn upside_down(&self) -> Self {
+        self.with_rows(self.size, |row| (self.size.rows() - 1 - row) * self.size.columns())
+    }
+
+    #[inline]
+    fn with_rows<T: Bits>(&self, size: Size, start_of: impl Fn(usize) -> usize) -> Region<T, N> {
+        let mut region = Region::<T, N>::blank(size);
+        for row in 0..size.rows() {
+            for (plane, source) in region.planes.iter_mut().zip(&self.planes) {
+                plane.paste(row * size.columns(), source, start_of(row), size.columns());
+            }
+        }
+        region
+    }
+
+    #[inline]
+    pub fn half_turned(&self) -> Self {
+        Region { size: self.size, planes: array::from_fn(|p| self.planes[p].reversed(self.size.cells())) }
+    }
+
+    pub fn transposed(&self) -> Self {
+        let (rows, columns) = (self.size.rows(), self.size.columns());
+        let mut region = Self::blank(self.size.transposed());
+        for (plane, source) in region.planes.iter_mut().zip(&self.planes) {
+            for row in 0..rows {
+                for column in 0..columns {
+                    plane.put(column * rows + row, source.word(row * columns + column) & 1);
+                }
+            }
+        }
+        region
+    }
+}
+
+/// A region in its standard orientation, in the narrowest type that holds it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Piece<const N: usize> {
+    Single(Region<u64, N>),
+    Double(Region<u128, N>),
+    Wide(Box<Region<Wide, N>>),
+}
+
+/// One term of the sum that a board is equal to.
+pub struct Part<const N: usize> {
+    pub piece: Piece<N>,
+    pub negated: bool,
+}
+
+pub type Parts<const N: usize> = SmallVec<[Part<N>; 3]>;

@@ -1,0 +1,55 @@
+//! Canonical forms of regions, from those of all their options.
+
+use smallvec::SmallVec;
+
+use super::Solved;
+use super::memo::Memo;
+use super::moves::each_option;
+use super::region::{Part, Piece};
+use super::rules::Rules;
+use crate::base::{Budget, stack};
+use crate::theory::{Form, Forms, Player};
+
+pub struct ValueSearch<'a, const N: usize> {
+    pub rules: &'a Rules,
+    pub memo: &'a mut Memo<Form, N>,
+    pub forms: &'a mut Forms,
+    pub budget: &'a Budget,
+}
+
+impl<const N: usize> ValueSearch<'_, N> {
+    pub fn sum(&mut self, parts: &[Part<N>]) -> Solved<Form> {
+        let mut sum = Form::ZERO;
+        for part in parts {
+            let mut value = self.region(&part.piece)?;
+            if part.negated {
+                value = self.forms.negate(value, self.budget)?;
+            }
+            sum = if sum == Form::ZERO { value } else { self.forms.add(sum, value, self.budget)? };
+        }
+        Ok(sum)
+    }
+
+    fn region(&mut self, piece: &Piece<N>) -> Solved<Form> {
+        if let Some(value) = self.memo.get(piece) {
+            return Ok(value);
+        }
+        self.memo.open(piece)?;
+        let solved = stack::deep(|| self.build(piece));
+        self.memo.close(piece, solved, self.budget)
+    }
+
+    fn build(&mut self, piece: &Piece<N>) -> Solved<Form> {
+        let (left, right) = (self.options(piece, Player::Left)?, self.options(piece, Player::Right)?);
+        Ok(self.forms.build(&left, &right, self.budget)?)
+    }
+
+    fn options(&mut self, piece: &Piece<N>, player: Player) -> Solved<SmallVec<[Form; 16]>> {
+        let mut options = SmallVec::new();
+        each_option(self.rules, piece, player, self.budget, &mut |parts| {
+            options.push(self.sum(parts)?);
+            Ok(())
+        })?;
+        Ok(options)
+    }
+}
