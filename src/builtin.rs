@@ -21,6 +21,9 @@ pub enum Topic {
     Collections,
     /// Answered by the solver.
     Games,
+    /// Answered from a canonical form.
+    Values,
+    Boards,
     Constants,
 }
 
@@ -85,10 +88,15 @@ registry! {
         OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {
-        Outcome "outcome(g)" 1..=1, "P if the player to move loses, N if that player wins." "outcome(Nim(1, 2, 3)) == P";
+        Outcome "outcome(g)" 1..=1, "Who wins: P (the second player), N (the first), L (Left) or R (Right)." "outcome(Nim(1, 2, 3)) == P";
         Grundy "grundy(g)" 1..=1, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
-        Options "options(g)" 1..=1, "The games one move away, in rule order, each once." "len(options(Nim(3))) == 3";
+        Options "options(g)" 1..=1, "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
         WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
+        LeftOptions "left_options(g)" 1..=1, "The games that Left can move to." "left_options({0, 1 | 2}) == [0, 1]";
+        RightOptions "right_options(g)" 1..=1, "The games that Right can move to." "right_options({0, 1 | 2}) == [2]";
+        LeftWinningMoves "left_winning_moves(g)" 1..=1, "Left's options that win." "left_winning_moves({-1, 1 | 2}) == [1]";
+        RightWinningMoves "right_winning_moves(g)" 1..=1, "Right's options that win." "right_winning_moves({1 | 2}) == []";
+        Explain "explain(g, h)" 1..=2, "The reasoning behind the value of one game, or the comparison of two." "len(str(explain(Nim(3, 4)))) > 0";
         Coords "coords(p)" 1..=1, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
         Parts "parts(g)" 1..=1, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
         Remoteness "remoteness(g)" 1..=1, "The number of moves when the winner hurries and the loser stalls." "remoteness(Nim(2, 2)) == 4";
@@ -99,7 +107,34 @@ registry! {
         Table "table(G, a, b)" 2..=MANY, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
         Confused "confused(g, h)" 2..=2, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
     }
+    Values {
+        Value "value(g)" 1..=1, "The canonical form." r#"value(Hackenbush("BRB")) == 3/4"#;
+        Nimber "nimber(n)" 1..=1, "The value of a Nim heap of size n." "nimber(3) == *3";
+        Tiny "tiny(g)" 1..=1, "The game {0 || 0 | -g}." "tiny(0) == up";
+        Miny "miny(g)" 1..=1, "The negative of tiny(g)." "miny(2) == {2 | 0 || 0}";
+        IsNumber "is_number(g)" 1..=1, "Whether g equals a number." "is_number({0 | 1})";
+        LeftStop "left_stop(g)" 1..=1, "The number reached with best play when Left starts." "left_stop({3 | 1}) == 3";
+        RightStop "right_stop(g)" 1..=1, "The number reached with best play when Right starts." "right_stop({3 | 1}) == 1";
+        Mean "mean(g)" 1..=1, "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
+        Temperature "temperature(g)" 1..=1, "The cooling at which g freezes; k/2^n in lowest terms has -1/2^n." "temperature({3 | 1}) == 1";
+        Thermograph "thermograph(g)" 1..=1, "The .mean, the .temperature, and the corners (t, x) of the .left and .right walls." "last(thermograph({3 | 1}).left) == (1, 2)";
+        Cool "cool(g, t)" 2..=2, "g with a tax of t on every move." "cool({4 | 0}, 1) == {3 | 1}";
+        Heat "heat(g, t)" 2..=2, "g with a bonus of t for every move, down to the numbers." "heat(*, 1) == {1 | -1}";
+        Birthday "birthday(g)" 1..=1, "The height of the canonical form's tree." "birthday(3/4) == 3";
+        AtomicWeight "atomic_weight(g)" 1..=1, "How many ups g is worth beside a remote star." "atomic_weight(up + up + *) == 2";
+        FromCgsuite "from_cgsuite(text)" 1..=1, "The value that CGSuite prints as this text." r#"from_cgsuite("^^*") == up + up + *"#;
+    }
+    Boards {
+        Grid "grid(rows, columns)" 2..=2, "A board whose cells are all empty." r#"grid(2, 3) == "...|...""#;
+        Rows "rows(b)" 1..=1, "The number of rows." r#"rows("ab|cd|ef") == 3"#;
+        Columns "columns(b)" 1..=1, "The number of columns." r#"columns("ab|cd|ef") == 2"#;
+        Cells "cells(b, symbol)" 2..=2, "The (row, column) of each cell that holds the symbol." r#"cells("x.|.x", "x") == [(0, 0), (1, 1)]"#;
+        HackenbushEdges "hackenbush_edges(picture)" 1..=1, "A checked picture's edges, with the vertices numbered from the ground." r#"hackenbush_edges("LR") == [(0, 1, "B"), (1, 2, "R")]"#;
+        HackenbushCuts "hackenbush_cuts(picture, mover)" 2..=2, "The pictures that the mover's cuts leave." r#"hackenbush_cuts("BRB", L) == ["", "BR"]"#;
+    }
     Constants {
+        Up "up" 0..=0, "The game {0 | *}, also written ↑." "up == {0 | *}";
+        Down "down" 0..=0, "The game {* | 0}, also written ↓." "down == -up";
         P "P" 0..=0, "The outcome in which the previous player wins." "outcome(Nim(0)) == P";
         N "N" 0..=0, "The outcome in which the next player wins." "outcome(Nim(1)) == N";
         L "L" 0..=0, "The outcome in which Left wins; also Left as the mover." "L != R";

@@ -21,7 +21,17 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (
         &["game"],
         "game Name[parameters](coordinates) { rules }",
-        "Defines a ruleset. Its rules are move, subtract, reduce, require, clamp, win and lose.",
+        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require and clamp.",
+    ),
+    (
+        &["left", "right", "mover"],
+        "left move target\nright subtract amounts",
+        "Gives a rule to one player. Or one rule reads `mover`, which is L or R.",
+    ),
+    (
+        &["rewrite", "rotated"],
+        "rewrite \"xo\" -> \".x\" rotated",
+        "Replaces one occurrence of a pattern on the grid. `?` is any cell; `rotated` adds the quarter turns.",
     ),
     (&["let"], "let name = value", "Names a value, which is computed once. A tuple pattern names several."),
     (&["def"], "def f(a, b) = value", "Defines a pure function. It may recurse, and is then memoised."),

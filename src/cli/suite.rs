@@ -48,19 +48,15 @@ fn run_files(files: &[PathBuf], options: &Options, output: &mut Output) -> Resul
             Err(error) => output.report(&error, session.sources()),
             Ok(()) => {}
         }
-        untaken.retain(|name| !has_let(&session, name));
+        untaken.retain(|name| session.untaken_settings().any(|own| own == *name));
     }
     output.write(&output.format.totals(output.passed, output.failed))?;
     output.flush()?;
-    // A file that stopped at an error has lost its definitions.
+    // A file that stopped at an error may not have reached its `let`.
     match untaken.first().filter(|_| output.failed == 0) {
         Some(name) => Err(Error::new(format!("--set {name}: no file has a top-level `let {name}`"))),
         None => Ok(()),
     }
-}
-
-fn has_let(session: &Session, name: &str) -> bool {
-    session.definitions().iter().any(|found| *found.name == *name && found.heading.starts_with("let "))
 }
 
 fn find_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {

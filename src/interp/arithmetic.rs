@@ -2,10 +2,16 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
+use num_traits::{One, Signed, Zero};
+
 use super::{Host, loops};
 use crate::base::{Error, Result};
 use crate::ir::Operator;
-use crate::value::{Game, Items, Term, Value, number};
+use crate::value::{Atom, Game, Items, Term, Value, number};
+
+/// A larger multiple of a game without positions is kept as its canonical form, not as a sum.
+const MAX_COPIES_OF_A_VALUE: i64 = 64;
 
 pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value) -> Result<Value> {
     use Operator::{Add, BitAnd, Multiply, Subtract};
@@ -20,7 +26,10 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
         (Add | Subtract, left, _) if is_game(&left) && is_game(right) => {
             let (g, h) = (into_game(left)?, right.as_game()?);
             host.budget().reserve::<Term>(h.terms().len() * 2)?;
-            Ok(g.plus(&if operator == Add { h } else { h.negated() }).into())
+            let signed = |game: Game| if operator == Add { game } else { game.negated() };
+            let Some((a, b)) = value_of(&g).zip(value_of(&h)) else { return Ok(g.plus(&signed(h)).into()) };
+            let value = host.canonical(&BigInt::one(), &a.plus(&signed(b)))?;
+            Ok(g.plus(&signed(h)).valued(value))
         }
         (Multiply, times, Value::Game(game)) if times.is_integer() => multiple(host, &times, game),
         (Add, left, _)
@@ -52,9 +61,16 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
     }
 }
 
-pub fn negate(value: &Value) -> Result<Value> {
+/// The value of a game without positions, as a short sum.
+fn value_of(game: &Game) -> Option<Game> {
+    game.value()
+        .map(|value| Atom::Value(value.clone()).into())
+        .or_else(|| game.terms().is_empty().then(|| game.clone()))
+}
+
+pub fn negate(host: &mut dyn Host, value: &Value) -> Result<Value> {
     match value {
-        Value::Game(game) => Ok(game.negated().into()),
+        Value::Game(game) => multiple(host, &Value::Int(-1), game),
         _ if value.is_number() => number::negate(value),
         _ => Err(value.is_not("a number or a game")),
     }
@@ -76,11 +92,17 @@ fn charge<T>(host: &dyn Host, count: usize) -> Result<()> {
 }
 
 fn multiple(host: &mut dyn Host, times: &Value, game: &Game) -> Result<Value> {
-    let (times, game) =
-        if times.is_negative() { (number::negate(times)?, game.negated()) } else { (times.clone(), game.clone()) };
-    let count = times.as_count()?.saturating_mul(game.terms().len());
+    let times = times.as_integer()?;
+    let value = game.value().is_some().then(|| host.canonical(&times, game)).transpose()?;
+    let copies = Value::from(times.magnitude().clone());
+    if let Some(value) = value.clone().filter(|_| times.is_zero() || copies > Value::Int(MAX_COPIES_OF_A_VALUE)) {
+        return Ok(value.into());
+    }
+    let game = if times.is_negative() { game.negated() } else { game.clone() };
+    let count = copies.as_count()?.saturating_mul(game.terms().len());
     charge::<Term>(host, count)?;
-    Ok(Game::sum(game.terms().iter().cycle().take(count).cloned().collect::<Vec<_>>()).into())
+    let sum = Game::sum(game.terms().iter().cycle().take(count).cloned().collect::<Vec<_>>());
+    Ok(value.map_or_else(|| sum.clone().into(), |value| sum.clone().valued(value)))
 }
 
 fn repeat(host: &mut dyn Host, sequence: &Value, times: &Value) -> Result<Value> {

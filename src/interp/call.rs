@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::eval::machine_integer;
 use super::fold::Fold;
-use super::{Arguments, Frame, Host, collections, numbers, position};
+use super::{Arguments, Frame, Host, boards, collections, hackenbush, numbers, position};
 use crate::base::{Error, Flow, Name, Result, stack, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
@@ -246,6 +246,10 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
             fold.finish(arguments)
         }
         (Topic::Collections, _) => collections::call(host, builtin, arguments),
+        (Topic::Boards, _) if matches!(builtin, Builtin::HackenbushEdges | Builtin::HackenbushCuts) => {
+            hackenbush::call(host, builtin, arguments)
+        }
+        (Topic::Boards, _) => boards::call(host, builtin, arguments),
         _ => host.ask(builtin, arguments),
     }
 }

@@ -27,6 +27,7 @@ pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Res
 pub fn len(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
     match collection {
         Value::Text(text) => Ok(text.len().into()),
+        Value::Grid(grid) => Ok((grid.rows() * grid.columns).into()),
         Value::Range(range) => Ok(range.len()),
         _ if let Some(items) = collection.items() => Ok(items.len().into()),
         _ => {

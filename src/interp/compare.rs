@@ -38,6 +38,7 @@ pub fn member(value: Value) -> Result<Value> {
     match &value {
         _ if !value.holds_game() => Ok(value),
         Value::Game(game) if game.terms().is_empty() => Ok(Value::Int(0)),
+        Value::Game(game) if let Some(value) = game.value() => Ok(value.clone().into()),
         Value::Game(game) => Err(Error::new(format!(
             "`{}` cannot be compared inside a collection: games compare by value, and every P-position equals 0",
             game.brief()
@@ -79,6 +80,7 @@ fn equal(host: &mut dyn Host, a: &Value, b: &Value) -> Result<bool> {
             }
             Ok(a == b)
         }
+        (Value::Text(_), Value::Grid(_)) | (Value::Grid(_), Value::Text(_)) => Ok(a == b),
         (Range(x), Range(y)) => Ok(x == y || (x.start >= x.end && y.start >= y.end)),
         (List(_) | Range(_) | Table(_) | Positions(_), List(_) | Range(_) | Table(_) | Positions(_)) => {
             let (a, b) = (Value::list(loops::to_vec(host, a)?), Value::list(loops::to_vec(host, b)?));
@@ -129,7 +131,7 @@ pub fn strict_order(a: &Value, b: &Value) -> Result<Ordering> {
 fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<bool> {
     let item = member(item.clone())?;
     match (collection, &item) {
-        (Value::Text(text), Value::Text(part)) => {
+        (_, Value::Text(part)) if let Some(text) = collection.letters() => {
             Ok(text.iter().collect::<String>().contains(&part.iter().collect::<String>()))
         }
         (Value::Range(_) | Value::Naturals, _) if !item.is_integer() => {

@@ -19,6 +19,7 @@ pub fn position(host: &mut dyn Host, ruleset: &Ruleset, mut coords: Coords) -> R
             return Err(Error::new(message).hint(hint));
         }
     }
+    super::boards::check_symbols(host, ruleset, &coords)?;
     let position = Position { ruleset: ruleset.clone(), coords };
     match Constraints::of(ruleset).broken(host, &position.coords)? {
         Some(rule) => Err(Error::new(format!("there is no position {}: it breaks `{}`", position.brief(), rule.text))
@@ -39,9 +40,8 @@ pub(super) fn conform(host: &mut dyn Host, coordinate: &Coordinate, value: &mut 
         (Kind::Natural | Kind::Int, Value::Fraction(_)) => {
             Err(wrong(value, "an integer").hint("`/` is exact; `a // b` and `⌊a / b⌋` round down"))
         }
-        (Kind::Natural | Kind::Int, _) => {
-            Err(wrong(value, "an integer").hint("mark a coordinate of another kind with `: list`, `: set` or `: any`"))
-        }
+        (Kind::Natural | Kind::Int, _) => Err(wrong(value, "an integer")
+            .hint("mark a coordinate of another kind with `: list`, `: set`, `: grid` or `: any`")),
         (Kind::List, Value::List(items)) => match items.iter().find(|item| !item.is_integer()) {
             Some(item) => {
                 Err(wrong(item, "integers in the list").hint("mark the coordinate `: any` to hold other items"))
@@ -54,6 +54,10 @@ pub(super) fn conform(host: &mut dyn Host, coordinate: &Coordinate, value: &mut 
         }
         (Kind::Set, Value::Range(_)) => {
             *value = Value::set(loops::to_vec(host, value)?);
+            Ok(true)
+        }
+        (Kind::Grid, _) => {
+            *value = Value::Grid(value.as_grid()?);
             Ok(true)
         }
         (Kind::List, _) => Err(wrong(value, "a list")),

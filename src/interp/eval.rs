@@ -101,7 +101,7 @@ impl Frame<'_> {
             ExprKind::Unary(Unary::Ceiling, operand) => number::ceiling(&self.eval(operand)?),
             ExprKind::Unary(Unary::Negate, operand) => {
                 let operand = self.eval(operand)?;
-                arithmetic::negate(&operand)
+                arithmetic::negate(self.host, &operand)
             }
             ExprKind::Chain(first, rest) => {
                 let start = self.eval(first)?;
@@ -145,6 +145,11 @@ impl Frame<'_> {
                     .is_not("a record")
                     .maybe_hint(Builtin::named(&field.name).map(|builtin| format!("write `{}(…)`", builtin.name())))),
             },
+            ExprKind::Notation(atom) => {
+                Value::from(atom.number.clone()).as_game()?;
+                Ok(self.host.atom(atom).into())
+            }
+            ExprKind::Form(left, right) => self.form(left, right.as_deref()),
             _ => self.eval(expr),
         }
     }

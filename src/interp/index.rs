@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Host, collections, loops};
 use crate::base::{Error, Result, words};
-use crate::value::{Range, Ruleset, Value};
+use crate::value::{Grid, Range, Ruleset, Value};
 
 pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Value> {
     match (operand, indices) {
@@ -23,6 +23,10 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
         }
         (Value::Table(table), _) => {
             indices.iter().try_fold(table.cells.clone(), |cells, index| get(host, &cells, std::slice::from_ref(index)))
+        }
+        (Value::Grid(_), _) | (Value::Text(_), [_, _]) => {
+            let grid = operand.as_grid()?;
+            Ok(Value::Text(Arc::new(grid.text[cell(&grid, indices)?..][..1].into())))
         }
         (Value::Positions(_), _) => {
             let listed = Value::list(loops::to_vec(host, operand)?);
@@ -55,6 +59,16 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
 pub fn tail(host: &mut dyn Host, operand: &Value, start: &Value) -> Result<Value> {
     let range = Range { start: start.as_integer()?.into_owned(), end: collections::len(host, operand)? };
     get(host, operand, &[Value::Range(Arc::new(range))])
+}
+
+/// Where in its text a grid has the cell `[row, column]`. A strip needs no row.
+fn cell(grid: &Grid, indices: &[Value]) -> Result<usize> {
+    match indices {
+        [row, column] => Ok(grid.offset(offset(row, grid.rows())?, offset(column, grid.columns)?)),
+        [Value::Tuple(pair)] => cell(grid, pair),
+        [column] if grid.rows() == 1 => offset(column, grid.columns),
+        _ => Err(Error::new("a grid takes two indices").hint("write `b[row, column]`")),
+    }
 }
 
 /// Checks an index into `length` items.
@@ -107,6 +121,14 @@ pub fn update(whole: Value, path: &[super::Values], change: &mut dyn FnMut(Value
             let at = offset(index, text.len())?;
             Arc::make_mut(&mut text)[at] = changed_letter(text[at], deeper, change)?;
             Ok(Value::Text(text))
+        }
+        (Value::Grid(mut grid), _) => {
+            let at = cell(&grid, indices)?;
+            match changed_letter(grid.text[at], deeper, change)? {
+                letter if Grid::can_hold(letter) => Arc::make_mut(&mut grid).text[at] = letter,
+                _ => return Err(Error::new("a bar or a line end separates rows, and cannot stand in a cell")),
+            }
+            Ok(Value::Grid(grid))
         }
         (whole, [_]) => Err(whole.is_not("a list to update")),
         (whole, _) => Err(Error::new(format!("{} takes one index", whole.kind())).hint("write `xs[i][j]`")),

@@ -207,6 +207,7 @@ fn big_range(range: &Range) -> impl Iterator<Item = Value> {
 fn not_a_collection(value: &Value) -> Error {
     let hint = match value {
         Value::Int(_) | Value::Big(_) => Some("to count, write `for k < n` or `for k in 1..n`"),
+        Value::Grid(_) => Some(r#"`cells(b, "x")` lists the cells that hold a symbol, and `str(b)` is a string"#),
         Value::Game(_) => Some("`options(g)` and `parts(g)` are lists"),
         Value::Ruleset(_) => Some("`positions(G, n)` gives its positions"),
         _ => None,

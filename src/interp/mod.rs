@@ -1,12 +1,15 @@
 //! The only evaluator, and the built-ins that need no solver. It asks about games through [`Host`].
 
 mod arithmetic;
+mod boards;
 mod call;
 mod collections;
 mod compare;
 mod constraints;
 mod eval;
 mod fold;
+mod forms;
+pub mod hackenbush;
 mod index;
 mod loops;
 mod moves;
@@ -14,12 +17,15 @@ mod numbers;
 
 use std::cmp::Ordering;
 
+use num_bigint::BigInt;
 use smallvec::SmallVec;
 
 use crate::base::{Budget, Map, Name, Result};
 use crate::builtin::Builtin;
-use crate::ir::Slot;
+use crate::ir::{Notation, Slot};
+use crate::theory::Canonical;
 use crate::value::{Game, Linked, Ruleset, Value};
+pub use boards::rewrites;
 pub use compare::member;
 pub use constraints::{Constraints, position};
 pub use loops::{each_position, to_vec};
@@ -30,7 +36,7 @@ pub use moves::{Reached, moves};
 pub trait Host: std::any::Any {
     fn budget(&self) -> &Budget;
     fn calls(&mut self) -> &mut Calls;
-    /// Answers a built-in of the topic `Games`.
+    /// Answers a built-in of the topics `Games` and `Values`.
     fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
     /// `grundy` or `outcome` of a position, if a table already has it. Such a position is known to exist.
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value>;
@@ -38,6 +44,11 @@ pub trait Host: std::any::Any {
     fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]);
     /// The order of two games by value; none if they are confused.
     fn compare(&mut self, g: &Game, h: &Game) -> Result<Option<Ordering>>;
+    /// The canonical form of a multiple of a game.
+    fn canonical(&mut self, times: &BigInt, game: &Game) -> Result<Canonical>;
+    /// The canonical form of `{left | right}`.
+    fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical>;
+    fn atom(&mut self, notation: &Notation) -> Canonical;
 }
 
 pub type Values = SmallVec<[Value; 4]>;

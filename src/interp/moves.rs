@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::call::nested;
 use super::constraints::{Constraints, conform, rule_slots};
 use super::{Frame, Host, Values, arithmetic, index};
-use crate::base::{Flow, Result, words};
-use crate::ir::{Collection, Expr, ExprKind, Kind, Target, Update};
+use crate::base::{Error, Flow, Result, words};
+use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Target, Update};
 use crate::value::{Game, Ruleset, Value};
 
 /// Where a move leads.
@@ -27,26 +27,42 @@ impl Reached<'_> {
     }
 }
 
-/// Visits the moves from a position in rule order, repeats included. `wanted` picks rules by their index.
+type Visit<'a> = &'a mut dyn FnMut(&mut dyn Host, Reached) -> Result<Flow>;
+
+pub(super) fn rule_frame<'a>(
+    host: &'a mut dyn Host,
+    ruleset: &'a Ruleset,
+    coords: &[Value],
+    player: Player,
+) -> Frame<'a> {
+    let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
+    frame.slots[ruleset.rules().parameters..][..coords.len()].clone_from_slice(coords);
+    set_mover(&mut frame, ruleset.rules(), player);
+    frame
+}
+
+pub(super) fn set_mover(frame: &mut Frame, rules: &ir::Game, player: Player) {
+    if let Some(slot) = rules.mover_slot {
+        frame.slots[slot] = Value::Outcome(player.outcome());
+    }
+}
+
+/// Visits a player's moves from a position in rule order, repeats included. `wanted` picks rules by their index.
 pub fn moves(
     host: &mut dyn Host,
     ruleset: &Ruleset,
     coords: &[Value],
+    player: Player,
     wanted: &dyn Fn(usize) -> bool,
-    visit: &mut dyn FnMut(&mut dyn Host, Reached) -> Result<Flow>,
+    visit: Visit,
 ) -> Result<Flow> {
     let rules = ruleset.rules();
-    let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
-    frame.slots[rules.parameters..][..coords.len()].clone_from_slice(coords);
+    let mut frame = rule_frame(host, ruleset, coords, player);
     let mut mover = Mover { ruleset, from: coords, to: vec![], constraints: Constraints::of(ruleset) };
-    let in_rule = |error: crate::base::Error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief());
+    let in_rule = |error: Error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief());
     nested(&mut frame, |frame| {
-        for (_, rule) in rules.moves.iter().enumerate().filter(|(index, _)| wanted(*index)) {
-            let flow = frame.run(&rule.steps, &mut |frame| match mover.reach(frame, &rule.target)? {
-                Some(game) => visit(frame.host, Reached::Game(&game)),
-                None if mover.settle(frame.host)? => visit(frame.host, Reached::Own(&mover.to)),
-                None => Ok(Flow::Continue),
-            });
+        for (_, rule) in rules.moves.iter().enumerate().filter(|(index, rule)| rule.is_for(player) && wanted(*index)) {
+            let flow = frame.run(&rule.steps, &mut |frame| mover.follow(frame, &rule.target, visit));
             if flow.map_err(|error| in_rule(if error.ends_the_run() { error } else { error.at(rule.span) }))?
                 == Flow::Stop
             {
@@ -66,15 +82,38 @@ struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// Evaluates a target: to the game that it is, or else into `self.to`.
-    fn reach(&mut self, frame: &mut Frame, target: &Target) -> Result<Option<Game>> {
+    fn follow(&mut self, frame: &mut Frame, target: &Target, visit: Visit) -> Result<Flow> {
         self.to.clear();
         match target {
-            Target::Updates(updates) => self.update(frame, updates).map(|()| None),
-            Target::Value(expr) => self.evaluate(frame, expr).map_err(|error| frame.locate(error, expr)),
+            Target::Updates(updates) => self.update(frame, updates)?,
+            Target::Value(expr) => {
+                if let Some(game) = self.evaluate(frame, expr).map_err(|error| frame.locate(error, expr))? {
+                    return visit(frame.host, Reached::Game(&game));
+                }
+            }
+            Target::Rewrite(patterns) => {
+                let board = self.from[patterns.coordinate].as_grid()?;
+                for rewrite in frame.rewrites(patterns)? {
+                    for after in rewrite.results(&board) {
+                        frame.host.budget().spend(board.text.len())?;
+                        self.to = self.from.to_vec();
+                        self.to[patterns.coordinate] = after.into();
+                        if self.offer(frame.host, visit)? == Flow::Stop {
+                            return Ok(Flow::Stop);
+                        }
+                    }
+                }
+                return Ok(Flow::Continue);
+            }
         }
+        self.offer(frame.host, visit)
     }
 
+    fn offer(&mut self, host: &mut dyn Host, visit: Visit) -> Result<Flow> {
+        if self.settle(host)? { visit(host, Reached::Own(&self.to)) } else { Ok(Flow::Continue) }
+    }
+
+    /// Evaluates a target: to the game that it is, or else into `self.to`.
     fn evaluate(&mut self, frame: &mut Frame, target: &Expr) -> Result<Option<Game>> {
         let (rules, arity) = (self.ruleset.rules(), self.from.len());
         let spreads = |count: usize| rules.is_heap_game() || (count == arity && arity > 1);
@@ -87,6 +126,10 @@ impl Mover<'_> {
             return Ok(None);
         }
         match frame.eval(target)? {
+            Value::Game(game) if game.value().is_some() => {
+                let hint = "a move leads to coordinates, to a sum with a position in it, or to `zero`";
+                return Err(Error::new(format!("a move cannot lead to the form {}", game.brief())).hint(hint));
+            }
             Value::Game(game) => return Ok(Some(game)),
             Value::Tuple(items) | Value::List(items) if spreads(items.len()) => self.to.extend_from_slice(&items),
             value if arity == 1 => self.to.push(value),

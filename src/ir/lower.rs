@@ -221,9 +221,9 @@ impl Lowering<'_> {
             Tree::Index(operand, indices) => ExprKind::Index(self.boxed(operand)?, self.exprs(indices)?),
             Tree::Tail(operand, start) => ExprKind::Tail(Box::new([self.expr(operand)?, self.expr(start)?])),
             Tree::Field(operand, field) => ExprKind::Field(self.boxed(operand)?, field.clone()),
-            Tree::Notation(_) | Tree::Form { .. } | Tree::PlusMinus(_) => {
-                return Err(unsupported("the notation of partizan games", expr.span));
-            }
+            Tree::Notation(atom) => ExprKind::Notation(atom.clone()),
+            Tree::Form { left, right } => ExprKind::Form(self.exprs(left)?, Some(self.exprs(right)?)),
+            Tree::PlusMinus(left) => ExprKind::Form(self.exprs(left)?, None),
         })
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use num_rational::BigRational;
 
 use crate::base::{Name, Span};
-pub use crate::syntax::tree::{Collection, Comparison, Gather, Ident, Operator, Unary};
+pub use crate::syntax::tree::{Collection, Comparison, Gather, Ident, Notation, Operator, Player, Unary};
 pub use lower::lower;
 
 /// A place in a frame. Each name that a unit binds has its own.
@@ -106,6 +106,9 @@ pub enum ExprKind {
     Index(Box<Expr>, Vec<Expr>),
     Tail(Box<[Expr; 2]>),
     Field(Box<Expr>, Ident),
+    Notation(Box<Notation>),
+    /// Left's options and Right's; none for `±`, where Right's are the negatives of Left's.
+    Form(Vec<Expr>, Option<Vec<Expr>>),
 }
 
 #[derive(Debug)]
@@ -122,6 +125,9 @@ pub struct Game {
     pub coordinates: Vec<Coordinate>,
     /// Where `self` goes, if a rule reads it.
     pub own_slot: Option<Slot>,
+    /// Where `mover` goes, if a rule reads it.
+    pub mover_slot: Option<Slot>,
+    pub is_partizan: bool,
     pub moves: Vec<Move>,
     pub clamps: Vec<Clamp>,
     pub requires: Vec<Require>,
@@ -134,6 +140,12 @@ impl Game {
 
     pub fn has_constraints(&self) -> bool {
         !self.clamps.is_empty() || !self.requires.is_empty()
+    }
+
+    pub fn only_rewrites(&self) -> bool {
+        !self.has_constraints()
+            && !self.moves.is_empty()
+            && self.moves.iter().all(|rule| matches!(rule.target, Target::Rewrite(_)))
     }
 
     pub fn slot_of(&self, coordinate: usize) -> Slot {
@@ -153,12 +165,15 @@ pub enum Kind {
     Int,
     List,
     Set,
+    Grid,
     Any,
 }
 
 /// `move`, `subtract` and `reduce` all come to this.
 #[derive(Debug)]
 pub struct Move {
+    /// None if both players have it.
+    pub player: Option<Player>,
     pub steps: Vec<Step>,
     pub target: Target,
     pub span: Span,
@@ -168,6 +183,16 @@ pub struct Move {
 pub enum Target {
     Value(Expr),
     Updates(Vec<Update>),
+    Rewrite(Patterns),
+}
+
+#[derive(Debug)]
+pub struct Patterns {
+    /// The game's one grid.
+    pub coordinate: usize,
+    pub from: Expr,
+    pub to: Expr,
+    pub rotated: bool,
 }
 
 #[derive(Debug)]

@@ -2,12 +2,14 @@
 
 use super::lower::{Lowering, unsupported};
 use super::{
-    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Quoted, Require, Step, Target, Update,
+    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Patterns, Player, Quoted, Require, Step,
+    Target, Update,
 };
 use crate::base::{Error, Result, Span, words};
 use crate::syntax::tree::{self, Action, Clause, Place, RuleKind};
 
-const KINDS: [(&str, Kind); 4] = [("int", Kind::Int), ("list", Kind::List), ("set", Kind::Set), ("any", Kind::Any)];
+const KINDS: [(&str, Kind); 5] =
+    [("int", Kind::Int), ("list", Kind::List), ("set", Kind::Set), ("grid", Kind::Grid), ("any", Kind::Any)];
 
 fn kind(mark: &Ident) -> Result<Kind> {
     let names = || KINDS.iter().map(|(name, _)| *name);
@@ -33,14 +35,24 @@ impl Lowering<'_> {
             parameters: source.parameters.len(),
             coordinates: source.coordinates.iter().map(coordinate).collect::<Result<_>>()?,
             own_slot: None,
+            mover_slot: None,
+            is_partizan: false,
             moves: vec![],
             clamps: vec![],
             requires: vec![],
         };
         let own_slot = self.implicit("self");
-        for rule in &source.rules {
+        let is_moving = |rule: &&tree::Rule| matches!(rule.kind, RuleKind::Moving { .. });
+        for rule in source.rules.iter().filter(|rule| !is_moving(rule)) {
             self.rule(rule, &mut game)?;
         }
+        // Only the rules that move have a mover.
+        let mover_slot = self.implicit("mover");
+        for rule in source.rules.iter().filter(is_moving) {
+            self.rule(rule, &mut game)?;
+        }
+        game.mover_slot = mover_slot.filter(|&slot| game.reads(slot));
+        game.is_partizan = game.mover_slot.is_some() || game.moves.iter().any(|rule| rule.player.is_some());
         game.own_slot = own_slot.filter(|&slot| game.reads(slot));
         Ok(game)
     }
@@ -53,13 +65,12 @@ impl Lowering<'_> {
     fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {
         let quoted = Quoted { span: rule.span, text: self.quote(rule.span) };
         match &rule.kind {
-            RuleKind::Moving { player: Some(_), .. } => return Err(unsupported("partizan rules", rule.span)),
-            RuleKind::Moving { action, clauses, .. } => {
+            RuleKind::Moving { player, action, clauses, .. } => {
                 // `reduce x, y` is one move for each place.
                 let variants = if let Action::Reduce(places) = action { places.len() } else { 1 };
                 for variant in 0..variants {
                     let lowered = self.scoped(|this| this.moving(game, action, variant, clauses, rule.span))?;
-                    game.moves.push(lowered);
+                    game.moves.push(Move { player: *player, ..lowered });
                 }
             }
             RuleKind::Require(condition) => {
@@ -67,7 +78,7 @@ impl Lowering<'_> {
             }
             RuleKind::Clamp(name, bound) => {
                 let coordinate = self.coordinate(game, name)?;
-                if matches!(game.coordinates[coordinate].kind, Kind::List | Kind::Set) {
+                if matches!(game.coordinates[coordinate].kind, Kind::List | Kind::Set | Kind::Grid) {
                     return Err(Error::new("only a number can be clamped").at(name.span).hint("use `require`"));
                 }
                 game.clamps.push(Clamp { coordinate, bound: self.expr(bound)?, rule: quoted });
@@ -106,9 +117,17 @@ impl Lowering<'_> {
                 steps.push(Step::Count { slot, start, end, inclusive: false });
                 Target::Updates(vec![self.update(game, place, None, lower)?])
             }
-            Action::Rewrite { .. } => return Err(unsupported("`rewrite`", span)),
+            Action::Rewrite { from, to, rotated } => {
+                let grids: Vec<usize> =
+                    (0..game.coordinates.len()).filter(|&index| game.coordinates[index].kind == Kind::Grid).collect();
+                let [coordinate] = grids[..] else {
+                    let message = format!("`rewrite` needs a game with one grid, and this has {}", grids.len());
+                    return Err(Error::new(message).at(span).hint("mark the board: `game Name(board: grid)`"));
+                };
+                Target::Rewrite(Patterns { coordinate, from: self.expr(from)?, to: self.expr(to)?, rotated: *rotated })
+            }
         };
-        Ok(Move { steps, target, span })
+        Ok(Move { player: None, steps, target, span })
     }
 
     fn coordinate(&self, game: &Game, ident: &Ident) -> Result<usize> {
@@ -124,7 +143,7 @@ impl Lowering<'_> {
     fn number_at(&mut self, game: &Game, place: &Place, word: &str) -> Result<(Expr, Kind)> {
         let coordinate = self.coordinate(game, &place.coordinate)?;
         let Coordinate { name, kind } = &game.coordinates[coordinate];
-        if place.indices.is_empty() && matches!(kind, Kind::List | Kind::Set) {
+        if place.indices.is_empty() && matches!(kind, Kind::List | Kind::Set | Kind::Grid) {
             let hint =
                 format!("name an entry of a list, `{name}[i]`, with `for i < len({name})`; for a set use `move`");
             return Err(Error::new(format!("`{word}` needs a number, and `{name}` is a collection"))
@@ -188,9 +207,14 @@ impl Update {
 }
 
 impl Move {
+    pub fn is_for(&self, player: Player) -> bool {
+        self.player.is_none_or(|own| own == player)
+    }
+
     pub fn exprs(&self) -> Vec<&Expr> {
         let target = match &self.target {
             Target::Value(value) => vec![value],
+            Target::Rewrite(patterns) => vec![&patterns.from, &patterns.to],
             Target::Updates(updates) => {
                 updates.iter().flat_map(|u| u.indices.iter().flatten().chain([&u.value])).collect()
             }
@@ -207,7 +231,7 @@ impl Game {
         self.moves.iter().flat_map(Move::exprs).chain(constraints)
     }
 
-    fn reads(&self, slot: usize) -> bool {
+    pub fn reads(&self, slot: usize) -> bool {
         self.exprs().any(|expr| expr.reads().contains(&slot))
     }
 }

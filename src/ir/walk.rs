@@ -34,7 +34,8 @@ impl Expr {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match &self.kind {
-            Int(_) | Number(_) | Text(_) | Bool(_) | None | Local(_) | Global(_) => vec![],
+            Int(_) | Number(_) | Text(_) | Bool(_) | None | Local(_) | Global(_) | Notation(_) => vec![],
+            Form(left, right) => left.iter().chain(right.iter().flatten()).collect(),
             Collection(_, items) => items.iter().collect(),
             Comprehension(_, steps, item) | With(steps, item) => {
                 steps.iter().flat_map(Step::exprs).chain([&**item]).collect()

@@ -5,7 +5,8 @@ use crate::base::{Result, words};
 use crate::value::Graph;
 
 pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
-    let edges = graph.nodes.iter().map(|node| node.options.len()).sum();
+    let edges =
+        graph.nodes.iter().map(|node| node.options.len() + node.right_options.as_ref().map_or(0, Vec::len)).sum();
     page.push(&format!("{}, {}", words::plural(graph.nodes.len(), "node"), words::plural(edges, "edge")))?;
 
     let names = page.spell_all(graph.nodes.iter().map(|node| node.game.clone().into()))?;
@@ -16,9 +17,19 @@ pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
         page.push_left(name, name_width)?;
         page.push(&format!("  {}  ", node.outcome))?;
         page.push_right(value, value_width)?;
-        for (index, &option) in node.options.iter().enumerate() {
-            page.push(if index == 0 { page.style.pick("  → ", "  -> ") } else { ", " })?;
-            page.push(&names[option as usize])?;
+        let lists = match &node.right_options {
+            Some(right) => vec![("Left ", &node.options), ("Right ", right)],
+            None => vec![("", &node.options)],
+        };
+        for (player, options) in lists {
+            for (index, &option) in options.iter().enumerate() {
+                page.push(&if index == 0 {
+                    format!("  {player}{} ", page.style.pick("→", "->"))
+                } else {
+                    ", ".into()
+                })?;
+                page.push(&names[option as usize])?;
+            }
         }
     }
     Ok(())

@@ -2,7 +2,8 @@
 
 use super::{diagnostic, status};
 use crate::base::{Error, Sources, Span};
-use crate::session::Summary;
+use crate::session::{Summary, Worth};
+use crate::theory::Player;
 use crate::value::{Axis, Detail, Game, GraphNode, Record, Style, Value};
 
 /// Many readers hold numbers as doubles, which would round larger integers.
@@ -47,15 +48,24 @@ pub fn value(value: &Value, style: Style) -> String {
 
 pub fn summary(summary: &Summary, style: Style) -> Fields {
     let encoder = Encoder { style, depth: 0 };
-    let part = |(game, value): &(Game, Value)| object([("game", encoder.game(game)), ("value", encoder.value(value))]);
-    vec![
+    let worth = |worth: &Worth| encoder.value(&worth.value());
+    let part = |(game, its): &(Game, Worth)| object([("game", encoder.game(game)), ("value", worth(its))]);
+    let mut fields = vec![
         ("game", encoder.game(&summary.game)),
         ("outcome", string(&summary.outcome.to_string())),
-        ("value", encoder.value(&summary.value)),
+        ("value", worth(&summary.worth)),
         ("parts", array(summary.parts.iter().map(part))),
-        ("winning_moves", array(summary.winning.moves.iter().map(|game| encoder.game(game)))),
-        ("complete", summary.winning.complete.to_string()),
-    ]
+    ];
+    for winning in &summary.winning {
+        let name = match winning.player {
+            None => "winning_moves",
+            Some(Player::Left) => "left_winning_moves",
+            Some(Player::Right) => "right_winning_moves",
+        };
+        fields.push((name, array(winning.moves.iter().map(|option| encoder.text(option)))));
+    }
+    fields.push(("complete", summary.winning.iter().all(|winning| winning.complete).to_string()));
+    fields
 }
 
 pub fn error(error: &Error, sources: &Sources) -> Fields {
@@ -118,19 +128,25 @@ impl Encoder {
 
     fn record(self, record: &Record) -> String {
         let detail = match &record.detail {
-            Detail::None => None,
+            Detail::None | Detail::Lines(_) => None,
             Detail::Graph(graph) => Some(("graph", array(graph.nodes.iter().map(|node| self.node(node))))),
         };
         object(record.fields.iter().map(|(name, value)| (*name, self.value(value))).chain(detail))
     }
 
     fn node(self, node: &GraphNode) -> String {
-        object([
-            ("game", self.game(&node.game)),
-            ("outcome", string(&node.outcome.to_string())),
-            ("value", self.value(&node.value)),
-            ("options", array(node.options.iter().map(u32::to_string))),
-        ])
+        let right =
+            node.right_options.as_ref().map(|options| ("right_options", array(options.iter().map(u32::to_string))));
+        object(
+            [
+                ("game", self.game(&node.game)),
+                ("outcome", string(&node.outcome.to_string())),
+                ("value", self.value(&node.value)),
+                ("options", array(node.options.iter().map(u32::to_string))),
+            ]
+            .into_iter()
+            .chain(right),
+        )
     }
 
     fn axis(self, axis: &Axis) -> String {

@@ -8,6 +8,8 @@ pub fn title(topic: Topic) -> &'static str {
         Topic::Folds => "Folds",
         Topic::Collections => "Collections",
         Topic::Games => "Games",
+        Topic::Values => "Values of games",
+        Topic::Boards => "Boards and pictures",
         Topic::Constants => "Constants",
     }
 }

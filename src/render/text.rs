@@ -2,18 +2,20 @@
 
 use super::page::Page;
 use super::{graph, table};
-use crate::base::Result;
-use crate::session::{Summary, Winning};
-use crate::theory::Outcome;
-use crate::value::{Detail, Game, Value};
+use crate::base::{Result, words};
+use crate::session::{Summary, Winning, Worth};
+use crate::value::{Detail, Grid, Value};
 
 /// About a screenful.
 const ABRIDGED_BYTES: usize = 4000;
+const MOST_PARTS: usize = 40;
 
 pub fn value(page: &mut Page, value: &Value, abridge: bool) -> Result<()> {
     match value {
         Value::Table(shown) => table::write(page, shown),
         Value::Record(record) if let Detail::Graph(shown) = &record.detail => graph::write(page, shown),
+        Value::Grid(grid) => board(page, grid),
+        Value::Record(record) if matches!(record.detail, Detail::Lines(_)) => page.push_value(value),
         _ if abridge => {
             let (text, is_whole) = value.spelled(page.style, ABRIDGED_BYTES);
             page.push(&text)?;
@@ -32,31 +34,54 @@ pub fn print(page: &mut Page, items: &[Value]) -> Result<()> {
 }
 
 pub fn summary(page: &mut Page, summary: &Summary) -> Result<()> {
-    game(page, &summary.game)?;
-    page.push(&format!(": {}-position, Grundy value ", summary.outcome))?;
-    page.push_value(&summary.value)?;
-    for (part, value) in &summary.parts {
-        page.push("\n  ")?;
-        game(page, part)?;
-        page.push(": Grundy value ")?;
-        page.push_value(value)?;
+    let boards = summary.game.position().into_iter().flat_map(|position| &position.coords);
+    for grid in boards.filter_map(|coord| if let Value::Grid(grid) = coord { Some(grid) } else { None }) {
+        board(page, grid)?;
+        page.push("\n")?;
     }
-    page.push("\nwinning moves: ")?;
-    winning(page, &summary.winning, summary.outcome)
+    abridged(page, &summary.game.clone().into())?;
+    page.push(&format!(": {}-position, ", summary.outcome))?;
+    worth(page, &summary.worth)?;
+    for (part, its) in summary.parts.iter().take(MOST_PARTS) {
+        page.push("\n  ")?;
+        abridged(page, &part.clone().into())?;
+        page.push(": ")?;
+        worth(page, its)?;
+    }
+    if summary.parts.len() > MOST_PARTS {
+        page.push(&format!("\n  and {}", words::plural(summary.parts.len() - MOST_PARTS, "more part")))?;
+    }
+    summary.winning.iter().try_for_each(|moves| winning(page, moves))
 }
 
-fn winning(page: &mut Page, winning: &Winning, outcome: Outcome) -> Result<()> {
+fn board(page: &mut Page, grid: &Grid) -> Result<()> {
+    page.push(&grid.text.iter().map(|&cell| if Grid::can_hold(cell) { cell } else { '\n' }).collect::<String>())
+}
+
+fn worth(page: &mut Page, worth: &Worth) -> Result<()> {
+    page.push(if matches!(worth, Worth::Grundy(_)) { "Grundy value " } else { "value " })?;
+    abridged(page, &worth.value())
+}
+
+fn winning(page: &mut Page, winning: &Winning) -> Result<()> {
+    page.push(
+        &winning.player.map_or("\nwinning moves: ".to_owned(), |player| format!("\n{player}'s winning moves: ")),
+    )?;
     if winning.moves.is_empty() {
-        let is_certain = winning.complete || outcome == Outcome::P;
-        return page.push(if is_certain { "none" } else { "not listed, as the options are too many to look through" });
+        return page.push(if winning.can_win {
+            "not listed, as the options are too many to look through"
+        } else {
+            "none"
+        });
     }
     for (index, option) in winning.moves.iter().enumerate() {
         page.push(if index == 0 { "" } else { ", " })?;
-        game(page, option)?;
+        abridged(page, option)?;
     }
     page.push(if winning.complete { "" } else { ", ... (there may be more)" })
 }
 
-fn game(page: &mut Page, game: &Game) -> Result<()> {
-    page.push_value(&game.clone().into())
+/// A summary is for reading; `print` gives a value whole.
+fn abridged(page: &mut Page, value: &Value) -> Result<()> {
+    page.push(&value.spelled(page.style, ABRIDGED_BYTES / 2).0)
 }

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 
 use crate::base::{Map, stack};
 use crate::solve::nodes::{read_number, write_number};
-use crate::value::{Coords, Value};
+use crate::value::{Coords, Grid, Text, Value};
 
 const NEGATIVE: u64 = 1;
 const BIG: u64 = 3;
@@ -17,7 +17,8 @@ const LIST: u64 = 5;
 const TUPLE: u64 = 7;
 const SET: u64 = 9;
 const TEXT: u64 = 11;
-const NUMBERED: u64 = 13;
+const GRID: u64 = 13;
+const NUMBERED: u64 = 15;
 /// Collections below this depth are numbered, which keeps a shared subtree from being written out many times.
 const MAX_DEPTH: usize = 2;
 
@@ -55,8 +56,8 @@ impl Codec {
                     start(key, tag, items.len() as u64);
                     self.write_at(key, items, depth + 1);
                 }
-                Value::Text(text) => {
-                    start(key, TEXT, text.len() as u64);
+                _ if let Some(text) = value.letters() => {
+                    start(key, if matches!(value, Value::Grid(_)) { GRID } else { TEXT }, text.len() as u64);
                     text.iter().for_each(|&letter| write_number(key, letter.into()));
                 }
                 _ => {
@@ -89,8 +90,9 @@ impl Codec {
             TUPLE => Value::tuple(items()),
             SET => Value::set(items()),
             BIG => BigInt::from_signed_bytes_le(key.split_off(..number as usize).unwrap_or_default()).into(),
-            TEXT => {
-                Value::Text(Arc::new((0..number).filter_map(|_| char::from_u32(read_number(key) as u32)).collect()))
+            TEXT | GRID => {
+                let text: Text = (0..number).filter_map(|_| char::from_u32(read_number(key) as u32)).collect();
+                if tag == TEXT { Value::Text(Arc::new(text)) } else { Grid::spelled(text).into() }
             }
             _ => self.numbered[number as usize].clone(),
         }

@@ -1,7 +1,7 @@
 //! What a session tells the outside. The session itself writes nothing.
 
 use crate::base::{Error, Result, Sources};
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 use crate::value::{Game, Value};
 
 pub enum Event {
@@ -22,16 +22,34 @@ pub enum Event {
 pub struct Summary {
     pub game: Game,
     pub outcome: Outcome,
-    /// The Grundy value.
-    pub value: Value,
-    /// Of a sum: each part with its value. Empty for a lone position.
-    pub parts: Vec<(Game, Value)>,
-    pub winning: Winning,
+    pub worth: Worth,
+    /// Of a sum: each part with its worth. Empty for a lone position.
+    pub parts: Vec<(Game, Worth)>,
+    /// One list for an impartial game; else Left's and Right's.
+    pub winning: Vec<Winning>,
+}
+
+pub enum Worth {
+    Grundy(Value),
+    /// The canonical form of a partizan game.
+    Value(Value),
+}
+
+impl Worth {
+    pub fn value(&self) -> Value {
+        match self {
+            Worth::Grundy(value) | Worth::Value(value) => value.clone(),
+        }
+    }
 }
 
 /// The first few winning moves.
 pub struct Winning {
-    pub moves: Vec<Game>,
+    /// None if they are either player's.
+    pub player: Option<Player>,
+    /// Whether there is one.
+    pub can_win: bool,
+    pub moves: Vec<Value>,
     /// False if there are more, or if the options were too many to look through.
     pub complete: bool,
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use crate::base::{Budget, Error, Limits, Map, Name, Result, SourceId, Sources, Span, stack, words};
 use crate::builtin::Builtin;
 use crate::{prelude, syntax};
-pub use event::{Console, Event, Summary, Winning};
+pub use event::{Console, Event, Summary, Winning, Worth};
 pub use files::decode;
 use scope::Scope;
 use solver::Solver;
@@ -133,23 +133,23 @@ impl Session {
         self.state.imported.clear();
     }
 
-    /// An error if a `--set` has met no `let` of its name.
-    pub fn check_settings(&self) -> Result<()> {
-        match self.options.settings.iter().zip(&self.settings_used).find(|(_, used)| !**used) {
-            Some(((name, _), _)) => Err(self.unused_setting(name, self.state.scope.names())),
-            None => Ok(()),
-        }
+    /// The names of the `--set`s that have met no `let`.
+    pub fn untaken_settings(&self) -> impl Iterator<Item = &str> {
+        let untaken = self.options.settings.iter().zip(&self.settings_used).filter(|(_, used)| !**used);
+        untaken.map(|((name, _), _)| name.as_str())
     }
 
-    fn unused_setting<'a>(&self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-        Error::new(format!("--set {name}: there is no top-level `let {name}`"))
-            .maybe_hint(words::did_you_mean(name, known))
+    pub fn check_settings(&self) -> Result<()> {
+        let Some(name) = self.untaken_settings().next() else { return Ok(()) };
+        Err(Error::new(format!("--set {name}: there is no top-level `let {name}`"))
+            .maybe_hint(words::did_you_mean(name, self.state.scope.names())))
     }
 
     /// Every name that is defined or built in, sorted.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.state.scope.names().chain(Builtin::ALL.iter().map(|b| b.name())).map(str::to_owned).collect();
+        names.retain(|name| !name.starts_with('_'));
         names.sort();
         names.dedup();
         names
@@ -157,7 +157,9 @@ impl Session {
 
     /// The definitions in force, the prelude's too, in the order of their making.
     pub fn definitions(&self) -> Vec<Described> {
-        self.state.scope.describe(&self.sources)
+        let mut all = self.state.scope.describe(&self.sources);
+        all.retain(|one| !(one.in_prelude && one.name.starts_with('_')));
+        all
     }
 
     /// A program that makes the definitions so far.

@@ -15,6 +15,7 @@ mod rules;
 mod specialise;
 mod term;
 
+pub use crate::value::Rewrite;
 pub use heaps::{HeapRules, Take, heap_rules};
 pub use order::fill_order;
 pub use rays::ray;

@@ -33,9 +33,12 @@ pub struct Move {
 }
 
 impl Rules {
-    /// None unless every coordinate is an integer. Constant loops of up to `unroll` turns are unrolled.
+    /// None unless the game is impartial and every coordinate is an integer. Constant loops of up to `unroll` turns are unrolled.
     pub fn of(host: &mut dyn Host, ruleset: &Ruleset, unroll: usize) -> Result<Option<Rules>> {
         let game = ruleset.rules();
+        if game.is_partizan {
+            return Ok(None);
+        }
         let mut specialiser = Specialiser::new(host, unroll);
         specialiser.own = Some(ruleset.clone());
         let mut scope = Scope::new(ruleset.definition());
@@ -124,6 +127,7 @@ impl Specialiser<'_> {
                 only if arity == 1 => vec![only.int()?],
                 _ => return Err(OUT_OF_REACH),
             },
+            Target::Rewrite(_) => return Err(OUT_OF_REACH),
             Target::Updates(updates) => {
                 let mut coords: Vec<Term> = (0..arity).map(Term::Var).collect();
                 for update in updates {

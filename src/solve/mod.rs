@@ -1,5 +1,6 @@
 //! The engines. They work on shapes, cells and numbered nodes, never on values of the language.
 
+pub mod board;
 pub mod heaps;
 pub mod nodes;
 pub mod period;

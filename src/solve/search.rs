@@ -13,6 +13,8 @@ pub enum Halt {
     Cycle(Vec<Node>),
     /// A rule asked a question whose answer depends on that rule's own moves.
     Circular(Node),
+    /// It was looking for a Grundy value, and met a partizan position.
+    Partizan,
     /// It met more positions than it was allowed.
     Spent,
 }

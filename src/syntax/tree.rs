@@ -1,11 +1,12 @@
 //! The syntax tree.
 
-#![expect(dead_code, reason = "partizan games, puzzles and proofs are parsed, and refused when lowered")]
+#![expect(dead_code, reason = "endings, puzzles and proofs are parsed, and refused when lowered")]
 
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 
 use crate::base::{Name, Span};
+pub use crate::theory::Player;
 
 #[derive(Clone, Debug)]
 pub struct Ident {
@@ -73,12 +74,6 @@ pub enum RuleKind {
     Clamp(Ident, Expr),
     Ending(Ending, Expr),
     Goal(Expr),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Player {
-    Left,
-    Right,
 }
 
 /// How play ends for the player to move.

@@ -1,6 +1,24 @@
-//! Combinatorial game theory, free of the language: outcomes and nimbers.
+//! Combinatorial game theory, free of the language: outcomes, nimbers, and the values of short games.
 
+mod arithmetic;
+mod atomic;
+mod canonical;
+mod cgsuite;
+mod dyadic;
+mod forms;
+pub mod hackenbush;
+#[cfg(test)]
+mod laws;
 pub mod nimber;
+mod notation;
+mod nus;
+mod order;
 mod outcome;
+mod simplify;
+mod thermal;
+mod thermograph;
 
-pub use outcome::Outcome;
+pub use canonical::Canonical;
+pub use forms::{Form, Forms};
+pub use outcome::{Outcome, Player};
+pub use thermograph::Thermograph;

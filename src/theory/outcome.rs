@@ -1,4 +1,4 @@
-//! Outcome classes.
+//! Outcome classes and the players.
 
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,6 +22,31 @@ impl Outcome {
 }
 
 impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Player {
+    Left,
+    Right,
+}
+
+impl Player {
+    pub const BOTH: [Player; 2] = [Player::Left, Player::Right];
+
+    pub fn other(self) -> Player {
+        if self == Player::Left { Player::Right } else { Player::Left }
+    }
+
+    /// The outcome in which this player wins whoever starts.
+    pub fn outcome(self) -> Outcome {
+        if self == Player::Left { Outcome::L } else { Outcome::R }
+    }
+}
+
+impl std::fmt::Display for Player {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         std::fmt::Debug::fmt(self, f)
     }

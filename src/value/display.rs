@@ -4,10 +4,11 @@ use std::fmt::{self, Write};
 
 use num_bigint::BigInt;
 
-use super::{Game, Ruleset, Term, Value};
+use super::{Atom, Detail, Game, Piece, Ruleset, Term, Value};
 use crate::base::stack;
 
 const BRIEF_BYTES: usize = 80;
+const IN_PROSE_BYTES: usize = 300;
 
 /// Which characters output may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl Value {
     /// As `print` writes it: like [`Value::spelled`], but a string has no quotes.
     pub fn printed(&self, style: Style, most: usize) -> (String, bool) {
         match self {
-            Value::Text(text) => (text.iter().collect(), true),
+            _ if let Some(text) = self.letters() => (text.iter().collect(), true),
             _ => self.spelled(style, most),
         }
     }
@@ -52,7 +53,6 @@ impl Value {
 struct Writer {
     text: String,
     most: usize,
-    #[expect(dead_code, reason = "impartial values are the same in both styles")]
     style: Style,
 }
 
@@ -73,6 +73,7 @@ impl Writer {
             Value::Big(n) => self.integer(n),
             Value::Fraction(q) => write!(self, "{q}"),
             Value::Text(text) => self.quoted(text.iter().copied()),
+            Value::Grid(grid) => self.quoted(grid.text.iter().copied()),
             Value::Tuple(items) => self.items("(", items, if items.len() == 1 { ",)" } else { ")" }),
             Value::List(items) => self.items("[", items, "]"),
             Value::Set(items) => self.items("{", items, "}"),
@@ -83,6 +84,18 @@ impl Writer {
             Value::Definition(linked) => self.write_str(&linked.unit.name),
             Value::Closure(closure) => self.write_str(&closure.function.text),
             Value::Builtin(builtin) => self.write_str(builtin.name()),
+            Value::Record(record) if let Detail::Lines(lines) = &record.detail => {
+                for (index, line) in lines.iter().enumerate() {
+                    self.write_str(if index == 0 { "" } else { "\n" })?;
+                    for piece in line {
+                        match piece {
+                            Piece::Words(words) => self.write_str(words)?,
+                            Piece::Value(value) => self.write_str(&value.spelled(self.style, IN_PROSE_BYTES).0)?,
+                        }
+                    }
+                }
+                Ok(())
+            }
             Value::Record(record) => {
                 write!(self, "{}(", record.name)?;
                 for (index, (name, value)) in record.fields.iter().enumerate() {
@@ -139,16 +152,27 @@ impl Writer {
         if game.terms().is_empty() {
             return self.write_str("zero");
         }
-        for (index, term) in game.terms().iter().enumerate() {
-            let Term::Position { position, negated } = term;
+        let is_ascii = self.style == Style::Ascii;
+        if let Some(value) = game.value() {
+            return value.write(self, is_ascii);
+        }
+        for (index, Term { atom, negated }) in game.terms().iter().enumerate() {
             self.write_str(match (index, negated) {
                 (0, false) => "",
                 (0, true) => "-",
                 (_, false) => " + ",
                 (_, true) => " - ",
             })?;
-            self.ruleset(&position.ruleset)?;
-            self.items("(", &position.coords, ")")?;
+            if let Atom::Position(position) = atom {
+                self.ruleset(&position.ruleset)?;
+                self.items("(", &position.coords, ")")?;
+            } else if let Some(value) = atom.value() {
+                // A minus would attach to just the first part of a value such as 1↑ or 2 + *3.
+                let (open, close) = if *negated && value.as_number().is_none() { ("(", ")") } else { ("", "") };
+                self.write_str(open)?;
+                value.write(self, is_ascii)?;
+                self.write_str(close)?;
+            }
         }
         Ok(())
     }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Items, Linked, Value};
-use crate::base::{stack, words};
+use crate::base::{SourceId, stack, words};
 use crate::ir;
+use crate::theory::Canonical;
 
 /// A game definition with its parameters.
 #[derive(Clone)]
@@ -31,6 +32,12 @@ impl Ruleset {
 
     pub fn arity(&self) -> usize {
         self.rules().coordinates.len()
+    }
+
+    /// Whether it is the prelude's one native ruleset.
+    pub fn is_hackenbush(&self) -> bool {
+        let unit = &self.definition().unit;
+        unit.span.source == SourceId::PRELUDE && unit.globals.iter().any(|global| &*global.name == "hackenbush_cuts")
     }
 
     pub fn is_same_allocation(&self, other: &Ruleset) -> bool {
@@ -80,23 +87,42 @@ impl Position {
     }
 }
 
+/// A form `{left | right}` with its options as they were written.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Written {
+    pub value: Canonical,
+    /// Left's, then Right's.
+    pub options: [Vec<Game>; 2],
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Atom {
+    Value(Canonical),
+    Written(Arc<Written>),
+    Position(Position),
+}
+
+impl Atom {
+    /// None for a position.
+    pub fn value(&self) -> Option<&Canonical> {
+        match self {
+            Atom::Value(value) => Some(value),
+            Atom::Written(written) => Some(&written.value),
+            Atom::Position(_) => None,
+        }
+    }
+}
+
 /// One part of a sum.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Term {
-    Position { position: Position, negated: bool },
+pub struct Term {
+    pub atom: Atom,
+    pub negated: bool,
 }
 
 impl From<Position> for Term {
     fn from(position: Position) -> Term {
-        Term::Position { position, negated: false }
-    }
-}
-
-impl Term {
-    pub fn negated(&self) -> Term {
-        match self {
-            Term::Position { position, negated } => Term::Position { position: position.clone(), negated: !negated },
-        }
+        Term { atom: Atom::Position(position), negated: false }
     }
 }
 
@@ -107,6 +133,8 @@ pub struct Game(Arc<Sum>);
 #[derive(Clone)]
 struct Sum {
     terms: SmallVec<[Term; 1]>,
+    /// Only of a sum without positions, which prints as this and may stand in a set.
+    value: Option<Canonical>,
 }
 
 impl Drop for Sum {
@@ -115,19 +143,44 @@ impl Drop for Sum {
     }
 }
 
+impl From<Atom> for Game {
+    fn from(atom: Atom) -> Game {
+        Game::sum([Term { atom, negated: false }])
+    }
+}
+
 impl From<Position> for Game {
     fn from(position: Position) -> Game {
-        Game::sum([position.into()])
+        Atom::Position(position).into()
     }
 }
 
 impl Game {
     pub fn sum(terms: impl IntoIterator<Item = Term>) -> Game {
-        Game(Arc::new(Sum { terms: terms.into_iter().collect() }))
+        let terms: SmallVec<[Term; 1]> = terms.into_iter().collect();
+        let value = if let [Term { atom, negated: false }] = &terms[..] { atom.value().cloned() } else { None };
+        Game(Arc::new(Sum { terms, value }))
     }
 
     pub fn terms(&self) -> &[Term] {
         &self.0.terms
+    }
+
+    pub fn value(&self) -> Option<&Canonical> {
+        self.0.value.as_ref()
+    }
+
+    /// A sum without positions, with its value. A lone canonical form becomes just that value.
+    pub fn valued(mut self, value: Canonical) -> Value {
+        if let [Term { atom: Atom::Value(_), .. }] = self.terms() {
+            return value.into();
+        }
+        Arc::make_mut(&mut self.0).value = Some(value);
+        Value::Game(self)
+    }
+
+    pub fn has_position(&self) -> bool {
+        self.value().is_none() && self.terms().iter().any(|term| matches!(term.atom, Atom::Position(_)))
     }
 
     /// The terms in an order that does not depend on how the sum was written.
@@ -140,18 +193,20 @@ impl Game {
     /// The position that it is, if it is just one.
     pub fn position(&self) -> Option<&Position> {
         match self.terms() {
-            [Term::Position { position, negated: false }] => Some(position),
+            [Term { atom: Atom::Position(position), negated: false }] => Some(position),
             _ => None,
         }
     }
 
     pub fn plus(mut self, other: &Game) -> Game {
-        Arc::make_mut(&mut self.0).terms.extend(other.terms().iter().cloned());
+        let sum = Arc::make_mut(&mut self.0);
+        sum.terms.extend(other.terms().iter().cloned());
+        sum.value = None;
         self
     }
 
     pub fn negated(&self) -> Game {
-        Game::sum(self.terms().iter().map(Term::negated))
+        Game::sum(self.terms().iter().map(|term| Term { atom: term.atom.clone(), negated: !term.negated }))
     }
 
     /// The sum after a move that turned the term at `index` into `option`.

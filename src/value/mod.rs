@@ -5,6 +5,7 @@
 
 mod display;
 mod game;
+mod grid;
 mod items;
 mod linked;
 pub mod number;
@@ -18,12 +19,13 @@ use num_rational::BigRational;
 
 use crate::base::{Error, Result};
 use crate::builtin::Builtin;
-use crate::theory::Outcome;
+use crate::theory::{Canonical, Forms, Outcome};
 pub use display::Style;
-pub use game::{Coords, Game, Position, Ruleset, Term};
+pub use game::{Atom, Coords, Game, Position, Ruleset, Term, Written};
+pub use grid::{Grid, Rewrite};
 pub use items::{Items, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
-pub use record::{Axis, Detail, Graph, GraphNode, Record, Table};
+pub use record::{Axis, Detail, Graph, GraphNode, Line, Piece, Record, Table};
 
 #[derive(Clone, Default)]
 pub enum Value {
@@ -36,6 +38,7 @@ pub enum Value {
     /// In lowest terms, and never whole.
     Fraction(Arc<BigRational>),
     Text(Arc<Text>),
+    Grid(Arc<Grid>),
     Tuple(Arc<Items>),
     List(Arc<Items>),
     /// Ascending, without repeats.
@@ -84,6 +87,11 @@ impl Value {
             Builtin::R => Value::Outcome(Outcome::R),
             Builtin::D => Value::Outcome(Outcome::D),
             Builtin::Zero => Value::Game(Game::sum(vec![])),
+            Builtin::Up | Builtin::Down => {
+                let (mut forms, ups) = (Forms::default(), if builtin == Builtin::Up { 1 } else { -1 });
+                let form = forms.nus(&BigRational::default(), &ups.into(), &Default::default());
+                forms.export(form).into()
+            }
             Builtin::Naturals => Value::Naturals,
             function => Value::Builtin(function),
         }
@@ -97,6 +105,7 @@ impl Value {
             Value::Int(_) | Value::Big(_) => "a number",
             Value::Fraction(_) => "a fraction",
             Value::Text(_) => "a string",
+            Value::Grid(_) => "a grid",
             Value::Tuple(_) => "a tuple",
             Value::List(_) => "a list",
             Value::Set(_) => "a set",
@@ -163,8 +172,21 @@ impl Value {
     pub fn as_game(&self) -> Result<Game> {
         match self {
             Value::Game(game) => Ok(game.clone()),
-            Value::Int(0) => Ok(Game::sum(vec![])),
+            _ if self.is_number() => match Canonical::number(&*self.as_rational()?) {
+                Some(number) => Ok(Atom::Value(number).into()),
+                None => Err(Error::new(format!("{} is no game: only dyadic fractions are", self.brief()))
+                    .hint("the denominator must be a power of two, as in 3/8")),
+            },
             _ => Err(self.is_not("a game")),
+        }
+    }
+
+    /// The letters of a string, or of the string that spells a grid.
+    pub fn letters(&self) -> Option<&Text> {
+        match self {
+            Value::Text(text) => Some(text),
+            Value::Grid(grid) => Some(&grid.text),
+            _ => None,
         }
     }
 
@@ -186,6 +208,12 @@ impl Value {
 impl From<bool> for Value {
     fn from(truth: bool) -> Value {
         Value::Bool(truth)
+    }
+}
+
+impl From<Canonical> for Value {
+    fn from(value: Canonical) -> Value {
+        value.as_number().map_or_else(|| Value::Game(Atom::Value(value).into()), Value::from)
     }
 }
 

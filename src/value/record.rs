@@ -17,6 +17,34 @@ pub struct Record {
 pub enum Detail {
     None,
     Graph(Graph),
+    Lines(Vec<Line>),
+}
+
+/// A line of prose with values in it, which are spelled when the style of the output is known.
+pub type Line = Vec<Piece>;
+
+#[derive(Clone)]
+pub enum Piece {
+    Words(String),
+    Value(Value),
+}
+
+impl From<&str> for Piece {
+    fn from(words: &str) -> Piece {
+        Piece::Words(words.to_owned())
+    }
+}
+
+impl From<String> for Piece {
+    fn from(words: String) -> Piece {
+        Piece::Words(words)
+    }
+}
+
+impl From<Value> for Piece {
+    fn from(value: Value) -> Piece {
+        Piece::Value(value)
+    }
 }
 
 impl Record {
@@ -43,8 +71,10 @@ pub struct GraphNode {
     pub game: Game,
     pub outcome: Outcome,
     pub value: Value,
-    /// Indices of nodes.
+    /// Indices of nodes: Left's options, if the game is partizan.
     pub options: Vec<u32>,
+    /// Only in a partizan game.
+    pub right_options: Option<Vec<u32>>,
 }
 
 pub struct Table {

@@ -3,8 +3,11 @@
 use super::Solver;
 use super::tables::Dense;
 use crate::base::{Map, Result};
+use crate::interp;
 use crate::shape::{self, Rules};
+use crate::solve::board::Boards;
 use crate::solve::heaps::Heaps;
+use crate::theory::Player;
 use crate::value::Ruleset;
 
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
@@ -21,6 +24,8 @@ pub enum Engine {
     Busy,
     Heaps(Box<Heaps>),
     Dense(Box<Dense>),
+    Boards(Box<Boards>),
+    Hackenbush,
     Search,
 }
 
@@ -88,6 +93,7 @@ impl Engines {
     fn put_back(&mut self, index: usize, engine: Engine, most_kept: usize) {
         let bytes = match &engine {
             Engine::Heaps(heaps) => heaps.bytes(),
+            Engine::Boards(boards) => boards.bytes(),
             Engine::Dense(dense) => dense.table.as_ref().map_or(0, |table| table.bytes()),
             _ => 0,
         };
@@ -155,11 +161,23 @@ impl Solver {
         if self.plain {
             return Ok(Engine::Search);
         }
+        if self.is_hackenbush(ruleset) {
+            return Ok(Engine::Hackenbush);
+        }
+        if let [Some(left), Some(right)] =
+            [interp::rewrites(self, ruleset, Player::Left)?, interp::rewrites(self, ruleset, Player::Right)?]
+        {
+            return Ok(Boards::new(&left, &right).map_or(Engine::Search, |boards| Engine::Boards(Box::new(boards))));
+        }
         if let Some(rules) = self.heap_rules(ruleset)? {
             return Ok(Engine::Heaps(Box::new(Heaps::new(rules))));
         }
         let dense = Rules::of(self, ruleset, UNROLL)?.and_then(|rules| Dense::plan(ruleset, rules));
         Ok(dense.map_or(Engine::Search, |dense| Engine::Dense(Box::new(dense))))
+    }
+
+    pub(super) fn is_hackenbush(&self, ruleset: &Ruleset) -> bool {
+        !self.plain && ruleset.is_hackenbush()
     }
 
     pub(super) fn heap_rules(&mut self, ruleset: &Ruleset) -> Result<Option<shape::HeapRules>> {

@@ -2,30 +2,59 @@
 
 use super::Solver;
 use super::engines::Engine;
-use crate::base::{Budget, Result};
+use super::space::Part;
+use crate::base::{Budget, Error, Result};
 use crate::ir::Operator;
 use crate::solve::nodes::Node;
-use crate::solve::search::{self, Attempt, Memo, Search, sums};
-use crate::theory::{Outcome, nimber};
-use crate::value::{Game, Position, Ruleset, Term, Value, number};
+use crate::solve::search::{self, Attempt, Halt, Memo, Search, sums};
+use crate::theory::{Outcome, Player, nimber};
+use crate::value::{Atom, Game, Position, Ruleset, Term, Value, number};
 
 impl Solver {
-    /// By Sprague and Grundy's theorem, the xor of the parts' values.
-    pub(super) fn grundy(&mut self, game: &Game) -> Result<Value> {
+    /// By Sprague and Grundy's theorem, the xor of the parts' values. None if the game is partizan.
+    pub(super) fn impartial_value(&mut self, game: &Game) -> Result<Option<Value>> {
+        if !self.is_impartial(game) {
+            return Ok(None);
+        }
         let mut total = Value::Int(0);
-        for Term::Position { position, .. } in game.terms() {
+        for term in game.terms() {
             self.budget.tick()?;
-            let value = self.grundy_of(position).map_err(|halt| self.explain_halt(halt))?;
+            let value = match &term.atom {
+                Atom::Position(position) if !position.ruleset.rules().is_partizan => match self.grundy_of(position) {
+                    Err(Halt::Partizan) => None,
+                    attempt => Some(attempt.map_err(|halt| self.explain_halt(halt))?),
+                },
+                _ => self.form_of(term).map(|form| self.forms.export(form).as_nimber().map(Value::from))?,
+            };
+            let Some(value) = value else { return Ok(None) };
             total = number::apply(Operator::Xor, &total, &value)?;
         }
-        Ok(total)
+        Ok(Some(total))
+    }
+
+    pub(super) fn grundy(&mut self, game: &Game) -> Result<Value> {
+        if let Some(value) = self.impartial_value(game)? {
+            return Ok(value);
+        }
+        let value = self.form(game).map(|form| self.forms.export(form))?;
+        value.as_nimber().map(Value::from).ok_or_else(|| {
+            Error::new(format!(
+                "{} has no Grundy value: it equals {}, which is no nimber",
+                game.brief(),
+                Value::from(value).brief()
+            ))
+            .hint("for a partizan game ask for `value(g)` or `outcome(g)`")
+        })
     }
 
     pub(super) fn outcome(&mut self, game: &Game) -> Result<Outcome> {
-        Ok(Outcome::impartial(self.grundy(game)? == Value::Int(0)))
+        match self.impartial_value(game)? {
+            Some(value) => Ok(Outcome::impartial(value == Value::Int(0))),
+            None => self.form(game).and_then(|form| self.forms.outcome(form, &self.budget)),
+        }
     }
 
-    fn grundy_of(&mut self, position: &Position) -> Attempt<Value> {
+    pub(super) fn grundy_of(&mut self, position: &Position) -> Attempt<Value> {
         match self.by_fast_engine(position, true)? {
             Some(value) => Ok(value),
             None => self.search_grundy(position, usize::MAX).map(Value::from),
@@ -33,7 +62,7 @@ impl Solver {
     }
 
     /// A table may first try a search, unless one is already waiting for this very position.
-    fn by_fast_engine(&mut self, position: &Position, may_search: bool) -> Attempt<Option<Value>> {
+    pub(super) fn by_fast_engine(&mut self, position: &Position, may_search: bool) -> Attempt<Option<Value>> {
         let index = self.index_of(&position.ruleset);
         if matches!(self.engines[index].engine, Engine::Search) {
             return Ok(None);
@@ -46,6 +75,9 @@ impl Solver {
             Engine::Dense(dense) => {
                 Ok(this.by_table(index, dense, position, may_search).map(|value| value.map(Value::from)))
             }
+            Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => Ok(Ok(boards
+                .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.budget)?
+                .map(Value::from))),
             _ => Ok(Ok(None)),
         })?
     }
@@ -85,14 +117,20 @@ impl Search for GrundySearch<'_> {
     }
 
     fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
-        let position = self.solver.position_of(node);
+        let position = match self.solver.part_of(node) {
+            Part::Position(position) | Part::Other(Term { atom: Atom::Position(position), .. }) => position,
+            Part::Other(_) => return Err(Halt::Partizan),
+        };
+        if position.ruleset.rules().is_partizan {
+            return Err(Halt::Partizan);
+        }
         if position.ruleset != *self.own
             && let Some(Value::Int(value)) = self.solver.by_fast_engine(&position, false)?
             && let Ok(value) = u32::try_from(value)
         {
             return Ok(Some(value));
         }
-        self.solver.push_options(&position, options, self.most).map(|()| None)
+        self.solver.push_options(&position, Player::Left, options, self.most).map(|()| None)
     }
 
     fn combine(&mut self, options: &[Node]) -> Attempt<u32> {
@@ -117,6 +155,9 @@ impl Search for RemotenessSearch<'_> {
     }
 
     fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
+        if !self.0.is_impartial(&self.0.game_of(node)) {
+            return Err(Halt::Partizan);
+        }
         self.0.push_whole_options(node, options).map(|()| None)
     }
 

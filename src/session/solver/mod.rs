@@ -1,20 +1,27 @@
 //! Answers questions about games: the evaluator's host, which keeps the tables and picks the engine.
 
 mod engines;
+mod explain;
 mod grundy;
+mod measures;
 mod options;
+mod partizan;
 mod periods;
 mod questions;
 mod space;
+mod summary;
 mod tables;
 mod views;
 
 use std::cmp::Ordering;
 
+use num_bigint::BigInt;
+
 use crate::base::{Budget, Error, Fault, Result};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, Host};
-use crate::theory::Outcome;
+use crate::ir::Notation;
+use crate::theory::{Canonical, Forms, Outcome};
 use crate::value::{Game, Ruleset, Value};
 use engines::Engines;
 use space::Space;
@@ -26,6 +33,7 @@ pub struct Solver {
     calls: Calls,
     engines: Engines,
     space: Space,
+    forms: Forms,
     /// How many questions are open, one inside a rule of another.
     depth: usize,
 }
@@ -38,6 +46,7 @@ impl Solver {
             calls: Calls::default(),
             engines: Engines::default(),
             space: Space::default(),
+            forms: Forms::default(),
             depth: 0,
         }
     }
@@ -46,7 +55,7 @@ impl Solver {
     pub fn recover_from(&mut self, error: &Error) {
         if error.fault == Fault::Resources {
             self.calls.forget();
-            (self.engines, self.space) = Default::default();
+            (self.engines, self.space, self.forms) = Default::default();
         }
     }
 
@@ -91,6 +100,24 @@ impl Host for Solver {
     }
 
     fn compare(&mut self, g: &Game, h: &Game) -> Result<Option<Ordering>> {
-        Ok((self.grundy(g)? == self.grundy(h)?).then_some(Ordering::Equal))
+        self.order(g, h)
+    }
+
+    fn canonical(&mut self, times: &BigInt, game: &Game) -> Result<Canonical> {
+        let form = self.form(game)?;
+        let multiple = self.forms.multiple(times, form, &self.budget)?;
+        Ok(self.forms.export(multiple))
+    }
+
+    fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical> {
+        let mut forms = |side: &[Game]| side.iter().map(|option| self.form(option)).collect::<Result<Vec<_>>>();
+        let (left, right) = (forms(left)?, forms(right)?);
+        let form = self.forms.build(&left, &right, &self.budget)?;
+        Ok(self.forms.export(form))
+    }
+
+    fn atom(&mut self, Notation { number, ups, nimber }: &Notation) -> Canonical {
+        let form = self.forms.nus(number, ups, nimber);
+        self.forms.export(form)
     }
 }

@@ -2,33 +2,104 @@
 
 use super::Solver;
 use super::engines::Engine;
-use crate::base::{Flow, Result, Set};
+use crate::base::{Error, Flow, Result, Set, stack};
 use crate::interp;
 use crate::ir::Operator;
-use crate::session::{Summary, Winning};
+use crate::session::Winning;
 use crate::shape::HeapRules;
-use crate::theory::Outcome;
-use crate::value::{Game, Position, Term, Value, number};
+use crate::theory::hackenbush::Colour;
+use crate::theory::{Form, Outcome, Player};
+use crate::value::{Atom, Game, Position, Term, Value, number};
 
-const MOVES_IN_A_SUMMARY: usize = 5;
-const OPTIONS_FOR_A_SUMMARY: usize = 500_000;
+/// Gets what a move makes of one term.
+type Visit<'a> = &'a mut dyn FnMut(&mut Solver, Game) -> Result<Flow>;
 
-/// Gets the index of a term, and what a move makes of that term.
-type Visit<'a> = &'a mut dyn FnMut(&mut Solver, usize, Game) -> Result<Flow>;
+/// How much of a list of winning moves is wanted.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub moves: usize,
+    /// How many options may be looked at.
+    pub looks: usize,
+}
+
+impl Extent {
+    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX };
+}
+
+/// What a term must become for the move to win.
+enum Aim {
+    Grundy(Value),
+    /// At least this for Left, at most this for Right.
+    Form(Form),
+}
 
 impl Solver {
-    fn each_option_of_term(&mut self, game: &Game, index: usize, visit: Visit) -> Result<Flow> {
-        let Term::Position { position, negated } = &game.terms()[index];
-        interp::moves(self, &position.ruleset, &position.coords, &|_| true, &mut |host, reached| {
-            let option = reached.to_game(&position.ruleset);
-            visit(Solver::behind(host), index, if *negated { option.negated() } else { option })
+    pub(super) fn each_option(&mut self, term: &Term, player: Player, visit: Visit) -> Result<Flow> {
+        let mover = if term.negated { player.other() } else { player };
+        let mut visit =
+            |this: &mut Solver, option: Game| visit(this, if term.negated { option.negated() } else { option });
+        let options: &mut dyn Iterator<Item = Game> = match &term.atom {
+            // The rule would list every cut at once, which for a long stalk takes quadratic memory.
+            Atom::Position(position) if self.is_hackenbush(&position.ruleset) => {
+                let (picture, edges) = (&position.coords[0], interp::hackenbush::edges(&position.coords[0])?);
+                &mut (0..edges.len()).filter_map(move |index| {
+                    let rest = || position.ruleset.at([interp::hackenbush::cut(picture, &edges, index)]).into();
+                    edges[index].colour.is_cut_by(mover).then(rest)
+                })
+            }
+            Atom::Position(Position { ruleset, coords }) => {
+                return interp::moves(self, ruleset, coords, mover, &|_| true, &mut |host, reached| {
+                    visit(Solver::behind(host), reached.to_game(ruleset))
+                });
+            }
+            Atom::Written(written) => &mut written.options[mover as usize].iter().cloned(),
+            Atom::Value(value) => {
+                let form = self.forms.import(value, &self.budget)?;
+                let forms = self.forms.options(form, mover, &self.budget)?;
+                &mut forms
+                    .into_iter()
+                    .map(|form| Atom::Value(self.forms.export(form)).into())
+                    .collect::<Vec<Game>>()
+                    .into_iter()
+            }
+        };
+        for option in options {
+            self.budget.spend(16)?;
+            if visit(self, option)? == Flow::Stop {
+                return Ok(Flow::Stop);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    /// Whether both players have the same moves by the way the game is written.
+    pub(super) fn is_impartial(&self, game: &Game) -> bool {
+        game.terms().iter().all(|term| match &term.atom {
+            Atom::Position(position) if position.ruleset.is_hackenbush() => {
+                interp::hackenbush::edges(&position.coords[0])
+                    .is_ok_and(|edges| edges.iter().all(|edge| edge.colour == Colour::Green))
+            }
+            Atom::Position(position) => !position.ruleset.rules().is_partizan,
+            Atom::Value(value) => value.as_nimber().is_some(),
+            Atom::Written(written) => {
+                let [left, right] = written.options.each_ref().map(|side| side.iter().collect::<Set<&Game>>());
+                left == right && left.iter().all(|option| stack::deep(|| self.is_impartial(option)))
+            }
         })
     }
 
-    pub(super) fn options(&mut self, game: &Game) -> Result<Vec<Game>> {
+    /// `instead` says what to ask of a partizan game.
+    pub(super) fn require_impartial(&self, game: &Game, question: &str, instead: &str) -> Result<()> {
+        if self.is_impartial(game) {
+            return Ok(());
+        }
+        Err(Error::new(format!("`{question}` needs an impartial game, and {} is partizan", game.brief())).hint(instead))
+    }
+
+    pub(super) fn options(&mut self, game: &Game, player: Player) -> Result<Vec<Game>> {
         let mut found = Distinct::default();
-        for index in distinct_terms(game) {
-            self.each_option_of_term(game, index, &mut |this, index, option| {
+        for (index, term) in distinct_terms(game) {
+            self.each_option(term, player, &mut |this, option| {
                 this.budget.spend(game.terms().len() * 4)?;
                 found.push(game.replacing(index, &option));
                 Ok(Flow::Continue)
@@ -37,67 +108,86 @@ impl Solver {
         Ok(found.games)
     }
 
-    /// At most `most` of them, from a look at no more than `looks` options.
-    pub(super) fn winning_moves(&mut self, game: &Game, most: usize, mut looks: usize) -> Result<Winning> {
-        let (total, mut found) = (self.grundy(game)?, Distinct::default());
-        let mut flow = Flow::Continue;
-        for index in distinct_terms(game).take_while(|_| total != Value::Int(0)) {
-            let term = &game.terms()[index];
-            let wanted = number::apply(Operator::Xor, &total, &self.grundy(&Game::sum([term.clone()]))?)?;
-            let mut check = |this: &mut Solver, index: usize, option: Game| {
-                if this.grundy(&option)? == wanted {
+    pub(super) fn winning_moves(&mut self, game: &Game, player: Player, mut extent: Extent) -> Result<Winning> {
+        let outcome = self.outcome(game)?;
+        let can_win = outcome == Outcome::N || outcome == player.outcome();
+        let total = match self.impartial_value(game)? {
+            Some(value) => Aim::Grundy(value),
+            None => Aim::Form(self.form(game)?),
+        };
+        let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
+        for (index, term) in distinct_terms(game).take_while(|_| can_win) {
+            let aim = self.aim(&total, term)?;
+            let mut check = |this: &mut Solver, option: Game| {
+                if this.meets(&aim, &option, player)? {
                     this.budget.spend(game.terms().len() * 4)?;
                     found.push(game.replacing(index, &option));
                 }
-                looks -= 1;
-                Ok(Flow::stop_if(found.games.len() > most || looks == 0))
+                extent.looks -= 1;
+                Ok(Flow::stop_if(found.games.len() > extent.moves || extent.looks == 0))
             };
-            flow = match term {
-                // The options of a Nim heap are too many to list, and each is its own value.
-                Term::Position { position, negated } if self.is_nim_heap(position) => match wanted < position.coords[0]
-                {
-                    true => check(
-                        self,
-                        index,
-                        Game::sum([Term::Position {
-                            position: position.ruleset.at([wanted.clone()]),
-                            negated: *negated,
-                        }]),
-                    )?,
-                    false => Flow::Continue,
-                },
-                _ => self.each_option_of_term(game, index, &mut check)?,
+            flow = match (&term.atom, &aim) {
+                // The options of a large Nim heap are too many to list, and each is its own value.
+                (Atom::Position(position), Aim::Grundy(size)) if self.is_large_nim_heap(position) => {
+                    let heap =
+                        Term { atom: Atom::Position(position.ruleset.at([size.clone()])), negated: term.negated };
+                    if *size < position.coords[0] { check(self, Game::sum([heap]))? } else { Flow::Continue }
+                }
+                _ => self.each_option(term, player, &mut check)?,
             };
             if flow == Flow::Stop {
                 break;
             }
         }
-        found.games.truncate(most);
-        Ok(Winning { moves: found.games, complete: flow == Flow::Continue })
+        let moves =
+            found.games.into_iter().take(extent.moves).map(|game| self.finished(game)).collect::<Result<_>>()?;
+        Ok(Winning { player: Some(player), can_win, moves, complete: flow == Flow::Continue })
     }
 
-    fn is_nim_heap(&mut self, position: &Position) -> bool {
-        let index = self.index_of(&position.ruleset);
-        let is_nim = matches!(&self.engines[index].engine, Engine::Heaps(heaps) if matches!(&heaps.rules, HeapRules::AllBut(none) if none.is_empty()));
-        is_nim && position.coords[0] > Value::Int(1 << 16)
+    /// The negative of the other terms.
+    fn aim(&mut self, total: &Aim, term: &Term) -> Result<Aim> {
+        Ok(match total {
+            Aim::Grundy(total) => {
+                Aim::Grundy(number::apply(Operator::Xor, total, &self.grundy(&Game::sum([term.clone()]))?)?)
+            }
+            Aim::Form(total) => {
+                let (own, opposite) = (self.form_of(term)?, self.forms.negate(*total, &self.budget)?);
+                Aim::Form(self.forms.add(own, opposite, &self.budget)?)
+            }
+        })
     }
 
-    pub fn summary(&mut self, game: &Game) -> Result<Summary> {
-        let value = self.grundy(game)?;
-        let mut parts = vec![];
-        for term in game.terms().iter().filter(|_| game.terms().len() > 1) {
-            let part = Game::sum([term.clone()]);
-            parts.push((part.clone(), self.grundy(&part)?));
+    fn meets(&mut self, aim: &Aim, option: &Game, player: Player) -> Result<bool> {
+        match aim {
+            Aim::Grundy(size) => Ok(self.grundy(option)? == *size),
+            Aim::Form(bound) => {
+                let form = self.form(option)?;
+                self.is_as_good(player, form, *bound)
+            }
         }
-        let winning = self.winning_moves(game, MOVES_IN_A_SUMMARY, OPTIONS_FOR_A_SUMMARY)?;
-        Ok(Summary { game: game.clone(), outcome: Outcome::impartial(value == Value::Int(0)), value, parts, winning })
+    }
+
+    /// Whether `g` is at least as good for the player as `h`.
+    pub(super) fn is_as_good(&mut self, player: Player, g: Form, h: Form) -> Result<bool> {
+        if player == Player::Left {
+            self.forms.at_most(h, g, &self.budget)
+        } else {
+            self.forms.at_most(g, h, &self.budget)
+        }
+    }
+
+    fn is_large_nim_heap(&mut self, position: &Position) -> bool {
+        let index = self.index_of(&position.ruleset);
+        let Engine::Heaps(heaps) = &self.engines[index].engine else { return false };
+        matches!(&heaps.rules, HeapRules::AllBut(excluded) if excluded.is_empty())
+            && position.coords[0] > Value::Int(1 << 16)
     }
 }
 
-/// The indices of the terms, less repeats: a move in the second of two equal terms gives nothing new.
-fn distinct_terms(game: &Game) -> impl Iterator<Item = usize> {
+/// The terms with their indices, less repeats: a move in the second of two equal terms gives nothing new.
+fn distinct_terms(game: &Game) -> impl Iterator<Item = (usize, &Term)> {
     let mut seen = Set::default();
-    (0..game.terms().len()).filter(move |&index| seen.insert(&game.terms()[index]))
+    game.terms().iter().enumerate().filter(move |(_, term)| seen.insert(*term))
 }
 
 /// Games in the order of their finding, each once.

@@ -53,6 +53,10 @@ impl Solver {
             return Err(Error::new(format!("`{}` is no heap game, so it has no period", ruleset.signature()))
                 .hint("take the period of a list of its values: `period([grundy(G(n, 0)) for n <= 500])`"));
         }
+        if ruleset.rules().is_partizan {
+            return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
+                .hint("take the period of a list: `period([outcome(G(n)) for n <= 200])`"));
+        }
         let rules = self.heap_rules(ruleset)?;
         let count = limit.unwrap_or_else(|| default_limit(rules.as_ref())) + 1;
         let mut values: Vec<Option<u32>> = vec![];

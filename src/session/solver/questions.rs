@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Solver;
+use super::options::Extent;
 use crate::base::{Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host};
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 use crate::value::{Game, Position, Ruleset, Value};
 
 impl Solver {
@@ -15,12 +16,31 @@ impl Solver {
         Ok(match question {
             Builtin::Outcome => Value::Outcome(self.outcome(&first.as_game()?)?),
             Builtin::Grundy => self.grundy(&first.as_game()?)?,
-            Builtin::Options => self.options(&first.as_game()?)?.into_iter().collect(),
-            Builtin::WinningMoves => {
-                self.winning_moves(&first.as_game()?, usize::MAX, usize::MAX)?.moves.into_iter().collect()
+            Builtin::Options | Builtin::LeftOptions | Builtin::RightOptions => {
+                let (game, player) = self.asked_of(question, first)?;
+                Value::list(
+                    self.options(&game, player)?
+                        .into_iter()
+                        .map(|option| self.finished(option))
+                        .collect::<Result<_>>()?,
+                )
+            }
+            Builtin::WinningMoves | Builtin::LeftWinningMoves | Builtin::RightWinningMoves => {
+                let (game, player) = self.asked_of(question, first)?;
+                Value::list(self.winning_moves(&game, player, Extent::ALL)?.moves)
+            }
+            Builtin::Explain => {
+                self.explain(&first.as_game()?, arguments.get(1).map(Value::as_game).transpose()?.as_ref())?
             }
             Builtin::Coords => coords(&first.as_game()?)?,
-            Builtin::Parts => first.as_game()?.terms().iter().map(|term| Game::sum([term.clone()])).collect(),
+            Builtin::Parts => Value::list(
+                first
+                    .as_game()?
+                    .terms()
+                    .iter()
+                    .map(|term| self.finished(Game::sum([term.clone()])))
+                    .collect::<Result<_>>()?,
+            ),
             Builtin::Remoteness => self.remoteness(&first.as_game()?)?.into(),
             Builtin::Positions => {
                 Value::Positions(Arc::new((first.as_ruleset()?.clone(), arguments.get(1).map(bound).transpose()?)))
@@ -30,8 +50,18 @@ impl Solver {
             Builtin::Graph => self.graph(first.as_game()?)?,
             Builtin::Table => self.table(first.as_ruleset()?, &arguments[1..])?,
             Builtin::Confused => self.compare(&first.as_game()?, &arguments[1].as_game()?)?.is_none().into(),
-            _ => unreachable!("the evaluator answers the other built-ins"),
+            _ => self.measure(question, arguments)?,
         })
+    }
+
+    /// The game, and the player whose moves a question asks for.
+    fn asked_of(&self, question: Builtin, subject: &Value) -> Result<(Game, Player)> {
+        let (game, name) = (subject.as_game()?, question.name());
+        if matches!(question, Builtin::Options | Builtin::WinningMoves) {
+            self.require_impartial(&game, name, &format!("ask for `left_{name}(g)` or `right_{name}(g)`"))?;
+        }
+        let is_right = matches!(question, Builtin::RightOptions | Builtin::RightWinningMoves);
+        Ok((game, if is_right { Player::Right } else { Player::Left }))
     }
 
     fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {

@@ -10,10 +10,21 @@ use crate::interp::{self, Reached};
 use crate::session::codec::Codec;
 use crate::solve::nodes::{Node, Nodes, read_number, write_number};
 use crate::solve::search::{Attempt, END, Halt, Memo, sums};
-use crate::value::{Game, Position, Term, Value};
+use crate::theory::{Form, Player};
+use crate::value::{Atom, Game, Position, Term, Value};
 
-/// The head of a key that lists the nodes of a sum. Any other head is one more than the index of a ruleset.
+/// The head of a key that lists the nodes of a sum.
 const SUM: u64 = 0;
+/// The head of a key for a form or a negated position.
+const OTHER: u64 = 1;
+/// The heads from here on are those of the rulesets.
+const FIRST_RULESET: u64 = 2;
+
+/// What a node that is no sum stands for.
+pub enum Part {
+    Position(Position),
+    Other(Term),
+}
 
 pub type Parts = SmallVec<[Node; 8]>;
 
@@ -26,6 +37,7 @@ pub struct Space {
     options: Map<Node, Arc<[Node]>>,
     pub grundy: Memo<u32>,
     pub remoteness: Memo<u32>,
+    pub forms: Memo<Form>,
 }
 
 impl Space {
@@ -48,53 +60,86 @@ impl Space {
 }
 
 impl Solver {
-    fn node_at(&mut self, ruleset: usize, coords: &[Value]) -> Result<Node> {
+    fn intern(&mut self, head: u64, coords: &[Value]) -> Result<Node> {
         let Space { nodes, codec, key, .. } = &mut self.space;
         key.clear();
-        write_number(key, ruleset as u64 + 1);
+        write_number(key, head);
         codec.write(key, coords);
         nodes.intern(key, &self.budget)
     }
 
     pub(super) fn node_of(&mut self, position: &Position) -> Result<Node> {
         let ruleset = self.index_of(&position.ruleset);
-        self.node_at(ruleset, &position.coords)
+        self.intern(ruleset as u64 + FIRST_RULESET, &position.coords)
     }
 
-    /// The node must be one position.
-    pub(super) fn position_of(&self, node: Node) -> Position {
+    /// The node must be no sum.
+    pub(super) fn part_of(&self, node: Node) -> Part {
         let mut key = self.space.nodes.key(node);
-        let ruleset = self.engines[read_number(&mut key) as usize - 1].ruleset.clone();
-        Position { ruleset, coords: self.space.codec.read_all(key) }
+        let (head, coords) = (read_number(&mut key), self.space.codec.read_all(key));
+        match (head, &coords[..]) {
+            (OTHER, [Value::Game(game)]) => Part::Other(game.terms()[0].clone()),
+            _ => Part::Position(Position {
+                ruleset: self.engines[(head - FIRST_RULESET) as usize].ruleset.clone(),
+                coords,
+            }),
+        }
     }
 
     pub(super) fn game_of(&self, node: Node) -> Game {
-        Game::sum(self.space.parts(node).into_iter().map(|part| self.position_of(part).into()))
+        Game::sum(self.space.parts(node).into_iter().map(|part| match self.part_of(part) {
+            Part::Position(position) => position.into(),
+            Part::Other(term) => term,
+        }))
     }
 
     fn push_parts(&mut self, game: &Game, parts: &mut impl Extend<Node>) -> Result<()> {
-        for Term::Position { position, .. } in game.terms() {
-            parts.extend([self.node_of(position)?]);
+        for term in game.terms() {
+            parts.extend([match term {
+                Term { atom: Atom::Position(position), negated: false } => self.node_of(position)?,
+                _ => self.intern(OTHER, &[Game::sum([term.clone()]).into()])?,
+            }]);
         }
         Ok(())
     }
 
+    fn push_options_of_part(&mut self, part: Node, player: Player, options: &mut Vec<Node>) -> Attempt<()> {
+        match self.part_of(part) {
+            Part::Position(position) => self.push_options(&position, player, options, usize::MAX),
+            Part::Other(term) => {
+                self.each_option(&term, player, &mut |this, option| {
+                    this.push_parts(&option, options)?;
+                    options.push(END);
+                    Ok(Flow::Continue)
+                })?;
+                Ok(())
+            }
+        }
+    }
+
     /// Appends a position's options, unless that takes the space past `most` nodes.
-    pub(super) fn push_options(&mut self, position: &Position, options: &mut Vec<Node>, most: usize) -> Attempt<()> {
+    pub(super) fn push_options(
+        &mut self,
+        position: &Position,
+        player: Player,
+        options: &mut Vec<Node>,
+        most: usize,
+    ) -> Attempt<()> {
         let (ruleset, arity) = (self.index_of(&position.ruleset), position.coords.len());
-        let flow = interp::moves(self, &position.ruleset, &position.coords, &|_| true, &mut |host, reached| {
-            let this = Solver::behind(host);
-            match reached {
-                Reached::Game(game) => this.push_parts(game, options)?,
-                Reached::Own(all) => {
-                    for coords in all.chunks(arity) {
-                        options.push(this.node_at(ruleset, coords)?);
+        let flow =
+            interp::moves(self, &position.ruleset, &position.coords, player, &|_| true, &mut |host, reached| {
+                let this = Solver::behind(host);
+                match reached {
+                    Reached::Game(game) => this.push_parts(game, options)?,
+                    Reached::Own(all) => {
+                        for coords in all.chunks(arity) {
+                            options.push(this.intern(ruleset as u64 + FIRST_RULESET, coords)?);
+                        }
                     }
                 }
-            }
-            options.push(END);
-            Ok(Flow::stop_if(this.space.len() > most))
-        })?;
+                options.push(END);
+                Ok(Flow::stop_if(this.space.len() > most))
+            })?;
         if flow == Flow::Stop { Err(Halt::Spent) } else { Ok(()) }
     }
 
@@ -103,7 +148,7 @@ impl Solver {
             return Ok(options.clone());
         }
         let mut options = vec![];
-        self.push_options(&self.position_of(part), &mut options, usize::MAX)?;
+        self.push_options_of_part(part, Player::Left, &mut options)?;
         Ok(self.space.options.entry(part).or_insert(options.into()).clone())
     }
 
@@ -142,7 +187,7 @@ impl Solver {
             let (mut fresh, kept);
             let own: &[Node] = if parts.len() == 1 {
                 fresh = vec![];
-                self.push_options(&self.position_of(part), &mut fresh, usize::MAX)?;
+                self.push_options_of_part(part, Player::Left, &mut fresh)?;
                 &fresh
             } else {
                 kept = self.options_of_part(part)?;
@@ -172,6 +217,7 @@ impl Solver {
                 Error::new(format!("the answer for {} depends on itself", self.game_of(node).brief()))
                     .hint("a rule may ask only about positions whose play does not need that rule's answer")
             }
+            Halt::Partizan => Error::new("this question needs an impartial game, and play reaches a partizan position"),
             Halt::Spent => Error::too_large("the limit on positions was reached"),
         }
     }

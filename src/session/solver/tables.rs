@@ -3,11 +3,11 @@
 use super::Solver;
 use crate::base::{Budget, Flow, Result};
 use crate::interp::{self, Constraints, Reached};
-use crate::ir::{Expr, Kind};
+use crate::ir::{Expr, Kind, Player};
 use crate::shape::{self, Rules};
 use crate::solve::search::{Attempt, Halt};
 use crate::solve::table::{Cell, CellRules, Constraint, Layout, Plan, Table};
-use crate::value::{Coords, Position, Ruleset, Term, Value};
+use crate::value::{Atom, Coords, Position, Ruleset, Value};
 
 const MAX_ARITY: usize = 8;
 /// A table this small is filled without a second thought.
@@ -189,22 +189,27 @@ impl CellRules for Interpreted<'_> {
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
         let coords: Coords = cell.iter().copied().map(Value::Int).collect();
         let (ruleset, mut parts) = (self.ruleset, Cell::new());
-        let flow = interp::moves(self.solver, ruleset, &coords, &|rule| self.other_rules[rule], &mut |_, reached| {
-            parts.clear();
-            let mut push = |coords: &[Value]| {
-                coords.iter().all(|coord| matches!(coord, Value::Int(n) if { parts.push(*n); true }))
-            };
-            let fits = match reached {
+        let flow = interp::moves(
+            self.solver,
+            ruleset,
+            &coords,
+            Player::Left,
+            &|rule| self.other_rules[rule],
+            &mut |_, reached| {
+                parts.clear();
+                let mut push = |coords: &[Value]| {
+                    coords.iter().all(|coord| matches!(coord, Value::Int(n) if { parts.push(*n); true }))
+                };
+                let fits = match reached {
                 Reached::Own(coords) => push(coords),
-                Reached::Game(game) => game.terms().iter().all(|term| match term {
-                    Term::Position { position, .. } => position.ruleset == *ruleset && push(&position.coords),
-                }),
+                Reached::Game(game) => game.terms().iter().all(|term| matches!(&term.atom, Atom::Position(position) if position.ruleset == *ruleset && push(&position.coords))),
             };
-            if fits {
-                visit(&parts);
-            }
-            Ok(Flow::stop_if(!fits))
-        });
+                if fits {
+                    visit(&parts);
+                }
+                Ok(Flow::stop_if(!fits))
+            },
+        );
         Ok(tolerated(flow)? == Some(Flow::Continue))
     }
 }

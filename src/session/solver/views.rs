@@ -5,23 +5,31 @@ use std::sync::Arc;
 use super::Solver;
 use crate::base::{Error, Map, Result, words};
 use crate::interp::{self, Constraints, Host};
+use crate::session::Worth;
+use crate::theory::Player;
 use crate::value::{Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Value};
 
 impl Solver {
     pub(super) fn graph(&mut self, start: Game) -> Result<Value> {
         let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
         let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
+        let is_partizan = matches!(self.worth(&games[0])?, Worth::Value(_));
         while let Some(game) = games.get(nodes.len()).cloned() {
-            let (outcome, value) = (self.outcome(&game)?, self.grundy(&game)?);
-            let number = |option: Game| {
-                *numbers.entry(option.clone()).or_insert_with(|| {
-                    games.push(option);
-                    games.len() as u32 - 1
-                })
+            let (outcome, value) = (self.outcome(&game)?, self.entry(&game, is_partizan)?);
+            let mut options_of = |player| {
+                let number = |option: Game| {
+                    *numbers.entry(option.clone()).or_insert_with(|| {
+                        games.push(option);
+                        games.len() as u32 - 1
+                    })
+                };
+                let options: Vec<u32> = self.options(&game, player)?.into_iter().map(number).collect();
+                edges += options.len();
+                Ok::<_, Error>(options)
             };
-            let options: Vec<u32> = self.options(&game)?.into_iter().map(number).collect();
-            edges += options.len();
-            nodes.push(GraphNode { game, outcome, value, options });
+            let (options, right_options) =
+                (options_of(Player::Left)?, is_partizan.then(|| options_of(Player::Right)).transpose()?);
+            nodes.push(GraphNode { game, outcome, value, options, right_options });
         }
         let fields = vec![("nodes", nodes.len().into()), ("edges", edges.into())];
         Ok(Record::value("graph", fields, Detail::Graph(Graph { nodes })))
@@ -48,6 +56,11 @@ impl Solver {
         Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))
     }
 
+    /// A value as a graph or table shows it: where the whole is partizan, even a nimber is a canonical form.
+    fn entry(&mut self, game: &Game, is_partizan: bool) -> Result<Value> {
+        if is_partizan { self.form(game).map(|form| self.exported(form)) } else { Ok(self.worth(game)?.value()) }
+    }
+
     /// The cells whose first coordinates are `coords`.
     fn cells(
         &mut self,
@@ -60,7 +73,7 @@ impl Solver {
             let mut position = ruleset.at(coords.iter().cloned());
             let exists =
                 constraints.conform(self, &mut position.coords)? && constraints.admit(self, &position.coords)?;
-            return if exists { self.grundy(&position.into()) } else { Ok(Value::None) };
+            return if exists { self.entry(&position.into(), ruleset.rules().is_partizan) } else { Ok(Value::None) };
         };
         let mut cells = Vec::with_capacity(axis.ticks.len());
         for tick in &axis.ticks {

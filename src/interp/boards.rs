@@ -1,0 +1,98 @@
+//! The built-ins about grids, and the patterns of a ruleset.
+
+use super::constraints::rule_slots;
+use super::{Arguments, Frame, Host, moves};
+use crate::base::{Error, Flow, Result, words};
+use crate::builtin::Builtin;
+use crate::ir::{Patterns, Target};
+use crate::theory::Player;
+use crate::value::{Grid, Rewrite, Ruleset, Value};
+
+pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
+    if builtin == Builtin::Grid {
+        let (rows, columns) = (arguments[0].as_count()?, arguments[1].as_count()?);
+        host.budget().reserve::<char>(rows.saturating_mul(columns + 1))?;
+        return Ok(Grid::new(rows, columns, |_, _| '.').into());
+    }
+    let grid = arguments[0].as_grid()?;
+    Ok(match builtin {
+        Builtin::Rows => grid.rows().into(),
+        Builtin::Columns => grid.columns.into(),
+        _ => {
+            let [symbol] = arguments[1].as_text()?[..] else {
+                return Err(arguments[1].is_not("a string of one letter"));
+            };
+            host.budget().spend(grid.text.len())?;
+            let places = grid.cells().enumerate().filter(|&(_, cell)| cell == symbol).map(|(index, _)| index);
+            places
+                .map(|index| Value::tuple(vec![(index / grid.columns).into(), (index % grid.columns).into()]))
+                .collect()
+        }
+    })
+}
+
+impl Frame<'_> {
+    pub(super) fn rewrites(&mut self, patterns: &Patterns) -> Result<Vec<Rewrite>> {
+        let mut grid = |expr| self.eval(expr)?.as_grid().map_err(|error| self.locate(error, expr));
+        let (from, to) = (grid(&patterns.from)?, grid(&patterns.to)?);
+        Rewrite::all(&from, &to, patterns.rotated).map_err(|error| error.at(patterns.from.span.to(patterns.to.span)))
+    }
+}
+
+/// A player's rewrites, if the game is nothing else and they are the same on every board.
+pub fn rewrites(host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Result<Option<Vec<Rewrite>>> {
+    let rules = ruleset.rules();
+    if !rules.only_rewrites() || rules.coordinates.len() > 1 || rules.reads(rules.slot_of(0)) {
+        return Ok(None);
+    }
+    let mut frame = moves::rule_frame(host, ruleset, &[], player);
+    let mut all = vec![];
+    for rule in rules.moves.iter().filter(|rule| rule.is_for(player)) {
+        let Target::Rewrite(patterns) = &rule.target else { continue };
+        frame.run(&rule.steps, &mut |frame| {
+            all.extend(frame.rewrites(patterns)?);
+            Ok(Flow::Continue)
+        })?;
+    }
+    Ok(Some(all))
+}
+
+/// Where a game has only `rewrite` rules, any symbol that they do not know is a slip.
+pub(super) fn check_symbols(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Value]) -> Result<()> {
+    let rules = ruleset.rules();
+    if !rules.only_rewrites() {
+        return Ok(());
+    }
+    let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
+    let (mut known, mut board) = (vec!['.', '#'], None);
+    for rule in &rules.moves {
+        let Target::Rewrite(patterns) = &rule.target else { continue };
+        board = Some(coords[patterns.coordinate].as_grid()?);
+        let mut learn = |frame: &mut Frame| {
+            known.extend(
+                frame.rewrites(patterns)?.iter().flat_map(|rewrite| rewrite.from.iter().chain(&rewrite.to).flatten()),
+            );
+            Ok(Flow::Continue)
+        };
+        let reads = |exprs: Vec<&crate::ir::Expr>| exprs.iter().flat_map(|expr| expr.reads()).collect::<Vec<_>>();
+        if reads(vec![&patterns.from, &patterns.to]).iter().all(|&slot| slot < rules.parameters) {
+            learn(&mut frame)?;
+        } else if reads(rule.exprs()).iter().any(|slot| (rules.parameters..rules.slot_of(coords.len())).contains(slot))
+        {
+            return Ok(());
+        } else {
+            for player in Player::BOTH {
+                moves::set_mover(&mut frame, rules, player);
+                frame.run(&rule.steps, &mut learn)?;
+            }
+        }
+    }
+    let Some(stranger) = board.and_then(|board| board.cells().find(|cell| !known.contains(cell))) else {
+        return Ok(());
+    };
+    known.sort_unstable();
+    known.dedup();
+    let known = words::list(known.iter().map(|symbol| format!("`{symbol}`")), "and");
+    Err(Error::new(format!("the board has the symbol `{stranger}`, which `{}` does not know", ruleset.brief()))
+        .hint(format!("its cells may hold {known}")))
+}
