@@ -1,3 +1,11 @@
 //! The rulesets that every session starts with, written in the language.
 
-pub const TEXT: &str = concat!(include_str!("heaps.game"), "\n", include_str!("coordinates.game"));
+pub const TEXT: &str = concat!(
+    include_str!("heaps.game"),
+    "\n",
+    include_str!("coordinates.game"),
+    "\n",
+    include_str!("boards.game"),
+    "\n",
+    include_str!("graphs.game"),
+);

@@ -324,3 +324,79 @@ fn breaks_into_three_heaps() {
         heap_game(rng, &rules, 36)
     });
 }
+
+fn cells(rng: &mut Rng, rows: usize, columns: usize, symbols: &str) -> String {
+    let row = |_| (0..columns).map(|_| char::from(pick(rng, symbols.as_bytes()))).collect::<String>();
+    (0..rows).map(row).collect::<Vec<_>>().join("|")
+}
+
+/// A rule that fills a free cell and frees none, so play ends.
+fn rewrite(rng: &mut Rng) -> String {
+    let (rows, columns) = pick(rng, &[(1, 1), (1, 2), (1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 3)]);
+    let mut from = cells(rng, rows, columns, "....??x#").into_bytes();
+    let mut to = cells(rng, rows, columns, "??##x").into_bytes();
+    let filled = rng.usize(..rows) * (columns + 1) + rng.usize(..columns);
+    (from[filled], to[filled]) = (b'.', pick(rng, b"#x"));
+    let [from, to] = [from, to].map(|pattern| String::from_utf8(pattern).unwrap());
+    let (player, turns) = (pick(rng, &["", "left ", "right "]), pick(rng, &["", " rotated"]));
+    format!("{player}rewrite \"{from}\" -> \"{to}\"{turns}")
+}
+
+/// Two boards for each ruleset, so that the second meets what the first left in the tables.
+fn board_case(rng: &mut Rng, rules: &str, symbols: &str) -> String {
+    let symbols = if rules.contains('x') { symbols.to_owned() } else { symbols.replace('x', "#") };
+    let boards = some(rng, 2..=2, |rng| {
+        let (rows, columns) = pick(rng, &[(1, 8), (7, 1), (2, 4), (4, 2), (3, 3), (2, 5)]);
+        format!("\"{}\"", cells(rng, rows, columns, &symbols))
+    });
+    format!(
+        "game G(b: grid) {{ {rules} }}
+         print value(G(b)), outcome(G(b)), [str(coords(p)) for p in left_winning_moves(G(b))] for b in [{}]",
+        boards.join(", ")
+    )
+}
+
+#[test]
+fn patterns_that_fill_cells() {
+    engines_agree(31, 200, |rng| {
+        let rules = some(rng, 1..=3, rewrite).join("; ");
+        board_case(rng, &rules, "......x#")
+    });
+}
+
+#[test]
+fn patterns_that_move_pieces() {
+    // Each takes a piece, or moves one to the right or down.
+    let patterns = [
+        "\"x.\" -> \".x\"",
+        "\"x|.\" -> \".|x\"",
+        "\"x?.\" -> \".?x\"",
+        "\"x#.\" -> \".#x\"",
+        "\"x?|?.\" -> \".?|?x\"",
+        "\"xx\" -> \".x\" rotated",
+        "\"xx.\" -> \"..x\" rotated",
+        "\"x#\" -> \"..\" rotated",
+        "\"x?\" -> \"..\" rotated",
+    ];
+    engines_agree(32, 150, |rng| {
+        let rule = |rng: &mut Rng| format!("{}rewrite {}", pick(rng, &["", "left ", "right "]), pick(rng, &patterns));
+        let rules = some(rng, 2..=3, rule).join("; ");
+        board_case(rng, &rules, "...xxx#")
+    });
+}
+
+#[test]
+fn hackenbush_pictures() {
+    engines_agree(33, 200, |rng| {
+        let colours = pick(rng, &[&["B", "R"][..], &["G"], &["B", "R", "G"]]);
+        let mut vertices = 1;
+        let edges = some(rng, 1..=7, |rng| {
+            let from = rng.usize(..vertices);
+            let to = if rng.u8(..3) == 0 { rng.usize(..vertices) } else { vertices };
+            vertices = vertices.max(to + 1);
+            format!("({from}, {to}, \"{}\")", pick(rng, colours))
+        });
+        let stalk = some(rng, 0..=7, |rng| pick(rng, colours).to_owned()).concat();
+        format!("print value(Hackenbush([{}])), value(Hackenbush(\"{stalk}\"))", edges.join(", "))
+    });
+}

@@ -84,3 +84,35 @@ fn failed_claims() {
 fn limits() {
     insta::assert_snapshot!(messages(3, &["print 10^(10^12)", "def f(n) = f(n + 1); f(0)"]));
 }
+
+#[test]
+fn partizan_games() {
+    let programs = [
+        "{3 | 2 | 1}",
+        "1/3 + *",
+        "{1/3 | 1}",
+        "2*-1",
+        "up * 3",
+        "grundy(Hackenbush(\"B\"))",
+        "winning_moves(Hackenbush(\"BR\"))",
+        "atomic_weight({1 | -1})",
+        "from_cgsuite(\"{1|\")",
+        "Hackenbush(\"BQ\")",
+        "Hackenbush([(1, 2, \"B\")])",
+        "TopplingDominoes(\"LXR\")",
+        "Col([(1, 2, 3)])",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}
+
+#[test]
+fn boards() {
+    let programs = [
+        "Domineering(\"...|..\")",
+        "ToadsAndFrogs(\"tt.ff\")",
+        "game G(b: grid) { rewrite \"..\" -> \"#\" }; G(\"...\")",
+        "game G(n) { rewrite \"..\" -> \"##\" }; G(3)",
+        "print grid(2, 2)[2, 0]",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}

@@ -5,6 +5,8 @@ mod command;
 mod docs;
 mod engines;
 mod errors;
+mod graphs;
 mod language;
 mod layering;
+mod partizan;
 mod runner;
