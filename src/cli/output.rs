@@ -89,7 +89,10 @@ mod tests {
         for plain in [false, true] {
             let (mut session, mut passes) = (Session::new(Options { plain, ..Options::default() }), Passes(0));
             for builtin in Builtin::ALL {
-                let claim = format!("assert {}", builtin.entry().example);
+                // Definitions may stand before the claim.
+                let example = builtin.entry().example;
+                let (set_up, claim) = example.split_at(example.rfind("}; ").map_or(0, |at| at + 3));
+                let claim = format!("{set_up}assert {claim}");
                 let result = session.run_text(builtin.name(), &claim, &mut passes);
                 assert!(result.is_ok(), "{claim}: {result:?}");
             }

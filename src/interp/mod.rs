@@ -29,7 +29,7 @@ pub use boards::rewrites;
 pub use compare::member;
 pub use constraints::{Constraints, position};
 pub use loops::{each_position, to_vec};
-pub use moves::{Reached, moves};
+pub use moves::{Label, Reached, labelled_moves, moves};
 
 /// What the evaluator needs from the session. Nothing of the host is borrowed while the evaluator runs, so a rule may
 /// ask about another game.

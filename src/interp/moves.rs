@@ -6,8 +6,8 @@ use super::call::nested;
 use super::constraints::{Constraints, conform, rule_slots};
 use super::{Frame, Host, Values, arithmetic, index};
 use crate::base::{Error, Flow, Result, words};
-use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Target, Update};
-use crate::value::{Game, Ruleset, Value};
+use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Step, Target, Update};
+use crate::value::{Game, Ruleset, Style, Value};
 
 /// Where a move leads.
 pub enum Reached<'a> {
@@ -28,6 +28,25 @@ impl Reached<'_> {
 }
 
 type Visit<'a> = &'a mut dyn FnMut(&mut dyn Host, Reached) -> Result<Flow>;
+
+/// The rule that makes a move, and the values of its loops.
+pub struct Label<'a> {
+    rule: &'a ir::Move,
+    slots: &'a [Value],
+}
+
+impl Label<'_> {
+    /// `A` or `C(2)`; none if the rule has no label.
+    pub fn spelled(&self) -> Option<String> {
+        let label = self.rule.label.as_ref()?;
+        let loops = self.rule.steps.iter().filter(|step| !matches!(step, Step::With(..)));
+        let values: Vec<String> =
+            loops.flat_map(Step::binds).map(|slot| self.slots[slot].spelled(Style::Ascii, usize::MAX).0).collect();
+        Some(if values.is_empty() { label.to_string() } else { format!("{label}({})", values.join(", ")) })
+    }
+}
+
+type VisitLabelled<'a> = &'a mut dyn FnMut(&mut dyn Host, Label, Reached) -> Result<Flow>;
 
 pub(super) fn rule_frame<'a>(
     host: &'a mut dyn Host,
@@ -56,13 +75,37 @@ pub fn moves(
     wanted: &dyn Fn(usize) -> bool,
     visit: Visit,
 ) -> Result<Flow> {
+    each_turn(host, ruleset, coords, player, wanted, |mover, frame, rule| mover.follow(frame, &rule.target, visit))
+}
+
+/// Visits the moves of a puzzle, each with its label.
+pub fn labelled_moves(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Value], visit: VisitLabelled) -> Result<Flow> {
+    each_turn(host, ruleset, coords, Player::Left, &|_| true, |mover, frame, rule| {
+        let slots = frame.slots.clone();
+        mover.follow(frame, &rule.target, &mut |host, reached| visit(host, Label { rule, slots: &slots }, reached))
+    })
+}
+
+/// Runs `turn` at the heart of each rule's loops.
+fn each_turn(
+    host: &mut dyn Host,
+    ruleset: &Ruleset,
+    coords: &[Value],
+    player: Player,
+    wanted: &dyn Fn(usize) -> bool,
+    mut turn: impl FnMut(&mut Mover, &mut Frame, &ir::Move) -> Result<Flow>,
+) -> Result<Flow> {
     let rules = ruleset.rules();
+    let mut constraints = Constraints::of(ruleset);
+    if constraints.ending(host, coords)?.is_some() {
+        return Ok(Flow::Continue);
+    }
     let mut frame = rule_frame(host, ruleset, coords, player);
-    let mut mover = Mover { ruleset, from: coords, to: vec![], constraints: Constraints::of(ruleset) };
+    let mut mover = Mover { ruleset, from: coords, to: vec![], constraints };
     let in_rule = |error: Error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief());
     nested(&mut frame, |frame| {
         for (_, rule) in rules.moves.iter().enumerate().filter(|(index, rule)| rule.is_for(player) && wanted(*index)) {
-            let flow = frame.run(&rule.steps, &mut |frame| mover.follow(frame, &rule.target, visit));
+            let flow = frame.run(&rule.steps, &mut |frame| turn(&mut mover, frame, rule));
             if flow.map_err(|error| in_rule(if error.ends_the_run() { error } else { error.at(rule.span) }))?
                 == Flow::Stop
             {
@@ -126,6 +169,10 @@ impl Mover<'_> {
             return Ok(None);
         }
         match frame.eval(target)? {
+            Value::Game(game) if game.is_misere() => {
+                return Err(Error::new("a move cannot lead to a misère game")
+                    .hint("`misere` applies to a whole game: `misere(G(5))`"));
+            }
             Value::Game(game) if game.value().is_some() => {
                 let hint = "a move leads to coordinates, to a sum with a position in it, or to `zero`";
                 return Err(Error::new(format!("a move cannot lead to the form {}", game.brief())).hint(hint));

@@ -3,7 +3,9 @@
 //! [`Rules`] is a ruleset with its parameters filled in, its functions inlined and its short loops unrolled, as terms
 //! over integers. Whatever does not fit that form is marked out of reach and left to the interpreter.
 
+mod additions;
 mod calls;
+mod goals;
 mod heaps;
 mod interval;
 mod linear;
@@ -16,6 +18,8 @@ mod specialise;
 mod term;
 
 pub use crate::value::Rewrite;
+pub use additions::{Additions, entries};
+pub use goals::{Condition, Relation};
 pub use heaps::{HeapRules, Take, heap_rules};
 pub use order::fill_order;
 pub use rays::ray;
