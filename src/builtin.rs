@@ -24,6 +24,7 @@ pub enum Topic {
     /// Answered from a canonical form.
     Values,
     Boards,
+    Puzzles,
     Constants,
 }
 
@@ -88,7 +89,7 @@ registry! {
         OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {
-        Outcome "outcome(g)" 1..=1, "Who wins: P (the second player), N (the first), L (Left) or R (Right)." "outcome(Nim(1, 2, 3)) == P";
+        Outcome "outcome(g, limit: positions)" 1..=1, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody)." "outcome(Nim(1, 2, 3)) == P";
         Grundy "grundy(g)" 1..=1, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
         Options "options(g)" 1..=1, "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
         WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
@@ -96,10 +97,11 @@ registry! {
         RightOptions "right_options(g)" 1..=1, "The games that Right can move to." "right_options({0, 1 | 2}) == [2]";
         LeftWinningMoves "left_winning_moves(g)" 1..=1, "Left's options that win." "left_winning_moves({-1, 1 | 2}) == [1]";
         RightWinningMoves "right_winning_moves(g)" 1..=1, "Right's options that win." "right_winning_moves({1 | 2}) == []";
+        Misere "misere(g)" 1..=1, "The whole of a game or ruleset, played so that a player with no move wins." "outcome(misere(Nim(1, 1, 1))) == P";
         Explain "explain(g, h)" 1..=2, "The reasoning behind the value of one game, or the comparison of two." "len(str(explain(Nim(3, 4)))) > 0";
         Coords "coords(p)" 1..=1, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
         Parts "parts(g)" 1..=1, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
-        Remoteness "remoteness(g)" 1..=1, "The number of moves when the winner hurries and the loser stalls." "remoteness(Nim(2, 2)) == 4";
+        Remoteness "remoteness(g, limit: positions)" 1..=1, "The number of moves when the winner hurries and the loser stalls; none for a draw." "remoteness(Nim(2, 2)) == 4";
         Positions "positions(G, n)" 1..=2, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
         PPositions "p_positions(G, n)" 2..=2, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
         Period "period(G, limit: n)" 1..=1, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
@@ -131,6 +133,12 @@ registry! {
         Cells "cells(b, symbol)" 2..=2, "The (row, column) of each cell that holds the symbol." r#"cells("x.|.x", "x") == [(0, 0), (1, 1)]"#;
         HackenbushEdges "hackenbush_edges(picture)" 1..=1, "A checked picture's edges, with the vertices numbered from the ground." r#"hackenbush_edges("LR") == [(0, 1, "B"), (1, 2, "R")]"#;
         HackenbushCuts "hackenbush_cuts(picture, mover)" 2..=2, "The pictures that the mover's cuts leave." r#"hackenbush_cuts("BRB", L) == ["", "BR"]"#;
+    }
+    Puzzles {
+        Solve "solve(p, limit: states)" 1..=1, "The .status: solved, with a shortest list of .moves and its .length; impossible, with a .reason; or unknown." "puzzle Q(n) { move Up: n += 3; move Down: n -= 6; goal n == 1 }; solve(Q(4)).length == 2";
+        Replay "replay(p, moves)" 2..=2, "The position that the named moves reach." r#"puzzle Q(n) { move Add: n += k for k in 1..3 }; coords(replay(Q(0), ["Add(2)", "Add(3)"])) == 5"#;
+        IsGoal "is_goal(p)" 1..=1, "Whether a puzzle's position meets its goal." "puzzle Q(n) { move n - 2; goal n == 1 }; is_goal(Q(1))";
+        Invariants "invariants(p)" 1..=1, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Constants {
         Up "up" 0..=0, "The game {0 | *}, also written ↑." "up == {0 | *}";

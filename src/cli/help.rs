@@ -21,8 +21,14 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (
         &["game"],
         "game Name[parameters](coordinates) { rules }",
-        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require and clamp.",
+        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose and draw.",
     ),
+    (
+        &["puzzle"],
+        "puzzle Name[parameters](coordinates) { rules }",
+        "Defines a puzzle for one player: rules that move or constrain, and a goal. See also `solve`.",
+    ),
+    (&["goal"], "goal condition", "A rule of a puzzle: the positions to be reached."),
     (
         &["left", "right", "mover"],
         "left move target\nright subtract amounts",
@@ -77,9 +83,9 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (&["require"], "require condition", "A rule: a position that fails the condition does not exist."),
     (&["clamp"], "clamp y <= bound", "A rule: after every move, y drops to the bound if it is above."),
     (
-        &["win", "lose"],
-        "win if condition\nlose if condition",
-        "A rule: play ends here, and the player to move has won or lost.",
+        &["win", "lose", "draw"],
+        "win if condition\nlose if condition\ndraw if condition",
+        "A rule: play ends here, and the player to move has won, has lost, or nobody has. The first that applies counts.",
     ),
 ];
 

@@ -69,7 +69,7 @@ fn format(flags: &Flags, limits: &Limits) -> Format {
         colour: screen::has_colour(&io::stderr()),
         // A text is copied a few times on its way out.
         most: (limits.max_memory / 4).min(MAX_RESULT_BYTES),
-        abridge: false,
+        abridge: std::io::IsTerminal::is_terminal(&std::io::stdout()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The loop that prompts, reads and runs.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 use std::{env, fs, mem};
 
@@ -22,7 +22,6 @@ pub fn run(shell: &mut Shell) -> Result<()> {
     let mut reader = Reader::open().map_err(unreadable)?;
     shell.session.options.interactive = true;
     shell.output.interrupt.never_exit();
-    shell.output.format.abridge = io::stdout().is_terminal();
     if !shell.output.format.json {
         shell.output.info(BANNER)?;
     }

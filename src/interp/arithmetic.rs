@@ -31,7 +31,7 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
             let value = host.canonical(&BigInt::one(), &a.plus(&signed(b)))?;
             Ok(g.plus(&signed(h)).valued(value))
         }
-        (Multiply, times, Value::Game(game)) if times.is_integer() => multiple(host, &times, game),
+        (Multiply, times, Value::Game(_)) if times.is_integer() => multiple(host, &times, &right.as_game()?),
         (Add, left, _)
             if matches!((&left, right), (Value::List(_), _) | (_, Value::List(_)))
                 && is_list(&left)
@@ -70,7 +70,7 @@ fn value_of(game: &Game) -> Option<Game> {
 
 pub fn negate(host: &mut dyn Host, value: &Value) -> Result<Value> {
     match value {
-        Value::Game(game) => multiple(host, &Value::Int(-1), game),
+        Value::Game(_) => multiple(host, &Value::Int(-1), &value.as_game()?),
         _ if value.is_number() => number::negate(value),
         _ => Err(value.is_not("a number or a game")),
     }
@@ -78,7 +78,11 @@ pub fn negate(host: &mut dyn Host, value: &Value) -> Result<Value> {
 
 /// Keeps a sum unshared, so that adding to it takes constant time.
 fn into_game(value: Value) -> Result<Game> {
-    if let Value::Game(game) = value { Ok(game) } else { value.as_game() }
+    match value {
+        // A longer sum has been checked as it was built.
+        Value::Game(game) if game.terms().len() > 8 && !game.is_misere() => Ok(game),
+        _ => value.as_game(),
+    }
 }
 
 fn into_items(host: &mut dyn Host, value: Value) -> Result<Arc<Items>> {

@@ -94,6 +94,9 @@ impl<'a> Frame<'a> {
 fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Result<Value> {
     match callee {
         Value::Builtin(builtin) => builtin_call(host, *builtin, &arguments),
+        Value::Ruleset(ruleset) if ruleset.is_misere() => {
+            positions(host, &ruleset.with_misere(false), arguments).map(|game| game.with_misere(true).into())
+        }
         Value::Ruleset(ruleset) => positions(host, ruleset, arguments).map(Value::Game),
         Value::Closure(closure) => invoke(host, &closure.owner, &closure.function, &closure.captured, arguments),
         Value::Definition(linked) => match linked.function() {
@@ -199,7 +202,11 @@ fn in_order<'a, I: ExactSizeIterator<Item = &'a Name>>(
 /// A position; or, of a heap game called with several numbers or one list, a sum.
 #[inline(never)]
 fn positions(host: &mut dyn Host, ruleset: &Ruleset, arguments: Arguments) -> Result<Game> {
-    if ruleset.rules().is_heap_game() && arguments.named.is_empty() && !arguments.is_empty() {
+    if ruleset.rules().is_heap_game()
+        && !ruleset.rules().is_puzzle
+        && arguments.named.is_empty()
+        && !arguments.is_empty()
+    {
         let heaps = match &arguments[..] {
             [several @ (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Range(_))] => {
                 super::to_vec(host, several)?

@@ -37,7 +37,7 @@ fn is_game(value: &Value) -> bool {
 pub fn member(value: Value) -> Result<Value> {
     match &value {
         _ if !value.holds_game() => Ok(value),
-        Value::Game(game) if game.terms().is_empty() => Ok(Value::Int(0)),
+        Value::Game(game) if game.terms().is_empty() && !game.is_misere() => Ok(Value::Int(0)),
         Value::Game(game) if let Some(value) = game.value() => Ok(value.clone().into()),
         Value::Game(game) => Err(Error::new(format!(
             "`{}` cannot be compared inside a collection: games compare by value, and every P-position equals 0",

@@ -129,8 +129,23 @@ impl<'r> Constraints<'r> {
 
     /// Whether the `require` with this index holds.
     pub fn meets(&mut self, host: &mut dyn Host, index: usize, coords: &[Value]) -> Result<bool> {
+        self.holds(host, &self.rules.requires[index].condition, coords)
+    }
+
+    /// Any condition on the coordinates that stands in the rules.
+    pub fn holds(&mut self, host: &mut dyn Host, condition: &Expr, coords: &[Value]) -> Result<bool> {
         self.load(coords);
-        self.eval(host, &self.rules.requires[index].condition, coords, |holds| holds.as_bool())
+        self.eval(host, condition, coords, |holds| holds.as_bool())
+    }
+
+    /// How play ends here, if the rules say so.
+    pub fn ending(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<ir::Ending>> {
+        for (ending, condition) in &self.rules.endings {
+            if self.holds(host, condition, coords)? {
+                return Ok(Some(*ending));
+            }
+        }
+        Ok(None)
     }
 
     /// The bound of a clamp, if the coordinates are above it.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use num_rational::BigRational;
 
 use crate::base::{Name, Span};
-pub use crate::syntax::tree::{Collection, Comparison, Gather, Ident, Notation, Operator, Player, Unary};
+pub use crate::syntax::tree::{Collection, Comparison, Ending, Gather, Ident, Notation, Operator, Player, Unary};
 pub use lower::lower;
 
 /// A place in a frame. Each name that a unit binds has its own.
@@ -131,6 +131,11 @@ pub struct Game {
     pub moves: Vec<Move>,
     pub clamps: Vec<Clamp>,
     pub requires: Vec<Require>,
+    /// The first whose condition holds counts.
+    pub endings: Vec<(Ending, Expr)>,
+    pub is_puzzle: bool,
+    /// A puzzle is solved where any of them holds.
+    pub goals: Vec<Expr>,
 }
 
 impl Game {
@@ -144,6 +149,8 @@ impl Game {
 
     pub fn only_rewrites(&self) -> bool {
         !self.has_constraints()
+            && self.endings.is_empty()
+            && !self.is_puzzle
             && !self.moves.is_empty()
             && self.moves.iter().all(|rule| matches!(rule.target, Target::Rewrite(_)))
     }
@@ -174,6 +181,7 @@ pub enum Kind {
 pub struct Move {
     /// None if both players have it.
     pub player: Option<Player>,
+    pub label: Option<Name>,
     pub steps: Vec<Step>,
     pub target: Target,
     pub span: Span,

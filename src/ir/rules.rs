@@ -1,6 +1,6 @@
 //! Lowers a game: `subtract` and `reduce` become loops around an update.
 
-use super::lower::{Lowering, unsupported};
+use super::lower::Lowering;
 use super::{
     Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Patterns, Player, Quoted, Require, Step,
     Target, Update,
@@ -22,9 +22,6 @@ fn kind(mark: &Ident) -> Result<Kind> {
 
 impl Lowering<'_> {
     pub(super) fn game(&mut self, source: &tree::Game) -> Result<Game> {
-        if source.is_puzzle {
-            return Err(unsupported("puzzles", source.name.span));
-        }
         for name in source.parameters.iter().chain(source.coordinates.iter().map(|(name, _)| name)) {
             self.bind_once(name, 0)?;
         }
@@ -40,6 +37,9 @@ impl Lowering<'_> {
             moves: vec![],
             clamps: vec![],
             requires: vec![],
+            endings: vec![],
+            is_puzzle: source.is_puzzle,
+            goals: vec![],
         };
         let own_slot = self.implicit("self");
         let is_moving = |rule: &&tree::Rule| matches!(rule.kind, RuleKind::Moving { .. });
@@ -47,7 +47,7 @@ impl Lowering<'_> {
             self.rule(rule, &mut game)?;
         }
         // Only the rules that move have a mover.
-        let mover_slot = self.implicit("mover");
+        let mover_slot = if source.is_puzzle { None } else { self.implicit("mover") };
         for rule in source.rules.iter().filter(is_moving) {
             self.rule(rule, &mut game)?;
         }
@@ -65,12 +65,24 @@ impl Lowering<'_> {
     fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {
         let quoted = Quoted { span: rule.span, text: self.quote(rule.span) };
         match &rule.kind {
-            RuleKind::Moving { player, action, clauses, .. } => {
+            RuleKind::Moving { player: Some(_), .. } | RuleKind::Ending(..) if game.is_puzzle => {
+                let hint = "a puzzle has one player, and ends at its `goal`; for two players write `game`";
+                return Err(Error::new("this rule has no meaning in a puzzle").at(rule.span).hint(hint));
+            }
+            RuleKind::Goal(_) if !game.is_puzzle => {
+                let hint = "write `puzzle` for one player; a game ends by `win if`, `lose if` or `draw if`";
+                return Err(Error::new("only a puzzle has a `goal`").at(rule.span).hint(hint));
+            }
+            RuleKind::Moving { player, label, action, clauses } => {
                 // `reduce x, y` is one move for each place.
                 let variants = if let Action::Reduce(places) = action { places.len() } else { 1 };
                 for variant in 0..variants {
                     let lowered = self.scoped(|this| this.moving(game, action, variant, clauses, rule.span))?;
-                    game.moves.push(Move { player: *player, ..lowered });
+                    game.moves.push(Move {
+                        player: *player,
+                        label: label.as_ref().map(|label| label.name.clone()),
+                        ..lowered
+                    });
                 }
             }
             RuleKind::Require(condition) => {
@@ -83,8 +95,8 @@ impl Lowering<'_> {
                 }
                 game.clamps.push(Clamp { coordinate, bound: self.expr(bound)?, rule: quoted });
             }
-            RuleKind::Ending(..) => return Err(unsupported("declared endings", rule.span)),
-            RuleKind::Goal(_) => return Err(unsupported("puzzles", rule.span)),
+            RuleKind::Ending(ending, condition) => game.endings.push((*ending, self.expr(condition)?)),
+            RuleKind::Goal(condition) => game.goals.push(self.expr(condition)?),
         }
         Ok(())
     }
@@ -127,7 +139,7 @@ impl Lowering<'_> {
                 Target::Rewrite(Patterns { coordinate, from: self.expr(from)?, to: self.expr(to)?, rotated: *rotated })
             }
         };
-        Ok(Move { player: None, steps, target, span })
+        Ok(Move { player: None, label: None, steps, target, span })
     }
 
     fn coordinate(&self, game: &Game, ident: &Ident) -> Result<usize> {
@@ -228,7 +240,12 @@ impl Game {
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let constraints =
             self.clamps.iter().map(|clamp| &clamp.bound).chain(self.requires.iter().map(|r| &r.condition));
-        self.moves.iter().flat_map(Move::exprs).chain(constraints)
+        self.moves
+            .iter()
+            .flat_map(Move::exprs)
+            .chain(constraints)
+            .chain(self.endings.iter().map(|(_, condition)| condition))
+            .chain(&self.goals)
     }
 
     pub fn reads(&self, slot: usize) -> bool {

@@ -10,12 +10,15 @@ pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
     page.push(&format!("{}, {}", words::plural(graph.nodes.len(), "node"), words::plural(edges, "edge")))?;
 
     let names = page.spell_all(graph.nodes.iter().map(|node| node.game.clone().into()))?;
-    let values = page.spell_all(graph.nodes.iter().map(|node| node.value.clone()))?;
+    let mut values = page.spell_all(graph.nodes.iter().map(|node| node.value.clone()))?;
+    for value in &mut values {
+        *value = if value == "none" { String::new() } else { value.replace('"', "") };
+    }
     let (name_width, value_width) = (widest(&names), widest(&values));
     for ((node, name), value) in graph.nodes.iter().zip(&names).zip(&values) {
         page.push("\n")?;
         page.push_left(name, name_width)?;
-        page.push(&format!("  {}  ", node.outcome))?;
+        page.push(&node.outcome.map_or("  ".to_owned(), |outcome| format!("  {outcome}  ")))?;
         page.push_right(value, value_width)?;
         let lists = match &node.right_options {
             Some(right) => vec![("Left ", &node.options), ("Right ", right)],

@@ -140,7 +140,7 @@ impl Encoder {
         object(
             [
                 ("game", self.game(&node.game)),
-                ("outcome", string(&node.outcome.to_string())),
+                ("outcome", or_null(node.outcome.map(|outcome| string(&outcome.to_string())))),
                 ("value", self.value(&node.value)),
                 ("options", array(node.options.iter().map(u32::to_string))),
             ]

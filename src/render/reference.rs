@@ -10,6 +10,7 @@ pub fn title(topic: Topic) -> &'static str {
         Topic::Games => "Games",
         Topic::Values => "Values of games",
         Topic::Boards => "Boards and pictures",
+        Topic::Puzzles => "Puzzles",
         Topic::Constants => "Constants",
     }
 }

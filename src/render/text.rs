@@ -40,13 +40,12 @@ pub fn summary(page: &mut Page, summary: &Summary) -> Result<()> {
         page.push("\n")?;
     }
     abridged(page, &summary.game.clone().into())?;
-    page.push(&format!(": {}-position, ", summary.outcome))?;
-    worth(page, &summary.worth)?;
+    page.push(&format!(": {}-position", summary.outcome))?;
+    worth(page, ", ", &summary.worth)?;
     for (part, its) in summary.parts.iter().take(MOST_PARTS) {
         page.push("\n  ")?;
         abridged(page, &part.clone().into())?;
-        page.push(": ")?;
-        worth(page, its)?;
+        worth(page, ": ", its)?;
     }
     if summary.parts.len() > MOST_PARTS {
         page.push(&format!("\n  and {}", words::plural(summary.parts.len() - MOST_PARTS, "more part")))?;
@@ -58,8 +57,14 @@ fn board(page: &mut Page, grid: &Grid) -> Result<()> {
     page.push(&grid.text.iter().map(|&cell| if Grid::can_hold(cell) { cell } else { '\n' }).collect::<String>())
 }
 
-fn worth(page: &mut Page, worth: &Worth) -> Result<()> {
-    page.push(if matches!(worth, Worth::Grundy(_)) { "Grundy value " } else { "value " })?;
+fn worth(page: &mut Page, lead: &str, worth: &Worth) -> Result<()> {
+    let name = match worth {
+        Worth::Grundy(_) => "Grundy value",
+        Worth::MisereGrundy(_) => page.style.pick("misère Grundy value", "misere Grundy value"),
+        Worth::Value(_) => "value",
+        Worth::None => return Ok(()),
+    };
+    page.push(&format!("{lead}{name} "))?;
     abridged(page, &worth.value())
 }
 

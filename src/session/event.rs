@@ -33,12 +33,16 @@ pub enum Worth {
     Grundy(Value),
     /// The canonical form of a partizan game.
     Value(Value),
+    MisereGrundy(Value),
+    /// Cycles, draws and declared wins leave a game without a value.
+    None,
 }
 
 impl Worth {
     pub fn value(&self) -> Value {
         match self {
-            Worth::Grundy(value) | Worth::Value(value) => value.clone(),
+            Worth::Grundy(value) | Worth::Value(value) | Worth::MisereGrundy(value) => value.clone(),
+            Worth::None => Value::None,
         }
     }
 }

@@ -211,7 +211,9 @@ impl Session {
                 return frame.run(steps, &mut print).map(|_| ());
             }
             Body::Show(value) => match frame.shown(value)? {
-                Value::Game(game) if game.value().is_none() => Event::Summary(self.solver.summary(&game)?),
+                Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
+                    Event::Summary(self.solver.summary(&game)?)
+                }
                 value => Event::Value(value),
             },
             _ => unreachable!("definitions are not reported"),

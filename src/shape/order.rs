@@ -5,7 +5,8 @@ use super::rules::Rules;
 use super::term::Term;
 
 /// The coordinates, most significant first. Moves that can be seen to fall in some order fall in this one.
-pub fn fill_order(rules: &Rules) -> Vec<usize> {
+/// The flag tells whether every move does, so that play ends if the coordinates are natural.
+pub fn fill_order(rules: &Rules) -> (Vec<usize>, bool) {
     // For each position that a move reaches: the most by which each coordinate can rise.
     let mut rises: Vec<Vec<i128>> = vec![];
     for one in rules.moves.iter().flatten().flatten() {
@@ -21,5 +22,5 @@ pub fn fill_order(rules: &Rules) -> Vec<usize> {
         order.push(axis);
     }
     order.extend(left);
-    order
+    (order, rises.is_empty() && rules.all_moves().is_ok())
 }

@@ -12,7 +12,7 @@ pub const FIRST_MARK: Node = Node::MAX - 8;
 #[derive(Default)]
 pub struct Nodes {
     keys: Vec<u8>,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
     /// With each node its hash, so that growing the table reads no key.
     table: HashTable<(Node, u32)>,
 }
@@ -32,7 +32,7 @@ impl Nodes {
 
     pub fn key(&self, node: Node) -> &[u8] {
         let start = node.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
-        &self.keys[start..self.ends[node as usize]]
+        &self.keys[start as usize..self.ends[node as usize] as usize]
     }
 
     pub fn intern(&mut self, key: &[u8], budget: &Budget) -> Result<Node> {
@@ -41,14 +41,14 @@ impl Nodes {
             return Ok(*node);
         }
         let node = self.len() as Node;
-        if node == FIRST_MARK {
-            return Err(Error::too_large("the search has reached its limit of 2^32 positions"));
+        if self.keys.len() + key.len() >= FIRST_MARK as usize {
+            return Err(Error::too_large("the search has reached its limit of 4 GB of coordinates"));
         }
         if self.table.len() == self.table.capacity() {
             budget.reserve::<u8>(2 * self.table.allocation_size())?;
         }
         self.keys.extend_from_slice(key);
-        self.ends.push(self.keys.len());
+        self.ends.push(self.keys.len() as u32);
         self.table.insert_unique(spread(hash), (node, hash), |&(_, hash)| spread(hash));
         budget.spend(4 + key.len() / 8)?;
         Ok(node)

@@ -5,6 +5,8 @@ use crate::base::{Budget, Error};
 
 /// In a list of options, closes each one. An option is a sum of the nodes before it.
 pub const END: Node = FIRST_MARK;
+/// In a list of options, ends Left's and begins Right's.
+pub const BAR: Node = FIRST_MARK + 1;
 
 /// Why a search gave no value.
 pub enum Halt {
@@ -15,6 +17,8 @@ pub enum Halt {
     Circular(Node),
     /// It was looking for a Grundy value, and met a partizan position.
     Partizan,
+    /// It was looking for a value, and met a position where the rules declare how play ends.
+    Declared(Node),
     /// It met more positions than it was allowed.
     Spent,
 }

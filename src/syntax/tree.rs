@@ -1,6 +1,6 @@
 //! The syntax tree.
 
-#![expect(dead_code, reason = "endings, puzzles and proofs are parsed, and refused when lowered")]
+#![expect(dead_code, reason = "`prove` is parsed, and refused when lowered")]
 
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;

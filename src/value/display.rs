@@ -79,6 +79,12 @@ impl Writer {
             Value::Set(items) => self.items("{", items, "}"),
             Value::Range(range) => write!(self, "{}..{}", range.start, &range.end - 1),
             Value::Outcome(outcome) => write!(self, "{outcome}"),
+            Value::Game(game) if game.is_misere() => {
+                self.items("misere(", &[game.clone().with_misere(false).into()], ")")
+            }
+            Value::Ruleset(ruleset) if ruleset.is_misere() => {
+                self.items("misere(", &[Value::Ruleset(ruleset.with_misere(false))], ")")
+            }
             Value::Game(game) => self.game(game),
             Value::Ruleset(ruleset) => self.ruleset(ruleset),
             Value::Definition(linked) => self.write_str(&linked.unit.name),

@@ -11,23 +11,50 @@ use crate::theory::Canonical;
 
 /// A game definition with its parameters.
 #[derive(Clone)]
-pub struct Ruleset(Arc<(Linked, Arc<Items>)>);
+pub struct Ruleset(Arc<Chosen>);
+
+struct Chosen {
+    definition: Linked,
+    parameters: Arc<Items>,
+    /// Such a ruleset gives misère games. A position itself never holds one.
+    is_misere: bool,
+}
 
 impl Ruleset {
     pub fn new(definition: Linked, parameters: Vec<Value>) -> Ruleset {
-        Ruleset(Arc::new((definition, Items::new(parameters))))
+        Ruleset(Arc::new(Chosen { definition, parameters: Items::new(parameters), is_misere: false }))
     }
 
     pub fn definition(&self) -> &Linked {
-        &self.0.0
+        &self.0.definition
     }
 
     pub fn parameters(&self) -> &Arc<Items> {
-        &self.0.1
+        &self.0.parameters
     }
 
     pub fn rules(&self) -> &ir::Game {
         self.definition().game().expect("only a game makes a ruleset")
+    }
+
+    pub fn is_misere(&self) -> bool {
+        self.0.is_misere
+    }
+
+    pub fn with_misere(&self, is_misere: bool) -> Ruleset {
+        if is_misere == self.is_misere() {
+            return self.clone();
+        }
+        Ruleset(Arc::new(Chosen {
+            definition: self.definition().clone(),
+            parameters: self.parameters().clone(),
+            is_misere,
+        }))
+    }
+
+    /// The game that starts at these coordinates, which the caller has checked.
+    pub fn game_at(&self, coords: impl IntoIterator<Item = Value>) -> Game {
+        Game::from(self.with_misere(false).at(coords)).with_misere(self.is_misere())
     }
 
     pub fn arity(&self) -> usize {
@@ -135,6 +162,7 @@ struct Sum {
     terms: SmallVec<[Term; 1]>,
     /// Only of a sum without positions, which prints as this and may stand in a set.
     value: Option<Canonical>,
+    is_misere: bool,
 }
 
 impl Drop for Sum {
@@ -159,7 +187,7 @@ impl Game {
     pub fn sum(terms: impl IntoIterator<Item = Term>) -> Game {
         let terms: SmallVec<[Term; 1]> = terms.into_iter().collect();
         let value = if let [Term { atom, negated: false }] = &terms[..] { atom.value().cloned() } else { None };
-        Game(Arc::new(Sum { terms, value }))
+        Game(Arc::new(Sum { terms, value, is_misere: false }))
     }
 
     pub fn terms(&self) -> &[Term] {
@@ -177,6 +205,27 @@ impl Game {
         }
         Arc::make_mut(&mut self.0).value = Some(value);
         Value::Game(self)
+    }
+
+    pub fn is_misere(&self) -> bool {
+        self.0.is_misere
+    }
+
+    pub fn with_misere(mut self, is_misere: bool) -> Game {
+        if is_misere != self.is_misere() {
+            let sum = Arc::make_mut(&mut self.0);
+            (sum.is_misere, sum.value) = (is_misere, None);
+        }
+        self
+    }
+
+    /// The ruleset of a puzzle's position among its terms.
+    pub fn puzzle(&self) -> Option<&Ruleset> {
+        let rulesets = self
+            .terms()
+            .iter()
+            .filter_map(|term| if let Atom::Position(position) = &term.atom { Some(&position.ruleset) } else { None });
+        rulesets.into_iter().find(|ruleset| ruleset.rules().is_puzzle)
     }
 
     pub fn has_position(&self) -> bool {
@@ -212,6 +261,7 @@ impl Game {
     /// The sum after a move that turned the term at `index` into `option`.
     pub fn replacing(&self, index: usize, option: &Game) -> Game {
         Game::sum(self.terms()[..index].iter().chain(option.terms()).chain(&self.terms()[index + 1..]).cloned())
+            .with_misere(self.is_misere())
     }
 
     pub fn brief(&self) -> String {

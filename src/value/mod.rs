@@ -169,7 +169,34 @@ impl Value {
         }
     }
 
+    /// A game of two players under normal play, which may stand in sums and comparisons.
     pub fn as_game(&self) -> Result<Game> {
+        let game = self.as_contest()?;
+        if game.is_misere() {
+            return Err(Error::new(format!(
+                "{} is a misère game, which has no value, sum, negative or order",
+                game.brief()
+            ))
+            .hint("build the whole sum first, as in `misere(g + h)`, and ask for its `outcome` or `grundy`"));
+        }
+        Ok(game)
+    }
+
+    /// A game of two players, misère or not.
+    pub fn as_contest(&self) -> Result<Game> {
+        let game = self.as_playable()?;
+        match game.puzzle() {
+            Some(ruleset) => Err(Error::new(format!(
+                "`{}` is a puzzle for one player, so it has no winner, value or sum",
+                ruleset.brief()
+            ))
+            .hint("ask `solve(p)`, `options(p)` or `graph(p)`")),
+            None => Ok(game),
+        }
+    }
+
+    /// Any game, or the position of a puzzle.
+    pub fn as_playable(&self) -> Result<Game> {
         match self {
             Value::Game(game) => Ok(game.clone()),
             _ if self.is_number() => match Canonical::number(&*self.as_rational()?) {

@@ -95,7 +95,7 @@ impl Hash for Value {
 
 impl Ord for Ruleset {
     fn cmp(&self, other: &Ruleset) -> Ordering {
-        let ids = self.definition().id.cmp(&other.definition().id);
+        let ids = (self.definition().id, self.is_misere()).cmp(&(other.definition().id, other.is_misere()));
         ids.then_with(|| compare_items(self.parameters(), other.parameters()))
     }
 }
@@ -109,7 +109,7 @@ impl Hash for Ruleset {
 /// Sums that differ only in order are one position.
 impl Ord for Game {
     fn cmp(&self, other: &Game) -> Ordering {
-        stack::deep(|| self.sorted_terms().cmp(&other.sorted_terms()))
+        stack::deep(|| (self.is_misere(), self.sorted_terms()).cmp(&(other.is_misere(), other.sorted_terms())))
     }
 }
 

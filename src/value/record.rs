@@ -69,7 +69,9 @@ pub struct Graph {
 
 pub struct GraphNode {
     pub game: Game,
-    pub outcome: Outcome,
+    /// None in a puzzle.
+    pub outcome: Option<Outcome>,
+    /// None if it has no value; in a puzzle, whether it is a goal.
     pub value: Value,
     /// Indices of nodes: Left's options, if the game is partizan.
     pub options: Vec<u32>,

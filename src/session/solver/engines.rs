@@ -34,6 +34,10 @@ pub struct Entry {
     pub engine: Engine,
     /// How far the running loops take each coordinate.
     pub hints: Vec<Option<usize>>,
+    /// Whether the rules show that play ends.
+    pub ends: bool,
+    /// Whether a cycle or a declared ending has been met.
+    pub is_loopy: bool,
     bytes: usize,
     last_use: u64,
 }
@@ -132,7 +136,15 @@ impl Solver {
         let Engines { entries, indices, clock, .. } = &mut self.engines;
         indices.insert(ruleset.clone(), entries.len());
         let hints = vec![None; ruleset.arity()];
-        entries.push(Entry { ruleset: ruleset.clone(), engine: Engine::Unexamined, hints, bytes: 0, last_use: *clock });
+        entries.push(Entry {
+            ruleset: ruleset.clone(),
+            engine: Engine::Unexamined,
+            hints,
+            ends: false,
+            is_loopy: false,
+            bytes: 0,
+            last_use: *clock,
+        });
         entries.len() - 1
     }
 
@@ -149,12 +161,25 @@ impl Solver {
         let result = self.open(|this| {
             if matches!(engine, Engine::Unexamined) {
                 engine = this.examine(&this.engines[index].ruleset.clone())?;
+                this.engines[index].ends = match &engine {
+                    Engine::Dense(dense) => dense.ends,
+                    engine => matches!(engine, Engine::Heaps(_) | Engine::Hackenbush),
+                };
             }
             work(this, &mut engine)
         });
         let most_kept = self.most_kept();
         self.engines.put_back(index, engine, most_kept);
         result
+    }
+
+    /// The index of a ruleset whose engine has been chosen.
+    pub(super) fn examined(&mut self, ruleset: &Ruleset) -> Result<usize> {
+        let index = self.index_of(ruleset);
+        if matches!(self.engines[index].engine, Engine::Unexamined) {
+            self.with_engine(index, |_, _| Ok(()))?;
+        }
+        Ok(index)
     }
 
     fn examine(&mut self, ruleset: &Ruleset) -> Result<Engine> {
@@ -181,7 +206,7 @@ impl Solver {
     }
 
     pub(super) fn heap_rules(&mut self, ruleset: &Ruleset) -> Result<Option<shape::HeapRules>> {
-        if !ruleset.rules().is_heap_game() {
+        if !ruleset.rules().is_heap_game() || ruleset.is_misere() || !ruleset.rules().endings.is_empty() {
             return Ok(None);
         }
         Ok(Rules::of(self, ruleset, UNROLL_FOR_HEAPS)?.as_ref().and_then(shape::heap_rules))

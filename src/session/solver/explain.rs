@@ -6,15 +6,18 @@ use super::Solver;
 use super::options::Extent;
 use crate::base::{Flow, Result, words};
 use crate::theory::{Form, Player};
-use crate::value::{Detail, Game, Line, Piece, Record, Value};
+use crate::value::{Atom, Detail, Game, Line, Piece, Record, Term, Value};
 
 /// The most options, steps or moves that are spelled out.
 const MOST: usize = 16;
-const ONE: Extent = Extent { moves: 1, looks: usize::MAX };
+const ONE: Extent = Extent { moves: 1, ..Extent::ALL };
 
 impl From<&Game> for Piece {
     fn from(game: &Game) -> Piece {
-        Piece::Value(game.clone().into())
+        // Spent parts would only clutter a line.
+        let is_spent = |term: &&Term| matches!(&term.atom, Atom::Value(value) if value.as_nimber().is_some_and(|size| size.bits() == 0));
+        let live: Vec<Term> = game.terms().iter().filter(|term| !is_spent(term)).cloned().collect();
+        Piece::Value(if live.is_empty() { Value::Int(0) } else { Game::sum(live).into() })
     }
 }
 
@@ -237,7 +240,7 @@ impl Solver {
                     format!(" is reversible: {} answers with ", player.other())
                 ];
                 step.extend(line![self.exported(reply), format!(", which is {bound} the whole game. ")]);
-                step.extend(match further.iter().map(|&form| self.exported(form)).collect() {
+                step.extend(match Value::set(further.iter().map(|&form| self.exported(form)).collect()) {
                     _ if further.is_empty() => line![format!("{player} has no move from there, so the option goes.")],
                     listed => {
                         line![format!("{player}'s options from there take its place: "), Piece::Value(listed), "."]

@@ -1,40 +1,55 @@
 //! Grundy values, and what follows from them.
 
 use super::Solver;
+use super::assess::Assessment;
 use super::engines::Engine;
 use super::space::Part;
 use crate::base::{Budget, Error, Result};
 use crate::ir::Operator;
 use crate::solve::nodes::Node;
 use crate::solve::search::{self, Attempt, Halt, Memo, Search, sums};
-use crate::theory::{Outcome, Player, nimber};
+use crate::theory::{Player, nimber};
 use crate::value::{Atom, Game, Position, Ruleset, Term, Value, number};
 
 impl Solver {
-    /// By Sprague and Grundy's theorem, the xor of the parts' values. None if the game is partizan.
-    pub(super) fn impartial_value(&mut self, game: &Game) -> Result<Option<Value>> {
-        if !self.is_impartial(game) {
-            return Ok(None);
-        }
+    /// By Sprague and Grundy's theorem, the xor of the parts' values. Each search may meet `allowed` new positions.
+    pub(super) fn nim_sum(&mut self, game: &Game, allowed: usize) -> Attempt<Value> {
         let mut total = Value::Int(0);
         for term in game.terms() {
             self.budget.tick()?;
             let value = match &term.atom {
-                Atom::Position(position) if !position.ruleset.rules().is_partizan => match self.grundy_of(position) {
-                    Err(Halt::Partizan) => None,
-                    attempt => Some(attempt.map_err(|halt| self.explain_halt(halt))?),
-                },
-                _ => self.form_of(term).map(|form| self.forms.export(form).as_nimber().map(Value::from))?,
+                Atom::Position(position) if !position.ruleset.rules().is_partizan => {
+                    self.grundy_of(position, allowed)?
+                }
+                _ => self
+                    .try_form_of(term)
+                    .map(|form| self.forms.export(form))?
+                    .as_nimber()
+                    .ok_or(Halt::Partizan)?
+                    .into(),
             };
-            let Some(value) = value else { return Ok(None) };
             total = number::apply(Operator::Xor, &total, &value)?;
         }
-        Ok(Some(total))
+        Ok(total)
+    }
+
+    /// The Grundy value under the game's own convention. None if the game is partizan.
+    pub(super) fn impartial_value(&mut self, game: &Game) -> Result<Option<Value>> {
+        match if self.is_impartial(game) { self.try_grundy(game, usize::MAX) } else { Err(Halt::Partizan) } {
+            Ok(Assessment::Grundy(value)) => Ok(Some(value)),
+            Ok(Assessment::MisereGrundy(value)) => Ok(Some(value.into())),
+            Ok(_) | Err(Halt::Partizan) => Ok(None),
+            Err(halt) => Err(self.explain_halt(halt)),
+        }
     }
 
     pub(super) fn grundy(&mut self, game: &Game) -> Result<Value> {
         if let Some(value) = self.impartial_value(game)? {
             return Ok(value);
+        }
+        if game.is_misere() {
+            return Err(Error::new(format!("{} is partizan, so it has no misère Grundy value", game.brief()))
+                .hint("ask for its `outcome`"));
         }
         let value = self.form(game).map(|form| self.forms.export(form))?;
         value.as_nimber().map(Value::from).ok_or_else(|| {
@@ -47,22 +62,15 @@ impl Solver {
         })
     }
 
-    pub(super) fn outcome(&mut self, game: &Game) -> Result<Outcome> {
-        match self.impartial_value(game)? {
-            Some(value) => Ok(Outcome::impartial(value == Value::Int(0))),
-            None => self.form(game).and_then(|form| self.forms.outcome(form, &self.budget)),
-        }
-    }
-
-    pub(super) fn grundy_of(&mut self, position: &Position) -> Attempt<Value> {
-        match self.by_fast_engine(position, true)? {
+    pub(super) fn grundy_of(&mut self, position: &Position, allowed: usize) -> Attempt<Value> {
+        match self.by_fast_engine(position, allowed)? {
             Some(value) => Ok(value),
-            None => self.search_grundy(position, usize::MAX).map(Value::from),
+            None => self.search_grundy(position, allowed).map(Value::from),
         }
     }
 
-    /// A table may first try a search, unless one is already waiting for this very position.
-    pub(super) fn by_fast_engine(&mut self, position: &Position, may_search: bool) -> Attempt<Option<Value>> {
+    /// A table may first try a search, unless `allowed` is 0, as when one already waits for this position.
+    pub(super) fn by_fast_engine(&mut self, position: &Position, allowed: usize) -> Attempt<Option<Value>> {
         let index = self.index_of(&position.ruleset);
         if matches!(self.engines[index].engine, Engine::Search) {
             return Ok(None);
@@ -73,7 +81,7 @@ impl Solver {
         self.with_engine(index, |this, engine| match engine {
             Engine::Heaps(heaps) => Ok(Ok(Some(heaps.grundy(&position.coords[0].as_natural()?, &this.budget)?.into()))),
             Engine::Dense(dense) => {
-                Ok(this.by_table(index, dense, position, may_search).map(|value| value.map(Value::from)))
+                Ok(this.by_table(index, dense, position, allowed).map(|value| value.map(Value::from)))
             }
             Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => Ok(Ok(boards
                 .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.budget)?
@@ -87,14 +95,6 @@ impl Solver {
         let root = self.node_of(position)?;
         let most = self.space.len().saturating_add(allowed);
         self.open(|solver| search::solve(&mut GrundySearch { solver, own: &position.ruleset, most }, root))
-    }
-
-    pub(super) fn remoteness(&mut self, game: &Game) -> Result<u32> {
-        let attempt = self.open(|solver| {
-            let root = solver.whole_node(game)?;
-            search::solve(&mut RemotenessSearch(solver), root)
-        });
-        attempt.map_err(|halt| self.explain_halt(halt))
     }
 }
 
@@ -124,8 +124,9 @@ impl Search for GrundySearch<'_> {
         if position.ruleset.rules().is_partizan {
             return Err(Halt::Partizan);
         }
+        self.solver.refuse_declared(node)?;
         if position.ruleset != *self.own
-            && let Some(Value::Int(value)) = self.solver.by_fast_engine(&position, false)?
+            && let Some(Value::Int(value)) = self.solver.by_fast_engine(&position, 0)?
             && let Ok(value) = u32::try_from(value)
         {
             return Ok(Some(value));
@@ -137,32 +138,5 @@ impl Search for GrundySearch<'_> {
         let memo = &self.solver.space.grundy;
         let values = sums(options).map(|parts| parts.iter().fold(0, |sum, &part| sum ^ memo.value(part)) as usize);
         Ok(nimber::mex(values, options.len()) as u32)
-    }
-}
-
-/// Steinhaus's remoteness: even for a loss, odd for a win.
-struct RemotenessSearch<'a>(&'a mut Solver);
-
-impl Search for RemotenessSearch<'_> {
-    type Value = u32;
-
-    fn budget(&self) -> &Budget {
-        &self.0.budget
-    }
-
-    fn memo(&mut self) -> &mut Memo<u32> {
-        &mut self.0.space.remoteness
-    }
-
-    fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
-        if !self.0.is_impartial(&self.0.game_of(node)) {
-            return Err(Halt::Partizan);
-        }
-        self.0.push_whole_options(node, options).map(|()| None)
-    }
-
-    fn combine(&mut self, options: &[Node]) -> Attempt<u32> {
-        let after = || options.iter().map(|&option| self.0.space.remoteness.value(option));
-        Ok(after().filter(|moves| moves % 2 == 0).min().or_else(|| after().max()).map_or(0, |moves| moves + 1))
     }
 }

@@ -1,5 +1,6 @@
 //! Answers questions about games: the evaluator's host, which keeps the tables and picks the engine.
 
+mod assess;
 mod engines;
 mod explain;
 mod grundy;
@@ -7,17 +8,19 @@ mod measures;
 mod options;
 mod partizan;
 mod periods;
+mod puzzles;
 mod questions;
 mod space;
 mod summary;
 mod tables;
 mod views;
+mod wholes;
 
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-use crate::base::{Budget, Error, Fault, Result};
+use crate::base::{Budget, Error, Fault, Result, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, Host};
 use crate::ir::Notation;
@@ -67,7 +70,7 @@ impl Solver {
     /// Runs work during which the nodes of the searches keep their numbers.
     fn open<T>(&mut self, work: impl FnOnce(&mut Solver) -> T) -> T {
         self.depth += 1;
-        let result = work(self);
+        let result = stack::roomy(|| work(self));
         self.depth -= 1;
         result
     }

@@ -1,14 +1,16 @@
 //! Options and winning moves, as whole games.
 
 use super::Solver;
+use super::assess::Assessment;
 use super::engines::Engine;
-use crate::base::{Error, Flow, Result, Set, stack};
+use crate::base::{Error, Fault, Flow, Result, Set, stack};
 use crate::interp;
 use crate::ir::Operator;
 use crate::session::Winning;
 use crate::shape::HeapRules;
+use crate::solve::arena::Verdict;
 use crate::theory::hackenbush::Colour;
-use crate::theory::{Form, Outcome, Player};
+use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Position, Term, Value, number};
 
 /// Gets what a move makes of one term.
@@ -20,10 +22,12 @@ pub struct Extent {
     pub moves: usize,
     /// How many options may be looked at.
     pub looks: usize,
+    /// Whether an option that cannot be decided is an error, rather than the end of the list.
+    pub is_strict: bool,
 }
 
 impl Extent {
-    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX };
+    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX, is_strict: true };
 }
 
 /// What a term must become for the move to win.
@@ -31,6 +35,8 @@ enum Aim {
     Grundy(Value),
     /// At least this for Left, at most this for Right.
     Form(Form),
+    /// No theory of sums applies: the whole option must be lost for the other player.
+    Loss,
 }
 
 impl Solver {
@@ -109,17 +115,21 @@ impl Solver {
     }
 
     pub(super) fn winning_moves(&mut self, game: &Game, player: Player, mut extent: Extent) -> Result<Winning> {
-        let outcome = self.outcome(game)?;
-        let can_win = outcome == Outcome::N || outcome == player.outcome();
-        let total = match self.impartial_value(game)? {
-            Some(value) => Aim::Grundy(value),
-            None => Aim::Form(self.form(game)?),
-        };
+        let total = self.assess(game, None)?;
+        let can_win = self.verdict(&total, player)? == Verdict::Win;
         let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
         for (index, term) in distinct_terms(game).take_while(|_| can_win) {
             let aim = self.aim(&total, term)?;
             let mut check = |this: &mut Solver, option: Game| {
-                if this.meets(&aim, &option, player)? {
+                let wins = match &aim {
+                    Aim::Grundy(size) => this.grundy(&option)? == *size,
+                    Aim::Form(bound) => this.form(&option).and_then(|form| this.is_as_good(player, form, *bound))?,
+                    Aim::Loss => match this.wins_by_play(game, &total, &game.replacing(index, &option), player) {
+                        Err(error) if error.fault == Fault::Size && !extent.is_strict => return Ok(Flow::Stop),
+                        wins => wins?,
+                    },
+                };
+                if wins {
                     this.budget.spend(game.terms().len() * 4)?;
                     found.push(game.replacing(index, &option));
                 }
@@ -145,25 +155,29 @@ impl Solver {
     }
 
     /// The negative of the other terms.
-    fn aim(&mut self, total: &Aim, term: &Term) -> Result<Aim> {
+    fn aim(&mut self, total: &Assessment, term: &Term) -> Result<Aim> {
         Ok(match total {
-            Aim::Grundy(total) => {
+            Assessment::Grundy(total) => {
                 Aim::Grundy(number::apply(Operator::Xor, total, &self.grundy(&Game::sum([term.clone()]))?)?)
             }
-            Aim::Form(total) => {
+            Assessment::Form(total) => {
                 let (own, opposite) = (self.form_of(term)?, self.forms.negate(*total, &self.budget)?);
                 Aim::Form(self.forms.add(own, opposite, &self.budget)?)
             }
+            _ => Aim::Loss,
         })
     }
 
-    fn meets(&mut self, aim: &Aim, option: &Game, player: Player) -> Result<bool> {
-        match aim {
-            Aim::Grundy(size) => Ok(self.grundy(option)? == *size),
-            Aim::Form(bound) => {
-                let form = self.form(option)?;
-                self.is_as_good(player, form, *bound)
-            }
+    fn wins_by_play(&mut self, game: &Game, total: &Assessment, option: &Game, player: Player) -> Result<bool> {
+        let after = self.assess(option, None)?;
+        if self.verdict(&after, player.other())? != Verdict::Loss {
+            return Ok(false);
+        }
+        // Only where both came from the retrograde analysis can the option lie on a cycle.
+        if matches!((total, after), (Assessment::Verdict(_), Assessment::Verdict(_))) {
+            self.makes_progress(game, option)
+        } else {
+            Ok(true)
         }
     }
 

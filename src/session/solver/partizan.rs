@@ -8,41 +8,47 @@ use super::space::Part;
 use crate::base::{Budget, Result};
 use crate::interp;
 use crate::solve::nodes::{FIRST_MARK, Node};
-use crate::solve::search::{self, Attempt, Halt, Memo, Search, sums};
+use crate::solve::search::{self, Attempt, BAR, Halt, Memo, Search, sums};
 use crate::theory::{Form, Player, hackenbush};
 use crate::value::{Atom, Game, Position, Ruleset, Term, Value};
 
-/// In a list of options, ends Left's and begins Right's.
-const BAR: Node = FIRST_MARK + 1;
 /// Stands after the node of a position to say that its negative is meant.
 const NEGATIVE: Node = FIRST_MARK + 2;
 
 impl Solver {
     pub(super) fn form(&mut self, game: &Game) -> Result<Form> {
+        self.try_form(game).map_err(|halt| self.explain_halt(halt))
+    }
+
+    pub(super) fn form_of(&mut self, term: &Term) -> Result<Form> {
+        self.try_form_of(term).map_err(|halt| self.explain_halt(halt))
+    }
+
+    pub(super) fn try_form(&mut self, game: &Game) -> Attempt<Form> {
         if let Some(known) = game.value() {
-            return self.forms.import(known, &self.budget);
+            return Ok(self.forms.import(known, &self.budget)?);
         }
         let mut total = Form::ZERO;
         for term in game.terms() {
-            let form = self.form_of(term)?;
+            let form = self.try_form_of(term)?;
             total = self.forms.add(total, form, &self.budget)?;
         }
         Ok(total)
     }
 
-    pub(super) fn form_of(&mut self, term: &Term) -> Result<Form> {
+    pub(super) fn try_form_of(&mut self, term: &Term) -> Attempt<Form> {
         self.budget.tick()?;
         let form = match &term.atom {
-            Atom::Position(position) => self.form_at(position).map_err(|halt| self.explain_halt(halt))?,
+            Atom::Position(position) => self.form_at(position)?,
             Atom::Value(value) => self.forms.import(value, &self.budget)?,
             Atom::Written(written) => self.forms.import(&written.value, &self.budget)?,
         };
-        if term.negated { self.forms.negate(form, &self.budget) } else { Ok(form) }
+        Ok(if term.negated { self.forms.negate(form, &self.budget)? } else { form })
     }
 
     fn form_at(&mut self, position: &Position) -> Attempt<Form> {
         if !position.ruleset.rules().is_partizan {
-            match self.grundy_of(position) {
+            match self.grundy_of(position, usize::MAX) {
                 Err(Halt::Partizan) => {}
                 value => return Ok(self.nimber(&value?)?),
             }
@@ -77,7 +83,7 @@ impl Solver {
 
     /// A game as a value of the language: one without positions gets its canonical form, by which it prints.
     pub(super) fn finished(&mut self, game: Game) -> Result<Value> {
-        if game.has_position() || game.terms().is_empty() {
+        if game.has_position() || game.is_misere() || game.terms().is_empty() {
             return Ok(game.into());
         }
         let form = self.form(&game)?;
@@ -121,10 +127,11 @@ impl Search for FormSearch<'_> {
             }
             Part::Other(term) => return Ok(Some(solver.form_of(&term)?)),
         };
+        solver.refuse_declared(node)?;
         if position.ruleset != *self.own {
             let form = match position.ruleset.rules().is_partizan {
                 true => solver.form_by_fast_engine(&position)?,
-                false => solver.by_fast_engine(&position, false)?.map(|size| solver.nimber(&size)).transpose()?,
+                false => solver.by_fast_engine(&position, 0)?.map(|size| solver.nimber(&size)).transpose()?,
             };
             if form.is_some() {
                 return Ok(form);

@@ -41,8 +41,7 @@ fn read_off(items: &[Value]) -> Option<Period> {
 }
 
 impl Solver {
-    pub(super) fn period(&mut self, subject: &Value, limit: Option<&Value>) -> Result<Value> {
-        let limit = limit.map(Value::as_count).transpose()?;
+    pub(super) fn period(&mut self, subject: &Value, limit: Option<usize>) -> Result<Value> {
         if let Value::List(_) | Value::Tuple(_) | Value::Range(_) | Value::Table(_) = subject {
             let mut items = interp::to_vec(self, &interp::member(subject.clone())?)?;
             items.truncate(limit.map_or(usize::MAX, |limit| limit + 1));
@@ -82,7 +81,9 @@ impl Solver {
             let position = ruleset.at([heap.into()]);
             let value = match self.look_up(crate::builtin::Builtin::Grundy, ruleset, &[heap as i64]) {
                 Some(value) => Some(value),
-                None if constraints.admit(self, &position.coords)? => Some(self.grundy(&position.into())?),
+                None if constraints.admit(self, &position.coords)? => {
+                    Some(self.grundy(&Value::from(ruleset.game_at(position.coords)).as_contest()?)?)
+                }
                 None => None,
             };
             values.push(value.map(|value| value.as_count()).transpose()?.map(|value| value as u32));

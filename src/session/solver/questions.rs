@@ -5,17 +5,17 @@ use std::sync::Arc;
 use super::Solver;
 use super::options::Extent;
 use crate::base::{Error, Flow, Result};
-use crate::builtin::Builtin;
+use crate::builtin::{Builtin, Topic};
 use crate::interp::{self, Arguments, Host};
 use crate::theory::{Outcome, Player};
 use crate::value::{Game, Position, Ruleset, Value};
 
 impl Solver {
     pub(super) fn answer(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value> {
-        let first = &arguments[0];
+        let (first, limit) = (&arguments[0], arguments.option("limit").map(Value::as_count).transpose()?);
         Ok(match question {
-            Builtin::Outcome => Value::Outcome(self.outcome(&first.as_game()?)?),
-            Builtin::Grundy => self.grundy(&first.as_game()?)?,
+            Builtin::Outcome => Value::Outcome(self.outcome(&first.as_contest()?, limit)?),
+            Builtin::Grundy => self.grundy(&first.as_contest()?)?,
             Builtin::Options | Builtin::LeftOptions | Builtin::RightOptions => {
                 let (game, player) = self.asked_of(question, first)?;
                 Value::list(
@@ -32,31 +32,39 @@ impl Solver {
             Builtin::Explain => {
                 self.explain(&first.as_game()?, arguments.get(1).map(Value::as_game).transpose()?.as_ref())?
             }
-            Builtin::Coords => coords(&first.as_game()?)?,
+            Builtin::Coords => coords(&first.as_playable()?)?,
             Builtin::Parts => Value::list(
                 first
-                    .as_game()?
+                    .as_playable()?
                     .terms()
                     .iter()
                     .map(|term| self.finished(Game::sum([term.clone()])))
                     .collect::<Result<_>>()?,
             ),
-            Builtin::Remoteness => self.remoteness(&first.as_game()?)?.into(),
+            Builtin::Remoteness => self.remoteness(&first.as_contest()?, limit)?.into(),
+            Builtin::Misere => match first {
+                Value::Ruleset(ruleset) if !ruleset.rules().is_puzzle => Value::Ruleset(ruleset.with_misere(true)),
+                _ => first.as_contest()?.with_misere(true).into(),
+            },
             Builtin::Positions => {
                 Value::Positions(Arc::new((first.as_ruleset()?.clone(), arguments.get(1).map(bound).transpose()?)))
             }
             Builtin::PPositions => self.p_positions(first.as_ruleset()?, bound(&arguments[1])?)?,
-            Builtin::Period => self.period(first, arguments.option("limit"))?,
-            Builtin::Graph => self.graph(first.as_game()?)?,
+            Builtin::Period => self.period(first, limit)?,
+            Builtin::Graph => self.graph(first.as_playable()?)?,
             Builtin::Table => self.table(first.as_ruleset()?, &arguments[1..])?,
             Builtin::Confused => self.compare(&first.as_game()?, &arguments[1].as_game()?)?.is_none().into(),
+            _ if question.entry().topic == Topic::Puzzles => self.puzzle_question(question, arguments)?,
             _ => self.measure(question, arguments)?,
         })
     }
 
     /// The game, and the player whose moves a question asks for.
     fn asked_of(&self, question: Builtin, subject: &Value) -> Result<(Game, Player)> {
-        let (game, name) = (subject.as_game()?, question.name());
+        let (game, name) = (
+            if question == Builtin::Options { subject.as_playable()? } else { subject.as_contest()? },
+            question.name(),
+        );
         if matches!(question, Builtin::Options | Builtin::WinningMoves) {
             self.require_impartial(&game, name, &format!("ask for `left_{name}(g)` or `right_{name}(g)`"))?;
         }
@@ -69,7 +77,11 @@ impl Solver {
         interp::each_position(self, ruleset, Some(bound), &mut |this, coords| {
             let position = ruleset.at(coords.iter().cloned());
             let known = position.cell().and_then(|cell| this.look_up(Builtin::Outcome, ruleset, &cell));
-            let outcome = if let Some(Value::Outcome(known)) = known { known } else { this.outcome(&position.into())? };
+            let outcome = if let Some(Value::Outcome(known)) = known {
+                known
+            } else {
+                this.outcome(&Value::from(ruleset.game_at(position.coords)).as_contest()?, None)?
+            };
             found.extend((outcome == Outcome::P).then(|| Position::coords_value(coords)));
             Ok(Flow::Continue)
         })?;

@@ -6,8 +6,10 @@ use smallvec::SmallVec;
 
 use super::Solver;
 use crate::base::{Error, Flow, Map, Result, words};
-use crate::interp::{self, Reached};
+use crate::interp::{self, Constraints, Reached};
+use crate::ir::{self, Ending};
 use crate::session::codec::Codec;
+use crate::solve::arena::{Arena, Verdict};
 use crate::solve::nodes::{Node, Nodes, read_number, write_number};
 use crate::solve::search::{Attempt, END, Halt, Memo, sums};
 use crate::theory::{Form, Player};
@@ -34,9 +36,13 @@ pub struct Space {
     codec: Codec,
     key: Vec<u8>,
     /// The options of the positions that stand in sums, where each is asked for many times.
-    options: Map<Node, Arc<[Node]>>,
+    options: Map<(Node, Player), Arc<[Node]>>,
     pub grundy: Memo<u32>,
-    pub remoteness: Memo<u32>,
+    /// Misère Grundy values and remoteness.
+    pub measures: [Memo<u32>; 2],
+    /// These two are for normal play, then misère.
+    pub verdicts: [Memo<[Verdict; 2]>; 2],
+    pub arenas: [Arena; 2],
     pub forms: Memo<Form>,
 }
 
@@ -46,11 +52,11 @@ impl Space {
     }
 
     pub fn bytes(&self) -> usize {
-        2 * self.nodes.bytes()
+        2 * self.nodes.bytes() + self.arenas.iter().map(Arena::bytes).sum::<usize>()
     }
 
     /// The nodes that a node is the sum of: just itself, if it is one position.
-    fn parts(&self, node: Node) -> Parts {
+    pub fn parts(&self, node: Node) -> Parts {
         let mut key = self.nodes.key(node);
         if read_number(&mut key) != SUM {
             return smallvec::smallvec![node];
@@ -83,6 +89,37 @@ impl Solver {
                 ruleset: self.engines[(head - FIRST_RULESET) as usize].ruleset.clone(),
                 coords,
             }),
+        }
+    }
+
+    /// The rules of a node that is a plain position, without decoding it.
+    fn rules_of(&self, part: Node) -> Option<&ir::Game> {
+        let index = read_number(&mut self.space.nodes.key(part)).checked_sub(FIRST_RULESET)?;
+        Some(self.engines[index as usize].ruleset.rules())
+    }
+
+    pub(super) fn is_impartial_part(&self, part: Node) -> bool {
+        self.rules_of(part).is_some_and(|rules| !rules.is_partizan) || self.is_impartial(&self.game_of(part))
+    }
+
+    pub(super) fn ending_of(&mut self, part: Node) -> Result<Option<Ending>> {
+        if self.rules_of(part).is_some_and(|rules| rules.endings.is_empty()) {
+            return Ok(None);
+        }
+        match self.part_of(part) {
+            Part::Position(position) | Part::Other(Term { atom: Atom::Position(position), .. }) => {
+                Constraints::of(&position.ruleset).ending(self, &position.coords)
+            }
+            Part::Other(_) => Ok(None),
+        }
+    }
+
+    /// A declared loss is just a position without moves. A win or a draw has no value.
+    pub(super) fn refuse_declared(&mut self, part: Node) -> Attempt<()> {
+        if matches!(self.ending_of(part)?, Some(Ending::Win | Ending::Draw)) {
+            Err(Halt::Declared(part))
+        } else {
+            Ok(())
         }
     }
 
@@ -143,23 +180,26 @@ impl Solver {
         if flow == Flow::Stop { Err(Halt::Spent) } else { Ok(()) }
     }
 
-    fn options_of_part(&mut self, part: Node) -> Attempt<Arc<[Node]>> {
-        if let Some(options) = self.space.options.get(&part) {
+    fn options_of_part(&mut self, part: Node, player: Player) -> Attempt<Arc<[Node]>> {
+        let player = if self.is_impartial_part(part) { Player::Left } else { player };
+        if let Some(options) = self.space.options.get(&(part, player)) {
             return Ok(options.clone());
         }
         let mut options = vec![];
-        self.push_options_of_part(part, Player::Left, &mut options)?;
-        Ok(self.space.options.entry(part).or_insert(options.into()).clone())
+        self.push_options_of_part(part, player, &mut options)?;
+        Ok(self.space.options.entry((part, player)).or_insert(options.into()).clone())
     }
 
-    /// One node for a whole sum, as a multiset of the parts that still have a move.
+    /// One node for a whole sum, as a multiset of the parts that still have a move or declare an ending.
     fn node_of_parts(&mut self, parts: &[Node]) -> Attempt<Node> {
         if let [only] = parts {
             return Ok(*only);
         }
         let mut live = Parts::new();
         for &part in parts {
-            if !self.options_of_part(part)?.is_empty() {
+            let is_stuck = self.options_of_part(part, Player::Left)?.is_empty()
+                && self.options_of_part(part, Player::Right)?.is_empty();
+            if !is_stuck || self.ending_of(part)?.is_some() {
                 live.push(part);
             }
         }
@@ -180,17 +220,17 @@ impl Solver {
     }
 
     /// Appends the options of a node, each as one whole node.
-    pub(super) fn push_whole_options(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<()> {
+    pub(super) fn push_whole_options(&mut self, node: Node, player: Player, options: &mut Vec<Node>) -> Attempt<()> {
         let parts = self.space.parts(node);
         for (index, &part) in parts.iter().enumerate().filter(|&(index, part)| index == 0 || parts[index - 1] != *part)
         {
             let (mut fresh, kept);
             let own: &[Node] = if parts.len() == 1 {
                 fresh = vec![];
-                self.push_options_of_part(part, Player::Left, &mut fresh)?;
+                self.push_options_of_part(part, player, &mut fresh)?;
                 &fresh
             } else {
-                kept = self.options_of_part(part)?;
+                kept = self.options_of_part(part, player)?;
                 &kept
             };
             for option in sums(own) {
@@ -203,19 +243,31 @@ impl Solver {
     }
 
     /// A halt in the user's words.
-    pub(super) fn explain_halt(&self, halt: Halt) -> Error {
+    pub(super) fn explain_halt(&mut self, halt: Halt) -> Error {
         match halt {
             Halt::Error(error) => error,
             Halt::Cycle(nodes) => {
                 let mut shown: Vec<String> = nodes.iter().take(6).map(|&node| self.game_of(node).brief()).collect();
                 shown.extend((nodes.len() > 6).then(|| format!("({} more)", words::grouped(nodes.len() as u64 - 6))));
-                Error::new("play can go on for ever: the moves have a cycle")
+                Error::new("this question has no answer here: the moves have a cycle, so play can go on for ever")
                     .note(format!("{} -> {}", shown.join(" -> "), shown[0]))
-                    .hint("a guard such as `if n > 0` may be missing")
+                    .hint("with cycles, ask an impartial game for its `outcome`, `winning_moves` or `remoteness`; or add a missing guard")
             }
             Halt::Circular(node) => {
                 Error::new(format!("the answer for {} depends on itself", self.game_of(node).brief()))
                     .hint("a rule may ask only about positions whose play does not need that rule's answer")
+            }
+            Halt::Declared(node) => {
+                let what = match self.ending_of(node) {
+                    Ok(Some(Ending::Draw)) => "a draw",
+                    Ok(Some(Ending::Lose)) => "a loss",
+                    _ => "a win",
+                };
+                Error::new(format!(
+                    "this game has no value: its rules declare {what} at {}",
+                    self.game_of(node).brief()
+                ))
+                .hint("ask for its `outcome`, `winning_moves` or `remoteness`")
             }
             Halt::Partizan => Error::new("this question needs an impartial game, and play reaches a partizan position"),
             Halt::Spent => Error::too_large("the limit on positions was reached"),

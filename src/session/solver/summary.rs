@@ -1,35 +1,50 @@
 //! What is said of a position that stands alone as a statement.
 
 use super::Solver;
+use super::assess::Assessment;
 use super::options::Extent;
 use crate::base::Result;
 use crate::session::{Summary, Winning, Worth};
+use crate::solve::search::Halt;
 use crate::theory::Player;
 use crate::value::Game;
 
-const EXTENT: Extent = Extent { moves: 5, looks: 500_000 };
+const EXTENT: Extent = Extent { moves: 5, looks: 500_000, is_strict: false };
+/// Where the outcome came without a Grundy value, this many positions go into looking for one.
+const POSITIONS_FOR_A_VALUE: usize = 200_000;
 
 impl Solver {
-    /// The Grundy value of an impartial game, and the canonical form of any other.
     pub(super) fn worth(&mut self, game: &Game) -> Result<Worth> {
-        if let Some(value) = self.impartial_value(game)? {
-            return Ok(Worth::Grundy(value));
+        let mut assessment = self.assess(game, None)?;
+        if matches!(assessment, Assessment::Verdict(_)) {
+            match self.try_grundy(game, POSITIONS_FOR_A_VALUE) {
+                Err(Halt::Error(error)) if error.ends_the_run() => return Err(error),
+                attempt => assessment = attempt.unwrap_or(assessment),
+            }
         }
-        let form = self.form(game)?;
-        Ok(Worth::Value(self.exported(form)))
+        Ok(match assessment {
+            Assessment::Grundy(value) => Worth::Grundy(value),
+            Assessment::MisereGrundy(value) => Worth::MisereGrundy(value.into()),
+            Assessment::Form(form) => Worth::Value(self.exported(form)),
+            Assessment::Verdict(_) | Assessment::Verdicts(_) => Worth::None,
+        })
     }
 
     pub fn summary(&mut self, game: &Game) -> Result<Summary> {
-        let (outcome, worth) = (self.outcome(game)?, self.worth(game)?);
+        let (outcome, worth) = (self.outcome(game, None)?, self.worth(game)?);
         let mut parts = vec![];
-        for term in game.terms().iter().filter(|_| game.terms().len() > 1) {
+        for term in game
+            .terms()
+            .iter()
+            .filter(|_| game.terms().len() > 1 && matches!(worth, Worth::Grundy(_) | Worth::Value(_)))
+        {
             let part = Game::sum([term.clone()]);
             parts.push((part.clone(), self.worth(&part)?));
         }
         let left = self.winning_moves(game, Player::Left, EXTENT)?;
-        let winning = match worth {
-            Worth::Value(_) => vec![left, self.winning_moves(game, Player::Right, EXTENT)?],
-            _ => vec![Winning { player: None, ..left }],
+        let winning = match self.is_impartial(game) && !matches!(worth, Worth::Value(_)) {
+            true => vec![Winning { player: None, ..left }],
+            false => vec![left, self.winning_moves(game, Player::Right, EXTENT)?],
         };
         Ok(Summary { game: game.clone(), outcome, worth, parts, winning })
     }

@@ -3,7 +3,7 @@
 use super::Solver;
 use crate::base::{Budget, Flow, Result};
 use crate::interp::{self, Constraints, Reached};
-use crate::ir::{Expr, Kind, Player};
+use crate::ir::{Ending, Expr, Kind, Player};
 use crate::shape::{self, Rules};
 use crate::solve::search::{Attempt, Halt};
 use crate::solve::table::{Cell, CellRules, Constraint, Layout, Plan, Table};
@@ -20,6 +20,8 @@ const JUMP: usize = 16;
 pub struct Dense {
     plan: Plan,
     rules: Rules,
+    /// Whether every move falls in the plan's order.
+    pub ends: bool,
     /// Which rules are not made of rays.
     other_rules: Vec<bool>,
     pub table: Option<Table>,
@@ -35,7 +37,7 @@ impl Dense {
         if rules.arity > MAX_ARITY || game.coordinates.iter().any(|coordinate| coordinate.kind != Kind::Natural) {
             return None;
         }
-        let order = shape::fill_order(&rules);
+        let (order, ends) = shape::fill_order(&rules);
         let falls = |direction: &Vec<i64>| order.iter().map(|&axis| direction[axis]).find(|&step| step != 0) > Some(0);
         let (mut rays, mut other_rules) = (vec![], vec![]);
         for rule in &rules.moves {
@@ -43,6 +45,8 @@ impl Dense {
                 .as_ref()
                 .ok()
                 .and_then(|moves| moves.iter().map(|one| shape::ray(&rules, one).filter(falls)).collect());
+            // A ray would run on from a position where play has ended.
+            let own = own.filter(|_| game.endings.is_empty());
             other_rules.push(own.is_none());
             rays.extend(own.into_iter().flatten());
         }
@@ -55,8 +59,9 @@ impl Dense {
         let clamps = game.clamps.iter().map(|clamp| constraint(Some(clamp.coordinate), &clamp.bound));
         let constraints =
             clamps.chain(game.requires.iter().map(|require| constraint(None, &require.condition))).collect();
-        let plan = Plan { order, rays, has_other_moves: other_rules.contains(&true), constraints };
-        Some(Dense { plan, other_rules, table: None, hinted: vec![false; rules.arity], searched: 0, rules })
+        let plan =
+            Plan { order, rays, has_other_moves: other_rules.contains(&true) || !game.endings.is_empty(), constraints };
+        Some(Dense { plan, other_rules, table: None, hinted: vec![false; rules.arity], searched: 0, ends, rules })
     }
 
     /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.
@@ -96,12 +101,13 @@ impl Dense {
 
 impl Solver {
     /// The Grundy value from a table, or from a search that turns out cheaper. None if neither gave it.
+    /// The search may meet `allowed` new positions.
     pub(super) fn by_table(
         &mut self,
         index: usize,
         dense: &mut Dense,
         position: &Position,
-        may_search: bool,
+        allowed: usize,
     ) -> Attempt<Option<u32>> {
         let Some(cell) = position.cell() else { return Ok(None) };
         let hints = dense.rules.clamped(&self.engines[index].hints);
@@ -115,11 +121,11 @@ impl Solver {
             };
             let kept = dense.table.as_ref().filter(|table| table.layout.sides == layout.sides).map(Table::len);
             let more = count.saturating_sub(kept.unwrap_or(0));
-            if !self.budget.has_room(more) {
+            if !self.budget.has_room(more) || (!dense.ends && more / CELLS_A_POSITION > allowed.max(SMALL)) {
                 return Ok(None);
             }
             if !is_wanted && more > SMALL.max(dense.searched * CELLS_A_POSITION) {
-                if !may_search {
+                if allowed == 0 {
                     dense.searched += 1;
                     return Ok(None);
                 }
@@ -149,7 +155,7 @@ impl Solver {
             let outer = table.layout.outer();
             let escaped: Vec<usize> = (0..cell.len()).filter(|&axis| axis != outer && table.escapes[axis]).collect();
             match table.get(&cell) {
-                None if !escaped.is_empty() => escaped.into_iter().for_each(|axis| sides[axis] *= 2),
+                None if dense.ends && !escaped.is_empty() => escaped.into_iter().for_each(|axis| sides[axis] *= 2),
                 found => return Ok(found),
             }
             is_wanted = false;
@@ -188,6 +194,9 @@ impl CellRules for Interpreted<'_> {
 
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
         let coords: Coords = cell.iter().copied().map(Value::Int).collect();
+        if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
+            return Ok(ending == Ending::Lose);
+        }
         let (ruleset, mut parts) = (self.ruleset, Cell::new());
         let flow = interp::moves(
             self.solver,

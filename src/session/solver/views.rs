@@ -13,9 +13,14 @@ impl Solver {
     pub(super) fn graph(&mut self, start: Game) -> Result<Value> {
         let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
         let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
-        let is_partizan = matches!(self.worth(&games[0])?, Worth::Value(_));
+        let is_puzzle = games[0].puzzle().is_some();
+        let is_partizan =
+            !self.is_impartial(&games[0]) || (!is_puzzle && matches!(self.worth(&games[0])?, Worth::Value(_)));
         while let Some(game) = games.get(nodes.len()).cloned() {
-            let (outcome, value) = (self.outcome(&game)?, self.entry(&game, is_partizan)?);
+            let (outcome, value) = match game.position().filter(|_| is_puzzle) {
+                Some(position) => (None, self.is_goal(position)?.then(|| Value::text("goal")).into()),
+                None => (Some(self.outcome(&game, None)?), self.entry(&game, is_partizan)?),
+            };
             let mut options_of = |player| {
                 let number = |option: Game| {
                     *numbers.entry(option.clone()).or_insert_with(|| {
@@ -58,7 +63,10 @@ impl Solver {
 
     /// A value as a graph or table shows it: where the whole is partizan, even a nimber is a canonical form.
     fn entry(&mut self, game: &Game, is_partizan: bool) -> Result<Value> {
-        if is_partizan { self.form(game).map(|form| self.exported(form)) } else { Ok(self.worth(game)?.value()) }
+        Ok(match self.worth(game)? {
+            Worth::Grundy(size) if is_partizan => self.nimber(&size).map(|form| self.exported(form))?,
+            worth => worth.value(),
+        })
     }
 
     /// The cells whose first coordinates are `coords`.
@@ -73,7 +81,15 @@ impl Solver {
             let mut position = ruleset.at(coords.iter().cloned());
             let exists =
                 constraints.conform(self, &mut position.coords)? && constraints.admit(self, &position.coords)?;
-            return if exists { self.entry(&position.into(), ruleset.rules().is_partizan) } else { Ok(Value::None) };
+            if !exists {
+                return Ok(Value::None);
+            }
+            // A game without a value still has an outcome to show.
+            let game = Value::from(ruleset.game_at(position.coords)).as_contest()?;
+            return match self.entry(&game, ruleset.rules().is_partizan)? {
+                Value::None => self.outcome(&game, None).map(Value::Outcome),
+                value => Ok(value),
+            };
         };
         let mut cells = Vec::with_capacity(axis.ticks.len());
         for tick in &axis.ticks {

@@ -1,0 +1,261 @@
+//! Retrograde analysis, for impartial games with cycles, declared endings or no end.
+//!
+//! A question explores the undecided positions nearest to its own, and works backwards from those that are decided.
+//! Moves and verdicts are kept for later questions.
+
+use std::collections::VecDeque;
+
+use super::nodes::Node;
+use super::search::{Attempt, Halt};
+use crate::base::{Budget, Error, Fault, Result};
+
+/// For the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Loss,
+    Draw,
+    Win,
+}
+
+pub trait Rules {
+    fn budget(&self) -> &Budget;
+    /// Appends the options of a node. If it has none, says how play ends there.
+    fn expand(&mut self, node: Node, options: &mut Vec<Node>) -> Attempt<Option<Verdict>>;
+}
+
+const NONE: u32 = u32::MAX;
+/// The first round explores this many positions, and each later one four times as many.
+const FIRST_ROUND: usize = 256;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Where in `edges` its number of options stands, followed by the options; `NONE` if it is not expanded.
+    start: u32,
+    /// Its place in the present round; meaningful only if that place holds it.
+    place: u32,
+    remoteness: u32,
+    verdict: Option<Verdict>,
+    /// A win found in a part of the graph may have a quicker one outside.
+    is_exact: bool,
+}
+
+const UNSEEN: Entry = Entry { start: NONE, place: NONE, remoteness: 0, verdict: None, is_exact: false };
+
+#[derive(Default)]
+pub struct Arena {
+    entries: Vec<Entry>,
+    edges: Vec<Node>,
+}
+
+/// The positions of one round, nearest first.
+struct Round {
+    nodes: Vec<Node>,
+    /// The first this many have had their options taken in, or are decided.
+    done: usize,
+    /// Every position at fewer moves than this from the root is among those.
+    radius: u32,
+    wants_exact: bool,
+    /// Why some position stays unexplored: its moves lead to numbers past the limit.
+    blocked: Option<Error>,
+}
+
+impl Arena {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.entries[..]) + size_of_val(&self.edges[..])
+    }
+
+    /// The verdict and the remoteness, which is only a bound unless `exact`. None if `limit` positions do not decide it.
+    pub fn decide(
+        &mut self,
+        rules: &mut dyn Rules,
+        root: Node,
+        exact: bool,
+        limit: usize,
+    ) -> Attempt<Option<(Verdict, u32)>> {
+        let mut round = Round { nodes: vec![], done: 0, radius: 0, wants_exact: exact, blocked: None };
+        self.enter(root, &mut round);
+        let (mut size, mut layer_end) = (FIRST_ROUND, 1);
+        while !round.trusts(&self.entries[root as usize]) {
+            if round.done >= limit {
+                return Ok(None);
+            }
+            if let Some(error) = round.blocked.clone().filter(|_| round.done == round.nodes.len()) {
+                return Err(error.into());
+            }
+            while round.done < round.nodes.len().min(size).min(limit) {
+                self.take_in(rules, round.nodes[round.done], &mut round)?;
+                round.done += 1;
+                if round.done == layer_end && round.blocked.is_none() {
+                    (round.radius, layer_end) = (round.radius + 1, round.nodes.len());
+                }
+            }
+            self.work_backwards(&round, rules.budget())?;
+            size = size.saturating_mul(4);
+        }
+        let Entry { verdict, remoteness, .. } = self.entries[root as usize];
+        Ok(verdict.map(|verdict| (verdict, remoteness)))
+    }
+
+    /// Of a node that has been expanded.
+    pub fn options(&self, node: Node) -> &[Node] {
+        let start = self.entries[node as usize].start as usize;
+        &self.edges[start + 1..][..self.edges[start] as usize]
+    }
+
+    fn enter(&mut self, node: Node, round: &mut Round) {
+        if self.entries.len() <= node as usize {
+            self.entries.resize(node as usize + 1, UNSEEN);
+        }
+        let place = &mut self.entries[node as usize].place;
+        if round.nodes.get(*place as usize) != Some(&node) {
+            *place = round.nodes.len() as u32;
+            round.nodes.push(node);
+        }
+    }
+
+    fn take_in(&mut self, rules: &mut dyn Rules, node: Node, round: &mut Round) -> Attempt<()> {
+        if self.entries[node as usize].start == NONE {
+            let mut options = vec![];
+            let verdict = match rules.expand(node, &mut options) {
+                Err(Halt::Error(error)) if error.fault == Fault::Size => {
+                    round.blocked = Some(error);
+                    return Ok(());
+                }
+                verdict => verdict?,
+            };
+            let start = u32::try_from(self.edges.len()).ok().filter(|&start| start != NONE);
+            let start = start.ok_or_else(|| Error::too_large("the analysis has reached its limit of 2^32 moves"))?;
+            self.edges.push(options.len() as u32);
+            self.edges.append(&mut options);
+            let entry = &mut self.entries[node as usize];
+            *entry = Entry { start, verdict, is_exact: verdict.is_some(), ..*entry };
+            rules.budget().count(1);
+        }
+        if !round.trusts(&self.entries[node as usize]) {
+            for index in 0..self.options(node).len() {
+                self.enter(self.options(node)[index], round);
+            }
+        }
+        Ok(rules.budget().spend(1 + self.options(node).len())?)
+    }
+
+    fn work_backwards(&mut self, round: &Round, budget: &Budget) -> Result<()> {
+        let graph = Backwards::of(self, round, budget)?;
+        let entry = |place: usize| self.entries[round.nodes[place] as usize];
+        let trusted = || (0..round.nodes.len()).filter(|&place| round.trusts(&entry(place)));
+        let mut seeds: Vec<(u32, u32, Verdict)> = trusted()
+            .filter_map(|place| {
+                Some((entry(place).remoteness, place as u32, entry(place).verdict.filter(|&v| v != Verdict::Draw)?))
+            })
+            .collect();
+        seeds.sort_unstable();
+        let frontier: Vec<u32> = (0..round.nodes.len())
+            .filter(|&place| (place >= round.done || entry(place).start == NONE) && !round.trusts(&entry(place)))
+            .map(|place| place as u32)
+            .collect();
+        let is_whole = frontier.is_empty() && trusted().all(|place| entry(place).is_exact);
+
+        // A position is surely drawn if it stays undecided even when each unexplored one counts as both won and lost.
+        let mut may_be_decided = vec![false; round.nodes.len()];
+        if !frontier.is_empty() {
+            let either = frontier.iter().flat_map(|&place| [(0, place, Verdict::Win), (0, place, Verdict::Loss)]);
+            graph.spread(&either.chain(seeds.iter().copied()).collect::<Vec<_>>(), budget, |place, _, _| {
+                may_be_decided[place] = true
+            })?;
+        }
+        let mut found = vec![];
+        graph.spread(&seeds, budget, |place, verdict, remoteness| {
+            may_be_decided[place] = true;
+            found.push((place as u32, verdict, remoteness));
+        })?;
+        for (place, verdict, remoteness) in found {
+            // A quicker end would lie within the part that is explored.
+            let is_exact = is_whole || (round.wants_exact && place == 0 && remoteness < round.radius);
+            let entry = &mut self.entries[round.nodes[place as usize] as usize];
+            *entry = Entry { verdict: Some(verdict), remoteness, is_exact, ..*entry };
+        }
+        for place in (0..round.done).filter(|&place| graph.degrees[place] > 0 && !may_be_decided[place]) {
+            let entry = &mut self.entries[round.nodes[place] as usize];
+            (entry.verdict, entry.is_exact) = (Some(Verdict::Draw), true);
+        }
+        Ok(())
+    }
+}
+
+impl Round {
+    /// Whether the position's verdict will do, so that its options do not matter.
+    fn trusts(&self, entry: &Entry) -> bool {
+        entry.verdict.is_some() && (entry.is_exact || !self.wants_exact)
+    }
+}
+
+/// The moves of a round's open positions, reversed, between their places.
+struct Backwards {
+    /// The number of options; 0 for a position that is decided or unexplored.
+    degrees: Vec<u32>,
+    ends: Vec<u32>,
+    sources: Vec<u32>,
+}
+
+impl Backwards {
+    fn of(arena: &Arena, round: &Round, budget: &Budget) -> Result<Backwards> {
+        budget.reserve::<[u32; 8]>(round.nodes.len())?;
+        let place_of = |node: Node| arena.entries[node as usize].place as usize;
+        let open = || {
+            round.nodes[..round.done].iter().zip(0..).filter(|(node, _)| {
+                let entry = &arena.entries[**node as usize];
+                entry.start != NONE && !round.trusts(entry)
+            })
+        };
+        let (mut degrees, mut ends) = (vec![0; round.nodes.len()], vec![0u32; round.nodes.len()]);
+        for (&node, place) in open() {
+            degrees[place as usize] = arena.options(node).len() as u32;
+            arena.options(node).iter().for_each(|&option| ends[place_of(option)] += 1);
+            budget.spend(arena.options(node).len())?;
+        }
+        let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        budget.reserve::<u32>(total as usize)?;
+        let mut sources = vec![0; total as usize];
+        for (&node, place) in open() {
+            for &option in arena.options(node) {
+                sources[ends[place_of(option)] as usize] = place;
+                ends[place_of(option)] += 1;
+            }
+            budget.spend(arena.options(node).len())?;
+        }
+        Ok(Backwards { degrees, ends, sources })
+    }
+
+    /// A move to a loss wins, and a position whose moves all lead to wins is lost. If the seeds come in order of
+    /// remoteness, so do the finds, which makes the winner hurry and the loser stall.
+    fn spread(
+        &self,
+        seeds: &[(u32, u32, Verdict)],
+        budget: &Budget,
+        mut find: impl FnMut(usize, Verdict, u32),
+    ) -> Result<()> {
+        let (mut hopes, mut is_won) = (self.degrees.clone(), vec![false; self.degrees.len()]);
+        let (mut queue, mut seeds) = (VecDeque::<(u32, u32, Verdict)>::new(), seeds.iter().copied().peekable());
+        loop {
+            let seed = seeds.next_if(|seed| queue.front().is_none_or(|(remoteness, ..)| seed.0 <= *remoteness));
+            let Some((remoteness, place, verdict)) = seed.or_else(|| queue.pop_front()) else { return Ok(()) };
+            let start = place.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+            let sources = &self.sources[start as usize..self.ends[place as usize] as usize];
+            for &source in sources {
+                let at = source as usize;
+                let follows = match verdict {
+                    Verdict::Loss => (!std::mem::replace(&mut is_won[at], true)).then_some(Verdict::Win),
+                    _ => {
+                        hopes[at] -= 1;
+                        (hopes[at] == 0).then_some(Verdict::Loss)
+                    }
+                };
+                if let Some(verdict) = follows {
+                    find(at, verdict, remoteness + 1);
+                    queue.push_back((remoteness + 1, source, verdict));
+                }
+            }
+            budget.spend(1 + sources.len())?;
+        }
+    }
+}
