@@ -116,3 +116,50 @@ fn boards() {
     ];
     insta::assert_snapshot!(messages(2, &programs));
 }
+
+#[test]
+fn endings() {
+    let programs = [
+        "misere(Nim(1)) + Nim(1)",
+        "misere(Nim(2)) == Nim(2)",
+        "-misere(Nim(2))",
+        "value(misere(Nim(2)))",
+        "grundy(misere(Hackenbush(\"B\")))",
+        "misere(\"Nim\")",
+        "game G(n) { win if n; subtract 1 }; outcome(G(2))",
+        "game G(n) { win if n == 0; subtract 1 }; grundy(G(2))",
+        "game G(n) { draw if n == 0; subtract 1 }; value(G(2))",
+        "game G(n) { win if n == 0; subtract 1 }; outcome(G(2) + Nim(2))",
+        "game G(n) { lose if n == 0; subtract 1 }; outcome(misere(G(2) + Nim(2)))",
+        "game G(n) { left move 1 - n; right move 1 - n }; outcome(G(0))",
+        "game G(n) { draw if n == 0; left subtract 1 }; outcome(G(1))",
+        "outcome(Nim(1), limit: -1)",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}
+
+#[test]
+fn endless_graphs() {
+    let programs = [
+        "game Up(n) { move n + 1 }; outcome(Up(0), limit: 1000)",
+        "game Up(n) { move n + 1 }; remoteness(Up(0), limit: 1000)",
+    ];
+    insta::assert_snapshot!(messages(3, &programs));
+}
+
+#[test]
+fn puzzles() {
+    let programs = [
+        "puzzle Q(n) { move n + 1 }; solve(Q(0))",
+        "game G(n) { subtract 1; goal n == 0 }; G(1)",
+        "puzzle Q(n) { subtract 1; win if n == 1; goal n == 0 }; solve(Q(2))",
+        "puzzle Q(n) { left subtract 1; goal n == 0 }; solve(Q(2))",
+        "puzzle Q(n) { move Down: n -= 1; goal n == 0 }; replay(Q(1), [\"Down\", \"Down\"])",
+        "puzzle Q(n) { move Down: n -= 1; goal n == 0 }; replay(Q(1), [\"Up\"])",
+        "puzzle Q(n) { subtract 1; goal n == 0 }; outcome(Q(1))",
+        "puzzle Q(n) { subtract 1; goal n == 0 }; Q(1) + Nim(1)",
+        "puzzle Q(n) { subtract 1; goal n }; solve(Q(1))",
+        "solve(Nim(3))",
+    ];
+    insta::assert_snapshot!(messages(2, &programs));
+}

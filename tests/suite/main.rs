@@ -3,10 +3,12 @@
 mod brute_force;
 mod command;
 mod docs;
+mod endings;
 mod engines;
 mod errors;
 mod graphs;
 mod language;
 mod layering;
 mod partizan;
+mod puzzles;
 mod runner;
