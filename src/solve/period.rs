@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use crate::base::{Budget, Result};
 use crate::shape::{HeapRules, Take};
 
 /// g(n + period) = g(n) + saltus for all n ≥ preperiod.
@@ -59,9 +60,21 @@ pub fn conjecture(values: &[i64], with_saltus: bool) -> Option<Period> {
 /// The least period that a theorem draws from the first values of these rules.
 pub fn prove(rules: &HeapRules, values: &[u32]) -> Option<Period> {
     match rules {
-        HeapRules::Takes(takes) => prove_takes(takes, values),
+        HeapRules::Takes(takes) => prove_takes(takes, values.len(), tails(values)),
         HeapRules::AllBut(excluded) => prove_all_but(excluded.last().copied().unwrap_or(0), values),
     }
+}
+
+/// As [`prove`], for a table so long that the search must heed the budget.
+pub fn prove_within(rules: &HeapRules, values: &[u32], budget: &Budget) -> Result<Option<Period>> {
+    let HeapRules::Takes(takes) = rules else { return Ok(prove(rules, values)) };
+    let mut spent = Ok(());
+    let in_budget = |_: &Period| {
+        spent = budget.spend(4);
+        spent.is_ok()
+    };
+    let found = prove_takes(takes, values.len(), tails(values).take_while(in_budget));
+    spent.map(|()| found)
 }
 
 /// Whether some theorem could ever prove a period.
@@ -73,7 +86,7 @@ pub fn is_provable(rules: &HeapRules) -> bool {
 /// k·n₀ + (k − 1)·p + t, it holds for ever, as the largest heap left by a later move can gain or lose p. With k = 1
 /// this is the window that repeats in a subtraction game. A divisor of p that is a period meets the condition too, so
 /// the first p found is the least.
-fn prove_takes(takes: &[Take], values: &[u32]) -> Option<Period> {
+fn prove_takes(takes: &[Take], length: usize, tails: impl Iterator<Item = Period>) -> Option<Period> {
     let lasting = || takes.iter().filter(|take| *take.sizes.end() == usize::MAX);
     if lasting().any(|take| take.unequal) {
         return None;
@@ -82,8 +95,8 @@ fn prove_takes(takes: &[Take], values: &[u32]) -> Option<Period> {
     let most = lasting().map(|take| take.amount).max().unwrap_or(0);
     let change = |take: &Take| take.sizes.end().checked_add(1).unwrap_or(*take.sizes.start());
     let uniform_from = takes.iter().map(change).max().unwrap_or(0);
-    tails(values).find(|found| {
-        let checked = values.len() - found.period;
+    tails.take_while(|found| heaps * found.period <= length).find(|found| {
+        let checked = length - found.period;
         let enough = heaps * found.preperiod.max(1) + (heaps - 1) * found.period + most;
         found.saltus == 0 && checked >= enough.max(uniform_from)
     })
