@@ -5,6 +5,7 @@ use std::hash::Hash;
 /// A set of small numbers. Every index and every shift must be less than the type's width.
 pub trait Bits: Clone + Default + Ord + Hash {
     fn is_empty(&self) -> bool;
+    fn count(&self) -> u32;
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
     fn without(&self, other: &Self) -> Self;
@@ -69,6 +70,11 @@ macro_rules! machine_bits {
             #[inline]
             fn is_empty(&self) -> bool {
                 *self == 0
+            }
+
+            #[inline]
+            fn count(&self) -> u32 {
+                self.count_ones()
             }
 
             #[inline]

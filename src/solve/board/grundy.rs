@@ -1,8 +1,9 @@
-//! Grundy values of regions, by the mex of all their options.
+//! Grundy values of regions, by the mex of all their options where cut-offs do not apply.
 
 use smallvec::SmallVec;
 
 use super::Solved;
+use super::known::Known;
 use super::memo::Memo;
 use super::moves::each_option;
 use super::region::{Part, Piece};
@@ -12,7 +13,7 @@ use crate::theory::Player;
 
 pub struct GrundySearch<'a, const N: usize> {
     pub rules: &'a Rules,
-    pub memo: &'a mut Memo<u32, N>,
+    pub memo: &'a mut Memo<Known, N>,
     pub budget: &'a Budget,
 }
 
@@ -22,13 +23,25 @@ impl<const N: usize> GrundySearch<'_, N> {
         parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.region(&part.piece)?))
     }
 
-    fn region(&mut self, piece: &Piece<N>) -> Solved<u32> {
-        if let Some(value) = self.memo.get(piece) {
+    /// A line of one symbol breaks into few different regions, and nearly all of their values are needed.
+    pub fn cuts_off(&self, piece: &Piece<N>) -> bool {
+        self.rules.ends && (N > 1 || piece.size().rows().min(piece.size().columns()) > 1)
+    }
+
+    pub fn region(&mut self, piece: &Piece<N>) -> Solved<u32> {
+        let mut known = self.memo.get(piece).unwrap_or_default();
+        if known.value().is_none() && self.cuts_off(piece) {
+            known = self.probe(piece, known, None)?;
+        }
+        if let Some(value) = known.value() {
             return Ok(value);
         }
         self.memo.open(piece)?;
         let solved = stack::deep(|| self.mex(piece));
-        self.memo.close(piece, solved, self.budget)
+        self.memo.close(piece);
+        let value = solved?;
+        self.memo.set(piece, Known::exactly(value), self.budget)?;
+        Ok(value)
     }
 
     fn mex(&mut self, piece: &Piece<N>) -> Solved<u32> {
@@ -39,7 +52,7 @@ impl<const N: usize> GrundySearch<'_, N> {
                 seen.resize(value + 1, false);
             }
             seen[value] = true;
-            Ok(())
+            Ok(true)
         })?;
         Ok(seen.iter().take_while(|&&seen| seen).count() as u32)
     }

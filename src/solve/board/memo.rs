@@ -52,12 +52,18 @@ impl<B: Bits, V: Copy, const N: usize> Table<B, V, N> {
         found.map(|entry| entry.value)
     }
 
-    fn insert(&mut self, Region { size, planes }: &Region<B, N>, value: V, budget: &Budget) -> Result<()> {
+    fn set(&mut self, Region { size, planes }: &Region<B, N>, value: V, budget: &Budget) -> Result<()> {
+        let hash = Self::hash(*size, planes);
+        if let Some(entry) = self.0.find_mut(hash, |entry| entry.size == *size && entry.planes == *planes) {
+            entry.value = value;
+            return Ok(());
+        }
+        budget.count(1);
         if self.0.len() == self.0.capacity() {
             budget.reserve::<u8>(2 * self.0.allocation_size())?;
         }
         let entry = Entry { planes: planes.clone(), size: *size, value };
-        self.0.insert_unique(Self::hash(*size, planes), entry, |entry| Self::hash(entry.size, &entry.planes));
+        self.0.insert_unique(hash, entry, |entry| Self::hash(entry.size, &entry.planes));
         Ok(())
     }
 }
@@ -94,17 +100,17 @@ impl<V: Copy, const N: usize> Memo<V, N> {
         if self.open.insert(piece.clone()) { Ok(()) } else { Err(Halt::Unsuitable) }
     }
 
-    /// Ends the work on a region, and keeps its value if one was found.
-    pub fn close(&mut self, piece: &Piece<N>, solved: Solved<V>, budget: &Budget) -> Solved<V> {
+    /// Ends the work on a region, whether or not a value was found.
+    pub fn close(&mut self, piece: &Piece<N>) {
         self.open.remove(piece);
-        let value = solved?;
+    }
+
+    pub fn set(&mut self, piece: &Piece<N>, value: V, budget: &Budget) -> Result<()> {
         match piece {
-            Piece::Single(region) => self.single.insert(region, value, budget)?,
-            Piece::Double(region) => self.double.insert(region, value, budget)?,
-            Piece::Wide(region) => self.wide.insert(region, value, budget)?,
+            Piece::Single(region) => self.single.set(region, value, budget),
+            Piece::Double(region) => self.double.set(region, value, budget),
+            Piece::Wide(region) => self.wide.set(region, value, budget),
         }
-        budget.count(1);
-        Ok(value)
     }
 
     pub fn len(&self) -> usize {

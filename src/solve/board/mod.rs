@@ -2,11 +2,18 @@
 //!
 //! A board is a sum of independent regions ([`split`]). Each is held as bit planes ([`region`]), turned to a standard
 //! orientation ([`symmetry`]) and solved once ([`memo`]). All of this is derived from the patterns ([`rules`]).
+//! Where they show that play ends ([`ending`]), an impartial search skips most options ([`cutoff`]).
 
 mod bits;
+mod cutoff;
+mod effort;
+mod ending;
+mod graph;
 mod grundy;
+mod known;
 mod memo;
 mod moves;
+mod pairing;
 mod region;
 mod rules;
 mod split;
@@ -20,6 +27,7 @@ use crate::base::{Budget, Result};
 use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
 use grundy::GrundySearch;
+use known::Known;
 use memo::{Halt, Memo};
 use rules::Rules;
 use value::ValueSearch;
@@ -81,7 +89,7 @@ trait Solver {
 
 struct Engine<const N: usize> {
     rules: Rules,
-    nimbers: Memo<u32, N>,
+    nimbers: Memo<Known, N>,
     values: Memo<Form, N>,
 }
 

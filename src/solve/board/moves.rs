@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use super::Solved;
 use super::bits::Bits;
+use super::graph::Graph;
 use super::memo::Halt;
 use super::region::{Part, Parts, Piece, Region, Size};
 use super::rules::{Rule, Rules};
 use super::split::split;
 use super::wide::Wide;
-use crate::base::Budget;
+use crate::base::{Budget, Result};
 use crate::theory::Player;
 
 /// Placements of one rule, each named by the cell under its top left corner.
@@ -30,7 +31,7 @@ impl<B: Bits> Placements<'_, B> {
 }
 
 /// Every placement that lies wholly in a rectangle. As no other is ever made, no shift wraps round a row's end.
-fn placements<B: Bits>(rules: &Rules, size: Size) -> SmallVec<[Placements<'_, B>; 8]> {
+pub fn placements<B: Bits>(rules: &Rules, size: Size) -> SmallVec<[Placements<'_, B>; 8]> {
     let mut all = SmallVec::new();
     for rule in &rules.list {
         let last = rule.pattern.last;
@@ -60,39 +61,61 @@ pub fn parts_of_board<const N: usize>(
         }
     }
     let mut parts = Parts::new();
-    split(&board, &placements(rules, size), &rules.symmetries, &mut parts, budget)?;
+    split(&board, &placements(rules, size), rules, &mut parts, budget)?;
     Ok(parts)
 }
 
-/// Calls `visit` with what each of the player's moves leaves.
+/// Calls `visit` with what each of the player's moves leaves, for as long as it answers true.
 pub fn each_option<const N: usize>(
     rules: &Rules,
     piece: &Piece<N>,
     player: Player,
     budget: &Budget,
-    visit: &mut dyn FnMut(&[Part<N>]) -> Solved<()>,
+    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
 ) -> Solved<()> {
     match piece {
-        Piece::Single(region) => each_option_in(rules, region, player, budget, visit),
-        Piece::Double(region) => each_option_in(rules, region, player, budget, visit),
-        Piece::Wide(region) => each_option_in(rules, region, player, budget, visit),
+        Piece::Single(region) => {
+            let all = placements(rules, region.size);
+            match Graph::new(rules, &all, region.size.columns()) {
+                Some(graph) => each_move(region, &all, player, visit, |after, parts| {
+                    graph.split(after, rules, parts);
+                    budget.spend(region.size.cells())
+                }),
+                None => each_option_in(rules, region, &all, player, budget, visit),
+            }
+        }
+        Piece::Double(region) => each_option_in(rules, region, &placements(rules, region.size), player, budget, visit),
+        Piece::Wide(region) => each_option_in(rules, region, &placements(rules, region.size), player, budget, visit),
     }
 }
 
 fn each_option_in<B: Bits, const N: usize>(
     rules: &Rules,
     region: &Region<B, N>,
+    all: &[Placements<B>],
     player: Player,
     budget: &Budget,
-    visit: &mut dyn FnMut(&[Part<N>]) -> Solved<()>,
+    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
 ) -> Solved<()> {
-    let all = placements::<B>(rules, region.size);
+    each_move(region, all, player, visit, |after, parts| split(after, all, rules, parts, budget))
+}
+
+#[inline]
+fn each_move<B: Bits, const N: usize>(
+    region: &Region<B, N>,
+    all: &[Placements<B>],
+    player: Player,
+    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
+    split: impl Fn(&Region<B, N>, &mut Parts<N>) -> Result<()>,
+) -> Solved<()> {
     let mut parts = Parts::new();
     for own in all.iter().filter(|placements| placements.rule.is_for(player)) {
         for corner in own.matching(&region.planes, region.size.columns()).members() {
             parts.clear();
-            split(&played(region, own.rule, corner), &all, &rules.symmetries, &mut parts, budget)?;
-            visit(&parts)?;
+            split(&played(region, own.rule, corner), &mut parts)?;
+            if !visit(&parts)? {
+                return Ok(());
+            }
         }
     }
     Ok(())

@@ -39,11 +39,17 @@ impl Size {
         Size { rows: self.columns, columns: self.rows }
     }
 
+    /// Division is much quicker in 32 bits, which hold every index.
+    #[inline]
+    fn row_of(self, index: usize) -> usize {
+        (index as u32 / u32::from(self.columns)) as usize
+    }
+
     /// The least rectangle round `cells`, which is not empty: the index of its first cell, and its size.
     #[inline]
     pub fn bounds<B: Bits>(self, cells: &B) -> (usize, Size) {
         let columns = self.columns();
-        let (top, bottom) = (cells.lowest() / columns, cells.highest() / columns);
+        let (top, bottom) = (self.row_of(cells.lowest()), self.row_of(cells.highest()));
         let mut shadow = B::default();
         for row in top..bottom + 1 {
             shadow.paste(0, cells, row * columns, columns);
@@ -69,6 +75,13 @@ impl<B: Bits, const N: usize> Region<B, N> {
     /// The rectangle of the given size whose first cell has the index `corner`.
     #[inline]
     pub fn cropped<T: Bits>(&self, corner: usize, size: Size) -> Region<T, N> {
+        if size.columns() == self.size.columns() {
+            let mut region = Region::<T, N>::blank(size);
+            for (plane, source) in region.planes.iter_mut().zip(&self.planes) {
+                plane.paste(0, source, corner, size.cells());
+            }
+            return region;
+        }
         self.with_rows(size, |row| corner + row * self.size.columns())
     }
 
@@ -115,10 +128,30 @@ pub enum Piece<const N: usize> {
     Wide(Box<Region<Wide, N>>),
 }
 
+impl<const N: usize> Piece<N> {
+    pub fn size(&self) -> Size {
+        match self {
+            Piece::Single(region) => region.size,
+            Piece::Double(region) => region.size,
+            Piece::Wide(region) => region.size,
+        }
+    }
+
+    pub fn is_centrally_symmetric(&self) -> bool {
+        match self {
+            Piece::Single(region) => region.half_turned() == *region,
+            Piece::Double(region) => region.half_turned() == *region,
+            Piece::Wide(region) => region.half_turned() == **region,
+        }
+    }
+}
+
 /// One term of the sum that a board is equal to.
 pub struct Part<const N: usize> {
     pub piece: Piece<N>,
     pub negated: bool,
+    /// How many placements could ever be played in it.
+    pub moves: u32,
 }
 
 pub type Parts<const N: usize> = SmallVec<[Part<N>; 3]>;

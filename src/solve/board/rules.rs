@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::ending::always_ends;
 use super::symmetry::Symmetries;
 use crate::shape::Rewrite;
 use crate::theory::Player;
@@ -47,6 +48,13 @@ impl Pattern {
         }
         Some(Pattern { last: Spot { row: rewrite.rows - 1, column: rewrite.columns - 1 }, reads, writes })
     }
+
+    /// Whether it reads two cells, which span its rectangle, and does nothing but erase some of them.
+    fn is_pairwise(&self) -> bool {
+        let [(a, _), (b, _)] = self.reads[..] else { return false };
+        let span = Spot { row: a.row.abs_diff(b.row), column: a.column.abs_diff(b.column) };
+        span == self.last && self.writes.iter().all(|&(spot, to)| to.is_none() && (spot == a || spot == b))
+    }
 }
 
 pub struct Rule {
@@ -78,6 +86,12 @@ pub struct Rules {
     pub list: Vec<Rule>,
     pub symmetries: Symmetries,
     pub impartial: bool,
+    /// Whether play is proved to end on every board.
+    pub ends: bool,
+    /// Whether moves only ever make cells inert.
+    pub erasing: bool,
+    /// Whether there is one symbol and all rules [are pairwise](Pattern::is_pairwise).
+    pub pairwise: bool,
 }
 
 impl Rules {
@@ -93,6 +107,9 @@ impl Rules {
             list: left.union(&right).map(rule).collect(),
             symmetries: Symmetries::of(&left, &right, symbols.len()),
             impartial: left == right,
+            pairwise: symbols.len() == 1 && left.union(&right).all(Pattern::is_pairwise),
+            ends: always_ends(left.union(&right), symbols.len()),
+            erasing: left.union(&right).flat_map(|pattern| &pattern.writes).all(|(_, to)| to.is_none()),
             symbols,
         })
     }

@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 use super::bits::Bits;
 use super::moves::Placements;
 use super::region::{Part, Parts, Piece, Region, Size};
+use super::rules::Rules;
 use super::symmetry::Symmetries;
 use crate::base::{Budget, Result};
 
@@ -27,13 +28,14 @@ struct Link<B> {
 pub fn split<B: Bits, const N: usize>(
     board: &Region<B, N>,
     all: &[Placements<B>],
-    symmetries: &Symmetries,
+    rules: &Rules,
     parts: &mut Parts<N>,
     budget: &Budget,
 ) -> Result<()> {
     let (size, columns) = (board.size, board.size.columns());
     let mut possible = SmallVec::<[Placements<B>; 8]>::new();
-    let reach = reach(board, all, budget)?;
+    let reach = if rules.erasing { board.planes.clone() } else { reach(board, all, budget)? };
+    budget.spend(size.words() * all.len())?;
     let mut read = Region::<B, N>::blank(size).planes;
     for placements in all {
         let corners = placements.matching(&reach, columns);
@@ -50,14 +52,16 @@ pub fn split<B: Bits, const N: usize>(
     while !live.is_empty() {
         let cells = flood(&live, &links, size, budget)?;
         live = live.without(&cells);
+        let mut moves = 0;
         // Two opposite corners of each placement are enough to bound it.
         let extent = possible.iter().fold(B::default(), |extent, Placements { rule, corners }| {
             let own = corners.and(&cells.down(rule.hub.offset(columns)));
+            moves += own.count();
             extent.or(&own).or(&own.up(rule.pattern.last.offset(columns)))
         });
         // A symbol that nothing will read where it stands is as good as inert.
         let alone = Region { size, planes: array::from_fn(|p| board.planes[p].and(&read[p]).and(&cells)) };
-        parts.push(cut_out(&alone, &extent, symmetries));
+        parts.push(cut_out(&alone, &extent, moves, &rules.symmetries));
     }
     Ok(())
 }
@@ -125,20 +129,25 @@ fn flood<B: Bits>(live: &B, links: &[Link<B>], size: Size, budget: &Budget) -> R
 }
 
 #[inline]
-fn cut_out<B: Bits, const N: usize>(board: &Region<B, N>, extent: &B, symmetries: &Symmetries) -> Part<N> {
+pub fn cut_out<B: Bits, const N: usize>(
+    board: &Region<B, N>,
+    extent: &B,
+    moves: u32,
+    symmetries: &Symmetries,
+) -> Part<N> {
     let (corner, size) = board.size.bounds(extent);
     match size.words() {
         1 => {
             let (region, negated) = symmetries.standard(board.cropped(corner, size));
-            Part { piece: Piece::Single(region), negated }
+            Part { piece: Piece::Single(region), negated, moves }
         }
         2 => {
             let (region, negated) = symmetries.standard(board.cropped(corner, size));
-            Part { piece: Piece::Double(region), negated }
+            Part { piece: Piece::Double(region), negated, moves }
         }
         _ => {
             let (region, negated) = symmetries.standard(board.cropped(corner, size));
-            Part { piece: Piece::Wide(Box::new(region)), negated }
+            Part { piece: Piece::Wide(Box::new(region)), negated, moves }
         }
     }
 }

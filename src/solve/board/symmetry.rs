@@ -86,6 +86,13 @@ impl Symmetries {
         Symmetries { straight, transposing }
     }
 
+    /// Whether a half turn, with no swap of symbols, keeps every board's value.
+    pub fn has_half_turn(&self) -> bool {
+        self.straight
+            .iter()
+            .any(|symmetry| matches!(symmetry, Symmetry { flip: Flip::Both, swap: (0, 0), negates: false }))
+    }
+
     /// The image of a region that stands for all of them, and whether its value is the negative of the region's.
     #[inline]
     pub fn standard<B: Bits, const N: usize>(&self, region: Region<B, N>) -> (Region<B, N>, bool) {

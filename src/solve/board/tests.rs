@@ -167,6 +167,85 @@ fn wide_boards_agree_with_whole_board_search() {
     assert!(telling > 200, "{telling}");
 }
 
+/// Grundy values of whole boards by the plain mex, for rules that only erase `.`; each move is a pair of masks.
+fn plain_grundy(held: u32, moves: &[(u32, u32)], known: &mut Map<u32, u32>) -> u32 {
+    if let Some(&value) = known.get(&held) {
+        return value;
+    }
+    let legal = moves.iter().filter(|&&(read, _)| held & read == read);
+    let seen = legal.fold(0u64, |seen, (_, erased)| seen | 1 << plain_grundy(held & !erased, moves, known));
+    known.insert(held, seen.trailing_ones());
+    seen.trailing_ones()
+}
+
+/// Half of the boards are symmetric, and all are asked of one engine so that it reuses partial results.
+#[test]
+fn cut_offs_agree_with_the_plain_mex() {
+    let shapes = [
+        ("..", "##"),
+        ("..", "#."),
+        ("...", "###"),
+        ("...", "#.#"),
+        (".?.", "#?#"),
+        (".?|?.", "#?|?#"),
+        ("..|.?", "##|#?"),
+        ("..?", "###"),
+        (".?", "#?"),
+        ("?.|.?", "?.|#?"),
+    ];
+    let budget = budget();
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let images: &[u8] = rng.choice([&[0, 3, 5, 6][..], &[0, 3, 5, 6], &[0, 1], &[0, 6], &[0]]).unwrap();
+        let chosen: Vec<_> = (0..rng.usize(1..=2)).map(|_| rng.choice(shapes).unwrap()).collect();
+        let rules: Vec<_> =
+            chosen.iter().flat_map(|(from, to)| images.iter().map(|&how| image(&rewrite(from, to), how))).collect();
+        let (rows, columns) = rng.choice([(4, 4), (3, 5), (5, 3), (2, 7), (3, 4)]).unwrap();
+        let (size, mut moves) = (rows * columns, vec![]);
+        for rule in &rules {
+            for corner in
+                (0..size).filter(|at| at / columns + rule.rows <= rows && at % columns + rule.columns <= columns)
+            {
+                let mask = |cells: &[Option<char>], symbol| -> u32 {
+                    let found = (0..cells.len()).filter(|&i| cells[i] == Some(symbol));
+                    found.map(|i| 1 << (corner + i / rule.columns * columns + i % rule.columns)).sum()
+                };
+                moves.push((mask(&rule.from, '.'), mask(&rule.to, '#')));
+            }
+        }
+        let (mut boards, mut known) = (Boards::new(&rules, &rules).unwrap(), Map::default());
+        for _ in 0..8 {
+            let mut held = (rng.u32(..) | rng.u32(..) | rng.u32(..)) >> (32 - size);
+            if rng.bool() {
+                held &= held.reverse_bits() >> (32 - size);
+            }
+            let cells: Vec<char> = (0..size).map(|at| if held >> at & 1 == 1 { '.' } else { '#' }).collect();
+            let expected = plain_grundy(held, &moves, &mut known);
+            assert_eq!(boards.grundy(columns, &cells, &budget).unwrap(), Some(expected), "seed {seed}");
+        }
+    }
+}
+
+/// A move cuts any number of cells off the end of a row, so the row is a nim heap, too large for a set of small values.
+#[test]
+fn large_values_fall_back_on_the_mex() {
+    let cut = |n: usize| rewrite(&format!("{}x", ".".repeat(n)), &format!("x{}", "#".repeat(n)));
+    let rules: Vec<_> = (1..=40).map(cut).collect();
+    let (mut boards, budget) = (Boards::new(&rules, &rules).unwrap(), budget());
+    for n in [40, 31, 30, 32] {
+        let (columns, cells) = board(&format!("{}x", ".".repeat(n)));
+        assert_eq!(boards.grundy(columns, &cells, &budget).unwrap(), Some(n as u32));
+    }
+}
+
+#[test]
+fn cut_offs_skip_most_of_a_board() {
+    let cram = rotated(&rewrite("..", "##"));
+    let mut boards = Boards::new(&cram, &cram).unwrap();
+    assert_eq!(boards.grundy(6, &['.'; 30], &budget()).unwrap(), Some(2));
+    assert!(boards.len() < 40_000, "{}", boards.len());
+}
+
 /// A path of cells is Dawson's Kayles however it bends, and a bent one keeps a large rectangle round it.
 #[test]
 fn long_paths_are_dawsons_kayles() {

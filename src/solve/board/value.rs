@@ -36,7 +36,10 @@ impl<const N: usize> ValueSearch<'_, N> {
         }
         self.memo.open(piece)?;
         let solved = stack::deep(|| self.build(piece));
-        self.memo.close(piece, solved, self.budget)
+        self.memo.close(piece);
+        let value = solved?;
+        self.memo.set(piece, value, self.budget)?;
+        Ok(value)
     }
 
     fn build(&mut self, piece: &Piece<N>) -> Solved<Form> {
@@ -48,7 +51,7 @@ impl<const N: usize> ValueSearch<'_, N> {
         let mut options = SmallVec::new();
         each_option(self.rules, piece, player, self.budget, &mut |parts| {
             options.push(self.sum(parts)?);
-            Ok(())
+            Ok(true)
         })?;
         Ok(options)
     }

@@ -34,6 +34,10 @@ impl Bits for Wide {
         self.0.is_empty()
     }
 
+    fn count(&self) -> u32 {
+        self.0.iter().map(Bits::count).sum()
+    }
+
     fn and(&self, other: &Wide) -> Wide {
         Wide::from_fn(self.0.len().min(other.0.len()), |i| self.0[i] & other.0[i])
     }
