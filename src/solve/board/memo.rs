@@ -38,6 +38,14 @@ struct Entry<B, V, const N: usize> {
     value: V,
 }
 
+impl<B: Bits, V, const N: usize> Entry<B, V, N> {
+    /// Plane by plane, since `==` on arrays calls `memcmp`.
+    #[inline]
+    fn holds(&self, size: Size, planes: &[B; N]) -> bool {
+        self.size == size && self.planes.iter().zip(planes).all(|(own, other)| own == other)
+    }
+}
+
 struct Table<B, V, const N: usize>(HashTable<Entry<B, V, N>>);
 
 impl<B: Bits, V: Copy, const N: usize> Table<B, V, N> {
@@ -48,13 +56,13 @@ impl<B: Bits, V: Copy, const N: usize> Table<B, V, N> {
 
     #[inline]
     fn get(&self, Region { size, planes }: &Region<B, N>) -> Option<V> {
-        let found = self.0.find(Self::hash(*size, planes), |entry| entry.size == *size && entry.planes == *planes);
+        let found = self.0.find(Self::hash(*size, planes), |entry| entry.holds(*size, planes));
         found.map(|entry| entry.value)
     }
 
     fn set(&mut self, Region { size, planes }: &Region<B, N>, value: V, budget: &Budget) -> Result<()> {
         let hash = Self::hash(*size, planes);
-        if let Some(entry) = self.0.find_mut(hash, |entry| entry.size == *size && entry.planes == *planes) {
+        if let Some(entry) = self.0.find_mut(hash, |entry| entry.holds(*size, planes)) {
             entry.value = value;
             return Ok(());
         }
