@@ -7,6 +7,7 @@ mod builtin;
 mod cli;
 mod interp;
 mod ir;
+mod jit;
 mod prelude;
 mod render;
 mod session;

@@ -89,6 +89,17 @@ impl Budget {
         *self = Budget::new(self.limits.clone());
     }
 
+    /// The same bounds for another thread, which `cancel` stops. Only this one reports progress.
+    pub fn for_worker(&self, cancel: &Arc<AtomicBool>) -> Budget {
+        Budget { limits: Limits { interrupt: cancel.clone(), progress: None, ..self.limits.clone() }, ..self.clone() }
+    }
+
+    /// A count of the work done, the same on every run.
+    #[inline]
+    pub fn steps(&self) -> u64 {
+        self.steps.get().saturating_add(STEPS_A_POLL.abs_diff(self.fuel.get()))
+    }
+
     pub fn max_memory(&self) -> usize {
         self.limits.max_memory
     }
@@ -114,7 +125,7 @@ impl Budget {
     /// Makes the work fail with [`Fault::Allowance`] after about `steps` more, until [`Budget::end_trial`].
     pub fn begin_trial(&self, steps: u64) -> Trial {
         let outer = self.last_step.get();
-        self.last_step.set(outer.min(self.steps.get().saturating_add(steps)));
+        self.last_step.set(outer.min(self.steps().saturating_add(steps)));
         Trial(outer)
     }
 
@@ -132,8 +143,8 @@ impl Budget {
     }
 
     #[cold]
-    fn poll(&self) -> Result<()> {
-        self.steps.set(self.steps.get().saturating_add(STEPS_A_POLL.abs_diff(self.fuel.get())));
+    pub fn poll(&self) -> Result<()> {
+        self.steps.set(self.steps());
         self.fuel.set(STEPS_A_POLL);
         if self.limits.interrupt.load(Ordering::Relaxed) {
             return Err(Error::of(Fault::Interrupted, "interrupted"));

@@ -52,12 +52,7 @@ impl<'a> Frame<'a> {
             ExprKind::Comprehension(Gather::Stream, steps, item) if builtin.entry().topic == Topic::Folds => {
                 let options = self.arguments(call, &[])?;
                 check_options(builtin, &options)?;
-                let mut fold = Fold::new(builtin);
-                self.run(steps, &mut |frame| {
-                    let value = frame.eval(item)?;
-                    fold.push(frame.host, value).map_err(|error| frame.locate(error, item))
-                })?;
-                fold.finish(&options).map(Some)
+                self.fold(builtin, steps, item)?.finish(&options).map(Some)
             }
             ExprKind::Call(inner) if matches!(builtin, Builtin::Grundy | Builtin::Outcome) && call.named.is_empty() => {
                 let callee = self.callee(&inner.callee)?;
@@ -91,7 +86,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Result<Value> {
+pub fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Result<Value> {
     match callee {
         Value::Builtin(builtin) => builtin_call(host, *builtin, &arguments),
         Value::Ruleset(ruleset) if ruleset.is_misere() => {

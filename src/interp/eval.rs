@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::{holds, member};
-use super::{Frame, arithmetic, index, loops};
+use super::{Frame, Host, arithmetic, index, loops};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
@@ -20,16 +20,6 @@ impl Frame<'_> {
             }),
             ExprKind::Binary(..) if let Some(n) = machine_integer(expr, &self.slots, self.owner) => Ok(Value::Int(n)),
             _ => self.compound(expr).map_err(|error| self.locate(error, expr)),
-        }
-    }
-
-    /// A value for output, for which a finite stream is listed.
-    pub fn shown(&mut self, expr: &Expr) -> Result<Value> {
-        match self.eval(expr)? {
-            ref stream @ Value::Positions(ref bounds) if bounds.1.is_some() => {
-                loops::to_vec(self.host, stream).map(Value::list)
-            }
-            value => Ok(value),
         }
     }
 
@@ -87,7 +77,8 @@ impl Frame<'_> {
             ExprKind::Collection(kind, exprs) => {
                 let mut items = Vec::with_capacity(exprs.len());
                 for item in exprs {
-                    self.push_item(item, *kind != Collection::Tuple, &mut items)?;
+                    let value = self.eval(item)?;
+                    push_item(self.host, item, value, *kind != Collection::Tuple, &mut items)?;
                 }
                 match kind {
                     Collection::Tuple => Ok(Value::tuple(items)),
@@ -227,25 +218,23 @@ impl Frame<'_> {
         Ok(Range { start: integer(start)?, end: integer(end)? + u8::from(inclusive) })
     }
 
-    /// Adds an item to a collection. A range that is written there may be spread out.
-    fn push_item(&mut self, item: &Expr, spreads: bool, items: &mut Vec<Value>) -> Result<()> {
-        let value = self.eval(item)?;
-        if spreads && matches!(item.kind, ExprKind::Range { .. }) {
-            items.append(&mut loops::to_vec(self.host, &value).map_err(|error| error.at(item.span))?);
-        } else {
-            items.push(value);
-        }
-        Ok(())
-    }
-
     fn comprehension(&mut self, kind: Gather, steps: &[Step], item: &Expr) -> Result<Value> {
         let mut items = vec![];
-        self.run(steps, &mut |frame| {
-            frame.push_item(item, kind != Gather::Stream, &mut items)?;
-            Ok(Flow::Continue)
+        self.items(steps, std::slice::from_ref(item), &mut |host, mut values| {
+            push_item(host, item, values.remove(0), kind != Gather::Stream, &mut items)
         })?;
         if kind == Gather::Set { set_of(items) } else { Ok(Value::list(items)) }
     }
+}
+
+/// Adds an item to a collection. A range that is written there may be spread out.
+fn push_item(host: &mut dyn Host, item: &Expr, value: Value, spreads: bool, items: &mut Vec<Value>) -> Result<()> {
+    if spreads && matches!(item.kind, ExprKind::Range { .. }) {
+        items.append(&mut loops::to_vec(host, &value).map_err(|error| error.at(item.span))?);
+    } else {
+        items.push(value);
+    }
+    Ok(())
 }
 
 pub(super) fn set_of(items: Vec<Value>) -> Result<Value> {

@@ -105,6 +105,23 @@ impl Fold {
         Ok(Flow::Continue)
     }
 
+    /// What it has made of its items, for [`Fold::merge`].
+    pub fn into_partial(self) -> Vec<Value> {
+        self.total.map_or(self.items, |total| vec![total])
+    }
+
+    /// Takes in what another fold of the same kind has made of the next items.
+    pub fn merge(&mut self, host: &mut dyn Host, partial: Vec<Value>) -> Result<Flow> {
+        for item in partial {
+            if self.builtin == Builtin::Count {
+                self.total = Some(number::apply(Operator::Add, self.total.as_ref().unwrap_or(&Value::Int(0)), &item)?);
+            } else if self.push(host, item)? == Flow::Stop {
+                return Ok(Flow::Stop);
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
     fn multiplicative(&self, a: &Value, b: &Value) -> Result<Value> {
         if self.builtin == Builtin::NimProduct {
             let (a, b) = (a.as_natural()?, b.as_natural()?);

@@ -7,7 +7,38 @@ use crate::base::{Error, Flow, Result, words};
 use crate::ir::{Expr, Kind, Pattern, Slot, Step};
 use crate::value::{Position, Range, Ruleset, Value};
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Frame<'a>) -> Result<Flow>;
+type Body<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Flow>;
+/// May finish the loop some other way, and then stops it. None asks to be called again later.
+type HandOver<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Option<Flow>>;
+
+/// A loop is hot after this many steps, which is about what compiling it costs.
+const HOT: u64 = 50_000;
+
+/// A running loop nest.
+pub(super) struct Nest<'b> {
+    pub body: Body<'b>,
+    /// With the budget's count of steps when the loop began.
+    pub when_hot: Option<(u64, HandOver<'b>)>,
+    pub turns: u32,
+}
+
+impl Nest<'_> {
+    #[inline]
+    fn turn(&mut self, frame: &mut Frame, inner: &[Step]) -> Result<Flow> {
+        self.turns = self.turns.wrapping_add(1);
+        if self.turns.is_multiple_of(64)
+            && let Some((started, hand_over)) = &mut self.when_hot
+            && frame.host.budget().steps() > *started + HOT
+            && let Some(flow) = hand_over(frame)?
+        {
+            self.when_hot = None;
+            if flow == Flow::Stop {
+                return Ok(flow);
+            }
+        }
+        frame.run_nest(inner, self)
+    }
+}
 
 /// Whatever lends a host to an iteration: the host itself, or a frame.
 pub trait Context {
@@ -32,37 +63,41 @@ impl<H: Host> Context for H {
     }
 }
 
-impl<'a> Frame<'a> {
+impl Frame<'_> {
     /// Calls `body` for each case of the steps, until it stops.
-    pub fn run(&mut self, steps: &[Step], body: Body<'_, 'a>) -> Result<Flow> {
-        let Some((step, inner)) = steps.split_first() else { return body(self) };
+    pub fn run(&mut self, steps: &[Step], body: Body) -> Result<Flow> {
+        self.run_nest(steps, &mut Nest { body, when_hot: None, turns: 0 })
+    }
+
+    pub(super) fn run_nest(&mut self, steps: &[Step], nest: &mut Nest) -> Result<Flow> {
+        let Some((step, inner)) = steps.split_first() else { return (nest.body)(self) };
         match step {
-            Step::If(condition) if self.test(condition)? => self.run(inner, body),
+            Step::If(condition) if self.test(condition)? => self.run_nest(inner, nest),
             Step::If(_) => Ok(Flow::Continue),
             Step::With(pattern, value) => {
                 let value = self.eval(value)?;
                 self.bind(pattern, value)?;
-                self.run(inner, body)
+                self.run_nest(inner, nest)
             }
             Step::Count { slot, start, end, inclusive } => match (self.eval(start)?, self.eval(end)?) {
                 (Value::Int(first), Value::Int(end)) if end > i64::MIN => {
                     let last = end - i64::from(!inclusive);
                     self.ends.push((*slot, last));
-                    let flow = self.count(*slot, first..=last, inner, body);
+                    let flow = self.count(*slot, first..=last, inner, nest);
                     self.ends.pop();
                     flow
                 }
                 _ => {
                     let range = Value::Range(self.range(start, end, *inclusive)?.into());
-                    self.run_each(&Pattern::Slot(*slot), &range, inner, body)
+                    self.run_each(&Pattern::Slot(*slot), &range, inner, nest)
                 }
             },
             Step::Each(pattern, source) => {
                 let collection = self.eval(source)?;
-                self.run_each(pattern, &collection, inner, body).map_err(|error| self.locate(error, source))
+                self.run_each(pattern, &collection, inner, nest).map_err(|error| self.locate(error, source))
             }
             Step::Amounts { slot, amounts, from, from_natural } => {
-                self.amounts(*slot, amounts, from_natural.then_some(from), inner, body)
+                self.amounts(*slot, amounts, from_natural.then_some(from), inner, nest)
             }
         }
     }
@@ -72,19 +107,19 @@ impl<'a> Frame<'a> {
         slot: Slot,
         range: std::ops::RangeInclusive<i64>,
         inner: &[Step],
-        body: Body<'_, 'a>,
+        nest: &mut Nest,
     ) -> Result<Flow> {
         for n in range {
             self.host.budget().tick()?;
             self.slots[slot] = Value::Int(n);
-            if self.run(inner, body)? == Flow::Stop {
+            if nest.turn(self, inner)? == Flow::Stop {
                 return Ok(Flow::Stop);
             }
         }
         Ok(Flow::Continue)
     }
 
-    fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], body: Body<'_, 'a>) -> Result<Flow> {
+    fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], nest: &mut Nest) -> Result<Flow> {
         if let (Value::Positions(stream), Pattern::Tuple(parts, _)) = (collection, pattern)
             && parts.len() == stream.0.arity()
             && parts.len() > 1
@@ -97,12 +132,12 @@ impl<'a> Frame<'a> {
                         _ => frame.bind(part, coord.clone())?,
                     }
                 }
-                frame.run(inner, body)
+                nest.turn(frame, inner)
             });
         }
         each(self, collection, &mut |frame, item| {
             frame.bind(pattern, item)?;
-            frame.run(inner, body)
+            nest.turn(frame, inner)
         })
     }
 
@@ -113,7 +148,7 @@ impl<'a> Frame<'a> {
         amounts: &Expr,
         most: Option<&Expr>,
         inner: &[Step],
-        body: Body<'_, 'a>,
+        nest: &mut Nest,
     ) -> Result<Flow> {
         let given = self.eval(amounts)?;
         let most = if matches!(given, Value::Range(_) | Value::Set(_)) {
@@ -129,7 +164,7 @@ impl<'a> Frame<'a> {
                 return Ok(Flow::Stop);
             }
             frame.slots[slot] = amount;
-            flow = frame.run(inner, body)?;
+            flow = nest.turn(frame, inner)?;
             Ok(flow)
         };
         match &given {

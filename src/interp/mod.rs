@@ -14,18 +14,21 @@ mod index;
 mod loops;
 mod moves;
 mod numbers;
+mod query;
+mod sweep;
 
 use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Map, Name, Result};
+use crate::base::{Budget, Flow, Map, Name, Result, Span};
 use crate::builtin::Builtin;
-use crate::ir::{Notation, Slot};
+use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
 use crate::value::{Game, Linked, Ruleset, Value};
 pub use boards::rewrites;
+pub use call::apply;
 pub use compare::member;
 pub use constraints::{Constraints, position};
 pub use loops::{each_position, to_vec};
@@ -49,7 +52,33 @@ pub trait Host: std::any::Any {
     /// The canonical form of `{left | right}`.
     fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical>;
     fn atom(&mut self, notation: &Notation) -> Canonical;
+    /// Runs a whole loop as native code. None if the interpreter must go on; else the goal's total, or `none` if
+    /// `take` got the cases.
+    fn run_natively(
+        &mut self,
+        owner: &Linked,
+        slots: &[Value],
+        steps: &[Step],
+        goal: Goal,
+        take: CaseTaker,
+    ) -> Result<Option<Value>>;
+    fn has_idle_threads(&self) -> bool;
+    /// Does a job for each frame's worth of slots. `take` gets the results in order, and none for a job that failed.
+    fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow>;
 }
+
+/// What a loop is run for.
+#[derive(Clone, Copy)]
+pub enum Goal<'e> {
+    Cases,
+    /// Only a case in which the claim does not hold matters.
+    Counterexample(&'e Expr),
+    Fold(Builtin, &'e Expr),
+}
+
+pub type CaseTaker<'t> = &'t mut dyn FnMut(&mut dyn Host, &mut Vec<Value>) -> Result<Flow>;
+pub type Job<'j> = &'j (dyn Fn(&mut Frame) -> Result<Vec<Value>> + Sync);
+pub type JobTaker<'t> = &'t mut dyn FnMut(&mut dyn Host, usize, Option<Vec<Value>>) -> Result<Flow>;
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -78,6 +107,8 @@ impl std::ops::Deref for Arguments {
 pub struct Calls {
     memo: Map<(u64, SmallVec<[Value; 2]>), Value>,
     depth: usize,
+    /// For each loop, how many of its steps choose its rulesets.
+    splits: Map<(u64, Span), Option<usize>>,
 }
 
 impl Calls {

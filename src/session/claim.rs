@@ -1,41 +1,23 @@
 //! Checks an `assert`, and explains the first case that fails.
 
-use crate::base::{Error, Fault, Flow, Result, Sources, words};
+use crate::base::{Error, Fault, Result, Sources, words};
 use crate::interp::Frame;
 use crate::ir::{Expr, ExprKind, Operator, Step, Unary};
 use crate::value::Value;
 
 pub fn check(frame: &mut Frame, steps: &[Step], claim: &Expr, sources: &Sources) -> Result<()> {
-    let mut has_case = false;
-    frame.run(steps, &mut |frame| {
-        has_case = true;
-        match frame.test(claim) {
-            Ok(true) => Ok(Flow::Continue),
-            Ok(false) => Err(failure("the assertion fails", frame, steps, claim, sources)),
-            Err(error) if error.ends_the_run() || steps.is_empty() => Err(error),
-            Err(error) => Err(error.note(format!("in the case{}", case(frame, steps).replacen(" for", "", 1)))),
-        }
-    })?;
-    if has_case {
+    if frame.check(steps, claim, &mut |frame| failure("the assertion fails", frame, steps, claim, sources))? {
         return Ok(());
     }
     Err(Error::new("the clauses give no case, so this assertion checks nothing")
         .hint("a range `a..b` is empty when b < a"))
 }
 
-/// ` for x = 1, y = 2`.
-fn case(frame: &Frame, steps: &[Step]) -> String {
-    let slots = steps.iter().flat_map(Step::binds);
-    let values = words::join(
-        slots.map(|slot| format!("{} = {}", frame.owner.unit.slots[slot], frame.slots[slot].brief())),
-        ", ",
-    );
-    if values.is_empty() { values } else { format!(" for {values}") }
-}
-
 /// The error for a claim that is false in the frame's present case.
 pub fn failure(what: &str, frame: &mut Frame, steps: &[Step], claim: &Expr, sources: &Sources) -> Error {
-    let error = Error::of(Fault::Claim, format!("{what}{}", case(frame, steps))).at(claim.span);
+    let case = frame.case(steps);
+    let error =
+        Error::of(Fault::Claim, format!("{what}{}{case}", if case.is_empty() { "" } else { " for " })).at(claim.span);
     let mut notes = vec![];
     // The sides were just evaluated, so only an interrupt can stop this, and then the notes so far will do.
     let _ = sides(frame, claim, sources, &mut notes);

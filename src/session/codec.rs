@@ -22,6 +22,16 @@ const NUMBERED: u64 = 15;
 /// Collections below this depth are numbered, which keeps a shared subtree from being written out many times.
 const MAX_DEPTH: usize = 2;
 
+fn start(key: &mut Vec<u8>, tag: u64, number: u64) {
+    write_number(key, tag);
+    write_number(key, number);
+}
+
+#[inline]
+fn write_integer(key: &mut Vec<u8>, n: i64) {
+    if n >= 0 { write_number(key, 2 * n as u64) } else { start(key, NEGATIVE, !n as u64) }
+}
+
 #[derive(Default)]
 pub struct Codec {
     numbered: Vec<Value>,
@@ -33,13 +43,20 @@ impl Codec {
         self.write_at(key, values, 0);
     }
 
+    /// As [`Codec::write`] would write the coordinates that have these integers. `lists` has the length of each list.
+    pub fn write_entries(key: &mut Vec<u8>, lists: &[Option<usize>], mut entries: &[i64]) {
+        for list in lists {
+            if let Some(length) = list {
+                start(key, LIST, *length as u64);
+            }
+            entries.split_off(..list.unwrap_or(1)).into_iter().flatten().for_each(|&n| write_integer(key, n));
+        }
+    }
+
     fn write_at(&mut self, key: &mut Vec<u8>, values: &[Value], depth: usize) {
-        let start =
-            |key: &mut Vec<u8>, tag: u64, number: u64| [tag, number].into_iter().for_each(|n| write_number(key, n));
         for value in values {
             match value {
-                Value::Int(n @ 0..) => write_number(key, 2 * *n as u64),
-                Value::Int(n) => start(key, NEGATIVE, !*n as u64),
+                Value::Int(n) => write_integer(key, *n),
                 Value::Big(n) => {
                     let bytes = n.to_signed_bytes_le();
                     start(key, BIG, bytes.len() as u64);

@@ -23,7 +23,6 @@ pub struct Options {
     /// No shortcuts: interpreted rules, every reachable position.
     pub plain: bool,
     /// The most threads to use; none for all cores.
-    #[expect(dead_code, reason = "every engine runs on one thread, which meets any bound")]
     pub threads: Option<usize>,
     pub limits: Limits,
     /// `--set NAME=EXPR`.
@@ -75,8 +74,13 @@ enum Entry {
 
 impl Session {
     pub fn new(options: Options) -> Session {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let mut session = Session {
-            solver: Solver::new(Budget::new(options.limits.clone()), options.plain),
+            solver: Solver::new(
+                Budget::new(options.limits.clone()),
+                options.plain,
+                options.threads.map_or(cores, |most| most.min(cores)),
+            ),
             settings_used: vec![false; options.settings.len()],
             options,
             sources: Sources::default(),
@@ -126,6 +130,17 @@ impl Session {
     pub fn is_incomplete(text: &str) -> bool {
         stack::roomy(|| syntax::parse(SourceId::PRELUDE, text))
             .is_err_and(|error| error.fault == crate::base::Fault::Incomplete)
+    }
+
+    /// A line for each engine and each long loop that has run since the last call.
+    pub fn take_stats(&mut self) -> Vec<String> {
+        let mut seen = crate::base::Set::default();
+        self.solver
+            .take_reports()
+            .iter()
+            .map(|report| report.text(&self.sources))
+            .filter(|line| seen.insert(line.clone()))
+            .collect()
     }
 
     /// Makes the next `import` of each file read it again.

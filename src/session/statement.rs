@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::scope::Scope;
 use super::{Console, Entry, Event, Session, claim, files};
-use crate::base::{Error, Fault, Flow, Name, Result, SourceId, Span, stack, words};
-use crate::interp::Frame;
+use crate::base::{Error, Fault, Name, Result, SourceId, Span, stack, words};
+use crate::interp::{self, Frame, Host};
 use crate::ir::{self, Body, Pattern, Unit};
 use crate::syntax::{self, tree::Statement, tree::StatementKind};
 use crate::value::{Global, Linked, Value};
@@ -204,13 +204,12 @@ impl Session {
                 Err(error) => return Err(error),
             },
             Body::Print(steps, items) => {
-                let mut print = |frame: &mut Frame| {
-                    let values = items.iter().map(|item| frame.shown(item)).collect::<Result<_>>()?;
-                    console.emit(Event::Print(values), sources).map(|()| Flow::Continue)
-                };
-                return frame.run(steps, &mut print).map(|_| ());
+                return frame.items(steps, items, &mut |host, values| {
+                    let values = values.into_iter().map(|value| shown(host, value)).collect::<Result<_>>()?;
+                    console.emit(Event::Print(values), sources)
+                });
             }
-            Body::Show(value) => match frame.shown(value)? {
+            Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
                 Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
                     Event::Summary(self.solver.summary(&game)?)
                 }
@@ -219,6 +218,14 @@ impl Session {
             _ => unreachable!("definitions are not reported"),
         };
         console.emit(event, sources)
+    }
+}
+
+/// A value for output, for which a finite stream is listed.
+fn shown(host: &mut dyn Host, value: Value) -> Result<Value> {
+    match &value {
+        Value::Positions(stream) if stream.1.is_some() => interp::to_vec(host, &value).map(Value::list),
+        _ => Ok(value),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach, under};
+use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, under};
 use super::specialise::{Scope, Specialiser};
-use super::term::{FoldKind, Op, Term};
+use super::term::{Callee, FoldKind, Op, Step, Term};
 use crate::builtin::Builtin;
-use crate::ir::{self, Collection, Expr, ExprKind, Function};
+use crate::ir::{self, Collection, Expr, ExprKind, Function, Kind};
 use crate::value::{Linked, Value};
 
 /// A longer fold would make a term too deep to walk.
@@ -24,20 +24,37 @@ impl Specialiser<'_> {
             return fold(*builtin, cases);
         }
         let arguments = call.unnamed.iter().map(|argument| self.eval(scope, argument)).collect::<Reach<Vec<_>>>()?;
-        match &callee {
-            Value::Builtin(builtin) => self.builtin(*builtin, arguments),
-            Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
-            Value::Definition(linked) if !linked.recurses => {
-                self.inline(linked, or_out_of_reach(linked.function())?, &[], arguments)
+        let integers = || arguments.iter().map(Partial::int).collect::<Reach<Vec<Term>>>();
+        let inlined = match &callee {
+            Value::Builtin(
+                Builtin::IsPrime | Builtin::Gcd | Builtin::Lcm | Builtin::Binomial | Builtin::NimProduct,
+            ) => Err(OUT_OF_REACH),
+            Value::Builtin(builtin) => return self.builtin(*builtin, arguments),
+            Value::Closure(closure) => {
+                self.inline(&closure.owner, &closure.function, &closure.captured, arguments.clone())
             }
-            Value::Ruleset(ruleset) if self.own.as_ref() == Some(ruleset) => {
-                let coords = arguments.iter().map(Partial::int).collect::<Reach<Vec<Term>>>()?;
-                let fits = coords.len() == ruleset.arity() || ruleset.rules().is_heap_game();
-                or_out_of_reach(
-                    fits.then(|| Partial::Own(coords.chunks(ruleset.arity()).map(<[Term]>::to_vec).collect())),
-                )
+            Value::Definition(linked) if linked.recurses => Err(OUT_OF_REACH),
+            Value::Definition(linked) => {
+                self.inline(linked, or_out_of_reach(linked.function())?, &[], arguments.clone())
             }
-            _ => Err(OUT_OF_REACH),
+            Value::Ruleset(ruleset) => {
+                let (coords, game) = (integers()?, ruleset.rules());
+                let has_numbers =
+                    game.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::Int));
+                let is_sum = game.is_heap_game() && !game.is_puzzle && !ruleset.is_misere();
+                let parts = coords.chunks(ruleset.arity()).map(|coords| (ruleset.clone(), coords.to_vec()));
+                return or_out_of_reach(
+                    (has_numbers && (coords.len() == ruleset.arity() || is_sum))
+                        .then(|| Partial::Positions(parts.collect())),
+                );
+            }
+            _ => return Err(OUT_OF_REACH),
+        };
+        match inlined {
+            Err(Stop::OutOfReach(place)) => {
+                integers().map(|terms| Partial::Foreign(callee, terms)).map_err(|_| Stop::OutOfReach(place))
+            }
+            inlined => inlined,
         }
     }
 
@@ -64,6 +81,25 @@ impl Specialiser<'_> {
         let root = |x: &Partial| Ok(Term::Isqrt(Arc::new(x.int()?)));
         Ok(match (builtin, &arguments[..]) {
             (Builtin::Abs, [x]) => Partial::Int(x.int()?.apply(Op::Max, x.int()?.negated())),
+            (Builtin::Misere, [Partial::Positions(parts)])
+                if let [(ruleset, coords)] = &parts[..]
+                    && !ruleset.rules().is_puzzle =>
+            {
+                Partial::Positions(vec![(ruleset.with_misere(true), coords.clone())])
+            }
+            (Builtin::Outcome, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
+                Partial::Outcome(Term::call(Callee::Outcome(ruleset.clone()), coords.clone()))
+            }
+            (Builtin::Grundy | Builtin::Outcome, [Partial::Positions(parts)]) => {
+                let values =
+                    parts.iter().map(|(ruleset, coords)| Term::call(Callee::Grundy(ruleset.clone()), coords.clone()));
+                let sum = values.fold(Term::Const(0), |sum, value| sum.apply(Op::XOR, value));
+                if builtin == Builtin::Grundy {
+                    Partial::Int(sum)
+                } else {
+                    Partial::Outcome(sum.apply(Op::Min, Term::Const(1)))
+                }
+            }
             (Builtin::Floor, [x]) => Partial::Int(x.floor()?),
             (Builtin::Ceil, [x]) => Partial::Int(x.ceiling()?),
             (Builtin::Isqrt, [x]) => Partial::Int(root(x)?),
@@ -85,7 +121,7 @@ impl Specialiser<'_> {
     }
 }
 
-fn fold(builtin: Builtin, cases: Vec<(Vec<super::term::Step>, Partial)>) -> Reach<Partial> {
+pub fn fold(builtin: Builtin, cases: Vec<(Vec<Step>, Partial)>) -> Reach<Partial> {
     or_out_of_reach((cases.len() <= MAX_FOLDED).then_some(()))?;
     let (kind, op) = match builtin {
         Builtin::Sum | Builtin::Count => (Some(FoldKind::Sum), Op::ADD),

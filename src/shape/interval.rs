@@ -1,6 +1,6 @@
 //! Range analysis: bounds on the value of a term, and whether it can fail.
 
-use super::term::{FoldKind, Op, Term};
+use super::term::{Callee, FoldKind, Op, Term};
 
 /// Stands for no bound. Any finite bound is far smaller, so sums and products of bounds cannot overflow unnoticed.
 const FAR: i128 = 1 << 100;
@@ -36,6 +36,10 @@ impl Interval {
 
     pub fn hull(self, other: Interval) -> Interval {
         Interval::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub fn fits_a_word(self) -> bool {
+        self.low >= i64::MIN.into() && self.high <= i64::MAX.into()
     }
 
     pub fn has(self, value: i128) -> bool {
@@ -103,6 +107,11 @@ impl Term {
             Term::With(scope) => scope.1.interval(vars),
             Term::Fold(_, scope) if scope.1.interval(vars).low >= 0 => Interval::NATURAL,
             Term::Fold(..) => Interval::ALL,
+            Term::Call(call) => match call.0 {
+                Callee::Function { is_bool: false, .. } => Interval::ALL,
+                Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
+                Callee::Grundy(_) | Callee::Outcome(_) => Interval::NATURAL,
+            },
             Term::Fail => Interval::point(0),
         }
     }
@@ -120,7 +129,7 @@ impl Term {
                 let index = index.interval(vars);
                 index.low < 0 || index.high >= items.len() as i128
             }
-            Term::Fail => true,
+            Term::Fail | Term::Call(_) => true,
             _ => false,
         })
     }

@@ -6,7 +6,7 @@ use super::interval::Interval;
 use super::term::{Op, Step, Term, Var};
 
 /// A constant plus multiples of atoms: variables, and terms that are not linear. Operations give none on overflow.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Linear {
     pub atoms: Vec<(Term, i64)>,
     pub constant: i64,
@@ -115,7 +115,8 @@ impl Linear {
             (Some((atom @ Term::Apply(Op::DIVIDE, pair), 1..)), _)
                 if pair.iter().all(|side| side.interval(vars).low >= 0) =>
             {
-                with(atom, &pair[0], steps)
+                let shrinks = pair[0].interval(vars).low > 0 && pair[1].interval(vars).low > 1;
+                with(atom, &pair[0].clone().plus(-i64::from(shrinks)), steps)
             }
             (_, Some((Step::Range { var, first, last }, outer))) => {
                 with(&Term::Var(*var), if self.coefficient(*var) > 0 { last } else { first }, outer)

@@ -3,9 +3,9 @@
 use super::interval::Interval;
 use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
-use super::term::{Op, Step, Term};
+use super::term::{ENDLESS, Op, Step, Term};
 use crate::ir::{self, Collection, Expr, Pattern};
-use crate::value::Value;
+use crate::value::{Ruleset, Value};
 
 /// Items that are no integers cannot be looped over, only unrolled.
 const MAX_UNROLLED_ITEMS: usize = 256;
@@ -75,8 +75,16 @@ impl<'a> Specialiser<'a> {
 
     /// One loop as a choice of turns, each with the steps that it adds and its item.
     fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<(Vec<Step>, Partial)>> {
+        match source {
+            Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1)?]),
+            Partial::Known(Value::Naturals) => return self.turns(&Partial::Range(Term::Const(0), ENDLESS), true),
+            _ => {}
+        }
         if let Some((first, last)) = source.range() {
-            let (low, high) = (first.interval(&self.vars).low, last.interval(&self.vars).high);
+            let (low, high) = (
+                first.interval(&self.vars).low,
+                if last == ENDLESS { Interval::ALL.high } else { last.interval(&self.vars).high },
+            );
             if let (Term::Const(start), Ok(end)) = (&first, i64::try_from(high))
                 && high - low < self.unroll as i128
                 && !last.can_fail(&self.vars)
@@ -101,6 +109,28 @@ impl<'a> Specialiser<'a> {
             return Err(OUT_OF_REACH);
         }
         Ok(items.into_iter().map(|item| (vec![], item)).collect())
+    }
+
+    /// `positions(G, n)` as loops over the coordinates, and a filter for each constraint.
+    fn positions(&mut self, ruleset: &Ruleset, bound: Option<i64>) -> Reach<(Vec<Step>, Partial)> {
+        let (game, first_var) = (ruleset.rules(), self.vars.len());
+        or_out_of_reach(game.coordinates.iter().all(|coordinate| coordinate.kind != ir::Kind::List).then_some(()))?;
+        let (mut scope, entries) = or_out_of_reach(self.enter(ruleset, &vec![1; ruleset.arity()]))?;
+        let (coords, mut steps) = (entries.concat(), vec![]);
+        for var in first_var..self.vars.len() {
+            self.vars[var] = bound.map_or(Interval::NATURAL, |bound| Interval::new(0, bound.into()));
+            steps.push(Step::Range { var, first: Term::Const(0), last: bound.map_or(ENDLESS, Term::Const) });
+        }
+        for clamp in &game.clamps {
+            steps.push(Step::If(
+                coords[clamp.coordinate].clone().at_most(self.eval(&mut scope, &clamp.bound)?.floor()?),
+            ));
+        }
+        for require in &game.requires {
+            steps.push(Step::If(self.bool(&mut scope, &require.condition)?));
+        }
+        let mut items: Vec<Partial> = coords.into_iter().map(Partial::Int).collect();
+        Ok((steps, if items.len() == 1 { items.remove(0) } else { Partial::Sequence(Collection::Tuple, items) }))
     }
 
     /// The amounts of a `subtract` as a collection, with a step that fails where one is not positive.

@@ -1,20 +1,64 @@
-//! A lexicographic order of the coordinates in which moves fall.
+//! How far moves can raise each coordinate, and an order of the coordinates in which they fall.
 
+use super::interval::Interval;
 use super::linear::Linear;
-use super::rules::Rules;
-use super::term::Term;
+use super::rules::{Move, Rules};
+use super::term::{Op, Step, Term};
+
+impl Rules {
+    /// For each position that a move reaches: the most by which each coordinate can rise.
+    fn rises(&self, one: &Move) -> Vec<Vec<i128>> {
+        let mut vars = self.vars.clone();
+        one.steps.iter().for_each(|step| narrow_by(step, &mut vars));
+        let rise = |(axis, new): (usize, &Term)| {
+            Linear::difference(new, &Term::Var(axis)).map_or(1, |rise| rise.upper_bound(&one.steps, &vars))
+        };
+        one.parts.iter().map(|part| part.iter().enumerate().map(rise).collect()).collect()
+    }
+
+    /// Whether the move lowers some coordinate and raises none.
+    pub fn always_falls(&self, one: &Move) -> bool {
+        self.never_rises(one) && self.rises(one).iter().all(|rises| rises.iter().any(|&rise| rise < 0))
+    }
+
+    /// Like [`Rules::can_fail`], but it takes in what each guard says of the steps after it.
+    pub fn can_fail_in_play(&self, one: &Move) -> bool {
+        let mut vars = self.vars.clone();
+        let step_fails = one.steps.iter().any(|step| {
+            let fails = step.terms().iter().any(|term| term.can_fail(&vars));
+            narrow_by(step, &mut vars);
+            fails
+        });
+        step_fails || one.parts.iter().flatten().any(|term| term.can_fail(&vars))
+    }
+
+    fn never_rises(&self, one: &Move) -> bool {
+        self.rises(one).iter().flatten().all(|&rise| rise <= 0)
+    }
+}
+
+fn narrow_by(step: &Step, vars: &mut [Interval]) {
+    if let Step::If(guard) = step {
+        narrow(guard, vars);
+    }
+}
+
+/// Raises the lower bounds that a guard such as `x > 0` gives.
+fn narrow(guard: &Term, vars: &mut [Interval]) {
+    match guard {
+        Term::If(parts) if parts[2] == false.into() => parts[..2].iter().for_each(|part| narrow(part, vars)),
+        Term::Apply(Op::AtMost, pair) if let Term::Var(var) = pair[1] => {
+            let low = pair[0].interval(vars).low.max(vars[var].low);
+            vars[var] = Interval::new(low, vars[var].high.max(low));
+        }
+        _ => {}
+    }
+}
 
 /// The coordinates, most significant first. Moves that can be seen to fall in some order fall in this one.
 /// The flag tells whether every move does, so that play ends if the coordinates are natural.
 pub fn fill_order(rules: &Rules) -> (Vec<usize>, bool) {
-    // For each position that a move reaches: the most by which each coordinate can rise.
-    let mut rises: Vec<Vec<i128>> = vec![];
-    for one in rules.moves.iter().flatten().flatten() {
-        let rise = |(axis, new): (usize, &Term)| {
-            Linear::difference(new, &Term::Var(axis)).map_or(1, |rise| rise.upper_bound(&one.steps, &rules.vars))
-        };
-        rises.extend(one.parts.iter().map(|part| part.iter().enumerate().map(rise).collect()));
-    }
+    let mut rises: Vec<Vec<i128>> = rules.moves.iter().flatten().flatten().flat_map(|one| rules.rises(one)).collect();
     let (mut order, mut left): (Vec<usize>, Vec<usize>) = (vec![], (0..rules.arity).collect());
     while let Some(place) = left.iter().position(|&axis| rises.iter().all(|rise| rise[axis] <= 0)) {
         let axis = left.remove(place);

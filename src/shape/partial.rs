@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::term::{Op, Step, Term};
+use super::term::{Callee, Op, Step, Term};
 use crate::base::{Error, Span};
 use crate::ir::{Collection, Operator};
-use crate::value::Value;
+use crate::value::{self, Atom, Ruleset, Value};
 
 /// What is known of a value before the coordinates are.
 #[derive(Clone)]
@@ -20,8 +20,12 @@ pub enum Partial {
     Sequence(Collection, Vec<Partial>),
     /// Both ends are included.
     Range(Term, Term),
-    /// A sum of positions of the ruleset itself.
-    Own(Vec<Vec<Term>>),
+    /// A sum of positions.
+    Positions(Vec<(Ruleset, Vec<Term>)>),
+    /// Numbered as in [`Callee::Outcome`].
+    Outcome(Term),
+    /// A call that stays a call. Its use decides whether it is taken for an integer or a boolean.
+    Foreign(Value, Vec<Term>),
 }
 
 pub enum Stop {
@@ -42,6 +46,9 @@ impl Partial {
         match self {
             Partial::Known(Value::Int(n)) => Ok(Term::Const(*n)),
             Partial::Int(term) => Ok(term.clone()),
+            Partial::Foreign(function, arguments) => {
+                Ok(Term::call(Callee::Function { function: function.clone(), is_bool: false }, arguments.clone()))
+            }
             _ => Err(OUT_OF_REACH),
         }
     }
@@ -50,7 +57,33 @@ impl Partial {
         match self {
             Partial::Known(Value::Bool(truth)) => Ok((*truth).into()),
             Partial::Bool(term) => Ok(term.clone()),
+            Partial::Foreign(function, arguments) => {
+                Ok(Term::call(Callee::Function { function: function.clone(), is_bool: true }, arguments.clone()))
+            }
             _ => Err(OUT_OF_REACH),
+        }
+    }
+
+    pub fn outcome(&self) -> Option<Term> {
+        match self {
+            Partial::Known(Value::Outcome(outcome)) => Some(Term::Const(*outcome as i64)),
+            Partial::Outcome(term) => Some(term.clone()),
+            _ => None,
+        }
+    }
+
+    /// The parts of a sum of positions with integer coordinates.
+    pub fn positions(&self) -> Option<Vec<(Ruleset, Vec<Term>)>> {
+        let constant = |term: &value::Term| match &term.atom {
+            Atom::Position(position) if !term.negated => {
+                Some((position.ruleset.clone(), position.cell()?.into_iter().map(Term::Const).collect()))
+            }
+            _ => None,
+        };
+        match self {
+            Partial::Positions(parts) => Some(parts.clone()),
+            Partial::Known(Value::Game(game)) if !game.is_misere() => game.terms().iter().map(constant).collect(),
+            _ => None,
         }
     }
 
@@ -119,10 +152,11 @@ impl Partial {
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Partial::Known(_) => vec![],
-            Partial::Int(term) | Partial::Bool(term) => vec![term],
+            Partial::Int(term) | Partial::Bool(term) | Partial::Outcome(term) => vec![term],
+            Partial::Foreign(_, arguments) => arguments.iter().collect(),
             Partial::Ratio(a, b) | Partial::Range(a, b) => vec![a, b],
             Partial::Sequence(_, items) => items.iter().flat_map(Partial::terms).collect(),
-            Partial::Own(parts) => parts.iter().flatten().collect(),
+            Partial::Positions(parts) => parts.iter().flat_map(|(_, coords)| coords).collect(),
         }
     }
 }
@@ -141,6 +175,9 @@ pub fn choose(condition: &Term, a: &Partial, b: &Partial) -> Reach<Partial> {
         let items = a.items()?.iter().zip(&b.items()?).map(|(a, b)| choose(condition, a, b)).collect::<Reach<_>>()?;
         return Ok(Partial::Sequence(Collection::Tuple, items));
     }
+    if let (Some(a), Some(b)) = (a.outcome(), b.outcome()) {
+        return Ok(Partial::Outcome(condition.clone().choose(a, b)));
+    }
     match (a.int(), b.int()) {
         (Ok(a), Ok(b)) => Ok(Partial::Int(condition.clone().choose(a, b))),
         _ => Ok(Partial::Bool(condition.clone().choose(a.bool()?, b.bool()?))),
@@ -150,7 +187,12 @@ pub fn choose(condition: &Term, a: &Partial, b: &Partial) -> Reach<Partial> {
 pub fn arithmetic(operator: Operator, a: Partial, b: Partial) -> Reach<Partial> {
     let times = |a: &Term, b: &Term| a.clone().apply(Op::MULTIPLY, b.clone());
     Ok(match (operator, a.int(), b.int()) {
-        (Operator::Add, ..) if let (Partial::Own(g), Partial::Own(h)) = (&a, &b) => Partial::Own([&g[..], h].concat()),
+        (Operator::Add, ..)
+            if let (Some(g), Some(h)) = (a.positions(), b.positions())
+                && g.iter().chain(&h).all(|(ruleset, _)| !ruleset.is_misere()) =>
+        {
+            Partial::Positions([g, h].concat())
+        }
         (Operator::Add, ..) if a.is_list() && b.is_list() => {
             Partial::Sequence(Collection::List, [a.items()?, b.items()?].concat())
         }

@@ -1,26 +1,29 @@
-//! The rules of a game with integer coordinates, as terms.
+//! The rules of a game with integer coordinates, as terms. The entries of a list count as coordinates.
 
 use super::interval::Interval;
+use super::linear::Linear;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
 use super::term::{Op, Step, Term};
 use crate::base::{Result, Span};
 use crate::interp::Host;
-use crate::ir::{self, Kind, Target};
+use crate::ir::{self, Collection, Kind, Target};
 use crate::value::{Ruleset, Value};
 
 /// One part of the rules, or the place of what keeps it from having an integer form.
 pub type Part<T> = std::result::Result<T, Span>;
 
 pub struct Rules {
+    /// The number of integers in a position.
     pub arity: usize,
     pub vars: Vec<Interval>,
     /// For each rule that moves, the nests that unrolling made of it.
     pub moves: Vec<Part<Vec<Move>>>,
     /// Each with the coordinate that it bounds.
     pub clamps: Vec<(usize, Part<Term>)>,
-    /// Without those that always hold.
+    /// One for each of the game's, as are the endings.
     pub requires: Vec<Part<Term>>,
+    pub endings: Vec<Part<Term>>,
 }
 
 #[derive(Clone)]
@@ -32,44 +35,52 @@ pub struct Move {
     pub is_built: bool,
 }
 
+/// The integers of a position, coordinate by coordinate.
+pub type Entries = Vec<Vec<Term>>;
+
 impl Rules {
-    /// None unless the game is impartial and every coordinate is an integer. Constant loops of up to `unroll` turns are unrolled.
+    /// None unless the game is impartial and every coordinate is an integer. Constant loops of up to `unroll` turns
+    /// are unrolled.
     pub fn of(host: &mut dyn Host, ruleset: &Ruleset, unroll: usize) -> Result<Option<Rules>> {
+        let has_list = ruleset.rules().coordinates.iter().any(|coordinate| coordinate.kind == Kind::List);
+        if has_list { Ok(None) } else { Rules::with_lengths(host, ruleset, &vec![1; ruleset.arity()], unroll) }
+    }
+
+    /// For the positions whose list coordinates have these lengths. A number has length 1.
+    pub fn with_lengths(
+        host: &mut dyn Host,
+        ruleset: &Ruleset,
+        lengths: &[usize],
+        unroll: usize,
+    ) -> Result<Option<Rules>> {
         let game = ruleset.rules();
-        if game.is_partizan {
-            return Ok(None);
-        }
         let mut specialiser = Specialiser::new(host, unroll);
-        specialiser.own = Some(ruleset.clone());
-        let mut scope = Scope::new(ruleset.definition());
-        for (slot, value) in ruleset.parameters().iter().enumerate() {
-            scope.slots[slot] = Partial::Known(value.clone());
-        }
-        if let Some(slot) = game.own_slot {
-            scope.slots[slot] = Partial::Known(Value::Ruleset(ruleset.clone()));
-        }
-        for (index, coordinate) in game.coordinates.iter().enumerate() {
-            let interval = match coordinate.kind {
-                Kind::Natural => Interval::NATURAL,
-                Kind::Int => Interval::ALL,
-                _ => return Ok(None),
-            };
-            scope.slots[game.slot_of(index)] = Partial::Int(Term::Var(specialiser.fresh(interval)));
-        }
-        let mut rules =
-            Rules { arity: game.coordinates.len(), vars: vec![], moves: vec![], clamps: vec![], requires: vec![] };
+        let Some((mut scope, before)) = specialiser.enter(ruleset, lengths).filter(|_| !game.is_partizan) else {
+            return Ok(None);
+        };
+        let mut rules = Rules {
+            arity: lengths.iter().sum(),
+            vars: vec![],
+            moves: vec![],
+            clamps: vec![],
+            requires: vec![],
+            endings: vec![],
+        };
         for clamp in &game.clamps {
             let bound = specialiser.eval(&mut scope, &clamp.bound).and_then(|bound| bound.floor());
-            rules.clamps.push((clamp.coordinate, part(bound, clamp.rule.span)?));
+            rules.clamps.push((lengths[..clamp.coordinate].iter().sum(), part(bound, clamp.rule.span)?));
         }
         for require in &game.requires {
             rules.requires.push(part(specialiser.bool(&mut scope, &require.condition), require.rule.span)?);
         }
-        rules.requires.retain(|condition| *condition != Ok(true.into()));
+        for (_, condition) in &game.endings {
+            rules.endings.push(part(specialiser.bool(&mut scope, condition), condition.span)?);
+        }
         for rule in &game.moves {
             let mut moves = vec![];
             let done = specialiser.nest(&mut scope, &rule.steps, vec![], &mut |this, scope, steps| {
-                moves.push(this.target(scope, game, &rule.target, steps)?);
+                let (parts, is_built) = this.target(scope, ruleset, &rule.target, &before)?;
+                moves.push(Move { steps, parts, is_built });
                 Ok(())
             });
             rules.moves.push(part(done.map(|()| moves), rule.span)?);
@@ -82,6 +93,12 @@ impl Rules {
     pub fn all_moves(&self) -> Part<Vec<&Move>> {
         let nests: Part<Vec<&Vec<Move>>> = self.moves.iter().map(|rule| rule.as_ref().map_err(|span| *span)).collect();
         Ok(nests?.into_iter().flatten().collect())
+    }
+
+    /// The place of the first part that has no integer form.
+    pub fn out_of_reach(&self) -> Option<Span> {
+        let mut terms = self.clamps.iter().map(|(_, bound)| bound).chain(&self.requires).chain(&self.endings);
+        self.all_moves().err().or_else(|| terms.find_map(|term| term.as_ref().err().copied()))
     }
 
     /// Upper bounds on natural coordinates, lowered to what the clamps allow.
@@ -97,7 +114,7 @@ impl Rules {
     }
 
     pub fn has_constraints(&self) -> bool {
-        !self.clamps.is_empty() || !self.requires.is_empty()
+        !self.clamps.is_empty() || self.requires.iter().any(|condition| *condition != Ok(true.into()))
     }
 
     pub fn can_fail(&self, one: &Move) -> bool {
@@ -105,7 +122,7 @@ impl Rules {
     }
 }
 
-fn part<T>(reached: Reach<T>, rule: Span) -> Result<Part<T>> {
+pub fn part<T>(reached: Reach<T>, rule: Span) -> Result<Part<T>> {
     match reached {
         Ok(value) => Ok(Ok(value)),
         Err(Stop::OutOfReach(span)) => Ok(Err(span.unwrap_or(rule))),
@@ -114,32 +131,112 @@ fn part<T>(reached: Reach<T>, rule: Span) -> Result<Part<T>> {
 }
 
 impl Specialiser<'_> {
-    fn target(&mut self, scope: &mut Scope, game: &ir::Game, target: &Target, steps: Vec<Step>) -> Reach<Move> {
-        let arity = game.coordinates.len();
-        let coords: Vec<Term> = match target {
+    /// The scope of a ruleset's rules, with a fresh variable for each integer of a position.
+    pub fn enter(&mut self, ruleset: &Ruleset, lengths: &[usize]) -> Option<(Scope, Entries)> {
+        let (game, mut scope, mut entries) = (ruleset.rules(), Scope::new(ruleset.definition()), vec![]);
+        for (slot, value) in ruleset.parameters().iter().enumerate() {
+            scope.slots[slot] = Partial::Known(value.clone());
+        }
+        if let Some(slot) = game.own_slot {
+            scope.slots[slot] = Partial::Known(Value::Ruleset(ruleset.with_misere(false)));
+        }
+        for (index, (coordinate, &length)) in game.coordinates.iter().zip(lengths).enumerate() {
+            let interval = match coordinate.kind {
+                Kind::Natural | Kind::List => Interval::NATURAL,
+                Kind::Int => Interval::ALL,
+                _ => return None,
+            };
+            let vars: Vec<Term> = (0..length).map(|_| Term::Var(self.fresh(interval))).collect();
+            scope.slots[game.slot_of(index)] = match coordinate.kind {
+                Kind::List => Partial::Sequence(Collection::List, vars.iter().cloned().map(Partial::Int).collect()),
+                _ => Partial::Int(vars[0].clone()),
+            };
+            entries.push(vars);
+        }
+        Some((scope, entries))
+    }
+
+    /// The integers of each position that a target has, and whether it was built of positions.
+    pub fn target(
+        &mut self,
+        scope: &mut Scope,
+        ruleset: &Ruleset,
+        target: &Target,
+        before: &Entries,
+    ) -> Reach<(Vec<Vec<Term>>, bool)> {
+        let game = ruleset.rules();
+        let after = match target {
+            Target::Rewrite(_) => return Err(OUT_OF_REACH),
+            Target::Updates(updates) => self.updated(scope, game, updates, before.clone())?,
             Target::Value(expr) => match self.eval(scope, expr)? {
-                Partial::Own(parts) => return Ok(Move { steps, parts, is_built: true }),
-                Partial::Known(Value::Game(finished)) if finished.terms().is_empty() => vec![],
-                several if several.is_tuple() || several.is_list() => {
-                    let coords = several.items()?.iter().map(Partial::int).collect::<Reach<Vec<_>>>()?;
-                    or_out_of_reach((game.is_heap_game() || (coords.len() == arity && arity > 1)).then_some(coords))?
+                Partial::Positions(parts) if parts.iter().all(|(its, _)| *its == ruleset.with_misere(false)) => {
+                    return Ok((parts.into_iter().map(|(_, coords)| coords).collect(), true));
                 }
-                only if arity == 1 => vec![only.int()?],
+                Partial::Known(Value::Game(over)) if over.terms().is_empty() && !over.is_misere() => {
+                    return Ok((vec![], false));
+                }
+                heaps if game.is_heap_game() && (heaps.is_tuple() || heaps.is_list()) => {
+                    return Ok((heaps.items()?.iter().map(|heap| Ok(vec![heap.int()?])).collect::<Reach<_>>()?, false));
+                }
+                only if before.len() == 1 => vec![spread(game, 0, &only)?],
+                all if (all.is_tuple() || all.is_list()) && all.items()?.len() == before.len() => all
+                    .items()?
+                    .iter()
+                    .enumerate()
+                    .map(|(index, value)| spread(game, index, value))
+                    .collect::<Reach<_>>()?,
                 _ => return Err(OUT_OF_REACH),
             },
-            Target::Rewrite(_) => return Err(OUT_OF_REACH),
-            Target::Updates(updates) => {
-                let mut coords: Vec<Term> = (0..arity).map(Term::Var).collect();
-                for update in updates {
-                    or_out_of_reach(update.indices.is_empty().then_some(()))?;
-                    let (place, value) = (&mut coords[update.coordinate], self.int(scope, &update.value)?);
-                    *place = update
-                        .operator
-                        .map_or(value.clone(), |operator| place.clone().apply(Op::Arithmetic(operator), value));
-                }
-                coords
-            }
         };
-        Ok(Move { steps, parts: coords.chunks(arity).map(<[Term]>::to_vec).collect(), is_built: false })
+        or_out_of_reach(
+            after.iter().map(Vec::len).eq(before.iter().map(Vec::len)).then(|| (vec![after.concat()], false)),
+        )
+    }
+
+    fn updated(
+        &mut self,
+        scope: &mut Scope,
+        game: &ir::Game,
+        updates: &[ir::Update],
+        mut entries: Entries,
+    ) -> Reach<Entries> {
+        let mut done: Vec<(&ir::Update, usize)> = vec![];
+        for update in updates {
+            let (coordinate, value) = (update.coordinate, self.eval(scope, &update.value)?);
+            let index = match (&update.indices[..], game.coordinates[coordinate].kind == Kind::List) {
+                ([], false) => 0,
+                ([], true) if update.operator.is_none() => {
+                    entries[coordinate] = spread(game, coordinate, &value)?;
+                    continue;
+                }
+                ([indices], true) if let [index] = &indices[..] => {
+                    let index = Linear::of(&self.int(scope, index)?).and_then(|index| index.as_constant());
+                    or_out_of_reach(index.and_then(|index| usize::try_from(index).ok()))?
+                }
+                _ => return Err(OUT_OF_REACH),
+            };
+            if done
+                .iter()
+                .any(|&(earlier, at)| (earlier.coordinate, at) == (coordinate, index) && !earlier.adds_up_with(update))
+            {
+                return Err(OUT_OF_REACH);
+            }
+            done.push((update, index));
+            let place = or_out_of_reach(entries[coordinate].get_mut(index))?;
+            *place = match update.operator {
+                Some(operator) => place.clone().apply(Op::Arithmetic(operator), value.int()?),
+                None => value.int()?,
+            };
+        }
+        Ok(entries)
+    }
+}
+
+/// The integers of one coordinate's value.
+fn spread(game: &ir::Game, coordinate: usize, value: &Partial) -> Reach<Vec<Term>> {
+    match game.coordinates[coordinate].kind {
+        Kind::List if value.is_list() => value.items()?.iter().map(Partial::int).collect(),
+        Kind::List => Err(OUT_OF_REACH),
+        _ => Ok(vec![value.int()?]),
     }
 }

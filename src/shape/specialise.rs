@@ -8,7 +8,7 @@ use super::term::{Op, Step, Term, Var};
 use crate::base::{Fault, stack};
 use crate::interp::{Frame, Host};
 use crate::ir::{self, Collection, Comparison, Expr, ExprKind, Operator, Pattern, Unary};
-use crate::value::{Linked, Ruleset, Value};
+use crate::value::{Linked, Value};
 
 /// A constant may stand in a branch that is never taken, so its evaluation is bounded.
 const STEPS_A_CONSTANT: u64 = 2_000_000;
@@ -31,8 +31,6 @@ impl Scope {
 
 pub struct Specialiser<'a> {
     pub host: &'a mut dyn Host,
-    /// The ruleset whose positions are [`Partial::Own`].
-    pub own: Option<Ruleset>,
     /// What each variable can be.
     pub vars: Vec<Interval>,
     /// Constant loops with at most this many turns are unrolled.
@@ -44,7 +42,7 @@ pub struct Specialiser<'a> {
 
 impl<'a> Specialiser<'a> {
     pub fn new(host: &'a mut dyn Host, unroll: usize) -> Specialiser<'a> {
-        Specialiser { host, own: None, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0 }
+        Specialiser { host, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0 }
     }
 
     pub fn fresh(&mut self, interval: Interval) -> Var {
@@ -159,7 +157,9 @@ impl<'a> Specialiser<'a> {
     /// Whether dropping or copying it changes nothing.
     pub fn is_total(&self, partial: &Partial) -> bool {
         let divides = matches!(partial, Partial::Ratio(_, bottom) if !matches!(bottom, Term::Const(1..)));
-        !divides && !matches!(partial, Partial::Own(_)) && partial.terms().iter().all(|term| !term.can_fail(&self.vars))
+        !divides
+            && !matches!(partial, Partial::Positions(_) | Partial::Foreign(..))
+            && partial.terms().iter().all(|term| !term.can_fail(&self.vars))
     }
 
     fn item(&self, operand: &Partial, index: Term) -> Reach<Partial> {
@@ -189,7 +189,10 @@ impl<'a> Specialiser<'a> {
                 Term::In(Arc::new(a.int()?), items.into())
             }
             Comparison::In => {
-                total()?;
+                or_out_of_reach(
+                    (self.is_total(b) && (self.is_total(a) || !b.items()?.is_empty() && a.outcome().is_some()))
+                        .then_some(()),
+                )?;
                 let items = or_out_of_reach(Some(b.items()?).filter(|items| items.len() <= MAX_DEPTH))?;
                 items
                     .iter()
@@ -201,7 +204,12 @@ impl<'a> Specialiser<'a> {
                 let same_length = Term::from(xs.len() == ys.len());
                 xs.iter().zip(&ys).try_fold(same_length, |all, (x, y)| Ok(all.and(self.compare(comparison, x, y)?)))?
             }
-            Comparison::Equal if let (Ok(a), Ok(b)) = (a.bool(), b.bool()) => a.apply(Op::Equal, b),
+            Comparison::Equal if let (Some(a), Some(b)) = (a.outcome(), b.outcome()) => a.apply(Op::Equal, b),
+            Comparison::Equal
+                if let (Ok(a), Ok(b), false) = (a.bool(), b.bool(), a.int().is_ok() && b.int().is_ok()) =>
+            {
+                a.apply(Op::Equal, b)
+            }
             _ => {
                 let ((a_top, a_bottom), (b_top, b_bottom)) = (a.ratio()?, b.ratio()?);
                 let op = if comparison == Comparison::Equal { Op::Equal } else { Op::AtMost };
@@ -226,6 +234,8 @@ impl<'a> Specialiser<'a> {
             Partial::Int(Term::Const(n)) => Partial::Known(Value::Int(n)),
             Partial::Int(term) => Partial::Int(named(term)),
             Partial::Bool(term) => Partial::Bool(named(term)),
+            Partial::Outcome(term) => Partial::Outcome(named(term)),
+            Partial::Foreign(..) => Partial::Int(named(value.int()?)),
             Partial::Sequence(kind, items) => {
                 Partial::Sequence(kind, items.into_iter().map(|item| self.name(item, steps)).collect::<Reach<_>>()?)
             }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use crate::ir::Operator;
-use crate::value::number;
+use crate::value::{Ruleset, Value, number};
 
 /// A ruleset's coordinates are its first variables.
 pub type Var = usize;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Term {
     Const(i64),
     Var(Var),
@@ -23,9 +23,24 @@ pub enum Term {
     /// The steps only bind variables.
     With(Arc<(Vec<Step>, Term)>),
     Fold(FoldKind, Arc<(Vec<Step>, Term)>),
+    Call(Arc<(Callee, Vec<Term>)>),
     /// The interpreter raises an error here.
     Fail,
 }
+
+/// What only the session can compute.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Callee {
+    /// Its result is expected to be an integer, or else a boolean.
+    Function { function: Value, is_bool: bool },
+    /// Of the position whose coordinates are the arguments.
+    Grundy(Ruleset),
+    /// Likewise, numbered as the outcomes are declared: P is 0 and N is 1.
+    Outcome(Ruleset),
+}
+
+/// The last turn of a loop without end.
+pub const ENDLESS: Term = Term::Const(i64::MAX);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
@@ -58,7 +73,7 @@ pub enum FoldKind {
     Any,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Step {
     /// Both ends are included.
     Range {
@@ -92,6 +107,10 @@ impl Term {
             _ => None,
         };
         folded.map_or_else(|| Term::Apply(op, Arc::new([self, other])), Term::Const)
+    }
+
+    pub fn call(callee: Callee, arguments: Vec<Term>) -> Term {
+        Term::Call(Arc::new((callee, arguments)))
     }
 
     pub fn plus(self, constant: i64) -> Term {
@@ -135,6 +154,7 @@ impl Term {
             Term::Const(_) | Term::Var(_) | Term::Fail => vec![],
             Term::Apply(_, pair) => pair.iter().collect(),
             Term::If(parts) => parts.iter().collect(),
+            Term::Call(call) => call.1.iter().collect(),
             Term::Isqrt(operand) | Term::Popcount(operand) | Term::In(operand, _) | Term::Item(operand, _) => {
                 vec![operand]
             }

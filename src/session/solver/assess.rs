@@ -16,6 +16,8 @@ const RETROGRADE_SHARE: usize = 16;
 pub enum Assessment {
     Grundy(Value),
     MisereGrundy(u32),
+    /// Whether it is P. It has a Grundy value, which was not needed.
+    IsLost(bool),
     Form(Form),
     /// Of an impartial game, by retrograde analysis.
     Verdict(Verdict),
@@ -25,7 +27,7 @@ pub enum Assessment {
 
 pub fn limit_reached(limit: usize) -> Error {
     Error::too_large(format!("undecided: the limit of {} was reached", words::plural(limit, "position")))
-        .hint("play may have no end here; to search further write `outcome(g, limit: n)`")
+        .hint("play may have no end here; to search further add an argument such as `limit: 10^8`")
 }
 
 impl Solver {
@@ -55,6 +57,11 @@ impl Solver {
 
     /// A search for the Grundy value could follow an endless path, so it takes turns with a widening analysis.
     fn assess_impartial(&mut self, game: &Game, limit: Option<usize>) -> Attempt<Assessment> {
+        if let Some(position) = game.position().filter(|_| !game.is_misere())
+            && let Some(is_lost) = self.is_lost_by_table(position)?
+        {
+            return Ok(Assessment::IsLost(is_lost));
+        }
         let (mut ends, mut is_loopy) = (true, false);
         for term in game.terms() {
             if let Atom::Position(position) = &term.atom {
@@ -102,6 +109,7 @@ impl Solver {
         let wins = match assessment {
             Assessment::Grundy(value) => *value != Value::Int(0),
             Assessment::MisereGrundy(value) => *value != 0,
+            Assessment::IsLost(is_lost) => !is_lost,
             Assessment::Form(form) => !self.is_as_good(player, Form::ZERO, *form)?,
             Assessment::Verdict(verdict) => return Ok(*verdict),
             Assessment::Verdicts(verdicts) => return Ok(verdicts[player as usize]),

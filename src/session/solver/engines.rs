@@ -1,18 +1,20 @@
 //! For each ruleset met so far, the engine that its shape allows and what that engine has computed.
 
 use super::Solver;
-use super::tables::Dense;
-use crate::base::{Map, Result};
+use super::tables::{Dense, Question};
+use crate::base::{Map, Result, Span};
 use crate::interp;
+use crate::jit::Generator;
 use crate::shape::{self, Rules};
 use crate::solve::board::Boards;
 use crate::solve::heaps::Heaps;
 use crate::theory::Player;
 use crate::value::Ruleset;
+use std::rc::Rc;
 
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;
-const UNROLL: usize = 8;
+pub const UNROLL: usize = 8;
 /// What is kept for rulesets other than the one at work, at most.
 const MAX_KEPT_BYTES: usize = 512 << 20;
 
@@ -38,17 +40,25 @@ pub struct Entry {
     pub ends: bool,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
+    /// How many times a search has listed the moves of one of its positions.
+    pub searched: u64,
+    /// The compiled moves for the search, by the lengths of the coordinates.
+    pub generators: Map<Vec<usize>, Option<Rc<Generator>>>,
+    /// What keeps its rules from being compiled.
+    pub obstacle: Option<Span>,
     bytes: usize,
     last_use: u64,
 }
 
 impl Entry {
-    /// The Grundy value of a position, if it needs no work.
+    /// The Grundy value of a position, or for an outcome a number that is 0 just if that is, if it needs no work.
     #[inline]
-    pub fn known(&self, cell: &[i64]) -> Option<u64> {
+    pub fn known(&self, question: Question, cell: &[i64]) -> Option<u64> {
         match (&self.engine, cell) {
             (Engine::Heaps(heaps), [heap]) => heaps.known(usize::try_from(*heap).ok()?),
-            (Engine::Dense(dense), _) => dense.table.as_ref()?.get(cell).map(u64::from),
+            (Engine::Dense(dense), _) => {
+                [question, Question::Grundy].into_iter().find_map(|kind| dense.table(kind)?.get(cell)).map(u64::from)
+            }
             _ => None,
         }
     }
@@ -62,6 +72,8 @@ pub struct Engines {
     latest: Option<(Ruleset, usize)>,
     bytes: usize,
     clock: u64,
+    /// The clock when the last report was taken.
+    reported: u64,
 }
 
 impl std::ops::Index<usize> for Engines {
@@ -93,12 +105,25 @@ impl Engines {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter()
+    }
+
+    /// The indices of the entries that have been used since the last call.
+    pub fn take_used(&mut self) -> Vec<usize> {
+        let since = std::mem::replace(&mut self.reported, self.clock);
+        self.latest = None;
+        (0..self.entries.len()).filter(|&index| self[index].last_use > since).collect()
+    }
+
     /// Puts an engine back after its work. A sweep over many rulesets keeps only the tables that it used last.
     fn put_back(&mut self, index: usize, engine: Engine, most_kept: usize) {
         let bytes = match &engine {
             Engine::Heaps(heaps) => heaps.bytes(),
             Engine::Boards(boards) => boards.bytes(),
-            Engine::Dense(dense) => dense.table.as_ref().map_or(0, |table| table.bytes()),
+            Engine::Dense(dense) => {
+                Question::BOTH.into_iter().filter_map(|question| dense.table(question)).map(|table| table.bytes()).sum()
+            }
             _ => 0,
         };
         let entry = &mut self.entries[index];
@@ -134,6 +159,7 @@ impl Solver {
             self.space = Default::default();
         }
         let Engines { entries, indices, clock, .. } = &mut self.engines;
+        *clock += 1;
         indices.insert(ruleset.clone(), entries.len());
         let hints = vec![None; ruleset.arity()];
         entries.push(Entry {
@@ -142,6 +168,9 @@ impl Solver {
             hints,
             ends: false,
             is_loopy: false,
+            searched: 0,
+            generators: Map::default(),
+            obstacle: None,
             bytes: 0,
             last_use: *clock,
         });
@@ -162,7 +191,10 @@ impl Solver {
             if matches!(engine, Engine::Unexamined) {
                 engine = this.examine(&this.engines[index].ruleset.clone())?;
                 this.engines[index].ends = match &engine {
-                    Engine::Dense(dense) => dense.ends,
+                    Engine::Dense(dense) => {
+                        this.engines[index].obstacle = dense.rules.out_of_reach();
+                        dense.ends
+                    }
                     engine => matches!(engine, Engine::Heaps(_) | Engine::Hackenbush),
                 };
             }

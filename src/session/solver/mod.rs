@@ -1,18 +1,22 @@
 //! Answers questions about games: the evaluator's host, which keeps the tables and picks the engine.
 
 mod assess;
+mod cells;
 mod engines;
 mod explain;
 mod grundy;
 mod measures;
+mod native;
 mod options;
 mod partizan;
 mod periods;
 mod puzzles;
 mod questions;
 mod space;
+mod stats;
 mod summary;
 mod tables;
+mod threads;
 mod views;
 mod wholes;
 
@@ -20,19 +24,27 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-use crate::base::{Budget, Error, Fault, Result, stack};
+use crate::base::{Budget, Error, Fault, Flow, Result, Set, Span, stack};
 use crate::builtin::Builtin;
-use crate::interp::{Arguments, Calls, Host};
-use crate::ir::Notation;
+use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker};
+use crate::ir::{Notation, Step};
 use crate::theory::{Canonical, Forms, Outcome};
-use crate::value::{Game, Ruleset, Value};
+use crate::value::{Game, Linked, Ruleset, Value};
 use engines::Engines;
 use space::Space;
+use stats::Report;
+use tables::Question;
 
 pub struct Solver {
     pub budget: Budget,
     /// Use no engine but the search.
     plain: bool,
+    /// How many threads a sweep may start.
+    threads: usize,
+    /// The loops that native code could not run.
+    interpreted_loops: Set<(u64, Span)>,
+    /// On loops, and from other threads.
+    reports: Vec<Report>,
     calls: Calls,
     engines: Engines,
     space: Space,
@@ -42,10 +54,13 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(budget: Budget, plain: bool) -> Solver {
+    pub fn new(budget: Budget, plain: bool, threads: usize) -> Solver {
         Solver {
             budget,
             plain,
+            threads,
+            interpreted_loops: Set::default(),
+            reports: vec![],
             calls: Calls::default(),
             engines: Engines::default(),
             space: Space::default(),
@@ -91,7 +106,8 @@ impl Host for Solver {
 
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value> {
         let index = self.engines.find(ruleset)?;
-        let value = self.engines[index].known(cell)?;
+        let value = self.engines[index]
+            .known(if question == Builtin::Grundy { Question::Grundy } else { Question::Outcome }, cell)?;
         Some(if question == Builtin::Grundy { value.into() } else { Value::Outcome(Outcome::impartial(value == 0)) })
     }
 
@@ -117,6 +133,25 @@ impl Host for Solver {
         let (left, right) = (forms(left)?, forms(right)?);
         let form = self.forms.build(&left, &right, &self.budget)?;
         Ok(self.forms.export(form))
+    }
+
+    fn run_natively(
+        &mut self,
+        owner: &Linked,
+        slots: &[Value],
+        steps: &[Step],
+        goal: Goal,
+        take: CaseTaker,
+    ) -> Result<Option<Value>> {
+        self.run_query(owner, slots, steps, goal, take)
+    }
+
+    fn has_idle_threads(&self) -> bool {
+        self.threads > 1 && self.depth == 0
+    }
+
+    fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {
+        self.run_jobs(owner, cases, job, take)
     }
 
     fn atom(&mut self, Notation { number, ups, nimber }: &Notation) -> Canonical {

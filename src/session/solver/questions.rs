@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::Solver;
+use super::engines::Engine;
 use super::options::Extent;
 use crate::base::{Error, Flow, Result};
 use crate::builtin::{Builtin, Topic};
 use crate::interp::{self, Arguments, Host};
+use crate::solve::table::Cell;
 use crate::theory::{Outcome, Player};
-use crate::value::{Game, Position, Ruleset, Value};
+use crate::value::{Coords, Game, Position, Ruleset, Value};
 
 impl Solver {
     pub(super) fn answer(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value> {
@@ -73,6 +75,16 @@ impl Solver {
     }
 
     fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {
+        let index = self.index_of(ruleset);
+        let by_table = |this: &mut Solver, engine: &mut Engine| match engine {
+            Engine::Dense(dense) if !ruleset.rules().is_puzzle => this.lost_cells(dense, ruleset, bound as usize),
+            _ => Ok(None),
+        };
+        if let Some(cells) = self.with_engine(index, by_table)? {
+            self.budget.reserve::<[Value; 8]>(cells.len())?;
+            let coords = |cell: Cell| Position::coords_value(&cell.into_iter().map(Value::Int).collect::<Coords>());
+            return Ok(cells.into_iter().map(coords).collect());
+        }
         let mut found = vec![];
         interp::each_position(self, ruleset, Some(bound), &mut |this, coords| {
             let position = ruleset.at(coords.iter().cloned());

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Solver;
+use super::native::Server;
 use crate::base::{Error, Flow, Map, Result, words};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::{self, Ending};
+use crate::jit::Exit;
 use crate::session::codec::Codec;
 use crate::solve::arena::{Arena, Verdict};
 use crate::solve::nodes::{Node, Nodes, read_number, write_number};
@@ -163,6 +165,27 @@ impl Solver {
         most: usize,
     ) -> Attempt<()> {
         let (ruleset, arity) = (self.index_of(&position.ruleset), position.coords.len());
+        if let Some((code, lengths, cell)) = self.generator(ruleset, position)? {
+            let (before, kinds) = (options.len(), &position.ruleset.rules().coordinates);
+            let lists: SmallVec<[_; 4]> =
+                kinds.iter().zip(lengths).map(|(its, length)| (its.kind == ir::Kind::List).then_some(length)).collect();
+            let mut emit = |this: &mut Solver, row: &[i64]| {
+                let Space { nodes, key, .. } = &mut this.space;
+                for entries in row.chunks(cell.len()) {
+                    key.clear();
+                    write_number(key, ruleset as u64 + FIRST_RULESET);
+                    Codec::write_entries(key, &lists, entries);
+                    options.push(nodes.intern(key, &this.budget)?);
+                }
+                options.push(END);
+                Ok(Flow::stop_if(nodes.len() > most))
+            };
+            match code.run(&cell, &mut Server { solver: self, emit: &mut emit })? {
+                Exit::Done => return Ok(()),
+                Exit::Stopped => return Err(Halt::Spent),
+                _ => options.truncate(before),
+            }
+        }
         let flow =
             interp::moves(self, &position.ruleset, &position.coords, player, &|_| true, &mut |host, reached| {
                 let this = Solver::behind(host);
@@ -251,7 +274,7 @@ impl Solver {
                 shown.extend((nodes.len() > 6).then(|| format!("({} more)", words::grouped(nodes.len() as u64 - 6))));
                 Error::new("this question has no answer here: the moves have a cycle, so play can go on for ever")
                     .note(format!("{} -> {}", shown.join(" -> "), shown[0]))
-                    .hint("with cycles, ask an impartial game for its `outcome`, `winning_moves` or `remoteness`; or add a missing guard")
+                    .hint("an impartial game with a cycle has only `outcome`, `winning_moves` and `remoteness`, and a partizan one may have no cycle; is a guard missing?")
             }
             Halt::Circular(node) => {
                 Error::new(format!("the answer for {} depends on itself", self.game_of(node).brief()))

@@ -1,6 +1,7 @@
 //! A table's storage, in the narrowest integers that hold its codes.
 
 use crate::base::{Budget, Result};
+use crate::jit::Codes;
 
 /// The code of a cell that is no position.
 pub const ABSENT: u32 = 0;
@@ -9,7 +10,7 @@ pub const UNKNOWN: u32 = 1;
 /// The code of the value 0. The others follow.
 pub const FIRST_VALUE: u32 = 2;
 
-enum Codes {
+enum Storage {
     Bytes(Vec<u8>),
     Halves(Vec<u16>),
     Words(Vec<u32>),
@@ -18,21 +19,21 @@ enum Codes {
 macro_rules! with_codes {
     ($codes:expr, $name:ident => $work:expr) => {
         match $codes {
-            Codes::Bytes($name) => $work,
-            Codes::Halves($name) => $work,
-            Codes::Words($name) => $work,
+            Storage::Bytes($name) => $work,
+            Storage::Halves($name) => $work,
+            Storage::Words($name) => $work,
         }
     };
 }
 
 pub struct Cells {
-    codes: Codes,
+    codes: Storage,
     largest: u32,
 }
 
 impl Default for Cells {
     fn default() -> Cells {
-        Cells { codes: Codes::Bytes(vec![]), largest: 0 }
+        Cells { codes: Storage::Bytes(vec![]), largest: 0 }
     }
 }
 
@@ -46,6 +47,15 @@ impl Cells {
         with_codes!(&self.codes, codes => size_of_val(&codes[..]))
     }
 
+    #[inline]
+    pub fn codes(&self) -> Codes<'_> {
+        match &self.codes {
+            Storage::Bytes(codes) => Codes::Bytes(codes),
+            Storage::Halves(codes) => Codes::Halves(codes),
+            Storage::Words(codes) => Codes::Words(codes),
+        }
+    }
+
     /// The largest code for which room has been made.
     #[inline]
     pub fn largest(&self) -> u32 {
@@ -55,9 +65,9 @@ impl Cells {
     #[inline]
     pub fn get(&self, index: usize) -> u32 {
         match &self.codes {
-            Codes::Bytes(codes) => codes[index].into(),
-            Codes::Halves(codes) => codes[index].into(),
-            Codes::Words(codes) => codes[index],
+            Storage::Bytes(codes) => codes[index].into(),
+            Storage::Halves(codes) => codes[index].into(),
+            Storage::Words(codes) => codes[index],
         }
     }
 
@@ -72,15 +82,15 @@ impl Cells {
     }
 
     pub fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
-        // Codes grow by at most a doubling, so one step wider is enough.
+        // Storage grow by at most a doubling, so one step wider is enough.
         match &self.codes {
-            Codes::Bytes(codes) if code > u8::MAX.into() => {
+            Storage::Bytes(codes) if code > u8::MAX.into() => {
                 budget.reserve::<u16>(codes.len())?;
-                self.codes = Codes::Halves(codes.iter().map(|&code| code.into()).collect());
+                self.codes = Storage::Halves(codes.iter().map(|&code| code.into()).collect());
             }
-            Codes::Halves(codes) if code > u16::MAX.into() => {
+            Storage::Halves(codes) if code > u16::MAX.into() => {
                 budget.reserve::<u32>(codes.len())?;
-                self.codes = Codes::Words(codes.iter().map(|&code| code.into()).collect());
+                self.codes = Storage::Words(codes.iter().map(|&code| code.into()).collect());
             }
             _ => {}
         }

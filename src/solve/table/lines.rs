@@ -25,6 +25,27 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// The line of the cell this many steps further along the row.
+    #[inline]
+    pub fn after(&self, steps: usize) -> usize {
+        if self.line + steps < self.end {
+            self.line + steps
+        } else {
+            self.first + (self.line + steps - self.first) % (self.end - self.first)
+        }
+    }
+
+    /// Whether the whole row lies on its line.
+    pub fn is_fixed(&self) -> bool {
+        self.end - self.first == 1
+    }
+
+    /// The lines of the next cells of a row that crosses them, before and after the numbers wrap round.
+    pub fn spans(&self, length: usize) -> [std::ops::Range<usize>; 2] {
+        let before = length.min(self.end - self.line);
+        [self.line..self.line + before, self.first..self.first + length - before]
+    }
+
     #[inline]
     pub fn advance(&mut self) {
         self.line = if self.line + 1 == self.end { self.first } else { self.line + 1 };
@@ -42,6 +63,10 @@ impl Ray {
             Ray { direction: direction.clone(), lead, first_line }
         };
         (directions.iter().map(ray).collect(), count)
+    }
+
+    pub fn runs_along_rows(&self, layout: &Layout) -> bool {
+        self.lead + 1 == layout.order.len()
     }
 
     /// The cursor at the first of `length` cells of a row. `start` is called for each line that begins among them,
@@ -80,7 +105,7 @@ impl Ray {
             (layout.sides[inner] as i64 - behind(inner)).clamp(low as i64, length as i64) as usize
         };
         for step in (0..low).chain(high..length) {
-            start(first + (line - first + step) % count, step >= low);
+            start(cursor.after(step), step >= low);
         }
         if high < length {
             across().for_each(|axis| escapes[axis] |= is_beyond(axis));
@@ -132,7 +157,7 @@ impl Lines {
         Ok(())
     }
 
-    /// The least value that is on none of the lines and is not marked. None if a line is tainted.
+    /// The least value that is on none of the lines and whose code is not marked. None if a line is tainted.
     #[inline(always)]
     pub fn mex(&self, cursors: &[Cursor], marks: Option<&Marks>) -> Option<u32> {
         let full = cursors.iter().fold(0, |full, cursor| self.data[cursor.line * self.stride].max(full));
@@ -145,14 +170,14 @@ impl Lines {
                 !cursors.iter().fold(0, |seen, cursor| seen | self.data[cursor.line * self.stride + 1 + word]);
             while free != 0 {
                 let value = 64 * word as u32 + free.trailing_zeros();
-                if marks.is_none_or(|marks| !marks.has(value)) {
+                if marks.is_none_or(|marks| !marks.has(value + FIRST_VALUE)) {
                     return Some(value);
                 }
                 free &= free - 1;
             }
             word += 1;
         }
-        Some(marks.map_or(0, |marks| marks.first_free(64 * word as u32)))
+        Some(marks.map_or(0, |marks| marks.first_free(64 * word as u32 + FIRST_VALUE) - FIRST_VALUE))
     }
 
     /// Adds a cell to its lines, and moves on to the next cell of the row.

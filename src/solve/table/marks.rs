@@ -18,6 +18,12 @@ impl Marks {
         self.stamps.resize(self.stamps.len().max((value as usize + 1).next_power_of_two()), 0);
     }
 
+    /// The entries and the stamp, for native code to mark with.
+    #[inline]
+    pub fn raw(&mut self) -> (&mut [u32], u32) {
+        (&mut self.stamps, self.stamp)
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         if self.stamp == u32::MAX {
@@ -40,6 +46,12 @@ impl Marks {
     #[inline]
     pub fn first_free(&self, from: u32) -> u32 {
         let rest = self.stamps.get(from as usize..).unwrap_or(&[]);
+        // Whole blocks are compared at once, which vectorises.
+        let full = rest
+            .chunks_exact(16)
+            .take_while(|block| block.iter().fold(true, |all, &stamp| all & (stamp == self.stamp)))
+            .count();
+        let (from, rest) = (from + 16 * full as u32, &rest[16 * full..]);
         from + rest.iter().position(|&stamp| stamp != self.stamp).unwrap_or(rest.len()) as u32
     }
 }

@@ -1,0 +1,103 @@
+//! Code for loop nests and folds.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::emit::Emitter;
+use crate::shape::{FoldKind, Interval, Step, Term};
+
+/// A loop pays for this many turns at a time, so that the turns themselves need not count.
+const STRETCH: i64 = 1 << 14;
+
+/// Writes the heart of a nest. It may jump to the block that it is given to go on with the next case.
+pub type Heart<'h, 'a> = &'h mut dyn FnMut(&mut Emitter<'a>, Block);
+
+impl<'a> Emitter<'a> {
+    pub fn nest(&mut self, steps: &[Step], heart: Heart<'_, 'a>) {
+        let next = self.block();
+        match steps.split_first() {
+            None => heart(self, next),
+            Some((Step::If(condition), inner)) => {
+                let (holds, yes) = (self.condition(condition), self.block());
+                self.branch(holds, yes, next);
+                self.code.switch_to_block(yes);
+                self.nest(inner, heart);
+            }
+            Some((Step::Let(var, term), inner)) => {
+                let value = self.term(term);
+                self.define(*var, value, self.range(term));
+                self.nest(inner, heart);
+            }
+            Some((Step::Range { var, first, last }, inner)) => {
+                let (from, to, range) =
+                    (self.term(first), self.term(last), Interval::new(self.range(first).low, self.range(last).high));
+                self.count(from, to, next, &mut |this, turn| {
+                    this.define(*var, turn, range.hull(Interval::new(range.low, range.low)));
+                    this.nest(inner, heart);
+                });
+            }
+            Some((Step::Among(var, items), inner)) => {
+                let (from, to) = (self.constant(0), self.constant(items.len() as i64 - 1));
+                self.count(from, to, next, &mut |this, turn| {
+                    let list = this.list(items.clone());
+                    let item = this.item(list, turn, I64);
+                    this.define(*var, item, Interval::of_items(items));
+                    this.nest(inner, heart);
+                });
+            }
+        }
+        self.enter(next);
+    }
+
+    pub fn define(&mut self, var: usize, value: Value, range: Interval) {
+        self.code.def_var(self.variables[var], value);
+        self.ranges[var] = range;
+    }
+
+    /// A loop over `first..=last`. It jumps to `skip` if that is empty.
+    pub fn count(&mut self, first: Value, last: Value, skip: Block, body: &mut dyn FnMut(&mut Self, Value)) {
+        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, first, last);
+        self.jump_if(is_empty, skip);
+        let counter = self.code.declare_var(I64);
+        self.code.def_var(counter, first);
+        let (stretch, turn) = (self.block(), self.block());
+        self.enter(stretch);
+        let (start, most) = (self.code.use_var(counter), self.constant(STRETCH));
+        let left = self.code.ins().isub(last, start);
+        let turns = self.code.ins().umin(left, most);
+        let turns = self.plus(turns, 1);
+        // Both sums may wrap at the largest integer, which is why the ends are tested for equality.
+        let end = self.code.ins().iadd(start, turns);
+        self.burn(turns);
+        self.enter(turn);
+        let value = self.code.use_var(counter);
+        body(self, value);
+        let following = self.plus(value, 1);
+        self.code.def_var(counter, following);
+        let goes_on = self.code.ins().icmp(IntCC::NotEqual, following, end);
+        self.jump_if(goes_on, turn);
+        let past = self.plus(last, 1);
+        let goes_on = self.code.ins().icmp(IntCC::NotEqual, end, past);
+        self.jump_if(goes_on, stretch);
+    }
+
+    pub fn fold(&mut self, kind: Option<FoldKind>, steps: &[Step], item: &Term) -> Value {
+        let (total, done) = (self.code.declare_var(I64), self.block());
+        self.set(total, 0);
+        self.nest(steps, &mut |this, _| {
+            let (value, before) = (this.term(item), this.code.use_var(total));
+            let after = match kind {
+                Some(FoldKind::Sum) => this.checked(|code| code.ins().sadd_overflow(before, value)),
+                Some(FoldKind::Xor) => this.code.ins().bxor(before, value),
+                Some(FoldKind::Any) | None => value,
+            };
+            this.code.def_var(total, after);
+            if kind == Some(FoldKind::Any) {
+                this.jump_if(value, done);
+            }
+        });
+        self.enter(done);
+        self.code.use_var(total)
+    }
+}

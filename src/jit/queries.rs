@@ -1,0 +1,48 @@
+//! Programs for one term, and for the cases of a loop nest.
+
+use std::mem::offset_of;
+
+use super::program::{EMIT, Exit, Program, Runtime, Shared};
+use crate::base::Result;
+use crate::shape::{Interval, Step, Term};
+
+/// Computes one integer.
+pub struct Scalar(Program);
+
+impl Scalar {
+    /// Without inputs it is a whole query, which runs long enough for direct reads of the tables to pay.
+    pub fn compile(term: &Term, inputs: Vec<Interval>, variables: usize) -> Option<Scalar> {
+        let reads_views = inputs.is_empty();
+        let program = Program::compile(inputs, variables, reads_views, |emitter| {
+            let value = emitter.term(term);
+            emitter.put(offset_of!(Shared, result), value);
+        });
+        program.map(Scalar)
+    }
+
+    #[inline]
+    pub fn run(&self, inputs: &[i64], runtime: &mut dyn Runtime) -> Result<Option<i64>> {
+        self.0.run(Shared::default(), inputs, runtime).map(|(exit, result)| (exit == Exit::Done).then_some(result))
+    }
+}
+
+/// Emits a row for each case of some nests: the nest's index, then its terms.
+pub struct Selection(Program);
+
+impl Selection {
+    pub fn compile(nests: &[(Vec<Step>, Vec<Term>)], variables: usize) -> Option<Selection> {
+        let program = Program::compile(vec![], variables, true, |emitter| {
+            for ((steps, terms), index) in nests.iter().zip(0..) {
+                emitter.nest(steps, &mut |emitter, _| {
+                    let row = [vec![emitter.constant(index)], emitter.terms(terms)].concat();
+                    emitter.request(EMIT, &row);
+                });
+            }
+        });
+        program.map(Selection)
+    }
+
+    pub fn run(&self, runtime: &mut dyn Runtime) -> Result<Exit> {
+        Ok(self.0.run(Shared::default(), &[], runtime)?.0)
+    }
+}

@@ -1,0 +1,143 @@
+//! Runs the rules at the cells of a table: in the interpreter at first, and as native code once that would pay.
+
+use super::Solver;
+use super::native::{Server, tolerated};
+use crate::base::{Budget, Flow, Result};
+use crate::interp::{self, Constraints, Reached};
+use crate::ir::{Ending, Player};
+use crate::jit::{Exit, Kernel, Marking, Scalar};
+use crate::shape::{Move, Rules};
+use crate::solve::table::{Cell, CellRules, Layout};
+use crate::value::{Atom, Coords, Ruleset, Value};
+
+/// About what compiling costs, in steps of the interpreter.
+const STEPS_BEFORE_COMPILING: u64 = 10_000;
+
+#[derive(Default)]
+pub struct Compiled {
+    interpreted: u64,
+    /// The width of the cells that it is for, and the kernel if the rules have one.
+    kernel: Option<(usize, Option<Kernel>)>,
+    /// Empty until they are compiled.
+    constraints: Vec<Option<Scalar>>,
+}
+
+impl Compiled {
+    pub fn is_native(&self) -> bool {
+        matches!(self.kernel, Some((_, Some(_))))
+    }
+
+    /// A kernel has the table's strides built in.
+    pub fn forget_layout(&mut self) {
+        self.kernel = None;
+    }
+}
+
+pub struct Runner<'a> {
+    solver: &'a mut Solver,
+    ruleset: &'a Ruleset,
+    rules: &'a Rules,
+    other_rules: &'a [bool],
+    compiled: &'a mut Compiled,
+    constraints: Constraints<'a>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        solver: &'a mut Solver,
+        ruleset: &'a Ruleset,
+        rules: &'a Rules,
+        other_rules: &'a [bool],
+        compiled: &'a mut Compiled,
+    ) -> Runner<'a> {
+        Runner { solver, ruleset, rules, other_rules, compiled, constraints: Constraints::of(ruleset) }
+    }
+}
+
+impl CellRules for Runner<'_> {
+    fn budget(&self) -> &Budget {
+        &self.solver.budget
+    }
+
+    fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>> {
+        let Runner { rules, compiled, .. } = self;
+        compiled.interpreted += 1;
+        if compiled.constraints.is_empty() && compiled.interpreted > STEPS_BEFORE_COMPILING {
+            let terms = rules.clamps.iter().map(|(_, bound)| bound).chain(&rules.requires);
+            let compile = |term| Scalar::compile(term, rules.vars[..rules.arity].to_vec(), rules.vars.len());
+            compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
+        }
+        if let Some(Some(code)) = compiled.constraints.get(index)
+            && let Some(value) =
+                code.run(cell, &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) })?
+        {
+            return Ok(Some(value));
+        }
+        let coords: Coords = cell.iter().copied().map(Value::Int).collect();
+        tolerated(match index.checked_sub(self.rules.clamps.len()) {
+            Some(index) => self.constraints.meets(self.solver, index, &coords).map(i64::from),
+            None => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
+                Value::Int(bound) => bound,
+                _ if bound.is_negative() => -1,
+                _ => i64::MAX,
+            }),
+        })
+    }
+
+    fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
+        let (Runner { rules, compiled, other_rules, .. }, width) = (&mut *self, marking.codes.raw().0);
+        if compiled.interpreted > STEPS_BEFORE_COMPILING
+            && compiled.kernel.as_ref().is_none_or(|(its, _)| *its != width)
+        {
+            let wanted = rules.moves.iter().zip(*other_rules).filter(|(_, is_other)| **is_other);
+            let nests: Option<Vec<&Vec<Move>>> = wanted.map(|(rule, _)| rule.as_ref().ok()).collect();
+            let moves = nests.map(|nests| nests.into_iter().flatten().collect::<Vec<&Move>>());
+            compiled.kernel = Some((
+                width,
+                moves.and_then(|moves| Kernel::compile(rules, &moves, &layout.sides, &layout.strides, width)),
+            ));
+        }
+        match &self.compiled.kernel {
+            Some((_, Some(kernel))) => {
+                kernel.run(cell, marking, &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) })
+            }
+            _ => Ok((Exit::GaveUp, 0)),
+        }
+    }
+
+    fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
+        let coords: Coords = cell.iter().copied().map(Value::Int).collect();
+        if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
+            return Ok(ending == Ending::Lose);
+        }
+        let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.solver.budget.steps());
+        let flow = interp::moves(
+            self.solver,
+            ruleset,
+            &coords,
+            Player::Left,
+            &|rule| self.other_rules[rule],
+            &mut |_, reached| {
+                parts.clear();
+                let mut push = |coords: &[Value]| {
+                    parts.extend(
+                        coords.iter().map_while(|coord| if let Value::Int(n) = coord { Some(*n) } else { None }),
+                    );
+                    coords.iter().all(|coord| matches!(coord, Value::Int(_)))
+                };
+                let fits = match reached {
+                Reached::Own(coords) => push(coords),
+                Reached::Game(game) => game.terms().iter().all(|term| {
+                    matches!(&term.atom, Atom::Position(position) if position.ruleset == *ruleset && push(&position.coords))
+                }),
+            };
+                if fits {
+                    visit(&parts);
+                }
+                Ok(Flow::stop_if(!fits))
+            },
+        );
+        self.compiled.interpreted += 4 + self.solver.budget.steps() - before;
+        Ok(tolerated(flow)? == Some(Flow::Continue))
+    }
+}

@@ -1,0 +1,76 @@
+//! Runs the jobs of a sweep on several threads, and hands their results over in order.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use super::Solver;
+use crate::base::{Flow, Map, Result, stack};
+use crate::interp::{Frame, Job, JobTaker};
+use crate::value::{Linked, Value};
+
+/// How often the waiting thread looks at the clock and at Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+impl Solver {
+    pub(super) fn run_jobs(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {
+        let threads = self.threads.min(cases.len());
+        let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+        let (next, cancel) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
+        let (sender, receiver) = mpsc::channel();
+        // Each worker starts from the sender, so the channel closes when all have ended.
+        let workers: Vec<_> = (0..threads)
+            .filter(|_| pool.is_some())
+            .map(|_| (sender.clone(), self.budget.for_worker(&cancel)))
+            .collect();
+        drop(sender);
+        let (plain, own_threads) = (self.plain, std::mem::replace(&mut self.threads, 1));
+        let mut hand_over = |this: &mut Solver| {
+            let mut early = Map::default();
+            for index in 0..cases.len() {
+                let done = loop {
+                    if let Some(done) = early.remove(&index) {
+                        break done;
+                    }
+                    match receiver.recv_timeout(PATIENCE) {
+                        Ok((index, done, reports)) => {
+                            early.insert(index, done);
+                            this.reports.extend::<Vec<_>>(reports);
+                        }
+                        Err(mpsc::RecvTimeoutError::Timeout) => this.budget.poll()?,
+                        Err(mpsc::RecvTimeoutError::Disconnected) => break None,
+                    }
+                };
+                if take(this, index, done)? == Flow::Stop {
+                    return Ok(Flow::Stop);
+                }
+            }
+            Ok(Flow::Continue)
+        };
+        let flow = match pool {
+            None => hand_over(self),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for (sender, budget) in workers {
+                    let (next, cancel) = (&next, &cancel);
+                    scope.spawn(move |_| {
+                        let mut solver = Solver::new(budget, plain, 1);
+                        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                        for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed))
+                        {
+                            let done =
+                                stack::roomy(|| job(&mut Frame::with_slots(&mut solver, owner, cases[index].clone())));
+                            done.as_ref().err().inspect(|error| solver.recover_from(error));
+                            // Nobody listens any more once the sweep has stopped.
+                            let _ = sender.send((index, done.ok(), solver.take_reports()));
+                        }
+                    });
+                }
+                let flow = hand_over(self);
+                cancel.store(true, Ordering::Relaxed);
+                flow
+            }),
+        };
+        self.threads = own_threads;
+        flow
+    }
+}
