@@ -85,7 +85,11 @@ pub struct Flags {
     #[arg(long, global = true, value_enum, default_value_t = Engine::Auto)]
     pub engine: Engine,
 
-    /// The most threads to use [default: all cores]
+    /// Say which engines ran, why, and how many positions and bytes they took
+    #[arg(long, global = true)]
+    pub stats: bool,
+
+    /// The most threads for a loop over rulesets [default: all cores]
     #[arg(long, value_name = "N", global = true, value_parser = threads)]
     pub threads: Option<usize>,
 

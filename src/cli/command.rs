@@ -32,7 +32,7 @@ pub static COMMANDS: [Usage; 8] = [
     usage(Command::Reload, ":reload", "", "run the loaded files and their imports again"),
     usage(Command::Show, ":show", "NAME", "the source of a definition, the prelude's too"),
     usage(Command::List, ":list", "", "your definitions"),
-    usage(Command::Time, ":time", "[CODE]", "time this code, or switch timing of every input on or off"),
+    usage(Command::Time, ":time", "[CODE]", "time this code and name its engines; alone, switch that on or off"),
     usage(Command::Save, ":save", "FILE", "write the definitions so far to a file"),
     usage(Command::Quit, ":quit", "", "leave; so does Ctrl-D"),
 ];

@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
     let screen = Screen::open();
     let interrupt = Interrupt::install(screen.clone());
     let options = options(&arguments, &screen, &interrupt);
-    let output = Output::new(screen, format(&arguments.flags, &options.limits), interrupt);
+    let output = Output::new(screen, format(&arguments.flags, &options.limits), interrupt, arguments.flags.stats);
     ExitCode::from(match &arguments.mode {
         Some(Mode::Test { paths, .. }) => suite::run(paths, &arguments, options, output),
         None => run(&arguments, options, output),

@@ -4,14 +4,18 @@ use std::io;
 
 use super::interrupt::Interrupt;
 use super::screen::Screen;
-use crate::base::{Error, Fault, Result, Sources};
+use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
+
+/// A sweep may use thousands of rulesets, each with a line of its own.
+const MAX_STATS_LINES: usize = 40;
 
 pub struct Output {
     screen: Screen,
     pub format: Format,
     pub interrupt: Interrupt,
+    pub shows_stats: bool,
     /// The claims that held.
     pub passed: usize,
     /// The errors reported, failed claims among them.
@@ -19,8 +23,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(screen: Screen, format: Format, interrupt: Interrupt) -> Output {
-        Output { screen, format, interrupt, passed: 0, failed: 0 }
+    pub fn new(screen: Screen, format: Format, interrupt: Interrupt, shows_stats: bool) -> Output {
+        Output { screen, format, interrupt, shows_stats, passed: 0, failed: 0 }
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
@@ -38,6 +42,27 @@ impl Output {
 
     pub fn note(&self, text: &str) {
         self.screen.message(&self.format.note(text));
+    }
+
+    /// Says what ran, if that is wanted.
+    pub fn stats(&self, mut lines: Vec<String>) {
+        if !self.shows_stats {
+            return;
+        }
+        if lines.len() > MAX_STATS_LINES {
+            // The last lines stay, as a loop is reported after the engines that it used.
+            let middle = MAX_STATS_LINES / 2..lines.len() - MAX_STATS_LINES / 2 + 1;
+            let gap = format!("({} left out)", words::plural(middle.len(), "line"));
+            lines.splice(middle, [gap]);
+        }
+        for text in lines {
+            let line = if self.format.json {
+                serde_json::json!({ "kind": "stats", "text": text }).to_string()
+            } else {
+                format!("stats: {text}")
+            };
+            self.screen.message(&(line + "\n"));
+        }
     }
 
     pub fn report(&mut self, error: &Error, sources: &Sources) {

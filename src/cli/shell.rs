@@ -29,11 +29,19 @@ impl Shell {
     }
 
     pub fn run_files(&mut self) -> Result<()> {
-        self.files.iter().try_for_each(|file| self.session.run_file(file, &mut self.output))
+        self.files.clone().iter().try_for_each(|file| self.run_file(file))
+    }
+
+    fn run_file(&mut self, file: &Path) -> Result<()> {
+        let result = self.session.run_file(file, &mut self.output);
+        self.output.stats(self.session.take_stats());
+        result
     }
 
     pub fn run_code(&mut self, name: &str, code: &str) -> Result<()> {
-        self.session.run_text(name, code, &mut self.output)
+        let result = self.session.run_text(name, code, &mut self.output);
+        self.output.stats(self.session.take_stats());
+        result
     }
 
     /// Like [`Shell::run_code`], and timed if `:time` is on.
@@ -62,8 +70,11 @@ impl Shell {
     }
 
     fn timed(&mut self, wanted: bool, work: impl FnOnce(&mut Shell) -> Result<()>) -> Result<()> {
-        let started = Instant::now();
-        work(self)?;
+        let (started, shows_stats) = (Instant::now(), self.output.shows_stats);
+        self.output.shows_stats |= wanted;
+        let result = work(self);
+        self.output.shows_stats = shows_stats;
+        result?;
         if wanted { self.output.info(&format!("time: {:.3} s", started.elapsed().as_secs_f64())) } else { Ok(()) }
     }
 
@@ -74,7 +85,7 @@ impl Shell {
             self.files.push(file.clone());
         }
         self.session.forget_imports();
-        self.session.run_file(&file, &mut self.output)?;
+        self.run_file(&file)?;
         self.output.info(&format!("loaded {}", file.display()))
     }
 

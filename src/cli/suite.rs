@@ -41,7 +41,9 @@ fn run_files(files: &[PathBuf], options: &Options, output: &mut Output) -> Resul
     for file in files {
         output.interrupt.check()?;
         let mut session = Session::new(options.clone());
-        match session.run_file(file, output) {
+        let result = session.run_file(file, output);
+        output.stats(session.take_stats());
+        match result {
             Err(error) if stops_everything(&error) => {
                 return Err(Error::of(error.fault, format!("{} in {}", error.message, file.display())));
             }

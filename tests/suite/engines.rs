@@ -31,11 +31,11 @@ fn engines_agree(seed: u64, cases: usize, mut case: impl FnMut(&mut Rng) -> Stri
     }
 }
 
-fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
+pub fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())].clone()
 }
 
-fn some(rng: &mut Rng, how_many: RangeInclusive<usize>, mut make: impl FnMut(&mut Rng) -> String) -> Vec<String> {
+pub fn some(rng: &mut Rng, how_many: RangeInclusive<usize>, mut make: impl FnMut(&mut Rng) -> String) -> Vec<String> {
     (0..rng.usize(how_many)).map(|_| make(rng)).collect()
 }
 

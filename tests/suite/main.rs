@@ -9,6 +9,8 @@ mod errors;
 mod graphs;
 mod language;
 mod layering;
+mod native;
 mod partizan;
 mod puzzles;
 mod runner;
+mod stats;
