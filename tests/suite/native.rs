@@ -19,10 +19,10 @@ const TERMS: &[&str] = &[
     "A - B",
     "A * B",
     "-A",
-    "A // 3 + B // 8 + A // -5",
-    "A % 7 + B % 4 + A % -3",
-    "A // (abs(B) + 1) + A // (-1 - abs(B))",
-    "A % (abs(B) + 1) + A % (-1 - abs(B))",
+    "A // 3 + B // 8",
+    "A % 7 + B % 4",
+    "A // (abs(B) + 1)",
+    "A % (abs(B) + 1)",
     "floor(A / 3) + ceil(B / 4)",
     "A << (B % 5)",
     "A >> (B % 70)",
@@ -114,6 +114,14 @@ fn every_operation_in_a_loop() {
     for form in TERMS.iter().map(|form| form.to_string()).chain(conditions) {
         let item = one_of(&mut rng, &[&form], &names);
         agrees(&format!("print sum({item} * (x + 2 * y + 1) for x in -120..120 for y in -120..120)"), 0, NATIVE_LOOP);
+    }
+}
+
+/// The code leaves these to the interpreter.
+#[test]
+fn negative_divisors() {
+    for item in ["x // -5", "x % -3", "x // (-1 - abs(y))", "x % (2 * y + 1)"] {
+        agrees(&format!("print sum({item} * (x + y) for x in -120..120 for y in -120..120)"), 0, "loop at");
     }
 }
 
