@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Variable};
 
-use super::program::{Exit, FUEL, POLL, Shared, serve};
+use super::program::{Exit, FUEL, FUEL_WITHOUT_POLLS, POLL, Shared, serve};
 use crate::shape::{Callee, Interval};
 
 pub struct Emitter<'a> {
@@ -20,7 +20,7 @@ pub struct Emitter<'a> {
     pub variables: Vec<Variable>,
     /// What each variable can be where the code now stands.
     pub ranges: Vec<Interval>,
-    pub reads_views: bool,
+    pub is_query: bool,
     pub callees: Vec<Callee>,
     lists: Vec<Arc<[i64]>>,
     fuel: Variable,
@@ -32,7 +32,7 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(mut code: FunctionBuilder<'a>, inputs: &[Interval], variables: usize, reads_views: bool) -> Emitter<'a> {
+    pub fn new(mut code: FunctionBuilder<'a>, inputs: &[Interval], variables: usize, is_query: bool) -> Emitter<'a> {
         let [entry, leave, give_up] = [(); 3].map(|()| code.create_block());
         code.append_block_params_for_function_params(entry);
         code.switch_to_block(entry);
@@ -50,7 +50,7 @@ impl<'a> Emitter<'a> {
             lists: vec![],
             code,
             shared,
-            reads_views,
+            is_query,
             leave,
             give_up,
         };
@@ -58,7 +58,7 @@ impl<'a> Emitter<'a> {
             let input = emitter.load(address, 8 * index);
             emitter.code.def_var(emitter.variables[index], input);
         }
-        emitter.set(emitter.fuel, FUEL);
+        emitter.set(emitter.fuel, if is_query { FUEL } else { FUEL_WITHOUT_POLLS });
         emitter
     }
 
@@ -200,11 +200,14 @@ impl<'a> Emitter<'a> {
         self.jump_if(exit, self.leave);
     }
 
-    /// Pays for loop turns, and polls the budget when the fuel is gone.
+    /// Pays for loop turns, and polls the budget or gives up when the fuel is gone.
     pub fn burn(&mut self, turns: Value) {
         let fuel = self.code.use_var(self.fuel);
         let fuel = self.code.ins().isub(fuel, turns);
         self.code.def_var(self.fuel, fuel);
+        if !self.is_query {
+            return self.give_up_if(fuel, IntCC::SignedLessThan, 0);
+        }
         let (poll, next, is_gone) = (self.cold_block(), self.block(), self.is(fuel, IntCC::SignedLessThan, 0));
         self.branch(is_gone, poll, next);
         self.code.switch_to_block(poll);

@@ -5,6 +5,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emit::Emitter;
+use super::program::FUEL_WITHOUT_POLLS;
 use crate::shape::{FoldKind, Interval, Step, Term};
 
 /// A loop pays for this many turns at a time, so that the turns themselves need not count.
@@ -63,7 +64,8 @@ impl<'a> Emitter<'a> {
         self.code.def_var(counter, first);
         let (stretch, turn) = (self.block(), self.block());
         self.enter(stretch);
-        let (start, most) = (self.code.use_var(counter), self.constant(STRETCH));
+        let (start, most) =
+            (self.code.use_var(counter), self.constant(if self.is_query { STRETCH } else { FUEL_WITHOUT_POLLS }));
         let left = self.code.ins().isub(last, start);
         let turns = self.code.ins().umin(left, most);
         let turns = self.plus(turns, 1);
@@ -77,9 +79,11 @@ impl<'a> Emitter<'a> {
         self.code.def_var(counter, following);
         let goes_on = self.code.ins().icmp(IntCC::NotEqual, following, end);
         self.jump_if(goes_on, turn);
-        let past = self.plus(last, 1);
-        let goes_on = self.code.ins().icmp(IntCC::NotEqual, end, past);
-        self.jump_if(goes_on, stretch);
+        if self.is_query {
+            let past = self.plus(last, 1);
+            let goes_on = self.code.ins().icmp(IntCC::NotEqual, end, past);
+            self.jump_if(goes_on, stretch);
+        }
     }
 
     pub fn fold(&mut self, kind: Option<FoldKind>, steps: &[Step], item: &Term) -> Value {

@@ -167,7 +167,8 @@ pub struct Marking<'a> {
     pub codes: Codes<'a>,
     /// The cell's index. Its own code is still that of no position.
     pub here: usize,
-    /// Their number is a power of two, above any xor of values plus two.
+    /// Their number is a power of two, above any xor of values plus two, and above any code of one or two bytes
+    /// that a cell has room for.
     pub stamps: &'a mut [u32],
     pub stamp: u32,
 }
@@ -214,7 +215,7 @@ impl Kernel {
                 let terms = || guards.iter().flat_map(Step::terms).chain(one.parts.iter().flatten());
                 if is_plain && kind.is_some() && terms().all(|term| emitter.is_simple(term) && !term.is_larger_than(32))
                 {
-                    table.mark_without_branches(emitter, guards, &one.parts[0]);
+                    table.mark_without_branches(emitter, guards, rules, one);
                 } else {
                     emitter.nest(guards, &mut |emitter, skip| table.mark(emitter, bounds, one, skip));
                 }
@@ -229,7 +230,11 @@ impl Kernel {
         let (width, cells, room) = marking.codes.raw();
         let (stamps, count) = (marking.stamps.as_mut_ptr() as usize, marking.stamps.len());
         // What the code's own checks rest on.
-        assert!(width == self.width && marking.here < room && (width == 0 || count.is_power_of_two()));
+        assert!(
+            width == self.width
+                && marking.here < room
+                && (width == 0 || count.is_power_of_two() && count >> (8 * width.min(2)) > 0)
+        );
         let (mask, stamp) = (count.wrapping_sub(1), marking.stamp.into());
         self.program.run(
             Shared { cells: cells as usize, here: marking.here, stamps, mask, stamp, ..Shared::default() },
@@ -246,8 +251,9 @@ impl Table<'_> {
         parts.into_iter().reduce(|a, b| emitter.code.ins().iadd(a, b)).expect("a game has a coordinate")
     }
 
-    fn stamp(&self, emitter: &mut Emitter, code: Value) {
-        let code = emitter.code.ins().band(code, self.mask);
+    fn stamp(&self, emitter: &mut Emitter, code: Value, is_from_a_cell: bool) {
+        let code =
+            if is_from_a_cell && self.kind != Some(I32) { code } else { emitter.code.ins().band(code, self.mask) };
         let offset = emitter.times(code, 4);
         let address = emitter.code.ins().iadd(self.stamps, offset);
         emitter.code.ins().store(MemFlagsData::trusted(), self.stamp, address, 0);
@@ -255,13 +261,14 @@ impl Table<'_> {
 
     /// An irregular guard would be mispredicted half of the time. So a move that is not offered reads the cell itself,
     /// whose code is harmless to mark.
-    fn mark_without_branches(&self, emitter: &mut Emitter, guards: &[Step], target: &[Term]) {
+    fn mark_without_branches(&self, emitter: &mut Emitter, guards: &[Step], rules: &Rules, one: &Move) {
+        let target = &one.parts[0];
         let cell = emitter.terms(target);
         let mut index = self.index(emitter, &cell);
         let signed = target
             .iter()
             .zip(cell)
-            .filter(|(term, _)| emitter.range(term).low < 0)
+            .filter(|(term, _)| target.len() > 1 && !rules.stays_natural(one, term))
             .map(|(_, coord)| coord)
             .collect::<Vec<_>>();
         if let Some(signs) = signed.into_iter().reduce(|a, b| emitter.code.ins().bor(a, b)) {
@@ -272,10 +279,10 @@ impl Table<'_> {
             let holds = emitter.condition(guard);
             index = emitter.code.ins().select(holds, index, self.here);
         }
-        let is_beyond = emitter.code.ins().icmp(IntCC::UnsignedGreaterThan, index, self.here);
-        emitter.jump_if(is_beyond, emitter.give_up);
+        // This keeps the read in the table whatever the analysis says, and catches a lone coordinate below zero.
+        let index = emitter.code.ins().umin(index, self.here);
         let code = emitter.item(self.cells, index, self.kind.expect("bits are probed with branches"));
-        self.stamp(emitter, code);
+        self.stamp(emitter, code, true);
     }
 
     fn mark(&self, emitter: &mut Emitter, bounds: &Bounds, one: &Move, skip: Block) {
@@ -310,13 +317,13 @@ impl Table<'_> {
             };
             let code = emitter.item(self.cells, index, kind);
             if parts.len() == 1 {
-                return self.stamp(emitter, code);
+                return self.stamp(emitter, code, true);
             }
             let value = emitter.plus(code, -2);
             emitter.give_up_if(value, IntCC::SignedLessThan, 0);
             sum = emitter.code.ins().bxor(sum, value);
         }
         let code = emitter.plus(sum, 2);
-        self.stamp(emitter, code);
+        self.stamp(emitter, code, false);
     }
 }

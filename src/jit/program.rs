@@ -17,6 +17,8 @@ use crate::shape::{Callee, Interval};
 
 /// How many loop turns may pass between two polls of the budget.
 pub const FUEL: i64 = 1 << 16;
+/// How many turns code that never polls may take. Any call would cost its inner loops their registers.
+pub const FUEL_WITHOUT_POLLS: i64 = 1 << 26;
 /// What the code asks of [`serve`], besides a call by its index.
 pub const POLL: i64 = -1;
 pub const EMIT: i64 = -2;
@@ -165,17 +167,18 @@ pub struct Program {
     /// What the code assumes of its inputs.
     inputs: Vec<Interval>,
     callees: Vec<Callee>,
-    reads_views: bool,
+    is_query: bool,
     /// The code holds the addresses of these.
     _lists: Vec<Arc<[i64]>>,
 }
 
 impl Program {
+    /// A query runs long: it polls the budget and reads the tables directly. Other code is for one position.
     /// The inputs are the first variables. None where Cranelift has no back end, or the system allows no new code.
     pub fn compile(
         inputs: Vec<Interval>,
         variables: usize,
-        reads_views: bool,
+        is_query: bool,
         body: impl FnOnce(&mut Emitter),
     ) -> Option<Program> {
         let mut flags = settings::builder();
@@ -191,7 +194,7 @@ impl Program {
         context.func.signature.returns = vec![AbiParam::new(I64)];
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let mut emitter =
-            Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), &inputs, variables, reads_views);
+            Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), &inputs, variables, is_query);
         body(&mut emitter);
         let (callees, lists) = emitter.finish(module.target_config());
         let defined = module.define_function(id, &mut context);
@@ -199,7 +202,7 @@ impl Program {
         defined.ok().and_then(|()| module.finalize_definitions().ok())?;
         // SAFETY: the function was declared with this signature, in the platform's calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Some(Program { module: ManuallyDrop::new(module), entry, inputs, callees, reads_views, _lists: lists })
+        Some(Program { module: ManuallyDrop::new(module), entry, inputs, callees, is_query, _lists: lists })
     }
 
     /// Gives the exit and the result. The caller vouches for whatever addresses it puts in `shared`.
@@ -210,17 +213,19 @@ impl Program {
         {
             return Ok((Exit::GaveUp, 0));
         }
-        let shared = Shared { fuel: FUEL, ..shared };
+        let fuel = if self.is_query { FUEL } else { FUEL_WITHOUT_POLLS };
         let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], error: None };
-        if self.reads_views {
+        if self.is_query {
             context.views.resize(self.callees.len(), RawView::default());
             context.refresh_views();
         }
         // SAFETY: the code reads the inputs, whose number was just checked, its own lists, and tables only at indices
-        // that it compares with `filled` or `here`; it writes only `Shared` and the stamps, at masked indices.
+        // that it compares with `filled` or `here`; it writes only `Shared` and the stamps, at codes that are masked or narrow enough.
         let exit = unsafe { (self.entry)((&raw mut context).cast(), inputs.as_ptr()) };
-        context.error.map_or(Ok(()), Err)?;
-        context.runtime.budget().spend((FUEL - context.shared.fuel) as usize)?;
+        if let Some(error) = context.error {
+            return Err(error);
+        }
+        context.runtime.budget().spend((fuel - context.shared.fuel.max(0)) as usize)?;
         Ok(([Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize], context.shared.result))
     }
 }

@@ -10,10 +10,10 @@ use crate::shape::{Interval, Step, Term};
 pub struct Scalar(Program);
 
 impl Scalar {
-    /// Without inputs it is a whole query, which runs long enough for direct reads of the tables to pay.
+    /// Without inputs it is a whole query.
     pub fn compile(term: &Term, inputs: Vec<Interval>, variables: usize) -> Option<Scalar> {
-        let reads_views = inputs.is_empty();
-        let program = Program::compile(inputs, variables, reads_views, |emitter| {
+        let is_query = inputs.is_empty();
+        let program = Program::compile(inputs, variables, is_query, |emitter| {
             let value = emitter.term(term);
             emitter.put(offset_of!(Shared, result), value);
         });

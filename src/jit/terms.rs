@@ -226,7 +226,7 @@ impl Emitter<'_> {
             self.callees.len() - 1
         });
         let (arguments, result, done) = (self.terms(arguments), self.code.declare_var(I64), self.block());
-        if self.reads_views && !matches!(callee, Callee::Function { .. }) && arguments.len() <= MAX_VIEW_ARITY {
+        if self.is_query && !matches!(callee, Callee::Function { .. }) && arguments.len() <= MAX_VIEW_ARITY {
             let miss = self.cold_block();
             self.look_up(index, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
             self.code.switch_to_block(miss);

@@ -104,6 +104,7 @@ impl Specialiser<'_> {
             (Builtin::Ceil, [x]) => Partial::Int(x.ceiling()?),
             (Builtin::Isqrt, [x]) => Partial::Int(root(x)?),
             (Builtin::Popcount, [x]) => Partial::Int(Term::Popcount(Arc::new(x.int()?))),
+            (Builtin::Int, [x @ Partial::Foreign(..)]) => Partial::Int(x.bool()?),
             (Builtin::Int, [x]) => Partial::Int(x.int().or_else(|_| x.bool())?),
             (Builtin::IsSquare, [x]) => {
                 let is_square = root(x)?.apply(Op::POWER, Term::Const(2)).apply(Op::Equal, x.int()?);

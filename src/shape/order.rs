@@ -32,6 +32,12 @@ impl Rules {
         step_fails || one.parts.iter().flatten().any(|term| term.can_fail(&vars))
     }
 
+    /// Whether a coordinate of the move's target cannot be negative.
+    pub fn stays_natural(&self, one: &Move, coordinate: &Term) -> bool {
+        Linear::difference(&Term::Const(0), coordinate)
+            .is_some_and(|below| below.upper_bound(&one.steps, &self.vars) <= 0)
+    }
+
     fn never_rises(&self, one: &Move) -> bool {
         self.rises(one).iter().flatten().all(|&rise| rise <= 0)
     }

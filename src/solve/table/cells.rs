@@ -10,7 +10,7 @@ pub const UNKNOWN: u32 = 1;
 /// The code of the value 0. The others follow.
 pub const FIRST_VALUE: u32 = 2;
 
-enum Storage {
+pub enum Storage {
     Bytes(Vec<u8>),
     Halves(Vec<u16>),
     Words(Vec<u32>),
@@ -54,6 +54,10 @@ impl Cells {
             Storage::Halves(codes) => Codes::Halves(codes),
             Storage::Words(codes) => Codes::Words(codes),
         }
+    }
+
+    pub fn storage(&mut self) -> &mut Storage {
+        &mut self.codes
     }
 
     /// The largest code for which room has been made.

@@ -63,13 +63,24 @@ impl Constraints {
             [only @ Cache { clamps: Some(_), .. }]
                 if let Some((axis, offset, stride)) = only.along_row(cell, inner) =>
             {
+                // A row's bounds are learnt together, so its last shows whether all are known.
+                let last = offset + (length - 1) * stride;
+                if only.values.get(last).is_none_or(|&bound| bound == NOT_YET) {
+                    for step in 0..length {
+                        cell[inner] = first + step as i64;
+                        only.cached(offset + step * stride, 0, cell, rules)?;
+                    }
+                    cell[inner] = first;
+                }
+                let (mut height, rise, drop) = (cell[axis], i64::from(axis == inner), layout.strides[axis]);
+                let bounds = &only.values[offset..=last];
                 for (step, standing) in standings.iter_mut().enumerate() {
-                    cell[inner] = first + step as i64;
-                    *standing = match only.cached(offset + step * stride, 0, cell, rules)? {
+                    *standing = match bounds[step * stride] {
+                        bound @ 0.. => Standing(standing.0 - (height - bound).max(0) as usize * drop),
                         FAILED => Standing::UNKNOWN,
-                        ..0 => Standing::ABSENT,
-                        bound => Standing(standing.0 - (cell[axis] - bound).max(0) as usize * layout.strides[axis]),
+                        _ => Standing::ABSENT,
                     };
+                    height += rise;
                 }
             }
             _ => {
@@ -126,16 +137,19 @@ impl Cache {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cached(&mut self, offset: usize, index: usize, cell: &[i64], rules: &mut dyn CellRules) -> Result<i64> {
         match self.values.get(offset) {
             Some(&value) if value != NOT_YET => Ok(value),
-            _ => {
-                self.values.resize(self.values.len().max(offset + 1), NOT_YET);
-                self.values[offset] = evaluate(index, cell, rules)?;
-                Ok(self.values[offset])
-            }
+            _ => self.learn(offset, index, cell, rules),
         }
+    }
+
+    #[cold]
+    fn learn(&mut self, offset: usize, index: usize, cell: &[i64], rules: &mut dyn CellRules) -> Result<i64> {
+        self.values.resize(self.values.len().max(offset + 1), NOT_YET);
+        self.values[offset] = evaluate(index, cell, rules)?;
+        Ok(self.values[offset])
     }
 }
 

@@ -1,8 +1,10 @@
 //! A table of Grundy values.
 
-use super::cells::{ABSENT, Cells, FIRST_VALUE, UNKNOWN};
+use smallvec::SmallVec;
+
+use super::cells::{ABSENT, Cells, FIRST_VALUE, Storage, UNKNOWN};
 use super::constraints::{Constraints, Standing};
-use super::lines::{Cursor, Lines};
+use super::lines::{Cursor, Lines, Sets};
 use super::{CellRules, Layout, Marks, Plan, RUN, Table};
 use crate::base::{Budget, Result};
 use crate::jit::{Codes, Exit, Marking};
@@ -36,24 +38,33 @@ impl Grundies {
         &mut self,
         cell: &mut [i64],
         standings: &[Standing],
-        mut cursors: impl AsMut<[Cursor]>,
+        cursors: &mut [Cursor],
         rules: &mut dyn CellRules,
     ) -> Result<()> {
-        let (start, inner, cursors) = (self.len(), self.layout.inner(), cursors.as_mut());
+        let (start, inner, first) = (self.len(), self.layout.inner(), cell[self.layout.inner()]);
         self.cells.extend(standings.len());
-        for (index, &standing) in (start..).zip(standings) {
+        let mut step = 0;
+        while step < standings.len() {
+            if !self.has_other_moves {
+                let room = cursors.iter().map(Cursor::room).fold(standings.len() - step, usize::min);
+                let done = self.fill_by_rays(start + step, &standings[step..][..room], cursors);
+                cursors.iter_mut().for_each(|cursor| cursor.advance(done));
+                step += done;
+                if done == room {
+                    continue;
+                }
+            }
+            let (index, standing) = (start + step, standings[step]);
+            let lines: SmallVec<[usize; 8]> = cursors.iter().map(|cursor| cursor.line).collect();
+            cell[inner] = first + step as i64;
             let code = match standing {
                 Standing::ABSENT => ABSENT,
                 _ if standing != Standing::UNKNOWN && standing.0 != index => self.cells.get(standing.0),
                 _ => {
                     let is_known = standing != Standing::UNKNOWN
                         && (!self.has_other_moves || self.mark_options(cell, index, rules)?);
-                    let value = if is_known {
-                        self.lines.mex(cursors, self.has_other_moves.then_some(&self.marks))
-                    } else {
-                        None
-                    };
-                    let code = value.map_or(UNKNOWN, |value| value + FIRST_VALUE);
+                    let value = self.lines.sets().mex(&lines, self.has_other_moves.then_some(&self.marks));
+                    let code = value.filter(|_| is_known).map_or(UNKNOWN, |value| value + FIRST_VALUE);
                     if code > self.cells.largest() {
                         self.make_room_for(code, rules.budget())?;
                     }
@@ -61,16 +72,29 @@ impl Grundies {
                     code
                 }
             };
-            self.lines.pass(cursors, code);
-            cell[inner] += 1;
+            self.lines.sets().add(&lines, code);
+            cursors.iter_mut().for_each(|cursor| cursor.advance(1));
+            step += 1;
         }
         Ok(())
+    }
+
+    /// The common case of [`Grundies::fill_run`], in which no line number wraps round and no storage moves. It stops
+    /// at the first cell that is unknown or has a record value, and gives the number of cells done.
+    fn fill_by_rays(&mut self, start: usize, standings: &[Standing], cursors: &[Cursor]) -> usize {
+        let (largest, sets) = (self.cells.largest(), self.lines.sets());
+        let run = Run { start, standings, largest, sets };
+        match self.cells.storage() {
+            Storage::Bytes(cells) => run.with(cells, cursors),
+            Storage::Halves(cells) => run.with(cells, cursors),
+            Storage::Words(cells) => run.with(cells, cursors),
+        }
     }
 
     #[cold]
     fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
         self.cells.make_room_for(code, budget)?;
-        self.marks.make_room_for(2 * code);
+        self.marks.make_room_for((2 * code).max(if code > u8::MAX.into() { u16::MAX.into() } else { 0 }));
         self.lines.make_room_for(code, budget)
     }
 
@@ -134,19 +158,63 @@ impl Table for Grundies {
             let mut cell = self.layout.cell(self.len());
             let length = self.layout.run_from(&cell, count - self.len()).min(RUN);
             self.constraints.classify(&self.layout, &mut cell, length, rules, &mut standings)?;
-            let cursors = self.lines.enter(&self.layout, &cell, length, &mut self.escapes);
-            // Fixed sizes let the compiler unroll the loops over the rays.
-            match cursors[..] {
-                [] => self.fill_run(&mut cell, &standings, [], rules),
-                [a] => self.fill_run(&mut cell, &standings, [a], rules),
-                [a, b] => self.fill_run(&mut cell, &standings, [a, b], rules),
-                [a, b, c] => self.fill_run(&mut cell, &standings, [a, b, c], rules),
-                [a, b, c, d] => self.fill_run(&mut cell, &standings, [a, b, c, d], rules),
-                _ => self.fill_run(&mut cell, &standings, cursors, rules),
-            }?;
+            let mut cursors = self.lines.enter(&self.layout, &cell, length, &mut self.escapes);
+            self.fill_run(&mut cell, &standings, &mut cursors, rules)?;
             rules.budget().count(length);
             rules.budget().spend(length * 4)?;
         }
         Ok(())
+    }
+}
+
+struct Run<'a> {
+    start: usize,
+    standings: &'a [Standing],
+    largest: u32,
+    sets: Sets<'a>,
+}
+
+impl Run<'_> {
+    /// Fixed sizes let the compiler unroll the loops over the rays and keep the lines in registers.
+    fn with<C: Copy + Into<u32> + TryFrom<u32>>(self, cells: &mut [C], cursors: &[Cursor]) -> usize {
+        let (line, pace) = (|cursor: Cursor| cursor.line, |cursor: Cursor| usize::from(!cursor.is_fixed()));
+        match *cursors {
+            [a, b] => self.along(cells, [a, b].map(line), [a, b].map(pace)),
+            [a, b, c] => self.along(cells, [a, b, c].map(line), [a, b, c].map(pace)),
+            [a, b, c, d] => self.along(cells, [a, b, c, d].map(line), [a, b, c, d].map(pace)),
+            _ => self.along::<C, Vec<usize>>(
+                cells,
+                cursors.iter().copied().map(line).collect(),
+                cursors.iter().copied().map(pace).collect(),
+            ),
+        }
+    }
+
+    #[inline(never)]
+    fn along<C: Copy + Into<u32> + TryFrom<u32>, L: AsRef<[usize]> + AsMut<[usize]>>(
+        mut self,
+        cells: &mut [C],
+        mut lines: L,
+        paces: L,
+    ) -> usize {
+        for (index, &standing) in (self.start..).zip(self.standings) {
+            let code = if standing.0 == index {
+                let code = self
+                    .sets
+                    .mex(lines.as_ref(), None)
+                    .map(|value| value + FIRST_VALUE)
+                    .filter(|&code| code <= self.largest);
+                let Some(code) = code.and_then(|code| C::try_from(code).ok()) else { return index - self.start };
+                cells[index] = code;
+                code.into()
+            } else if standing == Standing::UNKNOWN {
+                return index - self.start;
+            } else {
+                cells.get(standing.0).map_or(ABSENT, |&code| code.into())
+            };
+            self.sets.add(lines.as_ref(), code);
+            lines.as_mut().iter_mut().zip(paces.as_ref()).for_each(|(line, pace)| *line += pace);
+        }
+        self.standings.len()
     }
 }

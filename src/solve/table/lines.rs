@@ -1,6 +1,6 @@
 //! For each line along a ray, the set of the values seen on it so far. A cell's mex is then an OR of a few bitsets.
 
-use super::cells::{ABSENT, FIRST_VALUE, UNKNOWN};
+use super::cells::{ABSENT, FIRST_VALUE};
 use super::{Layout, Marks};
 use crate::base::{Budget, Result};
 
@@ -46,9 +46,13 @@ impl Cursor {
         [self.line..self.line + before, self.first..self.first + length - before]
     }
 
-    #[inline]
-    pub fn advance(&mut self) {
-        self.line = if self.line + 1 == self.end { self.first } else { self.line + 1 };
+    pub fn advance(&mut self, steps: usize) {
+        self.line = self.after(steps);
+    }
+
+    /// How many cells come before the numbers wrap round.
+    pub fn room(&self) -> usize {
+        if self.is_fixed() { usize::MAX } else { self.end - self.line }
     }
 }
 
@@ -117,8 +121,9 @@ impl Ray {
 
 pub struct Lines {
     rays: Vec<Ray>,
-    /// A line is a head, the number of its leading words that are full, and then its words.
-    stride: usize,
+    count: usize,
+    /// First each line's head, the number of its leading words that are full; then each line's first word; and so on.
+    /// The cells of a row lie on neighbouring lines and have like values, so they share what the cache holds.
     data: Vec<u64>,
 }
 
@@ -126,7 +131,7 @@ impl Lines {
     pub fn new(directions: &[Vec<i64>], layout: &Layout, budget: &Budget) -> Result<Lines> {
         let (rays, count) = Ray::all(directions, layout);
         budget.reserve::<[u64; 2]>(count)?;
-        Ok(Lines { rays, stride: 2, data: vec![0; 2 * count] })
+        Ok(Lines { rays, count, data: vec![0; 2 * count] })
     }
 
     pub fn bytes(&self) -> usize {
@@ -134,72 +139,79 @@ impl Lines {
     }
 
     pub fn enter(&mut self, layout: &Layout, cell: &[i64], length: usize, escapes: &mut [bool]) -> Vec<Cursor> {
-        let Lines { rays, stride, data } = self;
+        let Lines { rays, count, data } = self;
         let mut start = |line: usize, is_beyond: bool| {
-            data[line * *stride..][..*stride].fill(0);
-            data[line * *stride] = if is_beyond { TAINTED } else { 0 };
+            data[line..].iter_mut().step_by(*count).for_each(|word| *word = 0);
+            data[line] = if is_beyond { TAINTED } else { 0 };
         };
         rays.iter().map(|ray| ray.enter(layout, cell, length, escapes, &mut start)).collect()
     }
 
     /// Keeps the last word of every line empty, so that a search for the mex ends.
     pub fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
-        let needed = code as usize / 64 + 3;
-        if needed > self.stride {
-            let (stride, count) = (needed + needed / 4, self.data.len() / self.stride);
-            budget.reserve::<u64>(count * stride)?;
-            let mut data = vec![0; count * stride];
-            for (new, old) in data.chunks_mut(stride).zip(self.data.chunks(self.stride)) {
-                new[..old.len()].copy_from_slice(old);
-            }
-            (self.stride, self.data) = (stride, data);
-        }
+        let needed = (code as usize / 64 + 3) * self.count;
+        budget.reserve::<u64>(needed.saturating_sub(self.data.len()))?;
+        self.data.resize(needed.max(self.data.len()), 0);
         Ok(())
+    }
+
+    #[inline]
+    pub fn sets(&mut self) -> Sets<'_> {
+        Sets { count: self.count, data: &mut self.data }
+    }
+}
+
+/// The lines' sets, borrowed for a run of cells.
+pub struct Sets<'a> {
+    count: usize,
+    data: &'a mut [u64],
+}
+
+impl Sets<'_> {
+    /// Adds a cell's code to the lines through it.
+    #[inline(always)]
+    pub fn add(&mut self, lines: &[usize], code: u32) {
+        if code >= FIRST_VALUE {
+            let value = (code - FIRST_VALUE) as usize;
+            let (start, bit) = ((1 + value / 64) * self.count, 1 << (value % 64));
+            for &line in lines {
+                let word = &mut self.data[start + line];
+                let before = std::mem::replace(word, *word | bit);
+                if before == !bit {
+                    skip_full_words(&mut self.data[line..], self.count);
+                }
+            }
+        } else if code != ABSENT {
+            lines.iter().for_each(|&line| self.data[line] = TAINTED);
+        }
     }
 
     /// The least value that is on none of the lines and whose code is not marked. None if a line is tainted.
     #[inline(always)]
-    pub fn mex(&self, cursors: &[Cursor], marks: Option<&Marks>) -> Option<u32> {
-        let full = cursors.iter().fold(0, |full, cursor| self.data[cursor.line * self.stride].max(full));
+    pub fn mex(&self, lines: &[usize], marks: Option<&Marks>) -> Option<u32> {
+        let full = lines.iter().fold(0, |full, &line| self.data[line].max(full));
         if full == TAINTED {
             return None;
         }
-        let mut word = full as usize;
-        while !cursors.is_empty() && word + 1 < self.stride {
-            let mut free =
-                !cursors.iter().fold(0, |seen, cursor| seen | self.data[cursor.line * self.stride + 1 + word]);
+        let (mut least, mut start) = (64 * full as u32, (full as usize + 1) * self.count);
+        while start < self.data.len() {
+            let mut free = !lines.iter().fold(0, |seen, line| seen | self.data[start + line]);
             while free != 0 {
-                let value = 64 * word as u32 + free.trailing_zeros();
+                let value = least + free.trailing_zeros();
                 if marks.is_none_or(|marks| !marks.has(value + FIRST_VALUE)) {
                     return Some(value);
                 }
                 free &= free - 1;
             }
-            word += 1;
+            (least, start) = (least + 64, start + self.count);
         }
-        Some(marks.map_or(0, |marks| marks.first_free(64 * word as u32 + FIRST_VALUE) - FIRST_VALUE))
+        Some(marks.map_or(0, |marks| marks.first_free(least + FIRST_VALUE) - FIRST_VALUE))
     }
+}
 
-    /// Adds a cell to its lines, and moves on to the next cell of the row.
-    #[inline(always)]
-    pub fn pass(&mut self, cursors: &mut [Cursor], code: u32) {
-        for cursor in cursors {
-            let head = cursor.line * self.stride;
-            match code {
-                ABSENT => {}
-                UNKNOWN => self.data[head] = TAINTED,
-                _ => {
-                    let value = (code - FIRST_VALUE) as usize;
-                    let word = &mut self.data[head + 1 + value / 64];
-                    *word |= 1 << (value % 64);
-                    if *word == u64::MAX {
-                        while self.data[head] != TAINTED && self.data[head + 1 + self.data[head] as usize] == u64::MAX {
-                            self.data[head] += 1;
-                        }
-                    }
-                }
-            }
-            cursor.advance();
-        }
+#[cold]
+fn skip_full_words(line: &mut [u64], stride: usize) {
+    while line[0] != TAINTED && line[(1 + line[0] as usize) * stride] == u64::MAX {
+        line[0] += 1;
     }
 }

@@ -8,7 +8,7 @@ pub struct Marks {
 
 impl Default for Marks {
     fn default() -> Marks {
-        Marks { stamps: vec![0; 4], stamp: 1 }
+        Marks { stamps: vec![0; 256], stamp: 1 }
     }
 }
 
