@@ -1,0 +1,208 @@
+//! The conditions that a guess is made of, each as a test, as source text and as a term.
+
+use crate::shape::{Op, Term};
+
+#[derive(Clone)]
+pub enum Number {
+    Const(i64),
+    Coordinate(usize),
+    Plus(Box<Number>, i64),
+    Remainder(Box<Number>, i64),
+    Quotient(Box<Number>, i64),
+    /// A factor for each coordinate. None is negative.
+    Sum(Vec<i64>),
+    NimSum(Vec<Number>),
+    /// The largest coordinate.
+    Largest,
+    Least,
+}
+
+#[derive(Clone)]
+pub enum Condition {
+    Const(bool),
+    Equal(Number, Number),
+    AtMost(Number, Number),
+    /// The list ascends.
+    Among(Number, Vec<i64>),
+    /// The position is one of these, or with `false` none of them.
+    Listed(bool, Vec<Vec<i64>>),
+    And(Box<[Condition; 2]>),
+    Or(Box<[Condition; 2]>),
+    If(Box<[Condition; 3]>),
+}
+
+fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+fn tuple(parts: &[impl std::fmt::Display]) -> String {
+    if let [only] = parts { only.to_string() } else { format!("({})", joined(parts, ", ")) }
+}
+
+fn folded(op: Op, terms: impl Iterator<Item = Term>) -> Term {
+    terms.reduce(|all, term| all.apply(op, term)).unwrap_or(Term::Const(0))
+}
+
+impl Number {
+    /// The factors may be negative here: only the positive ones are kept.
+    pub fn sum(factors: impl IntoIterator<Item = i64>) -> Number {
+        let factors: Vec<_> = factors.into_iter().map(|factor| factor.max(0)).collect();
+        match (factors.iter().sum::<i64>(), factors.iter().position(|&factor| factor > 0)) {
+            (_, None) => Number::Const(0),
+            (1, Some(index)) => Number::Coordinate(index),
+            _ => Number::Sum(factors),
+        }
+    }
+
+    pub fn plus(self, constant: i64) -> Number {
+        match self {
+            Number::Const(value) => Number::Const(value + constant),
+            _ if constant == 0 => self,
+            _ => Number::Plus(self.into(), constant),
+        }
+    }
+
+    pub fn remainder(self, modulus: i64) -> Number {
+        Number::Remainder(self.into(), modulus)
+    }
+
+    pub fn quotient(self, divisor: i64) -> Number {
+        Number::Quotient(self.into(), divisor)
+    }
+
+    pub fn at(&self, position: &[i64]) -> i64 {
+        match self {
+            Number::Const(value) => *value,
+            Number::Coordinate(index) => position[*index],
+            Number::Plus(number, constant) => number.at(position) + constant,
+            Number::Remainder(number, modulus) => number.at(position).rem_euclid(*modulus),
+            Number::Quotient(number, divisor) => number.at(position).div_euclid(*divisor),
+            Number::Sum(factors) => factors.iter().zip(position).map(|(factor, entry)| factor * entry).sum(),
+            Number::NimSum(parts) => parts.iter().fold(0, |sum, part| sum ^ part.at(position)),
+            Number::Largest => position.iter().copied().max().unwrap_or(0),
+            Number::Least => position.iter().copied().min().unwrap_or(0),
+        }
+    }
+
+    fn text(&self, names: &[&str]) -> String {
+        match self {
+            Number::Const(value) => value.to_string(),
+            Number::Coordinate(index) => names[*index].into(),
+            Number::Plus(number, constant) => {
+                format!("{} {} {}", number.text(names), if *constant < 0 { '-' } else { '+' }, constant.abs())
+            }
+            Number::Remainder(number, modulus) => format!("{} mod {modulus}", number.operand(names)),
+            Number::Quotient(number, divisor) => format!("{} // {divisor}", number.operand(names)),
+            Number::Sum(factors) => {
+                let parts = factors.iter().zip(names).filter(|(factor, _)| **factor != 0);
+                joined(parts.map(|(&by, &name)| if by == 1 { name.into() } else { format!("{by} * {name}") }), " + ")
+            }
+            Number::NimSum(parts) => joined(parts.iter().map(|part| part.operand(names)), " xor "),
+            Number::Largest => format!("max({})", names.join(", ")),
+            Number::Least => format!("min({})", names.join(", ")),
+        }
+    }
+
+    /// Bracketed even where precedence would do, since few readers know that of `xor`.
+    fn operand(&self, names: &[&str]) -> String {
+        if matches!(self, Number::Coordinate(_)) { self.text(names) } else { format!("({})", self.text(names)) }
+    }
+
+    fn term(&self, arity: usize) -> Term {
+        match self {
+            Number::Const(value) => Term::Const(*value),
+            Number::Coordinate(index) => Term::Var(*index),
+            Number::Plus(number, constant) => number.term(arity).plus(*constant),
+            Number::Remainder(number, modulus) => number.term(arity).apply(Op::REMAINDER, Term::Const(*modulus)),
+            Number::Quotient(number, divisor) => number.term(arity).apply(Op::DIVIDE, Term::Const(*divisor)),
+            Number::Sum(factors) => {
+                let parts = factors.iter().enumerate().filter(|(_, factor)| **factor != 0);
+                folded(Op::ADD, parts.map(|(var, &factor)| Term::Const(factor).apply(Op::MULTIPLY, Term::Var(var))))
+            }
+            Number::NimSum(parts) => folded(Op::XOR, parts.iter().map(|part| part.term(arity))),
+            Number::Largest => folded(Op::Max, (0..arity).map(Term::Var)),
+            Number::Least => folded(Op::Min, (0..arity).map(Term::Var)),
+        }
+    }
+}
+
+impl Condition {
+    pub fn and(self, other: Condition) -> Condition {
+        if matches!(self, Condition::Const(true)) { other } else { Condition::And([self, other].into()) }
+    }
+
+    pub fn or(self, other: Condition) -> Condition {
+        if matches!(self, Condition::Const(false)) { other } else { Condition::Or([self, other].into()) }
+    }
+
+    pub fn choose(self, then: Condition, otherwise: Condition) -> Condition {
+        match (&then, &otherwise) {
+            (Condition::Const(true), _) => self.or(otherwise),
+            (_, Condition::Const(false)) => self.and(then),
+            _ => Condition::If([self, then, otherwise].into()),
+        }
+    }
+
+    pub fn holds(&self, position: &[i64]) -> bool {
+        match self {
+            Condition::Const(truth) => *truth,
+            Condition::Equal(left, right) => left.at(position) == right.at(position),
+            Condition::AtMost(left, right) => left.at(position) <= right.at(position),
+            Condition::Among(number, values) => values.binary_search(&number.at(position)).is_ok(),
+            Condition::Listed(inside, list) => list.iter().any(|listed| listed == position) == *inside,
+            Condition::And(pair) => pair.iter().all(|part| part.holds(position)),
+            Condition::Or(pair) => pair.iter().any(|part| part.holds(position)),
+            Condition::If(parts) => parts[if parts[0].holds(position) { 1 } else { 2 }].holds(position),
+        }
+    }
+
+    /// It binds more tightly than `iff`.
+    pub fn text(&self, names: &[&str]) -> String {
+        match self {
+            Condition::Const(truth) => truth.to_string(),
+            Condition::Equal(left, right) => format!("{} == {}", left.text(names), right.text(names)),
+            Condition::AtMost(Number::Const(least), right) => format!("{} >= {least}", right.text(names)),
+            Condition::AtMost(left, right) => format!("{} <= {}", left.text(names), right.text(names)),
+            Condition::Among(number, values) => format!("{} in {{{}}}", number.text(names), joined(values, ", ")),
+            Condition::Listed(inside, list) => {
+                let items = joined(list.iter().map(|position| tuple(position)), ", ");
+                match (list.len(), inside) {
+                    (1, true) => format!("{} == {items}", tuple(names)),
+                    (1, false) => format!("{} != {items}", tuple(names)),
+                    (_, true) => format!("{} in {{{items}}}", tuple(names)),
+                    (_, false) => format!("{} not in {{{items}}}", tuple(names)),
+                }
+            }
+            Condition::And(pair) | Condition::Or(pair) => {
+                let is_and = matches!(self, Condition::And(_));
+                let parts = pair.iter().map(|part| match (part, is_and) {
+                    (Condition::Or(_), true) | (Condition::And(_), false) => format!("({})", part.text(names)),
+                    _ => part.text(names),
+                });
+                joined(parts, if is_and { " and " } else { " or " })
+            }
+            Condition::If(parts) => {
+                let [test, then, otherwise] = parts.each_ref().map(|part| part.text(names));
+                format!("(if {test} then {then} else {otherwise})")
+            }
+        }
+    }
+
+    pub fn term(&self, arity: usize) -> Term {
+        match self {
+            Condition::Const(truth) => (*truth).into(),
+            Condition::Equal(left, right) => left.term(arity).apply(Op::Equal, right.term(arity)),
+            Condition::AtMost(left, right) => left.term(arity).at_most(right.term(arity)),
+            Condition::Among(number, values) => Term::In(number.term(arity).into(), values[..].into()),
+            Condition::Listed(inside, list) => {
+                let is_entry = |(var, &entry): (usize, &i64)| Term::Var(var).apply(Op::Equal, Term::Const(entry));
+                let is = |position: &Vec<i64>| position.iter().enumerate().map(is_entry).fold(true.into(), Term::and);
+                let listed = list.iter().map(is).fold(false.into(), Term::or);
+                if *inside { listed } else { listed.not() }
+            }
+            Condition::And(pair) => pair[0].term(arity).and(pair[1].term(arity)),
+            Condition::Or(pair) => pair[0].term(arity).or(pair[1].term(arity)),
+            Condition::If(parts) => parts[0].term(arity).choose(parts[1].term(arity), parts[2].term(arity)),
+        }
+    }
+}
