@@ -1,0 +1,209 @@
+//! Finite automata that read tuples of naturals in binary, lowest digit first.
+
+mod numbering;
+mod project;
+mod witness;
+
+use num_bigint::BigUint;
+
+use crate::base::{Budget, Error, Map, Result};
+pub(super) use numbering::Numbering;
+
+const MOST_TRACKS: usize = 12;
+const MOST_STATES: usize = 500_000;
+const MOST_CELLS: usize = 1 << 26;
+
+/// Complete, starting in state 0, and closed under padding with zeros.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Automaton {
+    pub tracks: usize,
+    /// Indexed by `state << tracks | letter`. Bit `i` of a letter is the digit of track `i`.
+    pub next: Vec<u32>,
+    pub accepts: Vec<bool>,
+}
+
+impl Automaton {
+    pub fn states(&self) -> usize {
+        self.accepts.len()
+    }
+
+    pub fn has(&self, tuple: &[BigUint]) -> bool {
+        let places = tuple.iter().map(BigUint::bits).max().unwrap_or(0);
+        self.accepts[(0..places).fold(0, |state, place| self.row(state)[letter_at(tuple, place)] as usize)]
+    }
+
+    /// The reachable states only, numbered breadth-first, so that equal sets give equal automata.
+    pub fn minimised(&self, budget: &Budget) -> Result<Automaton> {
+        let classes = self.classes(budget)?;
+        let mut numbers = vec![u32::MAX; self.states()];
+        numbers[classes[0] as usize] = 0;
+        let mut members = vec![0];
+        let mut minimal = Automaton::without_states(self.tracks)?;
+        while let Some(&state) = members.get(minimal.states()) {
+            minimal.add_state(self.accepts[state], budget)?;
+            for &target in self.row(state) {
+                let number = &mut numbers[classes[target as usize] as usize];
+                if *number == u32::MAX {
+                    *number = members.len() as u32;
+                    members.push(target as usize);
+                }
+                minimal.next.push(*number);
+            }
+        }
+        Ok(minimal)
+    }
+
+    /// Moore's refinement: two states get one number exactly when they accept the same words.
+    fn classes(&self, budget: &Budget) -> Result<Vec<u32>> {
+        let mut classes: Vec<u32> = self.accepts.iter().map(|&accepts| accepts.into()).collect();
+        let mut refined = classes.clone();
+        let (mut signatures, mut signature, mut count) = (Numbering::default(), vec![], 0);
+        loop {
+            for (state, class) in refined.iter_mut().enumerate() {
+                budget.spend(self.letters())?;
+                signature.clear();
+                signature.push(classes[state]);
+                signature.extend(self.row(state).iter().map(|&target| classes[target as usize]));
+                *class = signatures.number(&signature);
+            }
+            if signatures.count() == count || signatures.count() == self.states() {
+                return Ok(refined);
+            }
+            count = signatures.count();
+            signatures.clear();
+            std::mem::swap(&mut classes, &mut refined);
+        }
+    }
+
+    /// The start of a construction, which then calls `add_state` before it appends each row.
+    pub(super) fn without_states(tracks: usize) -> Result<Automaton> {
+        if tracks > MOST_TRACKS {
+            return Err(Error::too_large(format!("an automaton would need more than {MOST_TRACKS} tracks")));
+        }
+        Ok(Automaton { tracks, next: vec![], accepts: vec![] })
+    }
+
+    pub(super) fn add_state(&mut self, accepts: bool, budget: &Budget) -> Result<()> {
+        self.has_room_for(self.states() + 1)?;
+        self.accepts.push(accepts);
+        budget.spend(self.letters())
+    }
+
+    pub(super) fn has_room_for(&self, states: usize) -> Result<()> {
+        let most = MOST_STATES.min(MOST_CELLS >> self.tracks);
+        if states > most {
+            return Err(Error::too_large(format!("an automaton would need more than {most} states")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn letters(&self) -> usize {
+        1 << self.tracks
+    }
+
+    fn row(&self, state: usize) -> &[u32] {
+        &self.next[state << self.tracks..(state + 1) << self.tracks]
+    }
+
+    /// The verdict of each state that no letter leaves.
+    fn sinks(&self) -> Vec<Option<bool>> {
+        let stays = |state| self.row(state).iter().all(|&target| target as usize == state);
+        (0..self.states()).map(|state| stays(state).then_some(self.accepts[state])).collect()
+    }
+
+    /// The finite set of these tuples; not minimal.
+    pub(super) fn listing(tracks: usize, tuples: &[Vec<BigUint>], budget: &Budget) -> Result<Automaton> {
+        const DEAD: u32 = 1;
+        const DONE: u32 = 2;
+        let mut trie = Automaton::without_states(tracks)?;
+        let grow = |trie: &mut Automaton, accepts| {
+            trie.add_state(accepts, budget)?;
+            trie.next.resize(trie.states() << tracks, DEAD);
+            Ok::<_, Error>(trie.states() as u32 - 1)
+        };
+        for accepts in [false, false, true] {
+            grow(&mut trie, accepts)?;
+        }
+        trie.next[(DONE as usize) << tracks] = DONE;
+        let places = tuples.iter().flatten().map(BigUint::bits).max().unwrap_or(0);
+        for tuple in tuples {
+            let length = tuple.iter().map(BigUint::bits).max().unwrap_or(0);
+            let mut state = 0;
+            for place in 0..=places {
+                trie.accepts[state] |= place >= length;
+                let cell = state << tracks | letter_at(tuple, place);
+                if trie.next[cell] == DEAD {
+                    trie.next[cell] = if place == places { DONE } else { grow(&mut trie, false)? };
+                }
+                state = trie.next[cell] as usize;
+            }
+        }
+        Ok(trie)
+    }
+
+    /// An automaton on `tracks` tracks that feeds its track `sources[i]`, or else zeros, to this one's track `i`.
+    pub(super) fn rewired(&self, tracks: usize, sources: &[Option<usize>], budget: &Budget) -> Result<Automaton> {
+        let mut rewired = Automaton::without_states(tracks)?;
+        let letters = translation(tracks, sources);
+        for state in 0..self.states() {
+            rewired.add_state(self.accepts[state], budget)?;
+            let row = self.row(state);
+            rewired.next.extend(letters.iter().map(|&letter| row[letter]));
+        }
+        Ok(rewired)
+    }
+
+    /// Whether the digits of a track ever change the next state.
+    pub(super) fn reads(&self, track: usize) -> bool {
+        self.next.iter().enumerate().any(|(cell, &target)| target != self.next[cell ^ 1 << track])
+    }
+
+    /// Runs two automata side by side, each wired as in `rewired`; not minimal.
+    pub(super) fn product(
+        tracks: usize,
+        sides: [(&Automaton, &[Option<usize>]); 2],
+        verdict: fn(bool, bool) -> bool,
+        budget: &Budget,
+    ) -> Result<Automaton> {
+        let mut product = Automaton::without_states(tracks)?;
+        let [a, b] = sides.map(|(automaton, _)| automaton);
+        let [a_letters, b_letters] = sides.map(|(_, sources)| translation(tracks, sources));
+        // All the pairs in which one side has settled the verdict for good are one state.
+        let settled = |side: &Automaton, verdict: &dyn Fn(bool, bool) -> bool| -> Vec<Option<bool>> {
+            let settles = |own| (verdict(own, false) == verdict(own, true)).then(|| verdict(own, true));
+            side.sinks().into_iter().map(|sink| sink.and_then(settles)).collect()
+        };
+        let (a_settled, b_settled) = (settled(a, &verdict), settled(b, &|own, other| verdict(other, own)));
+        let mut sinks = [None; 2];
+        let mut pairs = vec![(0, 0)];
+        let mut numbers = Map::from_iter([((0, 0), 0)]);
+        while let Some(&(p, q)) = pairs.get(product.states()) {
+            product.add_state(verdict(a.accepts[p as usize], b.accepts[q as usize]), budget)?;
+            let (a_row, b_row) = (a.row(p as usize), b.row(q as usize));
+            for (&a_letter, &b_letter) in a_letters.iter().zip(&b_letters) {
+                let pair = (a_row[a_letter], b_row[b_letter]);
+                let add = || {
+                    pairs.push(pair);
+                    pairs.len() as u32 - 1
+                };
+                product.next.push(match a_settled[pair.0 as usize].or(b_settled[pair.1 as usize]) {
+                    Some(truth) => *sinks[usize::from(truth)].get_or_insert_with(add),
+                    None => *numbers.entry(pair).or_insert_with(add),
+                });
+            }
+        }
+        Ok(product)
+    }
+}
+
+fn letter_at(tuple: &[BigUint], place: u64) -> usize {
+    tuple.iter().rev().fold(0, |letter, entry| letter << 1 | usize::from(entry.bit(place)))
+}
+
+/// For each letter on `tracks` tracks, the letter whose bit `i` is its bit `sources[i]`.
+fn translation(tracks: usize, sources: &[Option<usize>]) -> Vec<usize> {
+    let digit = |letter: usize, source: &Option<usize>| source.map_or(0, |track| letter >> track & 1);
+    (0..1 << tracks)
+        .map(|letter| sources.iter().rev().fold(0, |sum, source| sum << 1 | digit(letter, source)))
+        .collect()
+}

@@ -1,0 +1,251 @@
+//! The set on which a term holds, as an automaton: the decision procedure of Büchi and Bruyère.
+
+mod arithmetic;
+mod cases;
+mod lookup;
+mod sum;
+#[cfg(test)]
+mod tests;
+
+use super::automaton::Automaton;
+use super::relation::Relation;
+use crate::base::{Budget, Error, Result, stack};
+use crate::shape::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
+use cases::{Case, Cases};
+use sum::{Sum, Test};
+
+/// The two sets are disjoint, and the term is 0 outside them.
+pub struct Meaning {
+    /// Where the term evaluates without error to something other than 0.
+    pub holds: Relation,
+    /// Where evaluation raises an error. A search counts as failing if any of its turns does, even after a success.
+    pub fails: Relation,
+}
+
+/// The term's free variables are naturals. The inner error names what is out of reach.
+///
+/// `known` gives a boolean function as the set of its true arguments, and any other callee as its graph.
+pub fn meaning(
+    term: &Term,
+    known: &[(Callee, Automaton)],
+    budget: &Budget,
+) -> Result<std::result::Result<Meaning, String>> {
+    match (Reader { known, budget, bound: vec![], last_fresh: Var::MAX }).truth(term) {
+        Ok(Meaning { holds, fails }) => Ok(Ok(Meaning { holds: holds.and(&fails.not(), budget)?, fails })),
+        Err(Stop::OutOfReach(what)) => Ok(Err(what)),
+        Err(Stop::Error(error)) => Err(error),
+    }
+}
+
+enum Stop {
+    OutOfReach(String),
+    Error(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Error(error)
+    }
+}
+
+type Reading<T> = std::result::Result<T, Stop>;
+
+fn out_of_reach<T>(what: impl Into<String>) -> Reading<T> {
+    Err(Stop::OutOfReach(what.into()))
+}
+
+/// What it says of a term is exact outside the term's `fails`, and arbitrary inside.
+struct Reader<'a> {
+    known: &'a [(Callee, Automaton)],
+    budget: &'a Budget,
+    /// Innermost last. A bound variable is never a track, so no binding captures another.
+    bound: Vec<(Var, Sum)>,
+    /// Fresh variables count down from the top, clear of the term's own.
+    last_fresh: Var,
+}
+
+impl Reader<'_> {
+    fn fresh(&mut self) -> Var {
+        self.last_fresh -= 1;
+        self.last_fresh
+    }
+
+    fn truth(&mut self, term: &Term) -> Reading<Meaning> {
+        self.budget.tick()?;
+        stack::deep(|| match term {
+            Term::Apply(op @ (Op::Equal | Op::AtMost), pair) => match without_quotient(*op, &pair[0], &pair[1]) {
+                Some(simpler) => self.truth(&simpler),
+                None => self.comparison(*op, &pair[0], &pair[1]),
+            },
+            Term::If(parts) => {
+                let (condition, then, otherwise) =
+                    (self.truth(&parts[0])?, self.truth(&parts[1])?, self.truth(&parts[2])?);
+                let holds = self.either(&condition.holds, &then.holds, &otherwise.holds)?;
+                Ok(Meaning { holds, fails: self.branch_fails(&condition, &then.fails, &otherwise.fails)? })
+            }
+            Term::In(item, items) => self.membership(item, items),
+            Term::With(scope) | Term::Fold(FoldKind::Any, scope) => self.search(&scope.0, &scope.1),
+            Term::Call(call) if is_predicate(&call.0) => self.call(&call.0, &call.1, None),
+            _ => {
+                let value = self.value(term)?;
+                Ok(Meaning { holds: self.passing(&value.cases, Test::Zero)?.not(), fails: value.fails })
+            }
+        })
+    }
+
+    fn value(&mut self, term: &Term) -> Reading<Cases> {
+        self.budget.tick()?;
+        let value = stack::deep(|| match term {
+            Term::Const(value) => Ok(Sum::constant((*value).into()).into()),
+            Term::Var(var) => {
+                let binding = self.bound.iter().rfind(|(own, _)| own == var);
+                Ok(binding.map_or_else(|| Sum::var(*var), |(_, sum)| sum.clone()).into())
+            }
+            Term::Fail => Ok(Cases { cases: vec![], fails: Relation::constant(true) }),
+            Term::Apply(Op::Equal | Op::AtMost, _) | Term::In(..) | Term::Fold(FoldKind::Any, _) => {
+                Ok(self.truth(term)?.into())
+            }
+            Term::Call(call) if is_predicate(&call.0) => Ok(self.truth(term)?.into()),
+            Term::Call(call) => self.result(&call.0, &call.1),
+            Term::Apply(op, pair) => self.operation(*op, &pair[0], &pair[1]),
+            Term::If(parts) => {
+                let (condition, then, otherwise) =
+                    (self.truth(&parts[0])?, self.value(&parts[1])?, self.value(&parts[2])?);
+                let mut cases = vec![];
+                for (guard, branch) in [(&condition.holds, &then), (&condition.holds.not(), &otherwise)] {
+                    for case in &branch.cases {
+                        cases.push(case.within(guard, &[], self.budget)?);
+                    }
+                }
+                Ok(Cases { cases, fails: self.branch_fails(&condition, &then.fails, &otherwise.fails)? })
+            }
+            Term::Item(index, items) => self.item(index, items),
+            Term::With(scope) => self.with(&scope.0, &scope.1),
+            Term::Isqrt(_) => out_of_reach("`isqrt`"),
+            Term::Popcount(_) => out_of_reach("`popcount`"),
+            Term::Fold(FoldKind::Sum, _) => out_of_reach("a sum over a loop"),
+            Term::Fold(FoldKind::Xor, _) => out_of_reach("a nim-sum over a loop"),
+        })?;
+        Ok(self.tidied(value)?)
+    }
+
+    fn either(&self, condition: &Relation, then: &Relation, otherwise: &Relation) -> Result<Relation> {
+        condition.and(then, self.budget)?.or(&condition.not().and(otherwise, self.budget)?, self.budget)
+    }
+
+    fn branch_fails(&self, condition: &Meaning, then: &Relation, otherwise: &Relation) -> Result<Relation> {
+        self.either(&condition.holds, then, otherwise)?.or(&condition.fails, self.budget)
+    }
+
+    fn comparison(&mut self, op: Op, a: &Term, b: &Term) -> Reading<Meaning> {
+        let excess = self.operation(Op::SUBTRACT, b, a)?;
+        let holds = match op {
+            Op::Equal => self.passing(&excess.cases, Test::Zero)?,
+            _ => self.passing(&excess.cases, Test::Negative)?.not(),
+        };
+        Ok(Meaning { holds, fails: excess.fails })
+    }
+
+    fn binding<T>(&mut self, var: Var, case: &Case, read: impl FnOnce(&mut Self) -> Reading<T>) -> Reading<T> {
+        self.bound.push((var, case.sum.clone()));
+        let result = stack::deep(|| read(self));
+        self.bound.pop();
+        result
+    }
+
+    /// The value of `body` after steps that only bind.
+    fn with(&mut self, steps: &[Step], body: &Term) -> Reading<Cases> {
+        let (var, term, rest) = match steps {
+            [] => return self.value(body),
+            [Step::Let(var, term), rest @ ..] => (*var, term, rest),
+            _ => return out_of_reach("a loop that gives a number"),
+        };
+        let Cases { cases: bindings, mut fails } = self.value(term)?;
+        let mut cases = vec![];
+        for binding in &bindings {
+            let inner = self.binding(var, binding, |reader| reader.with(rest, body))?;
+            fails = fails.or(&binding.meets(&inner.fails, self.budget)?, self.budget)?;
+            for case in &inner.cases {
+                cases.push(case.within(&binding.guard, &binding.hidden, self.budget)?);
+            }
+        }
+        Ok(self.tidied(Cases { cases, fails })?)
+    }
+
+    /// Whether `item` holds in some turn of the loops.
+    fn search(&mut self, steps: &[Step], item: &Term) -> Reading<Meaning> {
+        let Some((step, rest)) = steps.split_first() else { return self.truth(item) };
+        let (var, turns) = match step {
+            Step::If(condition) => {
+                let (condition, inner) = (self.truth(condition)?, self.search(rest, item)?);
+                let fails = self.branch_fails(&condition, &inner.fails, &Relation::constant(false))?;
+                return Ok(Meaning { holds: condition.holds.and(&inner.holds, self.budget)?, fails });
+            }
+            Step::Let(var, term) => (*var, self.value(term)?),
+            Step::Among(var, items) => (*var, self.among(items)?),
+            Step::Range { var, first, last } => (*var, self.range(first, last)?),
+        };
+        let (mut holds, mut fails) = (Relation::constant(false), turns.fails);
+        for turn in turns.cases.iter().filter(|turn| !turn.guard.is_empty()) {
+            let inner = self.binding(var, turn, |reader| reader.search(rest, item))?;
+            holds = holds.or(&turn.meets(&inner.holds, self.budget)?, self.budget)?;
+            fails = fails.or(&turn.meets(&inner.fails, self.budget)?, self.budget)?;
+        }
+        Ok(Meaning { holds, fails })
+    }
+
+    fn range(&mut self, first: &Term, last: &Term) -> Reading<Cases> {
+        let first = self.value(first)?;
+        let last = if *last == ENDLESS { None } else { Some(self.value(last)?) };
+        let var = self.fresh();
+        let mut cases = vec![];
+        for is_negative in [false, true] {
+            let sum = Sum::signed(var, is_negative);
+            let beyond = |end: &Cases, sign: i128| {
+                self.union(&end.cases, |end| sum.plus(-1, end)?.times(sign)?.is(Test::Negative, self.budget))
+            };
+            let mut guard = beyond(&first, 1)?.not();
+            if let Some(last) = last.as_ref().filter(|_| !guard.is_empty()) {
+                guard = guard.and(&beyond(last, -1)?.not(), self.budget)?;
+            }
+            cases.push(Case { guard, sum, hidden: vec![var] });
+        }
+        let fails = match last {
+            Some(last) => last.fails.or(&first.fails, self.budget)?,
+            None => first.fails,
+        };
+        Ok(Cases { cases, fails })
+    }
+}
+
+fn is_predicate(callee: &Callee) -> bool {
+    matches!(callee, Callee::Function { is_bool: true, .. })
+}
+
+/// A comparison with a quotient, multiplied out. That saves a track, and against a constant the divisor may be huge.
+fn without_quotient(op: Op, a: &Term, b: &Term) -> Option<Term> {
+    // Reads a side as ⌊n / k⌋ + c, and gives n, k, and k·(other − c).
+    let split = |side: &Term, other: &Term| {
+        let (quotient, other) = match side {
+            Term::Apply(Op::ADD, pair) if matches!(pair[1], Term::Const(_)) => {
+                (&pair[0], other.clone().apply(Op::SUBTRACT, pair[1].clone()))
+            }
+            _ => (side, other.clone()),
+        };
+        let Term::Apply(op, pair) = quotient else { return None };
+        let divisor = match (*op, &pair[1]) {
+            (Op::DIVIDE, &Term::Const(divisor @ 2..)) => divisor,
+            (Op::SHIFT_RIGHT, &Term::Const(places @ 1..63)) => 1 << places,
+            _ => return None,
+        };
+        Some((pair[0].clone(), divisor, other.apply(Op::MULTIPLY, Term::Const(divisor))))
+    };
+    let (is_left, (dividend, divisor, floor)) =
+        split(a, b).map(|parts| (true, parts)).or_else(|| Some((false, split(b, a)?)))?;
+    let below = dividend.clone().at_most(floor.clone().plus(divisor - 1));
+    Some(match op {
+        Op::Equal => floor.at_most(dividend).and(below),
+        _ if is_left => below,
+        _ => floor.at_most(dividend),
+    })
+}
