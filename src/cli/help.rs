@@ -43,6 +43,11 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (&["def"], "def f(a, b) = value", "Defines a pure function. It may recurse, and is then memoised."),
     (&["import"], "import \"other.game\"", "Takes a file's definitions, once. Its output and claims are skipped."),
     (&["assert"], "assert condition clauses", "Checks every case, and shows the first that fails."),
+    (
+        &["prove"],
+        "prove condition for coordinates in positions(G)\nprove condition for n in naturals",
+        "Decides infinitely many cases: proved, refuted with the least counterexample, or undecided.",
+    ),
     (&["print"], "print a, b clauses", "Writes one line a case, with strings unquoted."),
     (
         &["for"],

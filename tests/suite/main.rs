@@ -11,6 +11,7 @@ mod language;
 mod layering;
 mod native;
 mod partizan;
+mod proofs;
 mod puzzles;
 mod runner;
 mod stats;

@@ -1,0 +1,316 @@
+//! `prove`, `guess` and `automaton`: known theorems, false claims against a brute force, and random rulesets.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use crate::runner::{Run, run, script};
+
+const HEAPS: &str = "game G(x, y, z) { reduce x, y, z }";
+const ALL_TRIPLES: &str = "for (x, y, z) in positions(G)";
+
+#[track_caller]
+fn proved(program: &str) {
+    let run = script(program);
+    assert_eq!(run.status, Some(0), "{program}\n{}", run.stderr);
+    assert!(run.stdout.starts_with("proved:") && run.stdout.lines().count() == 1, "{program}\n{}", run.stdout);
+}
+
+#[track_caller]
+fn refuted(program: &str, case: &str) {
+    let run = script(program);
+    assert_eq!((run.status, run.stdout.as_str()), (Some(1), ""), "{program}\n{}", run.stderr);
+    let message = format!("the claim is refuted for {case}\n");
+    assert!(run.stderr.contains(&message), "{program}\nexpected {case}\n{}", run.stderr);
+}
+
+#[track_caller]
+fn undecided(program: &str) -> Run {
+    let run = script(program).fails(3, "undecided:").fails(3, "checked");
+    assert_eq!(run.stdout, "", "{program}");
+    run
+}
+
+#[test]
+fn nim_in_normal_and_misere_play() {
+    for claim in [
+        "outcome(G(x, y, z)) == P iff x xor y xor z == 0",
+        "outcome(G(x, y, z)) == N iff x xor y != z",
+        "x == y and z == 0 implies outcome(G(x, y, z)) == P",
+        "grundy(G(x, y, z)) == x xor y xor z",
+        "outcome(misere(G(x, y, z))) == P iff x xor y xor z == (if max(x, y, z) > 1 then 0 else 1)",
+    ] {
+        proved(&format!("{HEAPS}\nprove {claim} {ALL_TRIPLES}"));
+    }
+}
+
+#[test]
+fn chocolate_bars() {
+    for (ruleset, claim) in [
+        ("StepChocolate[2]", "outcome(G(x, y, z)) == P iff x xor y xor z == 0"),
+        ("StepChocolate[4]", "grundy(G(x, y, z)) == x xor y xor z"),
+        ("TriangleChocolate[3]", "outcome(G(x, y, z)) == P iff x xor y xor z == 0"),
+        ("TriangleChocolate[5]", "outcome(G(x, y, z)) == P iff (x - 1) xor y xor (z - 1) == 0"),
+    ] {
+        proved(&format!("let G = {ruleset}\nprove {claim} {ALL_TRIPLES}"));
+    }
+}
+
+#[test]
+fn rules_of_every_kind() {
+    for (rules, claim) in [
+        ("subtract 1..3", "grundy(G(n)) == n mod 4"),
+        ("win if n == 0; subtract 1..3", "outcome(G(n)) == P iff n mod 4 == 1"),
+        ("lose if n == 5; subtract 1..2", "outcome(G(n)) == P iff (if n < 5 then n mod 3 == 0 else n mod 3 == 2)"),
+        ("draw if n == 0; subtract 1", "outcome(G(n)) == D"),
+        ("draw if n == 3; subtract 2", "outcome(G(n)) == P iff n == 1 or n mod 4 == 0"),
+        ("require n % 3 != 2; subtract 1..2", "outcome(G(n)) == P iff n mod 3 == 0"),
+        ("move n - t for t in 1..n if t % 2 == 1", "grundy(G(n)) == n mod 2"),
+        ("move n // 2 if n > 0", "outcome(G(2 * n + 1)) != outcome(G(n))"),
+    ] {
+        proved(&format!("game G(n) {{ {rules} }}\nprove {claim} for n in positions(G)"));
+    }
+}
+
+#[test]
+fn several_clamps() {
+    // Lowering x to 0 takes everything, and nothing else ends play at once.
+    proved(&format!(
+        "game G(x, y, z) {{ clamp z <= y; clamp y <= x; reduce x, y, z }}
+         prove outcome(G(x, y, z)) == P iff x == 0 {ALL_TRIPLES}"
+    ));
+}
+
+#[test]
+fn play_may_end_by_a_lexicographic_order() {
+    // Every play from (x, y) lasts 3x + y moves.
+    proved(
+        "game G(x, y) { move (x - 1, y + 2); subtract 1 from y }
+         prove outcome(G(x, y)) == P iff (x + y) mod 2 == 0 for (x, y) in positions(G)",
+    );
+}
+
+#[test]
+fn kayles_by_its_period() {
+    proved("prove outcome(Kayles(n)) == P iff n == 0 for n in naturals");
+    proved("prove n >= 71 implies grundy(Kayles(n + 12)) == grundy(Kayles(n)) for n in naturals");
+    // The last exception to the period is at 70.
+    refuted("prove n >= 60 implies grundy(Kayles(n + 12)) == grundy(Kayles(n)) for n in naturals", "n = 70");
+}
+
+#[test]
+fn arithmetic() {
+    for claim in [
+        "a + b == (a xor b) + 2 * (a & b)",
+        "min(a, b) + max(a, b) == a + b",
+        "(a - b) // 3 * 3 + (a - b) % 3 == a - b",
+        "(a << 3) >> 2 == 2 * a",
+        "distance(a, b) == distance(b, a)",
+    ] {
+        proved(&format!("def distance(a, b) = max(a - b, b - a)\nprove {claim} for a in naturals for b in naturals"));
+    }
+    refuted("prove 3 * a + 5 * b != 22 for a in naturals for b in naturals", "a = 4, b = 2");
+    refuted("prove a + b != 9 for a in naturals for b in naturals", "a = 4, b = 5");
+}
+
+type Triple = (i64, i64, i64);
+type Height = fn(i64, i64) -> i64;
+type Formula = fn(Triple) -> bool;
+
+/// The least position of a chocolate bar at which a formula for the P-positions is wrong.
+fn least_counterexample(height: Height, formula: Formula) -> Triple {
+    const SIDE: i64 = 40;
+    let mut losing = HashSet::new();
+    let mut wrong = Vec::new();
+    let cube = (0..SIDE.pow(3)).map(|i| (i / SIDE / SIDE, i / SIDE % SIDE, i % SIDE));
+    for (x, y, z) in cube.filter(|&(x, y, z)| y <= height(x, z)) {
+        let mut cuts = (0..x).map(|u| (u, y, z)).chain((0..y).map(|v| (x, v, z))).chain((0..z).map(|w| (x, y, w)));
+        let loses = !cuts.any(|(x, y, z)| losing.contains(&(x, y.min(height(x, z)), z)));
+        if loses {
+            losing.insert((x, y, z));
+        }
+        if loses != formula((x, y, z)) {
+            wrong.push((x, y, z));
+        }
+    }
+    wrong.into_iter().min_by_key(|&(x, y, z)| (x.max(y).max(z), x, y, z)).expect("the formula is wrong somewhere")
+}
+
+#[track_caller]
+fn refuted_as_by_brute_force(height: (&str, Height), formula: (&str, Formula)) {
+    let (x, y, z) = least_counterexample(height.1, formula.1);
+    let program = format!(
+        "game G(x, y, z) {{ clamp y <= {}; reduce x, y, z }}\nprove outcome(G(x, y, z)) == P iff {} {ALL_TRIPLES}",
+        height.0, formula.0
+    );
+    refuted(&program, &format!("x = {x}, y = {y}, z = {z}"));
+}
+
+#[test]
+fn mutated_formulas_are_refuted() {
+    let formulas: [(&str, Formula); 6] = [
+        ("x xor y xor z == 1", |(x, y, z)| x ^ y ^ z == 1),
+        ("x xor z == 0", |(x, _, z)| x ^ z == 0),
+        ("x + y == z or y + z == x", |(x, y, z)| x + y == z || y + z == x),
+        ("(x - 1) xor y xor (z - 1) == 0", |(x, y, z)| (x - 1) ^ y ^ (z - 1) == 0),
+        ("(x xor y xor z) % 32 == 0", |(x, y, z)| (x ^ y ^ z) % 32 == 0),
+        ("x xor y xor z == 0 and y != 11", |(x, y, z)| x ^ y ^ z == 0 && y != 11),
+    ];
+    for formula in formulas {
+        refuted_as_by_brute_force(("(x + z) // 3", |x, z| (x + z) / 3), formula);
+    }
+}
+
+#[test]
+fn mutated_rules_are_refuted() {
+    let heights: [(&str, Height); 5] = [
+        ("(x + z) // 2", |x, z| (x + z) / 2),
+        ("(x + z) // 5", |x, z| (x + z) / 5),
+        ("(x + z) // 8", |x, z| (x + z) / 8),
+        ("z", |_, z| z),
+        ("z // 3", |_, z| z / 3),
+    ];
+    for height in heights {
+        refuted_as_by_brute_force(height, ("x xor y xor z == 0", |(x, y, z)| x ^ y ^ z == 0));
+    }
+}
+
+#[test]
+fn counterexamples_beyond_any_table() {
+    // 2^40 leaves 1 when divided by 3, so the extra move, of 3, first joins two P-positions at 2^40 + 2.
+    let far = 1_u64 << 40;
+    refuted("prove grundy(Subtraction[{1, 2}](n)) == n mod 3 and n != 2^40 for n in naturals", &format!("n = {far}"));
+    refuted(
+        "game G(n) { subtract 1..2; move n - 3 if n >= 2^40 }
+         prove outcome(G(n)) == P iff n mod 3 == 0 for n in naturals",
+        &format!("n = {}", far + 2),
+    );
+    refuted(
+        &format!("{HEAPS}\nprove outcome(G(x, y, z)) == P iff x xor y xor z == 0 and z < 2^40 {ALL_TRIPLES}"),
+        &format!("x = 0, y = {far}, z = {far}"),
+    );
+}
+
+#[test]
+fn wythoffs_game_is_undecided() {
+    undecided("prove outcome(Wythoff(x, y)) == P implies y <= 2 * x for (x, y) in positions(Wythoff)");
+}
+
+#[test]
+fn splitting_without_a_period_is_undecided() {
+    undecided("prove grundy(GrundysGame(n)) < 1000 for n in naturals");
+}
+
+#[test]
+fn play_without_end_proves_nothing() {
+    // The even numbers satisfy the equations of the P-positions, but nobody ever loses.
+    undecided("game Up(n) { move n + 1 }; prove outcome(Up(n)) == P iff n mod 2 == 0 for n in naturals")
+        .fails(3, "end");
+}
+
+#[test]
+fn a_term_out_of_reach_is_checked_but_never_proved() {
+    undecided("prove n * n >= n for n in naturals");
+    refuted("prove is_prime(n * n + n + 41) for n in naturals", "n = 40");
+}
+
+#[test]
+fn finitely_many_cases_are_left_to_assert() {
+    script("prove n < 5 for n in 1..3").fails(2, "assert");
+    script("prove 1 < 2").fails(2, "assert");
+}
+
+/// A ruleset on (x, y) whose moves lower one coordinate and raise none.
+fn random_ruleset(rng: &mut Rng) -> String {
+    let mut rules = Vec::new();
+    for name in ["x", "y"] {
+        rules.push(match rng.u8(..3) {
+            0 => format!("reduce {name}"),
+            1 => format!("subtract 1..{} from {name}", rng.u8(1..4)),
+            _ => format!("subtract {{1, {}}} from {name}", rng.u8(2..5)),
+        });
+    }
+    rules.push(match rng.u8(..6) {
+        0 => format!("clamp y <= x // {}", rng.u8(1..4)),
+        1 => format!("require y <= x + {}", rng.u8(..4)),
+        2 => format!("win if x + y == {}", rng.u8(..4)),
+        3 => format!("lose if x == {}", rng.u8(1..5)),
+        4 => format!("move (x - {}, y - 1)", rng.u8(1..3)),
+        _ => format!("move (x - 2, y) if y % {} == 0", rng.u8(2..4)),
+    });
+    format!("game G(x, y) {{ {} }}", rules.join("; "))
+}
+
+/// The P-positions with this x and with y in `low..=high` according to the plain engine, as a condition on y.
+fn plain_row(ruleset: &str, x: u32, low: u32, high: u32) -> String {
+    let listing = format!(
+        r#"print "or y ==", y for (x, y) in positions(G, max({x}, {high}))
+           if x == {x} and {low} <= y <= {high} and outcome(G(x, y)) == P"#
+    );
+    format!("(false {})", run(&["--engine", "plain", "-e", ruleset, "-e", &listing]).output().replace('\n', " "))
+}
+
+#[test]
+fn guessed_formulas_agree_with_the_plain_engine_and_can_be_pasted() {
+    let mut found = 0;
+    for seed in 0..16 {
+        let ruleset = random_ruleset(&mut Rng::with_seed(seed));
+        let ask = "let found = guess(G); print if found != none and found.proved then found.formula else \"\"";
+        let formula = run(&["-e", &ruleset, "-e", ask]).output();
+        if formula.trim().is_empty() {
+            continue;
+        }
+        let claim = format!("outcome(G(x, y)) == P iff ({})", formula.trim());
+        let check = format!("assert {claim} for (x, y) in positions(G, 140)");
+        let plain = run(&["--engine", "plain", "-e", &ruleset, "-e", &check]);
+        assert_eq!(plain.status, Some(0), "{ruleset}\n{}", plain.stderr);
+        proved(&format!("{ruleset}\nprove {claim} for (x, y) in positions(G)"));
+        found += 1;
+    }
+    assert!(found >= 4, "only {found} formulas were proved");
+}
+
+#[test]
+fn learned_automata_agree_with_the_plain_engine() {
+    const SIDE: u32 = 70;
+    let mut found = 0;
+    for seed in 100..112 {
+        let ruleset = random_ruleset(&mut Rng::with_seed(seed));
+        let ask = "let found = automaton(G, limit: 64); print found != none and found.proved";
+        if run(&["-e", &ruleset, "-e", ask]).output() != "true\n" {
+            continue;
+        }
+        // These rows lie beyond the table. The claim gives no formula, so its proof needs the automaton.
+        for (x, low) in [(SIDE - 3, 0), (SIDE, SIDE - 15)] {
+            let high = low + 15;
+            let row = plain_row(&ruleset, x, low, high);
+            proved(&format!(
+                "{ruleset}
+                 prove x == {x} and {low} <= y <= {high} implies (outcome(G(x, y)) == P iff {row})
+                   for (x, y) in positions(G)"
+            ));
+        }
+        found += 1;
+    }
+    assert!(found >= 4, "only {found} automata were proved");
+}
+
+#[test]
+fn nothing_is_proved_of_wythoffs_game() {
+    script("assert found == none or not found.proved for found in [guess(Wythoff), automaton(Wythoff, limit: 128)]")
+        .output();
+}
+
+#[test]
+fn positions_with_hundreds_of_digits() {
+    script(&format!(
+        "{HEAPS}
+         let (y, z) = (7^200, 10^300)
+         let x = y xor z
+         assert outcome(StepChocolate[2](x, y, z)) == P and outcome(StepChocolate[2](x + 1, y, z)) == N
+         assert len(winning_moves(G(x, y, z))) == 0
+         assert [coords(p) for p in winning_moves(G(2^2000, y, z))] == [(x, y, z)]
+         assert [coords(p) for p in winning_moves(G(z + 3, z + 2, z))] == [(2, z + 2, z), (z + 3, 3, z), (z + 3, z + 2, 1)]"
+    ))
+    .output();
+}
