@@ -105,6 +105,8 @@ registry! {
         Positions "positions(G, n)" 1..=2, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
         PPositions "p_positions(G, n)" 2..=2, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
         Period "period(G, limit: n)" 1..=1, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
+        Automaton "automaton(G, limit: side)" 1..=1, "The automaton that accepts the P-positions in binary, with its .states and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
+        Guess "guess(G)" 1..=1, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
         Graph "graph(g)" 1..=1, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
         Table "table(G, a, b)" 2..=MANY, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
         Confused "confused(g, h)" 2..=2, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";

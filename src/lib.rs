@@ -9,6 +9,7 @@ mod interp;
 mod ir;
 mod jit;
 mod prelude;
+mod prove;
 mod render;
 mod session;
 mod shape;

@@ -7,8 +7,10 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Why a statement did not succeed. It decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// An `assert` failed.
+    /// An `assert` failed, or a `prove` was refuted.
     Claim,
+    /// A `prove` found neither a proof nor a counterexample.
+    Undecided,
     /// The input is wrong.
     Invalid,
     /// The input stops in the middle of a statement.

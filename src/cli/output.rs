@@ -81,6 +81,7 @@ impl Console for Output {
             Event::Value(value) => self.write(&self.format.value(&value)?)?,
             Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
+            Event::Proved(line) => self.write(&self.format.proved(&line))?,
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

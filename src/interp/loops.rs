@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::{Constraints, Frame, Host};
+use super::{Constraints, Frame, Horizon, Host};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{Expr, Kind, Pattern, Slot, Step};
 use crate::value::{Position, Range, Ruleset, Value};
@@ -94,6 +94,9 @@ impl Frame<'_> {
             },
             Step::Each(pattern, source) => {
                 let collection = self.eval(source)?;
+                if let Some(horizon) = self.horizon.filter(|_| refuse_endless(&collection).is_err()) {
+                    return self.run_to(horizon, pattern, &collection, inner, nest);
+                }
                 self.run_each(pattern, &collection, inner, nest).map_err(|error| self.locate(error, source))
             }
             Step::Amounts { slot, amounts, from, from_natural } => {
@@ -117,6 +120,31 @@ impl Frame<'_> {
             }
         }
         Ok(Flow::Continue)
+    }
+
+    fn run_to(
+        &mut self,
+        horizon: Horizon,
+        pattern: &Pattern,
+        endless: &Value,
+        inner: &[Step],
+        nest: &mut Nest,
+    ) -> Result<Flow> {
+        let cut = match endless {
+            Value::Positions(stream) => Value::Positions((stream.0.clone(), Some(horizon.bound)).into()),
+            _ => Value::Range(Range { start: 0.into(), end: (horizon.bound + 1).into() }.into()),
+        };
+        let flow = each(self, &cut, &mut |frame, item| {
+            let numbers = item.items().map_or(std::slice::from_ref(&item), |items| items);
+            let largest = numbers
+                .iter()
+                .fold(horizon.largest, |most, number| if let Value::Int(n) = number { most.max(*n) } else { most });
+            frame.horizon = Some(Horizon { largest, is_reached: true, ..horizon });
+            frame.bind(pattern, item)?;
+            nest.turn(frame, inner)
+        });
+        self.horizon = Some(Horizon { is_reached: true, ..horizon });
+        flow
     }
 
     fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], nest: &mut Nest) -> Result<Flow> {
@@ -267,9 +295,8 @@ pub fn to_vec(host: &mut dyn Host, collection: &Value) -> Result<Vec<Value>> {
 pub fn refuse_endless(collection: &Value) -> Result<()> {
     match collection {
         Value::Naturals => Err(Error::new("`naturals` has no end").hint("give a range: `0..n`")),
-        Value::Positions(stream) if stream.1.is_none() => {
-            Err(Error::new("`positions(G)` has no end").hint("give a bound for the coordinates: `positions(G, 20)`"))
-        }
+        Value::Positions(stream) if stream.1.is_none() => Err(Error::new("`positions(G)` has no end")
+            .hint("give a bound for the coordinates, `positions(G, 20)`, or write `prove`")),
         _ => Ok(()),
     }
 }

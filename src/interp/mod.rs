@@ -124,6 +124,17 @@ pub struct Frame<'a> {
     pub slots: Vec<Value>,
     /// The last value of each counting loop that is running.
     ends: SmallVec<[(Slot, i64); 4]>,
+    pub horizon: Option<Horizon>,
+}
+
+/// Cuts the loops that have no end short, to check the first cases of a `prove`.
+#[derive(Clone, Copy, Default)]
+pub struct Horizon {
+    pub bound: i64,
+    /// The largest number that those loops hold in the present case.
+    pub largest: i64,
+    /// Whether any loop has been cut.
+    pub is_reached: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -132,6 +143,6 @@ impl<'a> Frame<'a> {
     }
 
     pub fn with_slots(host: &'a mut dyn Host, owner: &'a Linked, slots: Vec<Value>) -> Frame<'a> {
-        Frame { host, owner, slots, ends: SmallVec::new() }
+        Frame { host, owner, slots, ends: SmallVec::new(), horizon: None }
     }
 }

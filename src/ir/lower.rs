@@ -31,16 +31,12 @@ pub fn lower(statement: &tree::Statement, text: &str) -> Result<Unit> {
             Body::Game(lowering.game(game)?)
         }
         StatementKind::Assert { claim, clauses } => Body::Assert(lowering.steps(clauses)?, lowering.expr(claim)?),
-        StatementKind::Prove { .. } => return Err(unsupported("`prove`", statement.span)),
+        StatementKind::Prove { claim, clauses } => Body::Prove(lowering.steps(clauses)?, lowering.expr(claim)?),
         StatementKind::Print { items, clauses } => Body::Print(lowering.steps(clauses)?, lowering.exprs(items)?),
         StatementKind::Show(value) => Body::Show(lowering.expr(value)?),
         StatementKind::Import(_) => unreachable!("the session reads imports itself"),
     };
     Ok(Unit { name, span: statement.span, slots: lowering.slots, globals: lowering.globals, body })
-}
-
-pub(super) fn unsupported(what: &str, span: Span) -> Error {
-    Error::new(format!("this version does not support {what}")).at(span)
 }
 
 pub(super) struct Lowering<'a> {

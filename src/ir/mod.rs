@@ -32,6 +32,7 @@ pub enum Body {
     Game(Game),
     Let(Pattern, Expr),
     Assert(Vec<Step>, Expr),
+    Prove(Vec<Step>, Expr),
     Print(Vec<Step>, Vec<Expr>),
     Show(Expr),
 }

@@ -129,6 +129,16 @@ impl Encoder {
     fn record(self, record: &Record) -> String {
         let detail = match &record.detail {
             Detail::None | Detail::Lines(_) => None,
+            Detail::Automaton(machine) => {
+                let rows =
+                    machine.next.chunks(1 << machine.tracks.len()).map(|row| array(row.iter().map(u32::to_string)));
+                let (tracks, accepts) =
+                    (machine.tracks.iter().map(|name| string(name)), machine.accepts.iter().map(bool::to_string));
+                Some((
+                    "automaton",
+                    object([("tracks", array(tracks)), ("next", array(rows)), ("accepts", array(accepts))]),
+                ))
+            }
             Detail::Graph(graph) => Some(("graph", array(graph.nodes.iter().map(|node| self.node(node))))),
         };
         object(record.fields.iter().map(|(name, value)| (*name, self.value(value))).chain(detail))

@@ -1,5 +1,6 @@
 //! Results and errors as text or JSON. It only builds strings: `cli` writes them.
 
+mod automaton;
 mod diagnostic;
 mod graph;
 mod json;
@@ -46,6 +47,10 @@ impl Format {
         Ok(self.finish(page.into_text(), "print", || vec![("values", values())]))
     }
 
+    pub fn proved(&self, line: &str) -> String {
+        self.finish(line.to_owned(), "proved", Vec::new)
+    }
+
     /// The last line of `sprague test`.
     pub fn totals(&self, passed: usize, failed: usize) -> String {
         let fields = || vec![("passed", passed.to_string()), ("failed", failed.to_string())];
@@ -90,7 +95,7 @@ pub fn status(fault: Fault) -> u8 {
         Fault::Closed => 0,
         Fault::Claim => 1,
         Fault::Invalid | Fault::Incomplete => 2,
-        Fault::Size | Fault::Resources | Fault::Allowance => 3,
+        Fault::Undecided | Fault::Size | Fault::Resources | Fault::Allowance => 3,
         Fault::Interrupted => 130,
     }
 }

@@ -1,7 +1,7 @@
 //! Results as people read them.
 
 use super::page::Page;
-use super::{graph, table};
+use super::{automaton, graph, table};
 use crate::base::{Result, words};
 use crate::session::{Summary, Winning, Worth};
 use crate::value::{Detail, Grid, Value};
@@ -14,6 +14,9 @@ pub fn value(page: &mut Page, value: &Value, abridge: bool) -> Result<()> {
     match value {
         Value::Table(shown) => table::write(page, shown),
         Value::Record(record) if let Detail::Graph(shown) = &record.detail => graph::write(page, shown),
+        Value::Record(record) if let Detail::Automaton(machine) = &record.detail => {
+            automaton::write(page, record, machine)
+        }
         Value::Grid(grid) => board(page, grid),
         Value::Record(record) if matches!(record.detail, Detail::Lines(_)) => page.push_value(value),
         _ if abridge => {

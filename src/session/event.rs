@@ -13,6 +13,8 @@ pub enum Event {
     Print(Vec<Value>),
     /// A claim held.
     Passed,
+    /// A claim was proved; the line says how.
+    Proved(String),
     /// A claim failed, and the run goes on. Only under [`super::Options::keep_going`].
     Failed(Error),
     /// Something worth knowing that is no result.

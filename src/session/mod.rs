@@ -4,6 +4,7 @@ mod claim;
 mod codec;
 mod event;
 mod files;
+mod proof;
 mod scope;
 mod solver;
 mod statement;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Console, Entry, Event, Session, claim, files};
+use super::{Console, Entry, Event, Session, claim, files, proof};
 use crate::base::{Error, Fault, Name, Result, SourceId, Span, stack, words};
 use crate::interp::{self, Frame, Host};
 use crate::ir::{self, Body, Pattern, Unit};
@@ -196,11 +196,18 @@ impl Session {
     /// Runs a statement that defines nothing.
     fn report(&mut self, linked: &Linked, console: &mut dyn Console) -> Result<()> {
         let sources = &self.sources;
+        let goes_on = |error: &Error| self.options.keep_going && matches!(error.fault, Fault::Claim | Fault::Undecided);
         let mut frame = Frame::new(&mut self.solver, linked);
         let event = match &linked.unit.body {
             Body::Assert(steps, claim) => match claim::check(&mut frame, steps, claim, sources) {
                 Ok(()) => Event::Passed,
-                Err(error) if error.fault == Fault::Claim && self.options.keep_going => Event::Failed(error),
+                Err(error) if goes_on(&error) => Event::Failed(error),
+                Err(error) => return Err(error),
+            },
+            Body::Prove(steps, claim) => match proof::prove(&mut self.solver, linked, steps, claim, sources) {
+                Ok(_) if self.options.keep_going => Event::Passed,
+                Ok(line) => Event::Proved(line),
+                Err(error) if goes_on(&error) => Event::Failed(error.at(claim.span)),
                 Err(error) => return Err(error),
             },
             Body::Print(steps, items) => {

@@ -5,6 +5,7 @@
 
 mod additions;
 mod calls;
+mod claim;
 mod goals;
 mod heaps;
 mod interval;
@@ -20,6 +21,7 @@ mod term;
 
 pub use crate::value::Rewrite;
 pub use additions::{Additions, entries};
+pub use claim::Claim;
 pub use goals::{Condition, Relation};
 pub use heaps::{HeapRules, Take, heap_rules};
 pub use interval::Interval;
@@ -27,4 +29,4 @@ pub use order::fill_order;
 pub use query::{Answer, Query};
 pub use rays::ray;
 pub use rules::{Move, Part, Rules};
-pub use term::{Callee, FoldKind, Op, Step, Term};
+pub use term::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};

@@ -38,7 +38,7 @@ impl Rules {
             .is_some_and(|below| below.upper_bound(&one.steps, &self.vars) <= 0)
     }
 
-    fn never_rises(&self, one: &Move) -> bool {
+    pub fn never_rises(&self, one: &Move) -> bool {
         self.rises(one).iter().flatten().all(|&rise| rise <= 0)
     }
 }

@@ -97,19 +97,13 @@ impl<'a> Specialiser<'a> {
 
     fn compound(&mut self, scope: &mut Scope, expr: &Expr) -> Reach<Partial> {
         Ok(match &expr.kind {
-            ExprKind::Binary(operator, pair) if operator.is_logical() => {
-                let left = self.bool(scope, &pair[0])?;
-                let (left, is_and) =
-                    (if *operator == Operator::Implies { left.not() } else { left }, *operator == Operator::And);
-                Partial::Bool(match operator {
-                    Operator::Iff => left.apply(Op::Equal, self.bool(scope, &pair[1])?),
-                    _ if left == (!is_and).into() => left,
-                    Operator::And => left.and(self.bool(scope, &pair[1])?),
-                    _ => left.or(self.bool(scope, &pair[1])?),
-                })
-            }
             ExprKind::Binary(operator, pair) => {
-                arithmetic(*operator, self.eval(scope, &pair[0])?, self.eval(scope, &pair[1])?)?
+                let left = self.eval(scope, &pair[0])?;
+                self.binary(scope, left, *operator, &pair[1])?
+            }
+            ExprKind::Chain(first, rest) if rest.len() <= MAX_DEPTH => {
+                let start = self.eval(scope, first)?;
+                rest.iter().try_fold(start, |left, (operator, right)| self.binary(scope, left, *operator, right))?
             }
             ExprKind::Compare(first, rest) => {
                 let (mut left, mut all) = (self.eval(scope, first)?, Term::from(true));
@@ -152,6 +146,19 @@ impl<'a> Specialiser<'a> {
             ExprKind::Call(call) if call.named.is_empty() => self.call(scope, call)?,
             _ => return Err(OUT_OF_REACH),
         })
+    }
+
+    fn binary(&mut self, scope: &mut Scope, left: Partial, operator: Operator, right: &Expr) -> Reach<Partial> {
+        if !operator.is_logical() {
+            return arithmetic(operator, left, self.eval(scope, right)?);
+        }
+        let left = if operator == Operator::Implies { left.bool()?.not() } else { left.bool()? };
+        Ok(Partial::Bool(match operator {
+            Operator::Iff => left.apply(Op::Equal, self.bool(scope, right)?),
+            _ if left == (operator != Operator::And).into() => left,
+            Operator::And => left.and(self.bool(scope, right)?),
+            _ => left.or(self.bool(scope, right)?),
+        }))
     }
 
     /// Whether dropping or copying it changes nothing.

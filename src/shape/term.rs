@@ -39,6 +39,13 @@ pub enum Callee {
     Outcome(Ruleset),
 }
 
+impl Callee {
+    /// A name for a set that the prover has built.
+    pub fn predicate(number: i64) -> Callee {
+        Callee::Function { function: Value::Int(number), is_bool: true }
+    }
+}
+
 /// The last turn of a loop without end.
 pub const ENDLESS: Term = Term::Const(i64::MAX);
 
@@ -167,6 +174,35 @@ impl Term {
     /// Whether this term or one below it meets `test`.
     pub fn any(&self, test: &mut impl FnMut(&Term) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    /// With a replacement for each part for which `change` gives one.
+    pub fn mapped(&self, change: &dyn Fn(&Term) -> Option<Term>) -> Term {
+        let map = |term: &Term| term.mapped(change);
+        let step = |step: &Step| match step {
+            Step::Range { var, first, last } => Step::Range { var: *var, first: map(first), last: map(last) },
+            Step::Among(..) => step.clone(),
+            Step::If(term) => Step::If(map(term)),
+            Step::Let(var, term) => Step::Let(*var, map(term)),
+        };
+        let scope = |(steps, body): &(Vec<Step>, Term)| Arc::new((steps.iter().map(step).collect(), map(body)));
+        change(self).unwrap_or_else(|| match self {
+            Term::Const(_) | Term::Var(_) | Term::Fail => self.clone(),
+            Term::Apply(op, pair) => map(&pair[0]).apply(*op, map(&pair[1])),
+            Term::Isqrt(operand) => Term::Isqrt(Arc::new(map(operand))),
+            Term::Popcount(operand) => Term::Popcount(Arc::new(map(operand))),
+            Term::If(parts) => map(&parts[0]).choose(map(&parts[1]), map(&parts[2])),
+            Term::In(item, items) => Term::In(Arc::new(map(item)), items.clone()),
+            Term::Item(index, items) => Term::Item(Arc::new(map(index)), items.clone()),
+            Term::With(own) => Term::With(scope(own)),
+            Term::Fold(kind, own) => Term::Fold(*kind, scope(own)),
+            Term::Call(call) => Term::call(call.0.clone(), call.1.iter().map(map).collect()),
+        })
+    }
+
+    /// A term of the rules, at other coordinates.
+    pub fn at(&self, cell: &[Term]) -> Term {
+        self.mapped(&|term| if let Term::Var(var) = term { cell.get(*var).cloned() } else { None })
     }
 
     pub fn is_larger_than(&self, most: usize) -> bool {

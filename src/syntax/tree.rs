@@ -1,7 +1,5 @@
 //! The syntax tree.
 
-#![expect(dead_code, reason = "`prove` is parsed, and refused when lowered")]
-
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 

@@ -25,7 +25,7 @@ pub use game::{Atom, Coords, Game, Position, Ruleset, Term, Written};
 pub use grid::{Grid, Rewrite};
 pub use items::{Items, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
-pub use record::{Axis, Detail, Graph, GraphNode, Line, Piece, Record, Table};
+pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
 
 #[derive(Clone, Default)]
 pub enum Value {

@@ -18,6 +18,7 @@ pub enum Detail {
     None,
     Graph(Graph),
     Lines(Vec<Line>),
+    Automaton(Machine),
 }
 
 /// A line of prose with values in it, which are spelled when the style of the output is known.
@@ -92,4 +93,19 @@ pub struct Axis {
     pub ticks: Vec<Value>,
     /// False for a coordinate that was given as one number.
     pub ranges: bool,
+}
+
+/// An automaton that reads one binary digit of each coordinate at a step, lowest first. It starts in state 0.
+pub struct Machine {
+    pub tracks: Vec<Name>,
+    /// By state, then by letter. Bit i of a letter is the digit of track i.
+    pub next: Vec<u32>,
+    pub accepts: Vec<bool>,
+}
+
+impl Machine {
+    /// A letter's digits in the order of the tracks.
+    pub fn letter(&self, letter: usize) -> String {
+        (0..self.tracks.len()).map(|track| if letter >> track & 1 == 1 { '1' } else { '0' }).collect()
+    }
 }

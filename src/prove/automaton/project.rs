@@ -3,6 +3,69 @@
 use super::{Automaton, MOST_CELLS, Numbering, translation};
 use crate::base::{Budget, Error, Result};
 
+/// With no more subsets than this, finding a simulation would cost more than it saves.
+const FEW_SUBSETS: usize = 500;
+const MOST_SIMULATED: usize = 12_000;
+
+/// For each state, the set of those that can match its every move. They accept whatever it does, so beside one of
+/// them it adds nothing to a subset.
+struct Simulation {
+    words: usize,
+    above: Vec<u64>,
+}
+
+impl Simulation {
+    fn of<'a>(
+        accepts: &[bool],
+        letters: usize,
+        moves: &impl Fn(usize, usize) -> &'a [u32],
+        budget: &Budget,
+    ) -> Result<Simulation> {
+        let (states, words) = (accepts.len(), accepts.len().div_ceil(64));
+        let mut own = Simulation { words, above: vec![0; states * words] };
+        for (state, other) in (0..states).flat_map(|state| (0..states).map(move |other| (state, other))) {
+            own.above[state * words + other / 64] |= u64::from(accepts[other] || !accepts[state]) << (other % 64);
+        }
+        let mut has_shrunk = true;
+        while std::mem::take(&mut has_shrunk) {
+            for state in (0..states).rev() {
+                for word in 0..words {
+                    let mut rest = own.above[state * words + word];
+                    budget.spend(1 + rest.count_ones() as usize)?;
+                    while rest != 0 {
+                        let (bit, other) = (rest & rest.wrapping_neg(), 64 * word + rest.trailing_zeros() as usize);
+                        let matches = |letter| {
+                            moves(state, letter)
+                                .iter()
+                                .all(|&a| moves(other, letter).iter().any(|&b| own.is_below(a, b)))
+                        };
+                        if !(0..letters).all(matches) {
+                            own.above[state * words + word] ^= bit;
+                            has_shrunk = true;
+                        }
+                        rest ^= bit;
+                    }
+                }
+            }
+        }
+        Ok(own)
+    }
+
+    fn is_below(&self, state: u32, other: u32) -> bool {
+        self.above[state as usize * self.words + other as usize / 64] >> (other % 64) & 1 == 1
+    }
+
+    /// Of states that match each other, the first stays.
+    fn prune(&self, set: &mut Vec<u32>) {
+        let all = set.clone();
+        set.retain(|&state| {
+            !all.iter().any(|&other| {
+                other != state && self.is_below(state, other) && (other < state || !self.is_below(other, state))
+            })
+        });
+    }
+}
+
 impl Automaton {
     /// The tuples on the tracks `kept` that some values of the other tracks complete to a member; not minimal.
     pub(in crate::prove) fn projected(&self, kept: &[usize], budget: &Budget) -> Result<Automaton> {
@@ -31,18 +94,25 @@ impl Automaton {
             }
         }
 
+        let moves = |state: usize, letter: usize| {
+            let cell = state << kept.len() | letter;
+            &targets[starts[cell] as usize..starts[cell + 1] as usize]
+        };
+        let mut simulation: Option<Simulation> = None;
         let mut projected = Automaton::without_states(kept.len())?;
         let mut subsets = Numbering::<u32>::default();
         subsets.number(&[0]);
         let mut is_in_set = vec![false; self.states()];
         while projected.states() < subsets.count() {
             let number = projected.states();
+            if number == FEW_SUBSETS.max(2 * self.states()) && self.states() <= MOST_SIMULATED {
+                simulation = Some(Simulation::of(&accepts, groups.len(), &moves, budget)?);
+            }
             projected.add_state(subsets.slice(number).iter().any(|&state| accepts[state as usize]), budget)?;
             for letter in 0..groups.len() {
                 set.clear();
                 for &state in subsets.slice(number) {
-                    let cell = (state as usize) << kept.len() | letter;
-                    for &target in &targets[starts[cell] as usize..starts[cell + 1] as usize] {
+                    for &target in moves(state as usize, letter) {
                         if !std::mem::replace(&mut is_in_set[target as usize], true) {
                             set.push(target);
                         }
@@ -55,6 +125,7 @@ impl Automaton {
                     Some(state) => subsets.number(&[state as u32]),
                     None => {
                         set.sort_unstable();
+                        simulation.iter().for_each(|simulation| simulation.prune(&mut set));
                         subsets.number(&set)
                     }
                 });

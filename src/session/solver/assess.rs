@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::base::{Error, Fault, Result, words};
+use crate::prove::Measure;
 use crate::solve::arena::Verdict;
 use crate::solve::search::{Attempt, Halt};
 use crate::theory::{Form, Outcome, Player};
@@ -9,6 +10,7 @@ use crate::value::{Atom, Game, Value};
 
 /// How many positions an outcome may take where the rules do not show that play ends.
 pub const DEFAULT_LIMIT: usize = 50_000_000;
+pub const POSITIONS_BEFORE_AN_AUTOMATON: usize = 50_000;
 const FIRST_ALLOWANCE: usize = 2048;
 /// While a game may still turn out finite, retrograde analysis gets this fraction of the work.
 const RETROGRADE_SHARE: usize = 16;
@@ -18,6 +20,8 @@ pub enum Assessment {
     MisereGrundy(u32),
     /// Whether it is P. It has a Grundy value, which was not needed.
     IsLost(bool),
+    /// Of a position beyond any table, from a proved automaton.
+    Proved(Verdict),
     Form(Form),
     /// Of an impartial game, by retrograde analysis.
     Verdict(Verdict),
@@ -61,6 +65,27 @@ impl Solver {
             && let Some(is_lost) = self.is_lost_by_table(position)?
         {
             return Ok(Assessment::IsLost(is_lost));
+        }
+        if let Some(position) = game.position().filter(|position| self.is_beyond_tables(position)) {
+            // Few of the positions below it may be reachable.
+            match self.try_grundy(game, POSITIONS_BEFORE_AN_AUTOMATON) {
+                Err(Halt::Spent) => {}
+                Err(Halt::Error(error)) if error.fault != Fault::Size => return Err(error.into()),
+                Ok(assessment) => return Ok(assessment),
+                Err(_) => {}
+            }
+            if let Some(value) =
+                self.by_automaton(&position.ruleset.with_misere(game.is_misere()), Measure::Outcome, &position.coords)?
+            {
+                let is = |outcome: Outcome| value == (outcome as u8).into();
+                return Ok(Assessment::Proved(if is(Outcome::P) {
+                    Verdict::Loss
+                } else if is(Outcome::N) {
+                    Verdict::Win
+                } else {
+                    Verdict::Draw
+                }));
+            }
         }
         let (mut ends, mut is_loopy) = (true, false);
         for term in game.terms() {
@@ -111,7 +136,7 @@ impl Solver {
             Assessment::MisereGrundy(value) => *value != 0,
             Assessment::IsLost(is_lost) => !is_lost,
             Assessment::Form(form) => !self.is_as_good(player, Form::ZERO, *form)?,
-            Assessment::Verdict(verdict) => return Ok(*verdict),
+            Assessment::Verdict(verdict) | Assessment::Proved(verdict) => return Ok(*verdict),
             Assessment::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
         };
         Ok(if wins { Verdict::Win } else { Verdict::Loss })

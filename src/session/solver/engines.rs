@@ -1,6 +1,7 @@
 //! For each ruleset met so far, the engine that its shape allows and what that engine has computed.
 
 use super::Solver;
+use super::automata::Theorem;
 use super::tables::{Dense, Question};
 use crate::base::{Map, Result, Span};
 use crate::interp;
@@ -46,6 +47,8 @@ pub struct Entry {
     pub generators: Map<Vec<usize>, Option<Rc<Generator>>>,
     /// What keeps its rules from being compiled.
     pub obstacle: Option<Span>,
+    /// By measure: none until one has been looked for.
+    pub theorems: [Option<Option<Rc<Theorem>>>; 2],
     bytes: usize,
     last_use: u64,
 }
@@ -171,6 +174,7 @@ impl Solver {
             searched: 0,
             generators: Map::default(),
             obstacle: None,
+            theorems: [None, None],
             bytes: 0,
             last_use: *clock,
         });

@@ -1,12 +1,13 @@
 //! Grundy values, and what follows from them.
 
 use super::Solver;
-use super::assess::Assessment;
+use super::assess::{Assessment, POSITIONS_BEFORE_AN_AUTOMATON};
 use super::engines::Engine;
 use super::space::Part;
 use super::tables::Question;
 use crate::base::{Budget, Error, Result};
 use crate::ir::Operator;
+use crate::prove::Measure;
 use crate::solve::nodes::Node;
 use crate::solve::search::{self, Attempt, Halt, Memo, Search, sums};
 use crate::theory::{Player, nimber};
@@ -66,6 +67,17 @@ impl Solver {
     pub(super) fn grundy_of(&mut self, position: &Position, allowed: usize) -> Attempt<Value> {
         match self.by_fast_engine(position, allowed)? {
             Some(value) => Ok(value),
+            None if allowed > POSITIONS_BEFORE_AN_AUTOMATON && self.is_beyond_tables(position) => {
+                match self.search_grundy(position, POSITIONS_BEFORE_AN_AUTOMATON) {
+                    Err(Halt::Spent) => {
+                        match self.by_automaton(&position.ruleset, Measure::Grundy, &position.coords)? {
+                            Some(value) => Ok(value.into()),
+                            None => self.search_grundy(position, allowed).map(Value::from),
+                        }
+                    }
+                    attempt => attempt.map(Value::from),
+                }
+            }
             None => self.search_grundy(position, allowed).map(Value::from),
         }
     }

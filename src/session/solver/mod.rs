@@ -1,6 +1,7 @@
 //! Answers questions about games: the evaluator's host, which keeps the tables and picks the engine.
 
 mod assess;
+mod automata;
 mod cells;
 mod engines;
 mod explain;
@@ -10,6 +11,7 @@ mod native;
 mod options;
 mod partizan;
 mod periods;
+mod proofs;
 mod puzzles;
 mod questions;
 mod space;
@@ -31,6 +33,7 @@ use crate::ir::{Notation, Step};
 use crate::theory::{Canonical, Forms, Outcome};
 use crate::value::{Game, Linked, Ruleset, Value};
 use engines::Engines;
+pub use proofs::Decision;
 use space::Space;
 use stats::Report;
 use tables::Question;

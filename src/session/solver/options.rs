@@ -6,12 +6,15 @@ use super::engines::Engine;
 use crate::base::{Error, Fault, Flow, Result, Set, stack};
 use crate::interp;
 use crate::ir::Operator;
+use crate::prove::Measure;
 use crate::session::Winning;
 use crate::shape::HeapRules;
 use crate::solve::arena::Verdict;
 use crate::theory::hackenbush::Colour;
 use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Position, Term, Value, number};
+
+const MOVES_FROM_AN_AUTOMATON: usize = 100_000;
 
 /// Gets what a move makes of one term.
 type Visit<'a> = &'a mut dyn FnMut(&mut Solver, Game) -> Result<Flow>;
@@ -118,7 +121,22 @@ impl Solver {
         let total = self.assess(game, None)?;
         let can_win = self.verdict(&total, player)? == Verdict::Win;
         let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
-        for (index, term) in distinct_terms(game).take_while(|_| can_win) {
+        let mut searches = can_win;
+        if let Some(position) = game.position().filter(|position| can_win && self.is_beyond_tables(position))
+            && let ruleset = position.ruleset.with_misere(game.is_misere())
+            && (matches!(total, Assessment::Proved(_))
+                || self.remembered(&ruleset, Measure::Grundy).flatten().is_some())
+        {
+            match self.winning_by_automaton(&ruleset, &position.coords, MOVES_FROM_AN_AUTOMATON)? {
+                Some(moves) => moves.into_iter().for_each(|option| found.push(option)),
+                None if extent.is_strict => {
+                    return Err(Error::too_large("this position has too many winning moves to list"));
+                }
+                None => flow = Flow::Stop,
+            }
+            (searches, flow) = (false, Flow::stop_if(flow == Flow::Stop || found.games.len() > extent.moves));
+        }
+        for (index, term) in distinct_terms(game).take_while(|_| searches) {
             let aim = self.aim(&total, term)?;
             let mut check = |this: &mut Solver, option: Game| {
                 let wins = match &aim {

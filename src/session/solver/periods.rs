@@ -56,23 +56,39 @@ impl Solver {
             return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
                 .hint("take the period of a list: `period([outcome(G(n)) for n <= 200])`"));
         }
-        let rules = self.heap_rules(ruleset)?;
-        let count = limit.unwrap_or_else(|| default_limit(rules.as_ref())) + 1;
-        let mut values: Vec<Option<u32>> = vec![];
-        while values.len() < count {
-            let next = (values.len() + values.len() / 4 + 32).min(count);
-            self.extend_values(ruleset, &mut values, next)?;
-            let proved = rules
-                .as_ref()
-                .and_then(|rules| period::prove(rules, &values.iter().flatten().copied().collect::<Vec<_>>()));
-            if proved.is_some() {
-                return Ok(record(proved, true));
-            }
+        let (proved, values) = self.seek_period(ruleset, limit)?;
+        if proved.is_some() {
+            return Ok(record(proved, true));
         }
         // Heaps that a `require` excludes at the start only lengthen the preperiod.
         let skipped = values.iter().take_while(|value| value.is_none()).count();
         let found = read_off(&values[skipped..].iter().map(|&value| value.into()).collect::<Vec<Value>>());
         Ok(record(found.map(|found| Period { preperiod: found.preperiod + skipped, ..found }), false))
+    }
+
+    /// The first values, up to the limit or until they prove a period.
+    fn seek_period(&mut self, ruleset: &Ruleset, limit: Option<usize>) -> Result<(Option<Period>, Vec<Option<u32>>)> {
+        let rules = self.heap_rules(ruleset)?;
+        let count = limit.unwrap_or_else(|| default_limit(rules.as_ref())) + 1;
+        let (mut proved, mut values) = (None, vec![]);
+        while proved.is_none() && values.len() < count {
+            let next = (values.len() + values.len() / 4 + 32).min(count);
+            self.extend_values(ruleset, &mut values, next)?;
+            proved = rules
+                .as_ref()
+                .and_then(|rules| period::prove(rules, &values.iter().flatten().copied().collect::<Vec<_>>()));
+        }
+        Ok((proved, values))
+    }
+
+    /// A period that is proved and short enough for an automaton, with the first values.
+    pub(super) fn proved_period(&mut self, ruleset: &Ruleset) -> Result<Option<(Period, Vec<u32>)>> {
+        const LIMIT: usize = 5000;
+        if !self.heap_rules(ruleset)?.is_some_and(|rules| period::is_provable(&rules)) {
+            return Ok(None);
+        }
+        let (proved, values) = self.seek_period(ruleset, Some(LIMIT))?;
+        Ok(proved.map(|proved| (proved, values.into_iter().flatten().collect())))
     }
 
     fn extend_values(&mut self, ruleset: &Ruleset, values: &mut Vec<Option<u32>>, count: usize) -> Result<()> {

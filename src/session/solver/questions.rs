@@ -53,6 +53,8 @@ impl Solver {
             }
             Builtin::PPositions => self.p_positions(first.as_ruleset()?, bound(&arguments[1])?)?,
             Builtin::Period => self.period(first, limit)?,
+            Builtin::Automaton => self.automaton(first.as_ruleset()?, limit)?,
+            Builtin::Guess => self.guess(first.as_ruleset()?)?,
             Builtin::Graph => self.graph(first.as_playable()?)?,
             Builtin::Table => self.table(first.as_ruleset()?, &arguments[1..])?,
             Builtin::Confused => self.compare(&first.as_game()?, &arguments[1].as_game()?)?.is_none().into(),
@@ -74,13 +76,17 @@ impl Solver {
         Ok((game, if is_right { Player::Right } else { Player::Left }))
     }
 
-    fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {
+    pub(super) fn lost_by_table(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Option<Vec<Cell>>> {
         let index = self.index_of(ruleset);
         let by_table = |this: &mut Solver, engine: &mut Engine| match engine {
             Engine::Dense(dense) if !ruleset.rules().is_puzzle => this.lost_cells(dense, ruleset, bound as usize),
             _ => Ok(None),
         };
-        if let Some(cells) = self.with_engine(index, by_table)? {
+        self.with_engine(index, by_table)
+    }
+
+    fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {
+        if let Some(cells) = self.lost_by_table(ruleset, bound)? {
             self.budget.reserve::<[Value; 8]>(cells.len())?;
             let coords = |cell: Cell| Position::coords_value(&cell.into_iter().map(Value::Int).collect::<Coords>());
             return Ok(cells.into_iter().map(coords).collect());

@@ -27,7 +27,7 @@ impl Solver {
             Assessment::MisereGrundy(value) => Worth::MisereGrundy(value.into()),
             Assessment::IsLost(_) => Worth::Grundy(self.grundy(game)?),
             Assessment::Form(form) => Worth::Value(self.exported(form)),
-            Assessment::Verdict(_) | Assessment::Verdicts(_) => Worth::None,
+            Assessment::Verdict(_) | Assessment::Verdicts(_) | Assessment::Proved(_) => Worth::None,
         })
     }
 

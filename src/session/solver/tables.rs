@@ -97,6 +97,10 @@ impl Dense {
         self.kept[question as usize].table.as_deref()
     }
 
+    pub fn has_only_rays(&self) -> bool {
+        !self.plan.has_other_moves
+    }
+
     pub fn method(&self, question: Question) -> String {
         let kind = if question == Question::Grundy { "table of Grundy values" } else { "table of outcomes" };
         let rays = (!self.plan.rays.is_empty()).then(|| crate::base::words::plural(self.plan.rays.len(), "ray"));

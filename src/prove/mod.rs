@@ -1,0 +1,18 @@
+//! Proofs about every position, by finite automata that read numbers in binary.
+//!
+//! [`learn`] and [`guess`] only propose. What is called proved rests on [`meaning`], which decides first-order
+//! statements (Büchi and Bruyère), and on [`Game`], which states the induction over play as one of them.
+
+mod automaton;
+mod game;
+mod guess;
+mod learn;
+mod meaning;
+mod relation;
+
+pub use automaton::Automaton;
+pub use game::{Game, Measure, Obstacle, Proof, Verdict, graph_of};
+pub use guess::{Formula, guess};
+pub use learn::learn;
+pub use meaning::meaning;
+pub use relation::Relation;

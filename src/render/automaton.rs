@@ -1,0 +1,23 @@
+//! An automaton as its transition table.
+
+use super::page::Page;
+use crate::base::{Result, words};
+use crate::value::{Machine, Record, Value};
+
+pub fn write(page: &mut Page, record: &Record, machine: &Machine) -> Result<()> {
+    let (states, letters) = (machine.accepts.len(), 1usize << machine.tracks.len());
+    let proved = if record.field("proved")? == Value::Bool(true) { "proved" } else { "not proved" };
+    page.push(&format!("automaton for the P-positions: {}, {proved}\n", words::plural(states, "state")))?;
+    page.push(&format!(
+        "it starts in state 0 and reads a binary digit of each of {}, lowest first\n",
+        words::join(&machine.tracks, ", ")
+    ))?;
+    let width = machine.tracks.len().max(states.to_string().len()) + 1;
+    page.push("state   ")?;
+    (0..letters).try_for_each(|letter| page.push_right(&machine.letter(letter), width))?;
+    for (state, row) in machine.next.chunks(letters).enumerate() {
+        page.push(&format!("\n{state:>5} {} ", if machine.accepts[state] { "P" } else { " " }))?;
+        row.iter().try_for_each(|next| page.push_right(&next.to_string(), width))?;
+    }
+    Ok(())
+}
