@@ -31,10 +31,9 @@ impl<'a> Emitter<'a> {
                 self.nest(inner, heart);
             }
             Some((Step::Range { var, first, last }, inner)) => {
-                let (from, to, range) =
-                    (self.term(first), self.term(last), Interval::new(self.range(first).low, self.range(last).high));
+                let (from, to, range) = (self.term(first), self.term(last), self.turns(first, last));
                 self.count(from, to, next, &mut |this, turn| {
-                    this.define(*var, turn, range.hull(Interval::new(range.low, range.low)));
+                    this.define(*var, turn, range);
                     this.nest(inner, heart);
                 });
             }
@@ -49,6 +48,45 @@ impl<'a> Emitter<'a> {
             }
         }
         self.enter(next);
+    }
+
+    /// What the variable of a loop can be.
+    fn turns(&self, first: &Term, last: &Term) -> Interval {
+        let low = self.range(first).low;
+        Interval::new(low, self.range(last).high.max(low))
+    }
+
+    /// A loop of code that never polls. It counts down if `parity` is odd.
+    pub fn either_way(
+        &mut self,
+        var: usize,
+        [first, last]: [&Term; 2],
+        parity: Value,
+        skip: Block,
+        body: &mut dyn FnMut(&mut Self),
+    ) {
+        let (low, high, range) = (self.term(first), self.term(last), self.turns(first, last));
+        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, low, high);
+        self.jump_if(is_empty, skip);
+        let (span, most) = (self.code.ins().isub(high, low), self.constant(FUEL_WITHOUT_POLLS));
+        let turns = self.code.ins().umin(span, most);
+        let turns = self.plus(turns, 1);
+        self.burn(turns);
+        let (up, down) = (self.constant(1), self.constant(-1));
+        let is_odd = self.code.ins().band(parity, up);
+        let (below, above) = (self.plus(low, -1), self.plus(high, 1));
+        let [start, end, step] =
+            [(high, low), (below, above), (down, up)].map(|(odd, even)| self.code.ins().select(is_odd, odd, even));
+        let (counter, turn) = (self.code.declare_var(I64), self.block());
+        self.code.def_var(counter, start);
+        self.enter(turn);
+        let value = self.code.use_var(counter);
+        self.define(var, value, range);
+        body(self);
+        let following = self.code.ins().iadd(value, step);
+        self.code.def_var(counter, following);
+        let goes_on = self.code.ins().icmp(IntCC::NotEqual, following, end);
+        self.jump_if(goes_on, turn);
     }
 
     pub fn define(&mut self, var: usize, value: Value, range: Interval) {

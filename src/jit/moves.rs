@@ -211,15 +211,25 @@ impl Kernel {
             let is_plain = bounds.clamps.is_empty() && one.parts.len() == 1 && !one.is_built && rules.always_falls(one);
             let guards = one.steps.iter().rev().take_while(|step| matches!(step, Step::If(_))).count();
             let (loops, guards) = one.steps.split_at(one.steps.len() - guards);
-            emitter.nest(loops, &mut |emitter, _| {
-                let terms = || guards.iter().flat_map(Step::terms).chain(one.parts.iter().flatten());
-                if is_plain && kind.is_some() && terms().all(|term| emitter.is_simple(term) && !term.is_larger_than(32))
-                {
+            let mut heart = |emitter: &mut Emitter, _| {
+                let mut terms = guards.iter().flat_map(Step::terms).chain(one.parts.iter().flatten());
+                if is_plain && kind.is_some() && terms.all(|term| emitter.is_simple(term) && !term.is_larger_than(32)) {
                     table.mark_without_branches(emitter, guards, rules, one);
                 } else {
                     emitter.nest(guards, &mut |emitter, skip| table.mark(emitter, bounds, one, skip));
                 }
-            });
+            };
+            match loops.split_last() {
+                // Neighbouring cells read much the same memory. If they take turns to read it backwards, each starts
+                // with what the cache still holds.
+                Some((Step::Range { var, first, last }, outer)) if kind.is_some() => {
+                    emitter.nest(outer, &mut |emitter, skip| {
+                        emitter
+                            .either_way(*var, [first, last], here, skip, &mut |emitter| emitter.nest(&[], &mut heart));
+                    })
+                }
+                _ => emitter.nest(loops, &mut heart),
+            }
         });
         program.map(|program| Kernel { program, width })
     }
