@@ -1,0 +1,44 @@
+//! A sheet as CSV that a spreadsheet reads without running or reinterpreting anything.
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::Signed;
+
+use super::sheet::{self, Sheet};
+use crate::base::{Error, Result};
+use crate::value::{Style, Value};
+
+pub fn write(sheet: &Sheet, style: Style) -> Result<Vec<u8>> {
+    let failed = |error: &dyn std::error::Error| Error::new(format!("cannot write CSV: {error}"));
+    let mut writer = ::csv::Writer::from_writer(vec![]);
+    for row in [&sheet.header].into_iter().chain(&sheet.rows) {
+        writer.write_record(row.iter().map(|cell| field(cell, style))).map_err(|error| failed(&error))?;
+    }
+    writer.into_inner().map_err(|error| failed(&error))
+}
+
+/// A leading apostrophe is how spreadsheets mark text.
+fn field(cell: &Value, style: Style) -> String {
+    if let Value::Fraction(fraction) = cell
+        && let Some(decimal) = decimal(fraction)
+    {
+        return decimal;
+    }
+    let text = sheet::text(cell, style);
+    let start = text.trim_start();
+    let is_formula = start.starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    let is_date = start.contains(['/', '-']) && start.chars().all(|c| c.is_ascii_digit() || "/- ".contains(c));
+    let is_integer = matches!(cell, Value::Int(_) | Value::Big(_));
+    if (is_formula || is_date) && !is_integer { format!("'{text}") } else { text }
+}
+
+/// Exact, and only for the fractions that games have: n / 2^k is n·5^k / 10^k.
+fn decimal(fraction: &BigRational) -> Option<String> {
+    let places = u16::try_from(fraction.denom().trailing_zeros()?).ok()?;
+    (fraction.denom().bits() == u64::from(places) + 1).then(|| {
+        let digits = (fraction.numer().abs() * BigInt::from(5).pow(places.into())).to_string();
+        let (whole, rest) = digits.split_at(digits.len().saturating_sub(places.into()));
+        let sign = if fraction.is_negative() { "-" } else { "" };
+        format!("{sign}{whole:0>1}.{rest:0>width$}", width = places.into())
+    })
+}

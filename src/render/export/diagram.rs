@@ -1,0 +1,118 @@
+//! A move graph or an automaton as labelled nodes and edges, for both DOT and SVG.
+
+use std::collections::BTreeMap;
+
+use super::canvas::{BLUE, INK, RED};
+use crate::base::words;
+use crate::theory::Outcome;
+use crate::value::{Graph, GraphNode, Machine, Position, Style, Value};
+
+const LABEL_BYTES: usize = 200;
+
+pub enum Source<'a> {
+    Graph(&'a Graph),
+    Automaton(&'a Machine),
+}
+
+/// Its first node is the start.
+pub struct Diagram {
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+    pub caption: Vec<String>,
+    pub is_automaton: bool,
+}
+
+pub struct Node {
+    pub lines: Vec<String>,
+    /// A P-position, a goal or an accepting state.
+    pub is_marked: bool,
+}
+
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub lines: Vec<String>,
+    pub colour: &'static str,
+    pub wins: bool,
+}
+
+impl Edge {
+    pub fn width(&self) -> f64 {
+        if self.wins { 2.4 } else { 0.8 }
+    }
+}
+
+impl Diagram {
+    pub fn of(source: Source, style: Style) -> Diagram {
+        match source {
+            Source::Graph(graph) => moves(graph, style),
+            Source::Automaton(machine) => automaton(machine),
+        }
+    }
+}
+
+fn moves(graph: &Graph, style: Style) -> Diagram {
+    let spell = |value: &Value| words::clip(&value.printed(style, LABEL_BYTES).0, LABEL_BYTES);
+    let start = &graph.nodes[0];
+    let ruleset = start.game.position().map(|position| &position.ruleset);
+    let node = |node: &GraphNode| {
+        // The caption names the ruleset, which leaves the nodes small.
+        let mut lines = match node.game.position().filter(|position| Some(&position.ruleset) == ruleset) {
+            Some(position) => match Position::coords_value(&position.coords) {
+                board @ Value::Grid(_) => spell(&board).split('|').map(str::to_owned).collect(),
+                coords => vec![coords.spelled(style, LABEL_BYTES).0],
+            },
+            None => vec![spell(&node.game.clone().into())],
+        };
+        let has_value = !matches!(node.value, Value::None | Value::Bool(false));
+        lines.extend(node.outcome.map(|outcome| match has_value {
+            true => format!("{outcome}: {}", spell(&node.value)),
+            false => outcome.to_string(),
+        }));
+        Node { lines, is_marked: node.outcome.map_or(has_value, |outcome| outcome == Outcome::P) }
+    };
+    let mut edges = vec![];
+    for (from, node) in graph.nodes.iter().enumerate() {
+        let sides = match &node.right_options {
+            Some(right) => vec![(&node.options, BLUE, Outcome::L), (right, RED, Outcome::R)],
+            None => vec![(&node.options, INK, Outcome::P)],
+        };
+        for (options, colour, own) in sides {
+            edges.extend(options.iter().map(|&to| to as usize).map(|to| {
+                let wins = graph.nodes[to].outcome.is_some_and(|outcome| outcome == Outcome::P || outcome == own);
+                Edge { from, to, lines: vec![], colour, wins }
+            }));
+        }
+    }
+    let mut caption = vec![spell(&start.game.clone().into())];
+    caption.push(
+        if start.outcome.is_some() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" }.into(),
+    );
+    caption.extend(start.right_options.as_ref().map(|_| "blue: Left; red: Right".to_owned()));
+    Diagram { nodes: graph.nodes.iter().map(node).collect(), edges, caption, is_automaton: false }
+}
+
+/// The state that rejects for good is left out, as is usual: nearly every state has an edge to it.
+fn automaton(machine: &Machine) -> Diagram {
+    let rows: Vec<&[u32]> = machine.next.chunks(1 << machine.tracks.len()).collect();
+    let is_live =
+        |&state: &usize| state == 0 || machine.accepts[state] || rows[state].iter().any(|&next| next as usize != state);
+    let live: Vec<usize> = (0..rows.len()).filter(is_live).collect();
+    let mut letters: BTreeMap<(usize, usize), Vec<String>> = BTreeMap::new();
+    for (from, &state) in live.iter().enumerate() {
+        for (letter, &next) in rows[state].iter().enumerate() {
+            if let Ok(to) = live.binary_search(&(next as usize)) {
+                letters.entry((from, to)).or_default().push(machine.letter(letter));
+            }
+        }
+    }
+    let edge = |((from, to), lines)| Edge { from, to, lines, colour: INK, wins: false };
+    let node = |&state: &usize| Node { lines: vec![state.to_string()], is_marked: machine.accepts[state] };
+    let mut caption = vec![
+        format!("binary digits of {}, lowest first", words::join(&machine.tracks, ", ")),
+        "shaded: accepts, a P-position".to_owned(),
+    ];
+    caption.extend((live.len() < rows.len()).then(|| "a missing edge rejects".to_owned()));
+    let (nodes, edges) = (live.iter().map(node).collect(), letters.into_iter().map(edge).collect());
+    Diagram { nodes, edges, caption, is_automaton: true }
+}

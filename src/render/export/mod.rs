@@ -1,0 +1,120 @@
+//! The contents of a saved file. Its extension picks the format.
+
+mod bfile;
+mod board;
+mod canvas;
+mod csv;
+mod diagram;
+mod dot;
+mod hackenbush;
+mod layers;
+mod markdown;
+mod network;
+mod sheet;
+mod tex;
+
+use std::path::Path;
+
+use super::page::Page;
+use super::{json, plot};
+use crate::base::{Error, Result, words};
+use crate::value::{Detail, Plot, Position, Style, Value};
+use diagram::Diagram;
+use sheet::Sheet;
+
+const EXTENSIONS: [&str; 9] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot"];
+/// A value that shares its parts can have a text far larger than itself.
+const MOST_BYTES: usize = 1 << 28;
+
+pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if !EXTENSIONS.contains(&&*extension) {
+        let message = match &*extension {
+            "" => "the file's name needs an extension, which picks the format".to_owned(),
+            _ => format!("`.{extension}` is no format that can be saved"),
+        };
+        return Err(Error::new(message).hint(format!("the formats are {}", listed(&EXTENSIONS, "and"))));
+    }
+    let subject = Subject::of(value);
+    if !subject.extensions().contains(&&*extension) {
+        let kind = if let Value::Record(record) = value { &format!("this {}", record.name) } else { value.kind() };
+        return Err(Error::new(format!("{kind} cannot be saved as `.{extension}`"))
+            .hint(format!("save it as {}", listed(subject.extensions(), "or"))));
+    }
+    if extension == "json" || matches!(subject, Subject::Data) {
+        Page::new(style, MOST_BYTES).spell(value).map_err(|_| {
+            Error::too_large(format!("this is too large to save: the limit is {}", words::bytes(MOST_BYTES)))
+        })?;
+    }
+    let text = match (&*extension, subject) {
+        ("json", _) => json::value(value, style) + "\n",
+        ("csv", _) => return csv::write(&Sheet::of(value)?, style),
+        ("md", _) => markdown::write(&Sheet::of(value)?, style),
+        ("tex", _) => tex::write(&Sheet::of(value)?),
+        ("txt", _) => bfile::write(value)?,
+        ("dot", Subject::Diagram(detail)) => dot::write(&Diagram::of(detail, style)),
+        (_, Subject::Diagram(detail)) => network::draw(&Diagram::of(detail, style))?,
+        (_, Subject::Board(board)) => board::draw(&*board.as_grid()?)?,
+        (_, Subject::Hackenbush(picture)) => hackenbush::draw(picture)?,
+        (_, Subject::Plot(plot)) => return picture(plot, &extension),
+        _ => return picture(&Plot::of(value)?, &extension),
+    };
+    Ok(text.into_bytes())
+}
+
+/// What a value is, as far as the formats care.
+enum Subject<'a> {
+    Data,
+    Plot(&'a Plot),
+    Thermograph,
+    Diagram(diagram::Source<'a>),
+    Board(&'a Value),
+    Hackenbush(&'a Value),
+    Other,
+}
+
+impl Subject<'_> {
+    fn of(value: &Value) -> Subject<'_> {
+        match value {
+            Value::Table(_) | Value::List(_) | Value::Set(_) | Value::Tuple(_) | Value::Range(_) => Subject::Data,
+            Value::Grid(_) | Value::Text(_) => Subject::Board(value),
+            Value::Record(record) => match &record.detail {
+                Detail::Plot(plot) => Subject::Plot(plot),
+                Detail::Graph(graph) => Subject::Diagram(diagram::Source::Graph(graph)),
+                Detail::Automaton(machine) => Subject::Diagram(diagram::Source::Automaton(machine)),
+                _ if record.name == "thermograph" => Subject::Thermograph,
+                _ => Subject::Other,
+            },
+            Value::Game(game) => match game.position() {
+                Some(Position { ruleset, coords }) if ruleset.is_hackenbush() => Subject::Hackenbush(&coords[0]),
+                Some(Position { coords, .. }) => {
+                    coords.iter().find(|coord| matches!(coord, Value::Grid(_))).map_or(Subject::Other, Subject::Board)
+                }
+                None => Subject::Other,
+            },
+            _ => Subject::Other,
+        }
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        match self {
+            Subject::Data => &["csv", "json", "md", "tex", "txt", "svg", "png", "html"],
+            Subject::Plot(_) | Subject::Thermograph => &["svg", "png", "html", "json"],
+            Subject::Diagram(_) => &["svg", "dot", "json"],
+            Subject::Board(_) | Subject::Hackenbush(_) => &["svg", "json"],
+            Subject::Other => &["json"],
+        }
+    }
+}
+
+fn picture(plot: &Plot, extension: &str) -> Result<Vec<u8>> {
+    match extension {
+        "png" => plot::png(plot),
+        "html" => plot::html(plot).map(String::into_bytes),
+        _ => plot::svg(plot).map(String::into_bytes),
+    }
+}
+
+fn listed(extensions: &[&str], conjunction: &str) -> String {
+    words::list(extensions.iter().map(|extension| format!(".{extension}")), conjunction)
+}

@@ -1,0 +1,97 @@
+//! Saved files, each parsed back.
+
+use std::fs;
+
+use crate::runner::{Run, run_in};
+
+fn save(name: &str, value: &str) -> (Run, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let run = run_in(folder.path(), &[], &format!("save(\"{name}\", {value})"));
+    (run, fs::read_to_string(folder.path().join(name)).unwrap_or_default())
+}
+
+#[track_caller]
+fn saved(name: &str, value: &str) -> String {
+    let (run, text) = save(name, value);
+    run.ends_with(0);
+    text
+}
+
+fn records(value: &str) -> Vec<Vec<String>> {
+    let text = saved("a.CSV", value);
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    reader.into_records().map(|record| record.unwrap().iter().map(str::to_owned).collect()).collect()
+}
+
+/// Of each element with this tag, the attribute, or else its text.
+fn drawn(value: &str, tag: &str, attribute: &str) -> Vec<String> {
+    let text = saved("a.svg", value);
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let elements = document.descendants().filter(|node| node.has_tag_name(tag));
+    elements.map(|node| node.attribute(attribute).or(node.text()).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn csv_has_the_axes() {
+    assert_eq!(records("table(Nim, 2..3)"), [["n", "value"], ["2", "2"], ["3", "3"]]);
+    assert_eq!(records("table(Wythoff, 0..1, 0..1)"), [["x \\ y", "0", "1"], ["0", "0", "1"], ["1", "1", "2"]]);
+    assert_eq!(records("table(StepChocolate[2], 0..1, 0..1, 0..1)").len(), 9);
+    assert_eq!(records("{(3, 5), (1, 2)}"), [["x", "y"], ["1", "2"], ["3", "5"]]);
+}
+
+#[test]
+fn csv_holds_no_formula_or_date() {
+    let rows = records(r#"["=1+1", "a,\"b", -3, 1/2, -17/16, 1/32, 1/3, none]"#);
+    let cells: Vec<&str> = rows[1..].iter().map(|row| &*row[1]).collect();
+    assert_eq!(cells, ["'=1+1", "a,\"b", "-3", "0.5", "-1.0625", "0.03125", "'1/3", ""]);
+}
+
+#[test]
+fn json_holds_any_value() {
+    let parsed: serde_json::Value = serde_json::from_str(&saved("a.json", "[(1, true), Nim(2)]")).unwrap();
+    assert_eq!(parsed, serde_json::json!([[1, true], "Nim(2)"]));
+}
+
+#[test]
+fn markdown_and_tex_keep_text_as_text() {
+    assert_eq!(saved("a.md", r#"["a|<b>"]"#), "| n | value |\n| ---: | ---: |\n| 0 | a\\|\\<b\\> |\n");
+    let tex = saved("a.tex", r#"[up, -1/2, "5% \\x"]"#);
+    let cells: Vec<&str> = tex.lines().filter_map(|line| line.strip_suffix(r" \\")?.split(" & ").nth(1)).collect();
+    assert_eq!(cells, ["{value}", r"${\uparrow}$", r"$-\frac{1}{2}$", r"{5\% $\backslash $x}"]);
+}
+
+#[test]
+fn a_b_file_is_one_sequence_of_integers() {
+    assert_eq!(saved("b.txt", "[5, -7]"), "0 5\n1 -7\n");
+    assert_eq!(saved("b.txt", "table(Nim, 3..4)"), "3 3\n4 4\n");
+    save("b.txt", "[1/2]").0.fails(2, "only integers");
+    save("b.txt", "table(Wythoff, 0..1, 0..1)").0.fails(2, "one axis");
+}
+
+#[test]
+fn graphs_mark_the_winning_moves() {
+    let dot = saved("a.dot", "graph(Nim(2))");
+    let count = |piece| dot.matches(piece).count();
+    assert_eq!((count(" -> "), count("penwidth=2.4"), count("peripheries=2")), (3, 2, 1));
+    let mut widths = drawn("graph(Nim(2))", "path", "stroke-width");
+    widths.sort();
+    assert_eq!(widths, ["0.8", "2.4", "2.4"]);
+    assert!(drawn("automaton(TriangleChocolate[3])", "text", "").contains(&"000".to_owned()));
+}
+
+#[test]
+fn boards_and_hackenbush_are_drawn() {
+    assert_eq!(drawn(r#""<&|.#""#, "text", ""), ["<", "&"]);
+    assert_eq!(drawn(r#"Clobber("xo|.x")"#, "circle", "fill").len(), 3);
+    let mut paths =
+        drawn(r#"Hackenbush([(0, 1, "G"), (1, 2, "B"), (1, 2, "R"), (2, 2, "B"), (0, 0, "R")])"#, "path", "d");
+    paths.dedup();
+    assert_eq!(paths.len(), 6, "the ground and five edges");
+}
+
+#[test]
+fn what_cannot_be_saved_says_what_can() {
+    save("a.xls", "[1]").0.fails(2, ".csv");
+    save("a.csv", "graph(Nim(1))").0.fails(2, ".dot");
+    save("a.svg", "graph(Nim(100))").0.fails(3, "101 nodes");
+}
