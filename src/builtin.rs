@@ -25,6 +25,7 @@ pub enum Topic {
     Values,
     Boards,
     Puzzles,
+    Showing,
     Constants,
 }
 
@@ -141,6 +142,11 @@ registry! {
         Replay "replay(p, moves)" 2..=2, "The position that the named moves reach." r#"puzzle Q(n) { move Add: n += k for k in 1..3 }; coords(replay(Q(0), ["Add(2)", "Add(3)"])) == 5"#;
         IsGoal "is_goal(p)" 1..=1, "Whether a puzzle's position meets its goal." "puzzle Q(n) { move n - 2; goal n == 1 }; is_goal(Q(1))";
         Invariants "invariants(p)" 1..=1, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
+    }
+    Showing {
+        Plot "plot(x, view: direction, title: text)" 1..=1, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20)) != none";
+        Save "save(path, x)" 2..=2, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9)) != none"#;
+        Play "play(g)" 1..=1, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5)) != none";
     }
     Constants {
         Up "up" 0..=0, "The game {0 | *}, also written ↑." "up == {0 | *}";

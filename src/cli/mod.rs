@@ -8,6 +8,7 @@ mod highlight;
 mod interrupt;
 mod output;
 mod repl;
+mod saving;
 mod screen;
 mod script;
 mod shell;
@@ -69,7 +70,8 @@ fn format(flags: &Flags, limits: &Limits) -> Format {
         colour: screen::has_colour(&io::stderr()),
         // A text is copied a few times on its way out.
         most: (limits.max_memory / 4).min(MAX_RESULT_BYTES),
-        abridge: std::io::IsTerminal::is_terminal(&std::io::stdout()),
+        colours_results: screen::has_colour(&io::stdout()),
+        window: screen::window(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes a session's events to the screen.
 
-use std::io;
+use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::interrupt::Interrupt;
 use super::screen::Screen;
@@ -10,6 +10,8 @@ use crate::session::{Console, Event};
 
 /// A sweep may use thousands of rulesets, each with a line of its own.
 const MAX_STATS_LINES: usize = 40;
+
+const MAX_REPLY_BYTES: u64 = 1 << 20;
 
 pub struct Output {
     screen: Screen,
@@ -74,14 +76,33 @@ impl Output {
 }
 
 impl Console for Output {
+    fn ask(&mut self) -> Result<Option<String>> {
+        if io::stdin().is_terminal() && !self.format.json {
+            self.write("> ")?;
+        }
+        self.flush()?;
+        self.interrupt.while_waiting(|| {
+            let mut line = vec![];
+            let read = io::stdin().lock().take(MAX_REPLY_BYTES).read_until(b'\n', &mut line);
+            let count = read.map_err(|error| Error::new(format!("cannot read standard input: {error}")))?;
+            self.interrupt.check()?;
+            Ok((count > 0).then(|| String::from_utf8_lossy(&line).into_owned()))
+        })
+    }
+
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()> {
         // Writing to a slow terminal takes long and few steps, so the budget alone would notice Ctrl-C late.
         self.interrupt.check()?;
+        self.format.window = self.format.window.and_then(|_| super::screen::window());
         match event {
             Event::Value(value) => self.write(&self.format.value(&value)?)?,
             Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
+            Event::Save(path, value) => {
+                super::saving::write(&path, &crate::render::export::bytes(&path, &value, self.format.style)?)?;
+                self.write(&self.format.saved(&path.display().to_string()))?;
+            }
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

@@ -125,3 +125,12 @@ fn is_capable(stream: &impl IsTerminal) -> bool {
 pub fn has_colour(stream: &impl IsTerminal) -> bool {
     is_capable(stream) && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
+
+/// The columns and rows of the terminal that results go to.
+pub fn window() -> Option<(usize, usize)> {
+    let size = || {
+        terminal_size::terminal_size_of(io::stdout())
+            .map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()))
+    };
+    io::stdout().is_terminal().then(size)
+}

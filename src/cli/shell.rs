@@ -1,9 +1,8 @@
 //! A session with its output, and the colon commands that act on them.
 
-use std::io::{self, Write};
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-use std::{fs, mem};
 
 use super::command::{self, Command};
 use super::help;
@@ -109,7 +108,7 @@ impl Shell {
         if text.is_empty() {
             return Err(Error::new("there are no definitions to save"));
         }
-        replace_file(file, &text).map_err(|error| Error::new(format!("cannot write {}: {error}", file.display())))?;
+        super::saving::write(file, text.as_bytes())?;
         self.output.info(&format!("saved {}", file.display()))
     }
 }
@@ -125,26 +124,4 @@ fn path(typed: &str) -> PathBuf {
         Some((rest, home)) => home.join(rest),
         None => PathBuf::from(text),
     }
-}
-
-/// Writes all of the text, or leaves the old file as it was.
-fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    // A link is written through, not replaced.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&path).ok();
-    match &old {
-        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
-        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        _ => {}
-    }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    // A temporary file would be private; this one gets the permissions of any new file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

@@ -10,7 +10,7 @@ use super::{Arguments, Frame, Host, boards, collections, hackenbush, numbers, po
 use crate::base::{Error, Flow, Name, Result, stack, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
-use crate::value::{Game, Global, Linked, Ruleset, Value};
+use crate::value::{Detail, Game, Global, Linked, Record, Ruleset, Value};
 
 pub const MAX_CALL_DEPTH: usize = 250_000;
 
@@ -252,6 +252,17 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
             hackenbush::call(host, builtin, arguments)
         }
         (Topic::Boards, _) => boards::call(host, builtin, arguments),
+        (Topic::Showing, _) if builtin == Builtin::Plot => super::plot::call(host, arguments),
+        (Topic::Showing, [path, value]) => {
+            let value = if matches!(value, Value::Positions(_) | Value::Range(_)) {
+                Value::list(super::to_vec(host, value)?)
+            } else {
+                value.clone()
+            };
+            let detail = Detail::Save(path.as_text()?.iter().collect::<String>().into(), value);
+            Ok(Record::value("save", vec![("path", path.clone())], detail))
+        }
+        (Topic::Showing, _) => Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_contest()?))),
         _ => host.ask(builtin, arguments),
     }
 }

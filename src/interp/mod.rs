@@ -14,6 +14,7 @@ mod index;
 mod loops;
 mod moves;
 mod numbers;
+mod plot;
 mod query;
 mod sweep;
 

@@ -128,7 +128,7 @@ impl Encoder {
 
     fn record(self, record: &Record) -> String {
         let detail = match &record.detail {
-            Detail::None | Detail::Lines(_) => None,
+            Detail::None | Detail::Lines(_) | Detail::Plot(_) | Detail::Save(..) | Detail::Play(_) => None,
             Detail::Automaton(machine) => {
                 let rows =
                     machine.next.chunks(1 << machine.tracks.len()).map(|row| array(row.iter().map(u32::to_string)));

@@ -2,9 +2,11 @@
 
 mod automaton;
 mod diagnostic;
+pub mod export;
 mod graph;
 mod json;
 mod page;
+mod plot;
 pub mod reference;
 mod table;
 mod text;
@@ -23,14 +25,16 @@ pub struct Format {
     pub colour: bool,
     /// The most bytes that one result may take.
     pub most: usize,
-    /// Whether a long value is cut short, for a person at a prompt.
-    pub abridge: bool,
+    /// Whether results are coloured.
+    pub colours_results: bool,
+    /// The columns and rows of the terminal that results go to. There a long value is cut short.
+    pub window: Option<(usize, usize)>,
 }
 
 impl Format {
     pub fn value(&self, value: &Value) -> Result<String> {
         let mut page = self.page();
-        text::value(&mut page, value, self.abridge && !self.json)?;
+        text::value(&mut page, value)?;
         Ok(self.finish(page.into_text(), "value", || vec![("value", json::value(value, self.style))]))
     }
 
@@ -45,6 +49,10 @@ impl Format {
         text::print(&mut page, items)?;
         let values = || json::array(items.iter().map(|item| json::value(item, self.style)));
         Ok(self.finish(page.into_text(), "print", || vec![("values", values())]))
+    }
+
+    pub fn saved(&self, path: &str) -> String {
+        self.finish(format!("saved {path}"), "saved", || vec![("path", json::string(path))])
     }
 
     pub fn proved(&self, line: &str) -> String {
@@ -75,7 +83,9 @@ impl Format {
     }
 
     fn page(&self) -> Page {
-        Page::new(self.style, self.most)
+        let mut page = Page::new(self.style, self.most);
+ (page.colour, page.window) = (self.colours_results && !self.json, self.window.filter(|_| !self.json));
+ page
     }
 
     /// The fields come after the text has been found to fit, which bounds their size too.

@@ -7,13 +7,16 @@ use crate::value::{Style, Value};
 
 pub struct Page {
     pub style: Style,
+    pub colour: bool,
+    /// The columns and rows of the terminal; none in a pipe.
+    pub window: Option<(usize, usize)>,
     text: String,
     most: usize,
 }
 
 impl Page {
     pub fn new(style: Style, most: usize) -> Page {
-        Page { style, text: String::new(), most }
+        Page { style, colour: false, window: None, text: String::new(), most }
     }
 
     pub fn into_text(self) -> String {

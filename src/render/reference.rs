@@ -11,6 +11,7 @@ pub fn title(topic: Topic) -> &'static str {
         Topic::Values => "Values of games",
         Topic::Boards => "Boards and pictures",
         Topic::Puzzles => "Puzzles",
+        Topic::Showing => "Pictures, files and play",
         Topic::Constants => "Constants",
     }
 }

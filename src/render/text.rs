@@ -1,7 +1,7 @@
 //! Results as people read them.
 
 use super::page::Page;
-use super::{automaton, graph, table};
+use super::{automaton, graph, plot, table};
 use crate::base::{Result, words};
 use crate::session::{Summary, Winning, Worth};
 use crate::value::{Detail, Grid, Value};
@@ -10,7 +10,7 @@ use crate::value::{Detail, Grid, Value};
 const ABRIDGED_BYTES: usize = 4000;
 const MOST_PARTS: usize = 40;
 
-pub fn value(page: &mut Page, value: &Value, abridge: bool) -> Result<()> {
+pub fn value(page: &mut Page, value: &Value) -> Result<()> {
     match value {
         Value::Table(shown) => table::write(page, shown),
         Value::Record(record) if let Detail::Graph(shown) = &record.detail => graph::write(page, shown),
@@ -19,7 +19,11 @@ pub fn value(page: &mut Page, value: &Value, abridge: bool) -> Result<()> {
         }
         Value::Grid(grid) => board(page, grid),
         Value::Record(record) if matches!(record.detail, Detail::Lines(_)) => page.push_value(value),
-        _ if abridge => {
+        Value::Record(record) if let Detail::Plot(shown) = &record.detail => {
+            let (columns, rows) = page.window.unwrap_or((80, 30));
+            page.push(plot::terminal(shown, page.style, columns, rows, page.colour).trim_end_matches('\n'))
+        }
+        _ if page.window.is_some() => {
             let (text, is_whole) = value.spelled(page.style, ABRIDGED_BYTES);
             page.push(&text)?;
             page.push(if is_whole { "" } else { "\n(cut short; `print` writes all of it)" })
@@ -31,7 +35,10 @@ pub fn value(page: &mut Page, value: &Value, abridge: bool) -> Result<()> {
 pub fn print(page: &mut Page, items: &[Value]) -> Result<()> {
     for (index, item) in items.iter().enumerate() {
         page.push(if index == 0 { "" } else { " " })?;
-        page.push_printed(item)?;
+        match item {
+            Value::Record(record) if matches!(record.detail, Detail::Plot(_)) => value(page, item)?,
+            _ => page.push_printed(item)?,
+        }
     }
     Ok(())
 }

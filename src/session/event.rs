@@ -11,6 +11,8 @@ pub enum Event {
     Summary(Summary),
     /// One case of a `print`.
     Print(Vec<Value>),
+    /// A request to write this value to a file.
+    Save(std::path::PathBuf, Value),
     /// A claim held.
     Passed,
     /// A claim was proved; the line says how.
@@ -63,4 +65,9 @@ pub struct Winning {
 pub trait Console {
     /// An error ends the run.
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()>;
+
+    /// A line from the user, for `play`; none at the end of the input.
+    fn ask(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
 }

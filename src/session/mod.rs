@@ -4,6 +4,7 @@ mod claim;
 mod codec;
 mod event;
 mod files;
+mod play;
 mod proof;
 mod scope;
 mod solver;

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::play::Match;
 use super::scope::Scope;
 use super::{Console, Entry, Event, Session, claim, files, proof};
 use crate::base::{Error, Fault, Name, Result, SourceId, Span, stack, words};
 use crate::interp::{self, Frame, Host};
 use crate::ir::{self, Body, Pattern, Unit};
 use crate::syntax::{self, tree::Statement, tree::StatementKind};
-use crate::value::{Global, Linked, Value};
+use crate::value::{Detail, Global, Linked, Value};
 
 const MAX_IMPORT_DEPTH: usize = 200;
 
@@ -150,6 +151,11 @@ impl Session {
         let Body::Let(pattern, value) = &linked.unit.body else { unreachable!("only a `let` comes here") };
         let mut frame = Frame::new(&mut self.solver, &linked);
         let value = frame.eval(value)?;
+        if saves(&value).is_some() {
+            return Err(
+                Error::new("a `save` that is only named writes nothing").hint("let it stand as a statement of its own")
+            );
+        }
         frame.bind(pattern, value)?;
         Ok(pattern
             .slots()
@@ -212,13 +218,25 @@ impl Session {
             },
             Body::Print(steps, items) => {
                 return frame.items(steps, items, &mut |host, values| {
-                    let values = values.into_iter().map(|value| shown(host, value)).collect::<Result<_>>()?;
-                    console.emit(Event::Print(values), sources)
+                    let mut rest = vec![];
+                    for value in values {
+                        match saves(&value) {
+                            Some(all) => all.into_iter().try_for_each(|event| console.emit(event, sources))?,
+                            None => rest.push(shown(host, value)?),
+                        }
+                    }
+                    if rest.is_empty() { Ok(()) } else { console.emit(Event::Print(rest), sources) }
                 });
             }
             Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
                 Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
                     Event::Summary(self.solver.summary(&game)?)
+                }
+                Value::Record(ref record) if let Detail::Play(game) = &record.detail => {
+                    return Match { solver: &mut self.solver, console, sources }.play(game);
+                }
+                ref value if let Some(all) = saves(value) => {
+                    return all.into_iter().try_for_each(|event| console.emit(event, sources));
                 }
                 value => Event::Value(value),
             },
@@ -226,6 +244,23 @@ impl Session {
         };
         console.emit(event, sources)
     }
+}
+
+/// The requests, if the value is a `save` or a list of them.
+fn saves(value: &Value) -> Option<Vec<Event>> {
+    let request = |value: &Value| match value {
+        Value::Record(record) if let Detail::Save(path, content) = &record.detail => {
+            Some(Event::Save(path.clone(), content.clone()))
+        }
+        _ => None,
+    };
+    value
+        .items()
+        .filter(|items| !items.is_empty())
+        .map_or(std::slice::from_ref(value), |items| items)
+        .iter()
+        .map(request)
+        .collect()
 }
 
 /// A value for output, for which a finite stream is listed.

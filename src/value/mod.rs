@@ -10,6 +10,7 @@ mod items;
 mod linked;
 pub mod number;
 mod order;
+pub mod plot;
 mod record;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub use game::{Atom, Coords, Game, Position, Ruleset, Term, Written};
 pub use grid::{Grid, Rewrite};
 pub use items::{Items, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
+pub use plot::{Heat, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
 
 #[derive(Clone, Default)]

@@ -19,6 +19,10 @@ pub enum Detail {
     Graph(Graph),
     Lines(Vec<Line>),
     Automaton(Machine),
+    Plot(super::Plot),
+    /// These two are requests, which the statement that shows them carries out.
+    Save(std::path::PathBuf, Value),
+    Play(Game),
 }
 
 /// A line of prose with values in it, which are spelled when the style of the output is known.

@@ -8,6 +8,7 @@ mod explain;
 mod grundy;
 mod measures;
 mod native;
+mod opponent;
 mod options;
 mod partizan;
 mod periods;

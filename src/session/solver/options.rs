@@ -82,7 +82,7 @@ impl Solver {
     }
 
     /// Whether both players have the same moves by the way the game is written.
-    pub(super) fn is_impartial(&self, game: &Game) -> bool {
+    pub fn is_impartial(&self, game: &Game) -> bool {
         game.terms().iter().all(|term| match &term.atom {
             Atom::Position(position) if position.ruleset.is_hackenbush() => {
                 interp::hackenbush::edges(&position.coords[0])
@@ -105,7 +105,7 @@ impl Solver {
         Err(Error::new(format!("`{question}` needs an impartial game, and {} is partizan", game.brief())).hint(instead))
     }
 
-    pub(super) fn options(&mut self, game: &Game, player: Player) -> Result<Vec<Game>> {
+    pub fn options(&mut self, game: &Game, player: Player) -> Result<Vec<Game>> {
         let mut found = Distinct::default();
         for (index, term) in distinct_terms(game) {
             self.each_option(term, player, &mut |this, option| {

@@ -70,16 +70,13 @@ impl Outcomes {
                 flags.iter_mut().zip(&self.lines[lines]).for_each(|(flag, line)| *flag |= line);
             }
         }
-        if self.exists.is_some() {
+        let is_bare = self.exists.is_none();
+        if !is_bare {
             self.constraints.classify(&self.layout, &mut cell, length, rules, standings)?;
         }
-        let is_bare = self.exists.is_none();
+        let unsettled = self.sift(standings, &mut won);
         let mut from = 0;
-        while let Some(step) = if is_bare {
-            memchr::memchr(0, &won[from..length]).map(|skipped| from + skipped)
-        } else {
-            (from < length).then_some(from)
-        } {
+        while let Some(step) = memchr::memchr(0, &won[from..length]).map(|skipped| from + skipped) {
             let index = start + step;
             (from, cell[inner]) = (step + 1, first + step as i64);
             let is_lost = match if is_bare { Standing(index) } else { standings[step] } {
@@ -87,9 +84,7 @@ impl Outcomes {
                 Standing::UNKNOWN => None,
                 Standing(other) if other != index => Some(bit(&self.lost, other)),
                 _ => {
-                    self.exists.iter_mut().for_each(|exists| set(exists, index));
-                    let wins_on_a_ray =
-                        won[step] != 0 || along.iter().any(|cursor| self.lines[cursor.after(step)] != 0);
+                    let wins_on_a_ray = along.iter().any(|cursor| self.lines[cursor.after(step)] != 0);
                     if wins_on_a_ray || !self.has_other_moves {
                         Some(!wins_on_a_ray)
                     } else {
@@ -102,8 +97,9 @@ impl Outcomes {
                     set(&mut self.lost, index);
                     cursors.iter().for_each(|cursor| self.lines[cursor.after(step)] = 1);
                     // With a line that takes in the whole row, the rest of it is won.
-                    if is_bare && along.iter().any(Cursor::is_fixed) {
-                        break;
+                    if along.iter().any(Cursor::is_fixed) {
+                        won[from..length].fill(1);
+                        unsettled.iter().for_each(|&step| won[step] = 0);
                     }
                 }
                 Some(false) => {}
@@ -116,6 +112,40 @@ impl Outcomes {
         self.filled += length;
         rules.budget().count(length);
         rules.budget().spend(16 + length / 2)
+    }
+
+    /// Notes which cells of a run are positions. Of the others, those that cannot stand for a P-position are flagged
+    /// as if won, which makes the fill skip them; it gives the steps of the rest.
+    fn sift(&mut self, standings: &[Standing], won: &mut [u8]) -> Vec<usize> {
+        let (Some(exists), start, mut unsettled) = (&mut self.exists, self.filled, vec![]) else { return vec![] };
+        let mut step = 0;
+        while step < standings.len() {
+            let own = standings[step..]
+                .iter()
+                .zip(start + step..)
+                .take_while(|(standing, index)| standing.0 == *index)
+                .count();
+            let (mut index, end) = (start + step, start + step + own);
+            while index < end {
+                let count = (end - index).min(64 - index % 64);
+                exists[index / 64] |= u64::MAX >> (64 - count) << (index % 64);
+                index += count;
+            }
+            step += own;
+            for (&standing, flag) in standings[step..].iter().zip(&mut won[step..]) {
+                if standing.0 == start + step {
+                    break;
+                }
+                let is_settled =
+                    if standing.0 < start { !bit(&self.lost, standing.0) } else { standing == Standing::ABSENT };
+                *flag = is_settled.into();
+                if !is_settled {
+                    unsettled.push(step);
+                }
+                step += 1;
+            }
+        }
+        unsettled
     }
 
     fn has_no_winning_move(&self, cell: &[i64], here: usize, rules: &mut dyn CellRules) -> Result<Option<bool>> {
