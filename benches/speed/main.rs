@@ -40,7 +40,10 @@ fn main() -> ExitCode {
 
 fn sprague(work: &Workload) -> Result<Measurement> {
     let threads = work.threads.to_string();
-    measure(Command::new(env!("CARGO_BIN_EXE_sprague")).args(["--threads", &threads, "-e", &work.code]))
+    // Some workloads save files.
+    let folder = tempfile::tempdir()?;
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
+    measure(command.current_dir(folder.path()).args(["--threads", &threads, "-e", &work.code]))
 }
 
 fn alone(work: &Workload) -> Result<String> {

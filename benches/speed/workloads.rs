@@ -38,6 +38,8 @@ pub fn all() -> Vec<Workload> {
         alone("retrograde-10m", &retrograde(10_000)),
         alone("sweep-1", SWEEP),
         Workload { threads: 2, ..alone("sweep-2", SWEEP) },
+        alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),
+        alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
     ]
 }
 

@@ -4,10 +4,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, widest};
 use crate::base::Result;
+use crate::theory::Outcome;
 use crate::value::{Axis, Table, Value};
 
-/// A table with one axis is folded into strips of about this many columns.
+/// Where there is no window, a table with one axis is folded into strips of about this many columns.
 const STRIP_WIDTH: usize = 80;
+/// In a window, a table is cut short after this many times its height.
+const MOST_SCREENS: usize = 4;
+const BOLD_GREEN: &str = "\x1b[1;32m";
+const PLAIN: &str = "\x1b[0m";
 
 pub fn write(page: &mut Page, table: &Table) -> Result<()> {
     page.push(&table.ruleset.signature())?;
@@ -20,85 +25,193 @@ pub fn write(page: &mut Page, table: &Table) -> Result<()> {
     if ranging.iter().any(|axis| axis.ticks.is_empty()) {
         return page.push(": an empty table");
     }
-    layer(page, &ranging, &table.cells, &mut vec![])
+    let rows_left = page.window.map_or(usize::MAX, |(_, height)| MOST_SCREENS * height.max(1));
+    let mut sheet = Sheet { page, rows_left, is_cut: false, has_brackets: false };
+    sheet.layer(&ranging, &table.cells, &mut vec![])?;
+    sheet.footnotes()
 }
 
-/// `chosen` holds the settings of the axes before these.
-fn layer(page: &mut Page, axes: &[&Axis], cells: &Value, chosen: &mut Vec<String>) -> Result<()> {
-    match axes {
-        [] => page.push(&format!(": {}", page.spell(cells)?)),
-        [axis] => strips(page, axis, items(cells)),
-        [rows, columns] => {
-            if !chosen.is_empty() {
-                page.push(&format!("\n\n{}", chosen.join(", ")))?;
+/// A table as far as it has been written.
+struct Sheet<'a> {
+    page: &'a mut Page,
+    rows_left: usize,
+    is_cut: bool,
+    has_brackets: bool,
+}
+
+impl Sheet<'_> {
+    /// `chosen` holds the settings of the axes before these.
+    fn layer(&mut self, axes: &[&Axis], cells: &Value, chosen: &mut Vec<String>) -> Result<()> {
+        match axes {
+            [] => self.page.push(&format!(": {}", self.page.spell(cells)?)),
+            [axis] => self.strips(axis, items(cells)),
+            [rows, columns] => {
+                if !chosen.is_empty() {
+                    self.page.push(&format!("\n\n{}", chosen.join(", ")))?;
+                }
+                self.grid(rows, columns, items(cells))
             }
-            grid(page, rows, columns, items(cells))
+            [axis, rest @ ..] => {
+                for (tick, inner) in axis.ticks.iter().zip(items(cells)) {
+                    if !self.goes_on() {
+                        break;
+                    }
+                    chosen.push(setting(self.page, axis, tick)?);
+                    self.layer(rest, inner, chosen)?;
+                    chosen.pop();
+                }
+                Ok(())
+            }
         }
-        [axis, rest @ ..] => axis.ticks.iter().zip(items(cells)).try_for_each(|(tick, inner)| {
-            chosen.push(setting(page, axis, tick)?);
-            layer(page, rest, inner, chosen)?;
-            chosen.pop();
-            Ok(())
-        }),
+    }
+
+    fn strips(&mut self, axis: &Axis, cells: &[Value]) -> Result<()> {
+        const LABEL: &str = "value";
+        let ticks = self.ticks(axis)?;
+        let layout = Layout {
+            margin: axis.name.width().max(LABEL.len()),
+            column: widest_cell(&ticks).max(widest_cell(&self.cells(cells)?)),
+            has_brackets: !self.page.colour,
+        };
+        let length = layout.columns_in(self.page.window.map_or(STRIP_WIDTH, |(width, _)| width));
+        for (index, (ticks, cells)) in ticks.chunks(length).zip(cells.chunks(length)).enumerate() {
+            if !self.goes_on() {
+                break;
+            }
+            self.page.push(if index == 0 { "" } else { "\n" })?;
+            self.row(&layout, &axis.name, ticks)?;
+            self.row(&layout, LABEL, &self.cells(cells)?)?;
+        }
+        Ok(())
+    }
+
+    /// The columns are split into blocks that fit the window, each with the labels of the rows.
+    fn grid(&mut self, rows: &Axis, columns: &Axis, cells: &[Value]) -> Result<()> {
+        let corner = format!("{} \\ {}", rows.name, columns.name);
+        let labels = self.page.spell_all(rows.ticks.iter().cloned())?;
+        let ticks = self.ticks(columns)?;
+        let mut layout = Layout {
+            margin: widest(&labels).max(corner.width()),
+            column: widest_cell(&ticks),
+            has_brackets: !self.page.colour,
+        };
+        // Each row is spelled twice, as the texts of all cells at once would take many times the table's memory.
+        for row in cells.iter().take(self.rows_left) {
+            layout.column = layout.column.max(widest_cell(&self.cells(items(row))?));
+        }
+        let length = match self.page.window {
+            Some((width, _)) if layout.width(ticks.len()) > width => layout.columns_in(width),
+            _ => ticks.len(),
+        };
+        for (index, ticks) in ticks.chunks(length).enumerate() {
+            if !self.goes_on() {
+                break;
+            }
+            self.page.push(if index == 0 { "" } else { "\n" })?;
+            // A heading is not counted, so that it never stands without a row below it.
+            layout.row(self.page, &corner, ticks)?;
+            layout.rule(self.page, ticks.len())?;
+            for (label, row) in labels.iter().zip(cells) {
+                if !self.goes_on() {
+                    break;
+                }
+                self.row(&layout, label, &self.cells(&items(row)[index * length..][..ticks.len()])?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// To be asked only where more remains to be written.
+    fn goes_on(&mut self) -> bool {
+        self.is_cut = self.rows_left == 0;
+        !self.is_cut
+    }
+
+    fn row(&mut self, layout: &Layout, label: &str, cells: &[Cell]) -> Result<()> {
+        self.rows_left = self.rows_left.saturating_sub(1);
+        self.has_brackets |= layout.has_brackets && cells.iter().any(|cell| cell.is_p_position);
+        layout.row(self.page, label, cells)
+    }
+
+    fn footnotes(self) -> Result<()> {
+        self.page.push(if self.has_brackets { "\n[ ] marks a P-position" } else { "" })?;
+        self.page.push(if self.is_cut { "\n(cut short; `plot` draws all of it, and `save` writes it)" } else { "" })
+    }
+
+    fn ticks(&self, axis: &Axis) -> Result<Vec<Cell>> {
+        let texts = self.page.spell_all(axis.ticks.iter().cloned())?;
+        Ok(texts.into_iter().map(|text| Cell { text, is_p_position: false }).collect())
+    }
+
+    fn cells(&self, values: &[Value]) -> Result<Vec<Cell>> {
+        values.iter().map(|value| Cell::of(self.page, value)).collect()
     }
 }
 
-fn strips(page: &mut Page, axis: &Axis, cells: &[Value]) -> Result<()> {
-    const LABEL: &str = "value";
-    let (ticks, cells) = (page.spell_all(axis.ticks.iter().cloned())?, spell_cells(page, cells)?);
-    let layout = Layout { margin: axis.name.width().max(LABEL.len()), column: widest(ticks.iter().chain(&cells)) };
-    // Round lengths make it easy to count along a strip.
-    let fits = STRIP_WIDTH.saturating_sub(layout.margin + 2) / (layout.column + 1);
-    let length = if fits >= 5 { fits - fits % 5 } else { fits.max(1) };
-    for (index, (ticks, cells)) in ticks.chunks(length).zip(cells.chunks(length)).enumerate() {
-        page.push(if index == 0 { "" } else { "\n" })?;
-        layout.row(page, &axis.name, ticks)?;
-        layout.row(page, LABEL, cells)?;
-    }
-    Ok(())
+struct Cell {
+    text: String,
+    is_p_position: bool,
 }
 
-fn grid(page: &mut Page, rows: &Axis, columns: &Axis, cells: &[Value]) -> Result<()> {
-    let corner = format!("{} \\ {}", rows.name, columns.name);
-    let labels = page.spell_all(rows.ticks.iter().cloned())?;
-    let ticks = page.spell_all(columns.ticks.iter().cloned())?;
-    // Each row is spelled twice, as the texts of all cells at once would take many times the table's memory.
-    let mut layout = Layout { margin: widest(&labels).max(corner.width()), column: widest(&ticks) };
-    for row in cells {
-        layout.column = layout.column.max(widest(&spell_cells(page, items(row))?));
+impl Cell {
+    /// A dot stands where no position exists.
+    fn of(page: &Page, value: &Value) -> Result<Cell> {
+        let text = if matches!(value, Value::None) { ".".to_owned() } else { page.spell(value)? };
+        // A Grundy value, a misère Grundy value and a canonical form are all written 0 just at the P-positions.
+        Ok(Cell { is_p_position: text == "0" || matches!(value, Value::Outcome(Outcome::P)), text })
     }
-    layout.row(page, &corner, &ticks)?;
-    layout.rule(page, ticks.len())?;
-    labels.iter().zip(cells).try_for_each(|(label, row)| {
-        let row = spell_cells(page, items(row))?;
-        layout.row(page, label, &row)
-    })
 }
 
-/// The widths of the labels and of each cell.
 struct Layout {
+    /// The width of the labels.
     margin: usize,
+    /// The width of a cell's text.
     column: usize,
+    /// Whether P-positions are marked by brackets, for want of colour. A star would read as a nimber.
+    has_brackets: bool,
 }
 
 impl Layout {
-    fn row(&self, page: &mut Page, label: &str, cells: &[String]) -> Result<()> {
+    /// The width of a cell with the space around it.
+    fn pitch(&self) -> usize {
+        self.column + 1 + usize::from(self.has_brackets)
+    }
+
+    fn width(&self, columns: usize) -> usize {
+        self.margin + 2 + columns * self.pitch()
+    }
+
+    /// How many columns to put in this width. Round numbers make it easy to count along a row.
+    fn columns_in(&self, width: usize) -> usize {
+        let fits = width.saturating_sub(self.width(0)) / self.pitch();
+        if fits >= 5 { fits - fits % 5 } else { fits.max(1) }
+    }
+
+    fn row(&self, page: &mut Page, label: &str, cells: &[Cell]) -> Result<()> {
         page.push("\n")?;
         page.push_right(label, self.margin)?;
         page.push(page.style.pick(" │", " |"))?;
-        cells.iter().try_for_each(|cell| page.push_right(cell, self.column + 1))
+        for (index, Cell { text, is_p_position }) in cells.iter().enumerate() {
+            let (before, after) = match (is_p_position, self.has_brackets) {
+                (true, true) => ("[", "]"),
+                (true, false) => (BOLD_GREEN, PLAIN),
+                (false, true) => (" ", if index + 1 < cells.len() { " " } else { "" }),
+                (false, false) => ("", ""),
+            };
+            page.push_right("", self.column + usize::from(!self.has_brackets) - text.width())?;
+            [before, text, after].into_iter().try_for_each(|piece| page.push(piece))?;
+        }
+        Ok(())
     }
 
     fn rule(&self, page: &mut Page, columns: usize) -> Result<()> {
         let (line, cross) = page.style.pick(("─", "┼"), ("-", "+"));
-        page.push(&format!("\n{}{cross}{}", line.repeat(self.margin + 1), line.repeat(columns * (self.column + 1))))
+        page.push(&format!("\n{}{cross}{}", line.repeat(self.margin + 1), line.repeat(columns * self.pitch())))
     }
 }
 
-/// A dot stands where no position exists.
-fn spell_cells(page: &Page, cells: &[Value]) -> Result<Vec<String>> {
-    let spell = |cell: &Value| if matches!(cell, Value::None) { Ok(".".to_owned()) } else { page.spell(cell) };
-    cells.iter().map(spell).collect()
+fn widest_cell(cells: &[Cell]) -> usize {
+    widest(cells.iter().map(|cell| &cell.text))
 }
 
 fn setting(page: &Page, axis: &Axis, tick: &Value) -> Result<String> {

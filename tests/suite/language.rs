@@ -1,9 +1,11 @@
 //! The self-checking `.game` files, and programs too large to keep as files.
 
-use crate::runner::{run, script};
+use crate::runner::{root, run_in, script};
 
 fn all_claims_hold(folder: &str) {
-    let output = run(&["test", folder]).output();
+    // Examples save pictures into the current folder.
+    let scratch = tempfile::tempdir().unwrap();
+    let output = run_in(scratch.path(), &["test", root().join(folder).to_str().unwrap()], "").output();
     let summary = output.lines().last().unwrap();
     assert!(summary.ends_with(" passed, 0 failed") && !summary.starts_with("0 "), "{output}");
 }

@@ -1,0 +1,106 @@
+//! Games against the program, through a pipe.
+
+use crate::runner::{root, run_in};
+
+const WON: &str = "You win.";
+const LOST: &str = "The program wins.";
+const DRAWN: &str = "It is a draw.";
+
+/// All that a game writes, on either stream.
+#[track_caller]
+fn transcript(program: &str, lines: &[&str]) -> String {
+    let input: String = lines.iter().flat_map(|line| [line, "\n"]).collect();
+    let run = run_in(root(), &["-e", program], &input).ends_with(0);
+    run.stdout + &run.stderr
+}
+
+#[track_caller]
+fn ends(program: &str, lines: &[&str], verdict: Option<&str>) {
+    let text = transcript(program, lines);
+    let found: Vec<&str> = [WON, LOST, DRAWN].into_iter().filter(|verdict| text.contains(verdict)).collect();
+    assert_eq!(found, verdict.as_slice(), "{program} with {lines:?}:\n{text}");
+}
+
+#[test]
+fn whoever_starts_takes_the_last_counter() {
+    ends("play(Nim(1))", &["1", "1"], Some(WON));
+    ends("play(Nim(1))", &["2"], Some(LOST));
+    ends("play(Nim(0))", &["1"], Some(LOST));
+}
+
+#[test]
+fn a_move_may_be_given_by_its_position() {
+    ends("play(Wythoff(2, 2))", &["1", "(0, 0)"], Some(WON));
+    ends("play(Wythoff(2, 2))", &["1", "Wythoff(0, 0)"], Some(WON));
+    ends("play(Wythoff(2, 2))", &["1", "(1, 1)"], Some(LOST));
+}
+
+#[test]
+fn sums_are_played() {
+    ends("play(Nim(1) + Kayles(1))", &["1", "1"], Some(LOST));
+    ends("play(Nim(1) + Kayles(1))", &["2", "1"], Some(WON));
+}
+
+#[test]
+fn a_partizan_game_asks_for_a_side() {
+    ends(r#"play(Hackenbush("B"))"#, &["left", "1", "1"], Some(WON));
+    ends(r#"play(Hackenbush("B"))"#, &["right", "1"], Some(LOST));
+}
+
+#[test]
+fn the_last_move_loses_a_misere_game() {
+    ends("play(misere(Nim(1)))", &["1", "1"], Some(LOST));
+    ends("play(misere(Nim(1)))", &["2"], Some(WON));
+}
+
+#[test]
+fn the_program_prefers_a_draw_to_a_loss() {
+    let program = "game G(n) { draw if n == 0; win if n == 1; move m for m in [1, 0] }; play(G(2))";
+    ends(program, &["2"], Some(DRAWN));
+}
+
+#[test]
+fn a_hint_names_the_winning_move() {
+    let mentions = |lines| transcript("play(Wythoff(2, 3))", lines).matches("(2, 1)").count();
+    assert!(mentions(&["1", "hint", "quit"]) > mentions(&["1", "quit"]));
+}
+
+#[test]
+fn undo_takes_back_a_move_and_its_reply() {
+    ends("play(Wythoff(4, 4))", &["1", "(3, 4)", "undo", "moves", "(0, 0)"], Some(WON));
+    ends("play(Nim(1))", &["1", "undo", "1"], Some(WON));
+}
+
+#[test]
+fn bad_input_is_asked_for_again() {
+    let lines = ["perhaps", "1", "0", "99", "99999999999999999999999", "(7, 7)", "((", "½", "(0, 0)"];
+    ends("play(Wythoff(2, 2))", &lines, Some(WON));
+}
+
+#[test]
+fn a_game_may_be_left_unfinished() {
+    for lines in [&[][..], &["1"], &["quit"], &["1", "quit", "1"]] {
+        ends("play(Nim(1))", lines, None);
+    }
+}
+
+#[test]
+fn the_program_wins_every_won_game() {
+    let games: [(&str, &[&str]); 6] = [
+        ("Nim(3, 4, 5)", &["2"]),
+        ("Wythoff(6, 10)", &["1"]),
+        ("Kayles(7) + Nim(4)", &["2"]),
+        ("TriangleChocolate[3](2, 2, 5)", &["2"]),
+        ("misere(Nim(2, 3, 4))", &["2"]),
+        (r#"Hackenbush("BRRB") + Hackenbush("BR") + Hackenbush("RB")"#, &["right", "1"]),
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for (game, opening) in games {
+        for _ in 0..5 {
+            // A number that is not on the list is refused, and the next is tried.
+            let moves: Vec<String> = (0..400).map(|_| random.u8(1..=9).to_string()).collect();
+            let lines: Vec<&str> = opening.iter().copied().chain(moves.iter().map(String::as_str)).collect();
+            ends(&format!("play({game})"), &lines, Some(LOST));
+        }
+    }
+}
