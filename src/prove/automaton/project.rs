@@ -31,7 +31,7 @@ impl Simulation {
             for state in (0..states).rev() {
                 for word in 0..words {
                     let mut rest = own.above[state * words + word];
-                    budget.spend(1 + rest.count_ones() as usize)?;
+                    budget.spend(1 + letters * rest.count_ones() as usize)?;
                     while rest != 0 {
                         let (bit, other) = (rest & rest.wrapping_neg(), 64 * word + rest.trailing_zeros() as usize);
                         let matches = |letter| {

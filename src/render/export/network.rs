@@ -87,7 +87,7 @@ fn lay_out(edges: &[Edge], sizes: &[Point]) -> (Vec<Point>, Vec<Vec<Point>>) {
     for (node, size) in sizes.iter().enumerate() {
         let loops = edges.iter().filter(|edge| edge.from == node && edge.to == node);
         let beside: f64 = loops.map(|edge| LOOP + extent(&edge.lines).0).sum();
-        layers.add(rows[node], size.0 + 2.0 * beside + 20.0);
+        layers.add(rows[node], size.0 + 2.0 * beside + 36.0);
         heights[rows[node]] = heights[rows[node]].max(size.1);
     }
     let mut chains = vec![];
@@ -99,7 +99,7 @@ fn lay_out(edges: &[Edge], sizes: &[Point]) -> (Vec<Point>, Vec<Vec<Point>>) {
             let (width, tall) = if 2 * row == first + last { label } else { (0.0, 0.0) };
             let bend = layers.add(row, 14.0 + 3.0 * width);
             layers.link(chain.last().copied().unwrap_or(top), bend);
-            *height = height.max(tall + 20.0);
+            *height = height.max(tall + 36.0);
             rows.push(row);
             chain.push(bend);
         }
