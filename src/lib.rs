@@ -1,7 +1,17 @@
 //! A language, solver and REPL for combinatorial games.
+//!
+//! Make a [`Session`], give it rules as text, and ask about positions.
+//!
+//! ```
+//! let mut session = sprague::Session::new();
+//! session.run("game Bar(x, y, z) { clamp y <= (x + z) // 3; reduce x, y, z }")?;
+//! assert_eq!(session.ask("Bar(2, 1, 3)")?.outcome, "P");
+//! # Ok::<(), sprague::Error>(())
+//! ```
 
-#![deny(unsafe_code)]
+#![deny(unsafe_code, missing_docs)]
 
+mod api;
 mod base;
 mod builtin;
 mod cli;
@@ -18,5 +28,7 @@ mod syntax;
 mod theory;
 mod value;
 
+pub use api::{Answer, Error, Session};
+// Only for the binary: no part of the API.
 #[doc(hidden)]
 pub use cli::main;

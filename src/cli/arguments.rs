@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 const AFTER_HELP: &str = "\
 With no FILE and no -e, sprague opens the REPL, or runs standard input if that is no terminal.
@@ -13,7 +13,7 @@ Examples:
   sprague bar.game --set k=5 -i
   sprague test examples
 
-Exit status: 0 done; 1 a claim failed; 2 any other error; 3 a limit was reached; 130 interrupted.";
+Exit status: 0 done; 1 a claim failed; 2 any other error; 3 a limit was reached or a proof is undecided; 130 interrupted.";
 
 /// A language, solver and REPL for combinatorial games
 #[derive(Parser)]
@@ -53,6 +53,20 @@ pub enum Mode {
         #[command(flatten)]
         settings: Settings,
     },
+    /// Write the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the manual page, in roff
+    Man,
+}
+
+/// What `completions` or `man` writes.
+pub fn generated(shell: Option<clap_complete::Shell>) -> String {
+    let (mut command, mut text) = (Arguments::command(), vec![]);
+    match shell {
+        Some(shell) => clap_complete::generate(shell, &mut command, "sprague", &mut text),
+        None => clap_mangen::Man::new(command).render(&mut text).expect("a vector takes every write"),
+    }
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 // Not a global flag: clap would let those after `test` replace those before it.
@@ -66,7 +80,7 @@ pub struct Settings {
 impl Arguments {
     /// Every `--set`, in order.
     pub fn settings(&self) -> Vec<(String, String)> {
-        let later = self.mode.iter().flat_map(|Mode::Test { settings, .. }| &settings.pairs);
+        let later = if let Some(Mode::Test { settings, .. }) = &self.mode { &settings.pairs[..] } else { &[] };
         self.settings.pairs.iter().chain(later).cloned().collect()
     }
 }

@@ -8,7 +8,7 @@ mod highlight;
 mod interrupt;
 mod output;
 mod repl;
-mod saving;
+pub mod saving;
 mod screen;
 mod script;
 mod shell;
@@ -41,8 +41,17 @@ pub fn main() -> ExitCode {
     let output = Output::new(screen, format(&arguments.flags, &options.limits), interrupt, arguments.flags.stats);
     ExitCode::from(match &arguments.mode {
         Some(Mode::Test { paths, .. }) => suite::run(paths, &arguments, options, output),
+        Some(Mode::Completions { shell }) => write_all(&arguments::generated(Some(*shell)), output),
+        Some(Mode::Man) => write_all(&arguments::generated(None), output),
         None => run(&arguments, options, output),
     })
+}
+
+/// Gives the exit status.
+fn write_all(text: &str, mut output: Output) -> u8 {
+    let Err(error) = output.write(text).and_then(|()| output.flush()) else { return 0 };
+    output.report(&error, &Default::default());
+    render::status(error.fault)
 }
 
 fn options(arguments: &Arguments, screen: &Screen, interrupt: &Interrupt) -> Options {

@@ -99,10 +99,7 @@ impl Console for Output {
             Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
-            Event::Save(path, value) => {
-                super::saving::write(&path, &crate::render::export::bytes(&path, &value, self.format.style)?)?;
-                self.write(&self.format.saved(&path.display().to_string()))?;
-            }
+            Event::Save(path, value) => self.write(&super::saving::save(&path, &value, &self.format)?)?,
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

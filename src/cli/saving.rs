@@ -4,6 +4,14 @@ use std::io::{self, Write};
 use std::{fs, path::Path};
 
 use crate::base::{Error, Result};
+use crate::render::{Format, export};
+use crate::value::Value;
+
+/// Carries out a `save`, and gives the line that reports it.
+pub fn save(path: &Path, value: &Value, format: &Format) -> Result<String> {
+    write(path, &export::bytes(path, value, format.style)?)?;
+    Ok(format.saved(&path.display().to_string()))
+}
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::shell::Shell;
 use crate::base::{Error, Flow, Result};
-use crate::session::{self, Session};
+use crate::session::Session;
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::tokens::{Token, tokens};
 
@@ -25,7 +25,7 @@ pub fn run_standard_input(shell: &mut Shell) -> Result<()> {
         let read = io::stdin().take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes);
         read.map(|_| bytes).map_err(|error| Error::new(format!("cannot read standard input: {error}")))
     })?;
-    let text = session::decode(STANDARD_INPUT, bytes)?;
+    let text = shell.session.decode(STANDARD_INPUT, &bytes)?;
     shell.session.restart_clock();
     run(shell, STANDARD_INPUT, &text).map(drop)
 }

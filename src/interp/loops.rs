@@ -309,8 +309,11 @@ pub fn each_position<C: Context + ?Sized>(
     visit: &mut dyn FnMut(&mut C, &[Value]) -> Result<Flow>,
 ) -> Result<Flow> {
     if let Some(other) = ruleset.rules().coordinates.iter().find(|c| !matches!(c.kind, Kind::Natural | Kind::Int)) {
-        return Err(Error::new(format!("only numbers can be listed, and the coordinate `{}` is none", other.name))
-            .hint("build the coordinates with `tuples`, `subsets` or `partitions`"));
+        return Err(Error::new(format!(
+            "only numbers can be listed, and the coordinate `{}` is not a number",
+            other.name
+        ))
+        .hint("build the coordinates with `tuples`, `subsets` or `partitions`"));
     }
     if bound.is_none() && ruleset.arity() > 1 {
         refuse_endless(&Value::Positions((ruleset.clone(), None).into()))?;

@@ -84,8 +84,8 @@ impl Format {
 
     fn page(&self) -> Page {
         let mut page = Page::new(self.style, self.most);
- (page.colour, page.window) = (self.colours_results && !self.json, self.window.filter(|_| !self.json));
- page
+        (page.colour, page.window) = (self.colours_results && !self.json, self.window.filter(|_| !self.json));
+        page
     }
 
     /// The fields come after the text has been found to fit, which bounds their size too.

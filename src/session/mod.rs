@@ -4,6 +4,7 @@ mod claim;
 mod codec;
 mod event;
 mod files;
+mod habits;
 mod play;
 mod proof;
 mod scope;
@@ -16,7 +17,6 @@ use crate::base::{Budget, Error, Limits, Map, Name, Result, SourceId, Sources, S
 use crate::builtin::Builtin;
 use crate::{prelude, syntax};
 pub use event::{Console, Event, Summary, Winning, Worth};
-pub use files::decode;
 use scope::Scope;
 use solver::Solver;
 
@@ -54,6 +54,8 @@ pub struct Session {
     state: State,
     /// Which of the settings a `let` has taken.
     settings_used: Vec<bool>,
+    /// Notes on the files that have been read, not yet passed on.
+    notes: Vec<String>,
     /// The last identity given to a linked definition.
     last_id: u64,
 }
@@ -88,6 +90,7 @@ impl Session {
             sources: Sources::default(),
             prelude: Scope::default(),
             state: State::default(),
+            notes: vec![],
             last_id: 0,
         };
         let source = session.sources.add("prelude", prelude::TEXT.to_owned());
@@ -108,19 +111,38 @@ impl Session {
 
     /// Like [`Session::run_text`], with imports relative to the file.
     pub fn run_file(&mut self, path: &Path, console: &mut dyn Console) -> Result<()> {
-        let source = self.sources.add(&path.display().to_string(), files::read(path)?);
+        let source = self.read(path)?;
         self.run(source, Some(path), console)
     }
 
     /// Runs the statements in order. On an error, the definitions stay as they were before the text.
     pub fn run_text(&mut self, name: &str, text: &str, console: &mut dyn Console) -> Result<()> {
-        let source = self.sources.add(name, text.to_owned());
+        let source = self.sources.add(name, files::normalised(text));
         self.run(source, None, console)
     }
 
+    /// The text in some bytes, in whatever encoding they are.
+    pub fn decode(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
+        let (text, note) = files::decode(name, bytes)?;
+        self.notes.extend(note);
+        Ok(files::normalised(&text))
+    }
+
+    fn read(&mut self, path: &Path) -> Result<SourceId> {
+        let name = path.display().to_string();
+        let text = self.decode(&name, &files::read(path)?)?;
+        Ok(self.sources.add(&name, text))
+    }
+
+    fn pass_on_notes(&mut self, console: &mut dyn Console) -> Result<()> {
+        self.notes.drain(..).try_for_each(|note| console.emit(Event::Note(note), &self.sources))
+    }
+
     fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
+        self.pass_on_notes(console)?;
         let before = self.state.clone();
-        let result = stack::roomy(|| self.script(source, path, console));
+        let result =
+            stack::roomy(|| self.script(source, path, console)).map_err(|error| habits::advise(error, &self.sources));
         if let Err(error) = &result {
             self.state = before;
             self.solver.recover_from(error);

@@ -60,7 +60,7 @@ impl Attempt<'_> {
 
     fn proved(&self, sources: Vec<String>) -> String {
         let text = words::clip(&words::join(self.sources.text(self.claim.span).split_whitespace(), " "), 100);
-        let how = if sources.is_empty() { "binary automata".to_owned() } else { words::list(sources, "and") };
+        let how = if sources.is_empty() { "binary automata".to_owned() } else { sources.join(", and by ") };
         format!("proved: {text}, in every case, by {how}")
     }
 

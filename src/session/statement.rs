@@ -44,7 +44,7 @@ impl Session {
     pub(super) fn module(&mut self, source: SourceId, folder: &Path, mut scope: Scope) -> Result<Scope> {
         for statement in self.parse(source)? {
             match &statement.kind {
-                StatementKind::Import(name) => self.import(&mut scope, &folder.join(name)),
+                StatementKind::Import(name) => self.import(&mut scope, &files::resolve(folder, name)),
                 StatementKind::Def { .. } | StatementKind::Game(_) => {
                     self.lower(&statement).map(|unit| scope.define(unit))
                 }
@@ -74,7 +74,7 @@ impl Session {
                 )));
             }
             None => {
-                let source = self.sources.add(&path.display().to_string(), files::read(path)?);
+                let source = self.read(path)?;
                 self.state.imported.insert(key.clone(), None);
                 let folder = path.parent().unwrap_or(Path::new(""));
                 let module = stack::roomy(|| self.module(source, folder, self.prelude.clone()))?;
@@ -95,8 +95,9 @@ impl Session {
     ) -> Result<()> {
         self.solver.budget.spend(64)?;
         if let StatementKind::Import(name) = &statement.kind {
-            let path = folder.join(name);
+            let path = files::resolve(folder, name);
             self.import(scope, &path)?;
+            self.pass_on_notes(console)?;
             let whole = Value::text(&std::path::absolute(&path).unwrap_or(path).to_string_lossy());
             self.state
                 .journal

@@ -29,6 +29,9 @@ pub fn tolerated<T>(result: Result<T>) -> Result<Option<T>> {
     result.map(Some).or_else(|error| if error.ends_the_run() { Err(error) } else { Ok(None) })
 }
 
+/// Compiled moves, with the lengths of a position's coordinates and its integers.
+type Prepared = (Rc<Generator>, Vec<usize>, Vec<i64>);
+
 pub struct Server<'a> {
     pub solver: &'a mut Solver,
     pub emit: &'a mut dyn FnMut(&mut Solver, &[i64]) -> Result<Flow>,
@@ -144,12 +147,7 @@ impl Solver {
         Ok(done)
     }
 
-    /// The compiled moves for a position, with the lengths of its coordinates and its integers.
-    pub(super) fn generator(
-        &mut self,
-        index: usize,
-        position: &Position,
-    ) -> Result<Option<(Rc<Generator>, Vec<usize>, Vec<i64>)>> {
+    pub(super) fn generator(&mut self, index: usize, position: &Position) -> Result<Option<Prepared>> {
         let entry = &mut self.engines[index];
         entry.searched += 1;
         if self.plain || entry.searched < POSITIONS_BEFORE_COMPILING {

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::Solver;
 use super::automata::{STEPS_TO_JUDGE, Theorem, attempted};
-use crate::base::{Budget, Flow};
+use crate::base::{Budget, Error, Flow};
 use crate::prove::{self, Automaton, Measure, Obstacle, Proof, Relation, Verdict};
 use crate::shape::{Callee, Claim, Term, Var};
 use crate::value::{Ruleset, Value};
@@ -13,9 +13,12 @@ pub enum Decision {
     /// With what it rests on.
     Proved(Vec<String>),
     /// The index of a nest, and the values of its variables in the least counterexample.
-    Refuted(usize, Vec<(Var, Value)>),
+    Refuted(usize, Case),
 }
 
+type Case = Vec<(Var, Value)>;
+/// The largest endless variable, then all of those, then the index of the nest.
+type Rank = (BigUint, Vec<BigUint>, usize);
 type Known = Vec<(Callee, Automaton)>;
 
 /// The questions that the claims ask about games, each call once.
@@ -45,7 +48,7 @@ fn subject_of(callee: &Callee) -> Option<(&Ruleset, Measure)> {
 
 /// None if the least case that is not known to hold is not known to be false either.
 fn decide(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<Option<Decision>> {
-    let mut least: Option<((BigUint, usize), bool, Vec<(Var, Value)>)> = None;
+    let mut least: Option<(Rank, bool, Case)> = None;
     for (index, claim) in claims.iter().enumerate() {
         let found = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, budget)?
             .map_err(|what| Obstacle::OutOfReach(what, None))?;
@@ -55,12 +58,12 @@ fn decide(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<Option<Deci
         let there = bad.and(&Relation::point(&endless, &first, budget)?, budget)?;
         let case = there.least(&all, budget)?.unwrap_or_default();
         let is_false = found.fails.and(&Relation::point(&all, &case, budget)?, budget)?.is_empty();
-        let rank = (first.into_iter().max().unwrap_or_default(), index);
+        let rank = (first.iter().max().cloned().unwrap_or_default(), first, index);
         if least.as_ref().is_none_or(|(best, ..)| rank < *best) {
             least = Some((rank, is_false, all.into_iter().zip(case.into_iter().map(Value::from)).collect()));
         }
     }
-    Ok(least.map_or(Some(Decision::Proved(vec![])), |((_, index), is_false, case)| {
+    Ok(least.map_or(Some(Decision::Proved(vec![])), |((.., index), is_false, case)| {
         is_false.then_some(Decision::Refuted(index, case))
     }))
 }
@@ -114,7 +117,15 @@ impl Solver {
             }
         }
         match early.map_or_else(|| decide(claims, &known, &budget), |decision| Ok(Some(decision)))? {
-            Some(Decision::Proved(_)) => Ok(Decision::Proved(sources)),
+            Some(Decision::Proved(_)) => {
+                for claim in claims {
+                    let cases = prove::meaning(&claim.in_a_case(true.into()), &known, &budget)?;
+                    if !cases.is_ok_and(|cases| cases.holds.is_empty()) {
+                        return Ok(Decision::Proved(sources));
+                    }
+                }
+                Err(Error::new("the clauses give no case, so there is nothing to prove").into())
+            }
             Some(refuted) => Ok(refuted),
             None => Err(Obstacle::OutOfReach("a claim that raises an error in some case".into(), None)),
         }

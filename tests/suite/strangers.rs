@@ -1,0 +1,109 @@
+//! Files as people save them, habits from other languages, and input of great size.
+
+use crate::runner::{Run, root, run, run_in, script};
+
+const PROGRAM: &str = "#!/usr/bin/env sprague\n# café\ngame Café(n, m,)\n{\n\tsubtract {1, 3, 4,} from n\n}\nprint \"é\", grundy(Café(5, 0))";
+const ANSWER: &str = "é 3\n";
+
+fn run_bytes(name: &str, bytes: &[u8]) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), bytes).unwrap();
+    run_in(folder.path(), &[name], "")
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_answer() {
+    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{PROGRAM}");
+    let texts = [
+        PROGRAM.to_owned(),
+        PROGRAM.replace('\n', "\r\n"),
+        PROGRAM.replace('\n', "\r"),
+        marked.clone(),
+        PROGRAM.replace(' ', "\u{a0}"),
+        PROGRAM.replace(' ', " \u{200b}"),
+        PROGRAM.replacen("Café", "Cafe\u{301}", 1),
+        PROGRAM.replace("\"é\"", "“é”"),
+    ];
+    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(PROGRAM, u16::to_le_bytes)];
+    for bytes in texts.map(String::into_bytes).into_iter().chain(wide) {
+        assert_eq!(run_bytes("моя игра 1.game", &bytes).output(), ANSWER, "{bytes:?}");
+    }
+}
+
+#[test]
+fn windows_1252_is_read_with_a_note() {
+    let run = run_bytes("old.game", &PROGRAM.chars().map(|letter| letter as u8).collect::<Vec<u8>>()).ends_with(0);
+    assert_eq!(run.stdout, ANSWER);
+    assert!(run.stderr.contains("Windows-1252"), "{}", run.stderr);
+}
+
+#[test]
+fn what_is_no_source_is_named() {
+    run_bytes("picture.game", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01").fails(2, "binary");
+    run_bytes("loop.game", b"import \"loop.game\"").fails(2, "cycle");
+    run(&["examples"]).fails(2, "folder");
+}
+
+#[test]
+fn habits_get_our_spelling() {
+    for (code, ours) in [
+        ("print true && false", "`and`"),
+        ("print true || false", "`or`"),
+        ("print !true", "`not`"),
+        ("// a comment", "`#`"),
+        ("let x = 3 // the heap", "`#`"),
+        ("let x = 3 // stones", "`#`"),
+        ("print [n for n in range(5)]", "`0..<n`"),
+        ("x = 3", "`let x"),
+        ("Game G(n) { reduce n }", "`game`"),
+        ("game G(n) { MOVE n - 1 }", "`move`"),
+        ("Print(3)", "`print`"),
+        (r"print 1 \oplus 2", "`xor`"),
+        (r"print 1 \le 2", "`<=`"),
+        ("print 'a'", "double quotes"),
+    ] {
+        run(&["-e", code]).fails(2, ours);
+    }
+}
+
+#[test]
+fn large_inputs_are_read() {
+    let list = format!("print len([{}])", vec!["7"; 200_000].join(", "));
+    assert_eq!(script(&list).output(), "200000\n");
+    let chain: String = (1..=10_000).map(|n| format!("def f{n}(x) = f{}(x) + 1\n", n - 1)).collect();
+    assert_eq!(script(&format!("def f0(x) = x\n{chain}print f10000(0)")).output(), "10000\n");
+    assert_eq!(script(&format!("print grundy({})", vec!["Nim(1)"; 100_001].join(" + "))).output(), "1\n");
+}
+
+#[test]
+fn an_error_on_a_long_line_is_clipped() {
+    let run = script(&format!("print {} + oops", vec!["1"; 50_000].join(" + "))).fails(2, "oops");
+    assert!(run.stderr.len() < 2000, "{} bytes", run.stderr.len());
+}
+
+#[test]
+fn completions_and_the_manual_page_name_the_flags() {
+    for arguments in [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"]] {
+        assert!(run(arguments).output().contains("timeout"), "{arguments:?}");
+    }
+}
+
+#[test]
+fn the_textmate_grammar_has_every_keyword() {
+    let read = |path: &str| std::fs::read_to_string(root().join(path)).unwrap();
+    let textmate = read("editors/sprague.tmLanguage.json");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&textmate).unwrap()["fileTypes"][0], "game");
+    let words: Vec<&str> = textmate.split(['(', '|', ')']).collect();
+    let grammar = read("grammar/sprague.pest");
+    let keywords: Vec<&str> = grammar
+        .lines()
+        .filter_map(|line| line.split_once("_word "))
+        .map(|(word, _)| word)
+        .filter(|word| !word.contains(' '))
+        .collect();
+    assert!(keywords.len() > 20);
+    for keyword in keywords {
+        assert!(words.contains(&keyword), "{keyword}");
+    }
+}
