@@ -1,20 +1,19 @@
 //! Finds automata for a game's values: from a period, a guessed formula or a table. The prover judges each.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use super::Solver;
 use super::engines::Engine;
-use crate::base::{Budget, Error, Fault, Flow, Result};
+use crate::base::{Budget, Fault, Flow, Result};
 use crate::interp;
 use crate::ir::Ending;
 use crate::prove::{self, Automaton, Game, Measure, Obstacle, Proof, Verdict};
 use crate::shape::{Op, Rules, Term};
 use crate::solve::period::Period;
 use crate::theory::Outcome;
-use crate::value::{Detail, Machine, Position, Record, Ruleset, Value};
+use crate::value::{Detail, Machine, Record, Ruleset, Value};
 
 pub const STEPS_TO_JUDGE: u64 = 50_000_000;
 const UNROLL: usize = 64;
@@ -307,81 +306,6 @@ impl Solver {
             )
         };
         Ok(found.map(record).into())
-    }
-
-    pub(super) fn remembered(&mut self, ruleset: &Ruleset, measure: Measure) -> Option<Option<Rc<Theorem>>> {
-        let index = self.index_of(ruleset);
-        self.engines[index].theorems[measure as usize].clone()
-    }
-
-    /// None records that the search for a theorem found nothing.
-    pub(super) fn remember(
-        &mut self,
-        ruleset: &Ruleset,
-        measure: Measure,
-        theorem: Option<Theorem>,
-    ) -> Option<Rc<Theorem>> {
-        let index = self.index_of(ruleset);
-        self.engines[index].theorems[measure as usize].insert(theorem.map(Rc::new)).clone()
-    }
-
-    /// The theorem for a ruleset, which is looked for once.
-    fn theorem(&mut self, ruleset: &Ruleset, measure: Measure) -> Result<Option<Rc<Theorem>>> {
-        if let Some(known) = self.remembered(ruleset, measure) {
-            return Ok(known);
-        }
-        let budget = self.budget.clone();
-        let found = attempted(self.subject(ruleset).and_then(|subject| {
-            self.discover(&subject.game(&budget)?, ruleset, measure, &mut |_, _| Ok(Flow::Continue))
-        }))?;
-        Ok(self.remember(ruleset, measure, found.flatten()))
-    }
-
-    /// Whether no table could hold a position.
-    pub(super) fn is_beyond_tables(&self, position: &Position) -> bool {
-        let bits = |coord: &Value| coord.as_natural().ok().filter(|_| coord.is_integer()).map(|n| n.bits());
-        !self.plain && position.coords.iter().map(bits).sum::<Option<u64>>().is_some_and(|bits| bits > 36)
-    }
-
-    /// The value that a proved automaton gives a position.
-    pub(super) fn by_automaton(
-        &mut self,
-        ruleset: &Ruleset,
-        measure: Measure,
-        coords: &[Value],
-    ) -> Result<Option<BigUint>> {
-        let Some(theorem) = self.theorem(ruleset, measure)? else { return Ok(None) };
-        let (cell, arity) = (coords.iter().map(Value::as_natural).collect::<Result<Vec<_>>>()?, coords.len());
-        if measure == Measure::Outcome {
-            let values = [Outcome::P, Outcome::N, Outcome::D].map(|outcome| BigUint::from(outcome as u8));
-            return Ok(values
-                .into_iter()
-                .find(|value| theorem.values.has(&[&cell[..], std::slice::from_ref(value)].concat())));
-        }
-        let vars: Vec<usize> = (0..=arity).collect();
-        let here = prove::Relation::of(&theorem.values, &vars, &self.budget)?
-            .and(&prove::Relation::point(&vars[..arity], &cell, &self.budget)?, &self.budget)?;
-        Ok(here.least(&[arity], &self.budget)?.and_then(|mut value| value.pop()))
-    }
-
-    /// The winning moves of a position whose outcome came from an automaton. None if they are too many.
-    pub(super) fn winning_by_automaton(
-        &mut self,
-        ruleset: &Ruleset,
-        coords: &[Value],
-        most: usize,
-    ) -> Result<Option<Vec<crate::value::Game>>> {
-        let theorem = self
-            .theorem(ruleset, Measure::Outcome)?
-            .ok_or_else(|| Error::too_large("this position is too large for a table"))?;
-        let (cell, budget) = (coords.iter().map(Value::as_natural).collect::<Result<Vec<_>>>()?, self.budget.clone());
-        let found = attempted(
-            self.subject(ruleset)
-                .and_then(|subject| subject.game(&budget)?.winning_moves(&theorem.values, &cell, most)),
-        )?;
-        Ok(found
-            .flatten()
-            .map(|cells| cells.into_iter().map(|cell| ruleset.game_at(cell.into_iter().map(Value::from))).collect()))
     }
 }
 

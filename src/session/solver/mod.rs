@@ -19,6 +19,7 @@ mod space;
 mod stats;
 mod summary;
 mod tables;
+mod theorems;
 mod threads;
 mod views;
 mod wholes;
