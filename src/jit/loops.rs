@@ -77,16 +77,25 @@ impl<'a> Emitter<'a> {
         let (below, above) = (self.plus(low, -1), self.plus(high, 1));
         let [start, end, step] =
             [(high, low), (below, above), (down, up)].map(|(odd, even)| self.code.ins().select(is_odd, odd, even));
-        let (counter, turn) = (self.code.declare_var(I64), self.block());
+        let (counter, pair, single) = (self.code.declare_var(I64), self.block(), self.block());
         self.code.def_var(counter, start);
-        self.enter(turn);
-        let value = self.code.use_var(counter);
-        self.define(var, value, range);
-        body(self);
-        let following = self.code.ins().iadd(value, step);
-        self.code.def_var(counter, following);
-        let goes_on = self.code.ins().icmp(IntCC::NotEqual, following, end);
-        self.jump_if(goes_on, turn);
+        // Turns go in pairs, after a single one if their number is odd.
+        let is_uneven = self.code.ins().band(turns, up);
+        self.branch(is_uneven, single, pair);
+        for (block, count) in [(single, 1), (pair, 2)] {
+            self.code.switch_to_block(block);
+            let mut value = self.code.use_var(counter);
+            for _ in 0..count {
+                self.define(var, value, range);
+                body(self);
+                value = self.code.ins().iadd(value, step);
+            }
+            self.code.def_var(counter, value);
+            let goes_on = self.code.ins().icmp(IntCC::NotEqual, value, end);
+            self.branch(goes_on, pair, skip);
+        }
+        let unreached = self.block();
+        self.code.switch_to_block(unreached);
     }
 
     pub fn define(&mut self, var: usize, value: Value, range: Interval) {

@@ -15,6 +15,8 @@ use crate::shape::{Interval, Move, Rules, Step, Term};
 const MAX_NESTS: usize = 2000;
 /// Coordinates are assumed to be below this, which removes most overflow checks. Beyond it the code gives up.
 const SMALL: i128 = 1 << 31;
+/// The same for a table with several coordinates, which keeps sums of two within 32 bits.
+const SMALLER: i128 = 1 << 30;
 
 /// The constraints and endings of a game, all within reach.
 struct Bounds<'r> {
@@ -196,7 +198,10 @@ struct Table<'a> {
 impl Kernel {
     /// `width` is the bytes of a cell, or 0 for a bit.
     pub fn compile(rules: &Rules, moves: &[&Move], sides: &[usize], strides: &[usize], width: usize) -> Option<Kernel> {
-        let inputs = sides.iter().map(|&side| Interval::new(0, (side as i128 - 1).min(SMALL))).collect();
+        let inputs = sides
+            .iter()
+            .map(|&side| Interval::new(0, (side as i128 - 1).min(if sides.len() > 1 { SMALLER } else { SMALL })))
+            .collect();
         let program = Bounds::compile(rules, moves, inputs, |emitter, bounds, one| {
             let fields = [
                 offset_of!(Shared, cells),

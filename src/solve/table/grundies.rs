@@ -1,7 +1,5 @@
 //! A table of Grundy values.
 
-use smallvec::SmallVec;
-
 use super::cells::{ABSENT, Cells, FIRST_VALUE, Storage, UNKNOWN};
 use super::constraints::{Constraints, Standing};
 use super::lines::{Cursor, Lines, Sets};
@@ -43,7 +41,7 @@ impl Grundies {
     ) -> Result<()> {
         let (start, inner, first) = (self.len(), self.layout.inner(), cell[self.layout.inner()]);
         self.cells.extend(standings.len());
-        let mut step = 0;
+        let (mut step, mut lines) = (0, vec![0; cursors.len()]);
         while step < standings.len() {
             if !self.has_other_moves {
                 let room = cursors.iter().map(Cursor::room).fold(standings.len() - step, usize::min);
@@ -55,7 +53,7 @@ impl Grundies {
                 }
             }
             let (index, standing) = (start + step, standings[step]);
-            let lines: SmallVec<[usize; 8]> = cursors.iter().map(|cursor| cursor.line).collect();
+            lines.iter_mut().zip(&*cursors).for_each(|(line, cursor)| *line = cursor.line);
             cell[inner] = first + step as i64;
             let code = match standing {
                 Standing::ABSENT => ABSENT,
