@@ -89,7 +89,12 @@ impl Budget {
         *self = Budget::new(self.limits.clone());
     }
 
-    /// The same bounds for another thread, which `cancel` stops. Only this one reports progress.
+    /// The same bounds for another thread. Only this one reports progress.
+    pub fn for_helper(&self) -> Budget {
+        self.for_worker(&self.limits.interrupt)
+    }
+
+    /// The same for a thread that `cancel` stops, in place of Ctrl-C.
     pub fn for_worker(&self, cancel: &Arc<AtomicBool>) -> Budget {
         Budget { limits: Limits { interrupt: cancel.clone(), progress: None, ..self.limits.clone() }, ..self.clone() }
     }
@@ -127,6 +132,10 @@ impl Budget {
         let outer = self.last_step.get();
         self.last_step.set(outer.min(self.steps().saturating_add(steps)));
         Trial(outer)
+    }
+
+    pub fn is_on_trial(&self) -> bool {
+        self.last_step.get() != u64::MAX
     }
 
     /// An error here belongs to an enclosing trial, which is used up as well.

@@ -1,12 +1,14 @@
 //! What every layer shares: places in the source, errors, and the bounds on a computation.
 
 mod budget;
+mod crew;
 mod error;
 mod source;
 pub mod stack;
 pub mod words;
 
 pub use budget::{Budget, Limits, Progress};
+pub use crew::Crew;
 pub use error::{Error, Fault, Result};
 pub use source::{Source, SourceId, Sources, Span};
 

@@ -21,6 +21,8 @@ pub struct Emitter<'a> {
     /// What each variable can be where the code now stands.
     pub ranges: Vec<Interval>,
     pub is_query: bool,
+    /// How much fuel a turn of a loop takes.
+    pub weight: usize,
     pub callees: Vec<Callee>,
     lists: Vec<Arc<[i64]>>,
     fuel: Variable,
@@ -46,6 +48,7 @@ impl<'a> Emitter<'a> {
             fuel: code.declare_var(I64),
             exit: code.declare_var(I64),
             serve: code.import_signature(signature),
+            weight: 1,
             callees: vec![],
             lists: vec![],
             code,

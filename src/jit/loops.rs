@@ -32,14 +32,14 @@ impl<'a> Emitter<'a> {
             }
             Some((Step::Range { var, first, last }, inner)) => {
                 let (from, to, range) = (self.term(first), self.term(last), self.turns(first, last));
-                self.count(from, to, next, &mut |this, turn| {
+                self.count(from, to, &mut |this, turn| {
                     this.define(*var, turn, range);
                     this.nest(inner, heart);
                 });
             }
             Some((Step::Among(var, items), inner)) => {
                 let (from, to) = (self.constant(0), self.constant(items.len() as i64 - 1));
-                self.count(from, to, next, &mut |this, turn| {
+                self.count(from, to, &mut |this, turn| {
                     let list = this.list(items.clone());
                     let item = this.item(list, turn, I64);
                     this.define(*var, item, Interval::of_items(items));
@@ -51,51 +51,9 @@ impl<'a> Emitter<'a> {
     }
 
     /// What the variable of a loop can be.
-    fn turns(&self, first: &Term, last: &Term) -> Interval {
+    pub fn turns(&self, first: &Term, last: &Term) -> Interval {
         let low = self.range(first).low;
         Interval::new(low, self.range(last).high.max(low))
-    }
-
-    /// A loop of code that never polls. It counts down if `parity` is odd.
-    pub fn either_way(
-        &mut self,
-        var: usize,
-        [first, last]: [&Term; 2],
-        parity: Value,
-        skip: Block,
-        body: &mut dyn FnMut(&mut Self),
-    ) {
-        let (low, high, range) = (self.term(first), self.term(last), self.turns(first, last));
-        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, low, high);
-        self.jump_if(is_empty, skip);
-        let (span, most) = (self.code.ins().isub(high, low), self.constant(FUEL_WITHOUT_POLLS));
-        let turns = self.code.ins().umin(span, most);
-        let turns = self.plus(turns, 1);
-        self.burn(turns);
-        let (up, down) = (self.constant(1), self.constant(-1));
-        let is_odd = self.code.ins().band(parity, up);
-        let (below, above) = (self.plus(low, -1), self.plus(high, 1));
-        let [start, end, step] =
-            [(high, low), (below, above), (down, up)].map(|(odd, even)| self.code.ins().select(is_odd, odd, even));
-        let (counter, pair, single) = (self.code.declare_var(I64), self.block(), self.block());
-        self.code.def_var(counter, start);
-        // Turns go in pairs, after a single one if their number is odd.
-        let is_uneven = self.code.ins().band(turns, up);
-        self.branch(is_uneven, single, pair);
-        for (block, count) in [(single, 1), (pair, 2)] {
-            self.code.switch_to_block(block);
-            let mut value = self.code.use_var(counter);
-            for _ in 0..count {
-                self.define(var, value, range);
-                body(self);
-                value = self.code.ins().iadd(value, step);
-            }
-            self.code.def_var(counter, value);
-            let goes_on = self.code.ins().icmp(IntCC::NotEqual, value, end);
-            self.branch(goes_on, pair, skip);
-        }
-        let unreached = self.block();
-        self.code.switch_to_block(unreached);
     }
 
     pub fn define(&mut self, var: usize, value: Value, range: Interval) {
@@ -103,10 +61,10 @@ impl<'a> Emitter<'a> {
         self.ranges[var] = range;
     }
 
-    /// A loop over `first..=last`. It jumps to `skip` if that is empty.
-    pub fn count(&mut self, first: Value, last: Value, skip: Block, body: &mut dyn FnMut(&mut Self, Value)) {
-        let is_empty = self.code.ins().icmp(IntCC::SignedGreaterThan, first, last);
-        self.jump_if(is_empty, skip);
+    /// A loop over `first..=last`.
+    pub fn count(&mut self, first: Value, last: Value, body: &mut dyn FnMut(&mut Self, Value)) {
+        let (is_empty, done) = (self.code.ins().icmp(IntCC::SignedGreaterThan, first, last), self.block());
+        self.jump_if(is_empty, done);
         let counter = self.code.declare_var(I64);
         self.code.def_var(counter, first);
         let (stretch, turn) = (self.block(), self.block());
@@ -118,7 +76,8 @@ impl<'a> Emitter<'a> {
         let turns = self.plus(turns, 1);
         // Both sums may wrap at the largest integer, which is why the ends are tested for equality.
         let end = self.code.ins().iadd(start, turns);
-        self.burn(turns);
+        let cost = self.times(turns, self.weight as i64);
+        self.burn(cost);
         self.enter(turn);
         let value = self.code.use_var(counter);
         body(self, value);
@@ -131,6 +90,7 @@ impl<'a> Emitter<'a> {
             let goes_on = self.code.ins().icmp(IntCC::NotEqual, end, past);
             self.jump_if(goes_on, stretch);
         }
+        self.enter(done);
     }
 
     pub fn fold(&mut self, kind: Option<FoldKind>, steps: &[Step], item: &Term) -> Value {

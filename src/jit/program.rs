@@ -2,8 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::mem::ManuallyDrop;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use cranelift_codegen::ir::{AbiParam, types::I64};
 use cranelift_codegen::settings::{self, Configurable};
@@ -90,6 +89,27 @@ pub trait Runtime {
     fn emit(&mut self, row: &[i64]) -> Result<Flow>;
 }
 
+/// The runtime of a thread that has no interpreter. Code that needs one gives up.
+pub struct Unaided<'a>(pub &'a Budget);
+
+impl Runtime for Unaided<'_> {
+    fn budget(&self) -> &Budget {
+        self.0
+    }
+
+    fn call(&mut self, _: &Callee, _: &[i64]) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    fn view(&mut self, _: &Callee) -> Option<View<'_>> {
+        None
+    }
+
+    fn emit(&mut self, _: &[i64]) -> Result<Flow> {
+        Ok(Flow::Stop)
+    }
+}
+
 /// The memory that the code shares with Rust.
 #[derive(Default)]
 #[repr(C)]
@@ -97,12 +117,11 @@ pub struct Shared {
     pub fuel: i64,
     pub result: i64,
     pub views: usize,
-    /// The table being filled, of which cells up to `here` may be read.
+    /// The table being filled, of which cells up to `end` may be read.
     pub cells: usize,
-    pub here: usize,
-    /// A code, masked by `mask`, is marked by writing `stamp` at that index.
+    pub end: usize,
+    /// A code is marked by writing `stamp` at that index.
     pub stamps: usize,
-    pub mask: usize,
     pub stamp: i64,
 }
 
@@ -162,7 +181,8 @@ pub extern "C" fn serve(shared: *mut Shared, request: i64, arguments: *const i64
 type Entry = unsafe extern "C" fn(*mut Shared, *const i64) -> i64;
 
 pub struct Program {
-    module: ManuallyDrop<JITModule>,
+    /// Never locked: the mutex only lets threads share the program.
+    module: Mutex<Option<JITModule>>,
     entry: Entry,
     /// What the code assumes of its inputs.
     inputs: Vec<Interval>,
@@ -202,7 +222,11 @@ impl Program {
         defined.ok().and_then(|()| module.finalize_definitions().ok())?;
         // SAFETY: the function was declared with this signature, in the platform's calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Some(Program { module: ManuallyDrop::new(module), entry, inputs, callees, is_query, _lists: lists })
+        Some(Program { module: Mutex::new(Some(module)), entry, inputs, callees, is_query, _lists: lists })
+    }
+
+    pub fn makes_calls(&self) -> bool {
+        !self.callees.is_empty()
     }
 
     /// Gives the exit and the result. The caller vouches for whatever addresses it puts in `shared`.
@@ -220,7 +244,8 @@ impl Program {
             context.refresh_views();
         }
         // SAFETY: the code reads the inputs, whose number was just checked, its own lists, and tables only at indices
-        // that it compares with `filled` or `here`; it writes only `Shared` and the stamps, at codes that are masked or narrow enough.
+        // that it compares with `filled` or `end`. It writes only `Shared`, and the stamps at codes that are masked
+        // or narrow enough.
         let exit = unsafe { (self.entry)((&raw mut context).cast(), inputs.as_ptr()) };
         if let Some(error) = context.error {
             return Err(error);
@@ -232,7 +257,9 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        // SAFETY: the code runs only during `run`, which borrows the program, and the module is not used again.
-        unsafe { ManuallyDrop::take(&mut self.module).free_memory() }
+        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+            // SAFETY: the code runs only during `run`, which borrows the program.
+            unsafe { module.free_memory() }
+        }
     }
 }

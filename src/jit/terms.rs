@@ -10,6 +10,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::emit::Emitter;
 use super::program::{MAX_VIEW_ARITY, RawView, Shared};
+use super::remainder::RemainderTest;
 use crate::shape::{Callee, Interval, Op, Term};
 
 /// Below this, the floor of a double's square root is exact.
@@ -28,7 +29,10 @@ impl Emitter<'_> {
     /// A boolean term, as something to branch on.
     pub fn condition(&mut self, term: &Term) -> Value {
         match term {
-            _ if let Some(holds) = self.remainder_test(term) => holds,
+            _ if let Some(test) = RemainderTest::of(term, &self.ranges) => {
+                let fraction = test.fraction(self, test.dividend);
+                test.holds(self, fraction)
+            }
             Term::Apply(Op::Equal, pair) if let [Term::Apply(Op::Equal, sides), Term::Const(0)] = &**pair => {
                 let (a, b) = (self.term(&sides[0]), self.term(&sides[1]));
                 self.code.ins().icmp(IntCC::NotEqual, a, b)
@@ -42,30 +46,6 @@ impl Emitter<'_> {
                 self.is(value, IntCC::NotEqual, 0)
             }
         }
-    }
-
-    /// `n % d < c`, `n % d == 0` and `n % d != 0` with one multiplication. For n and d below 2^32, the low word of
-    /// n·⌈2^64 / d⌉ is the fraction of n / d (Lemire, Kaser and Kurz).
-    fn remainder_test(&mut self, term: &Term) -> Option<Value> {
-        let Term::Apply(op, pair) = term else { return None };
-        let (remainder, below, relation) = match (*op, &**pair) {
-            (Op::Equal, [Term::Apply(Op::Equal, inner), Term::Const(0)]) if inner[1] == Term::Const(0) => {
-                (&inner[0], 1, IntCC::UnsignedGreaterThanOrEqual)
-            }
-            (Op::Equal, [remainder, Term::Const(0)]) => (remainder, 1, IntCC::UnsignedLessThan),
-            (Op::AtMost, [Term::Apply(Op::ADD, sum), Term::Const(c)]) if sum[1] == Term::Const(1) => {
-                (&sum[0], *c, IntCC::UnsignedLessThan)
-            }
-            (Op::AtMost, [remainder, Term::Const(c)]) => (remainder, c.checked_add(1)?, IntCC::UnsignedLessThan),
-            _ => return None,
-        };
-        let Term::Apply(Op::REMAINDER, sides) = remainder else { return None };
-        let (Term::Const(d @ 3..=0xffff_ffff), range) = (&sides[1], self.range(&sides[0])) else { return None };
-        (range.low >= 0 && range.high < 1 << 32 && (1..*d).contains(&below)).then_some(())?;
-        let share = |parts: i64| ((parts as u128) << 64).div_ceil(*d as u128) as i64;
-        let n = self.term(&sides[0]);
-        let fraction = self.times(n, share(1));
-        Some(self.is(fraction, relation, share(below)))
     }
 
     pub fn terms(&mut self, terms: &[Term]) -> Vec<Value> {
@@ -194,14 +174,13 @@ impl Emitter<'_> {
 
     fn power(&mut self, base: Value, exponent: Value) -> Value {
         self.give_up_if(exponent, IntCC::UnsignedGreaterThan, 1 << 10);
-        let (power, one, done) = (self.code.declare_var(I64), self.constant(1), self.block());
+        let (power, one) = (self.code.declare_var(I64), self.constant(1));
         self.code.def_var(power, one);
-        self.count(one, exponent, done, &mut |this, _| {
+        self.count(one, exponent, &mut |this, _| {
             let before = this.code.use_var(power);
             let after = this.multiply(before, base, false);
             this.code.def_var(power, after);
         });
-        self.enter(done);
         self.code.use_var(power)
     }
 

@@ -13,7 +13,7 @@ mod statement;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Budget, Error, Limits, Map, Name, Result, SourceId, Sources, Span, stack, words};
+use crate::base::{Budget, Crew, Error, Limits, Map, Name, Result, SourceId, Sources, Span, stack, words};
 use crate::builtin::Builtin;
 use crate::{prelude, syntax};
 pub use event::{Console, Event, Summary, Winning, Worth};
@@ -83,7 +83,7 @@ impl Session {
             solver: Solver::new(
                 Budget::new(options.limits.clone()),
                 options.plain,
-                options.threads.map_or(cores, |most| most.min(cores)),
+                Crew::of(options.threads.map_or(cores, |most| most.min(cores))),
             ),
             settings_used: vec![false; options.settings.len()],
             options,

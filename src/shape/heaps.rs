@@ -42,7 +42,7 @@ pub fn heap_rules(rules: &Rules) -> Option<HeapRules> {
     }
     let mut takes = vec![];
     for one in &moves {
-        let loops: Vec<Var> = one.steps.iter().filter_map(loop_variable).collect();
+        let loops: Vec<Var> = one.steps.iter().filter_map(Step::loop_variable).collect();
         let parts = one.parts.iter().map(|part| Linear::of(&part[0])).collect::<Option<Vec<_>>>()?;
         let parts: Vec<Linear> = parts.into_iter().filter(|part| part.as_constant() != Some(0)).collect();
         match (&parts[..], &loops[..]) {
@@ -58,13 +58,6 @@ pub fn heap_rules(rules: &Rules) -> Option<HeapRules> {
     takes.sort_by_key(|take| (take.amount, take.heaps, take.unequal));
     takes.dedup();
     Some(HeapRules::Takes(takes))
-}
-
-fn loop_variable(step: &Step) -> Option<Var> {
-    match step {
-        Step::Range { var, .. } | Step::Among(var, _) => Some(*var),
-        _ => None,
-    }
 }
 
 /// Bounds on one integer.

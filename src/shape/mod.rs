@@ -16,6 +16,7 @@ mod partial;
 mod query;
 mod rays;
 mod rules;
+mod slope;
 mod specialise;
 mod term;
 

@@ -215,6 +215,13 @@ impl Term {
 }
 
 impl Step {
+    pub fn loop_variable(&self) -> Option<Var> {
+        match self {
+            Step::Range { var, .. } | Step::Among(var, _) => Some(*var),
+            Step::If(_) | Step::Let(..) => None,
+        }
+    }
+
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             Step::Range { first, last, .. } => vec![first, last],

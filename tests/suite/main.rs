@@ -9,6 +9,7 @@ mod errors;
 mod exports;
 mod fuzz;
 mod graphs;
+mod lanes;
 mod language;
 mod layering;
 mod native;

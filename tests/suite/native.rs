@@ -332,8 +332,9 @@ fn sweeps_print_the_same_on_two_threads() {
     }
 }
 
-/// Each would run for hours: a loop, a table, a search and a sweep.
-const ENDLESS: [&str; 4] = [
+/// Each would run for hours: a board, a loop, a table, a search and a sweep.
+const ENDLESS: [&str; 5] = [
+    "print grundy(Cram(grid(7, 9)))",
     "print count(x * y % 7 == 3 for x < 10^8 for y < 10^8)",
     "game G(n) { move n - t for t in 1..n if (t xor n) % 3 == 0 }; print sum(grundy(G(n)) for n < 10^7)",
     "game G(n: int) { move n - 1 for t < n if (t xor n) % n == 1 or t == 0 }; print sum(grundy(G(n)) for n < 10^7)",

@@ -1,11 +1,13 @@
 //! Runs the rules at the cells of a table: in the interpreter at first, and as native code once that would pay.
 
+use std::rc::Rc;
+
 use super::Solver;
 use super::native::{Server, tolerated};
-use crate::base::{Budget, Flow, Result};
+use crate::base::{Budget, Crew, Flow, Result};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::{Ending, Player};
-use crate::jit::{Exit, Kernel, Marking, Scalar};
+use crate::jit::{Exit, Format, Kernel, Marking, Scalar, Storage};
 use crate::shape::{Move, Rules};
 use crate::solve::table::{Cell, CellRules, Layout};
 use crate::value::{Atom, Coords, Ruleset, Value};
@@ -16,21 +18,39 @@ const STEPS_BEFORE_COMPILING: u64 = 10_000;
 #[derive(Default)]
 pub struct Compiled {
     interpreted: u64,
-    /// The width of the cells that it is for, and the kernel if the rules have one.
-    kernel: Option<(usize, Option<Kernel>)>,
+    /// For one lane and for several: the storage that it is for, and the kernel if the rules have one.
+    kernels: [Option<(Storage, Option<Rc<Kernel>>)>; 2],
     /// Empty until they are compiled.
     constraints: Vec<Option<Scalar>>,
 }
 
 impl Compiled {
     pub fn is_native(&self) -> bool {
-        matches!(self.kernel, Some((_, Some(_))))
+        matches!(self.kernels[0], Some((_, Some(_))))
     }
 
     /// A kernel has the table's strides built in.
     pub fn forget_layout(&mut self) {
-        self.kernel = None;
+        self.kernels = [None, None];
     }
+
+    fn kernel(&mut self, rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<&Rc<Kernel>> {
+        let kept = &mut self.kernels[usize::from(storage.lanes > 1)];
+        if kept.as_ref().is_none_or(|(its, _)| *its != storage) {
+            *kept = Some((storage, compile(rules, wanted, layout, storage).map(Rc::new)));
+        }
+        kept.as_ref()?.1.as_ref()
+    }
+}
+
+#[cold]
+fn compile(rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<Kernel> {
+    let mut moves: Vec<&Move> = vec![];
+    for (rule, _) in rules.moves.iter().zip(wanted).filter(|(_, is_wanted)| **is_wanted) {
+        moves.extend(rule.as_ref().ok()?);
+    }
+    let format = Format { sides: &layout.sides, strides: &layout.strides, inner: layout.inner(), storage };
+    Kernel::compile(rules, &moves, format)
 }
 
 pub struct Runner<'a> {
@@ -59,6 +79,10 @@ impl CellRules for Runner<'_> {
         &self.solver.budget
     }
 
+    fn crew(&self) -> &Crew {
+        &self.solver.crew
+    }
+
     fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>> {
         let Runner { rules, compiled, .. } = self;
         compiled.interpreted += 1;
@@ -85,24 +109,21 @@ impl CellRules for Runner<'_> {
     }
 
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
-        let (Runner { rules, compiled, other_rules, .. }, width) = (&mut *self, marking.codes.raw().0);
-        if compiled.interpreted > STEPS_BEFORE_COMPILING
-            && compiled.kernel.as_ref().is_none_or(|(its, _)| *its != width)
+        let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
+        if self.compiled.interpreted > STEPS_BEFORE_COMPILING
+            && let Some(kernel) = self.compiled.kernel(self.rules, self.other_rules, layout, storage)
         {
-            let wanted = rules.moves.iter().zip(*other_rules).filter(|(_, is_other)| **is_other);
-            let nests: Option<Vec<&Vec<Move>>> = wanted.map(|(rule, _)| rule.as_ref().ok()).collect();
-            let moves = nests.map(|nests| nests.into_iter().flatten().collect::<Vec<&Move>>());
-            compiled.kernel = Some((
-                width,
-                moves.and_then(|moves| Kernel::compile(rules, &moves, &layout.sides, &layout.strides, width)),
-            ));
+            return kernel.run(
+                cell,
+                marking,
+                &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) },
+            );
         }
-        match &self.compiled.kernel {
-            Some((_, Some(kernel))) => {
-                kernel.run(cell, marking, &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) })
-            }
-            _ => Ok((Exit::GaveUp, 0)),
-        }
+        Ok((Exit::GaveUp, 0))
+    }
+
+    fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Rc<Kernel>> {
+        self.compiled.kernel(self.rules, self.other_rules, layout, storage).cloned()
     }
 
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {

@@ -97,7 +97,7 @@ impl Solver {
                 Ok(this.by_table(index, dense, Question::Grundy, position, allowed).map(|value| value.map(Value::from)))
             }
             Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => Ok(Ok(boards
-                .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.budget)?
+                .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.crew, &this.budget)?
                 .map(Value::from))),
             _ => Ok(Ok(None)),
         })?

@@ -28,7 +28,7 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-use crate::base::{Budget, Error, Fault, Flow, Result, Set, Span, stack};
+use crate::base::{Budget, Crew, Error, Fault, Flow, Result, Set, Span, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker};
 use crate::ir::{Notation, Step};
@@ -44,8 +44,7 @@ pub struct Solver {
     pub budget: Budget,
     /// Use no engine but the search.
     plain: bool,
-    /// How many threads a sweep may start.
-    threads: usize,
+    crew: Crew,
     /// The loops that native code could not run.
     interpreted_loops: Set<(u64, Span)>,
     /// On loops, and from other threads.
@@ -59,11 +58,11 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(budget: Budget, plain: bool, threads: usize) -> Solver {
+    pub fn new(budget: Budget, plain: bool, crew: Crew) -> Solver {
         Solver {
             budget,
             plain,
-            threads,
+            crew,
             interpreted_loops: Set::default(),
             reports: vec![],
             calls: Calls::default(),
@@ -77,6 +76,7 @@ impl Solver {
     /// Frees what was computed if the memory has run out, so that the next input has room.
     pub fn recover_from(&mut self, error: &Error) {
         if error.fault == Fault::Resources {
+            self.reports = self.take_reports();
             self.calls.forget();
             (self.engines, self.space, self.forms) = Default::default();
         }
@@ -152,7 +152,7 @@ impl Host for Solver {
     }
 
     fn has_idle_threads(&self) -> bool {
-        self.threads > 1 && self.depth == 0
+        self.crew.size() > 1 && self.depth == 0
     }
 
     fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {

@@ -50,6 +50,10 @@ impl Report {
     }
 }
 
+pub fn on(threads: usize) -> String {
+    if threads > 1 { format!(" on {threads} threads") } else { String::new() }
+}
+
 impl Solver {
     /// The reports on what has been used since the last call.
     pub fn take_reports(&mut self) -> Vec<Report> {
@@ -65,9 +69,12 @@ impl Solver {
                 Engine::Heaps(heaps) => {
                     report(format!("heap sequence ({})", heaps.method()), heaps.len(), heaps.bytes(), None)
                 }
-                Engine::Boards(boards) => {
-                    report("bitboards with regions and symmetries".into(), boards.len(), boards.bytes(), None)
-                }
+                Engine::Boards(boards) => report(
+                    format!("bitboards with regions and symmetries{}", on(boards.threads())),
+                    boards.len(),
+                    boards.bytes(),
+                    None,
+                ),
                 Engine::Hackenbush => report("the theorems of Hackenbush".into(), 0, 0, None),
                 Engine::Dense(dense) => {
                     for (question, table) in

@@ -1,8 +1,8 @@
 //! Decides whether a dense table is worth filling, which kind, and how large.
 
-use super::Solver;
 use super::cells::{Compiled, Runner};
-use crate::base::Result;
+use super::{Solver, stats};
+use crate::base::{Result, words};
 use crate::ir::{Expr, Kind};
 use crate::jit::Codes;
 use crate::shape::{self, Rules};
@@ -103,11 +103,15 @@ impl Dense {
 
     pub fn method(&self, question: Question) -> String {
         let kind = if question == Question::Grundy { "table of Grundy values" } else { "table of outcomes" };
-        let rays = (!self.plan.rays.is_empty()).then(|| crate::base::words::plural(self.plan.rays.len(), "ray"));
-        let moves =
-            if self.kept[question as usize].compiled.is_native() { "native moves" } else { "interpreted moves" };
+        let rays = (!self.plan.rays.is_empty()).then(|| words::plural(self.plan.rays.len(), "ray"));
+        let kept = &self.kept[question as usize];
+        let moves = if kept.compiled.is_native() { "native moves" } else { "interpreted moves" };
         let others = self.plan.has_other_moves.then(|| moves.to_owned());
-        format!("{kind} ({})", crate::base::words::join(rays.into_iter().chain(others), " and "))
+        let lanes = match kept.table.as_ref().map_or(0, |table| table.threads()) {
+            0 => String::new(),
+            threads => format!(" in lanes{}", stats::on(threads)),
+        };
+        format!("{kind} ({}){lanes}", words::join(rays.into_iter().chain(others), " and "))
     }
 
     /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.

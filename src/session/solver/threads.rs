@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::Solver;
-use crate::base::{Flow, Map, Result, stack};
+use crate::base::{Crew, Flow, Map, Result, stack};
 use crate::interp::{Frame, Job, JobTaker};
 use crate::value::{Linked, Value};
 
@@ -14,8 +14,10 @@ const PATIENCE: Duration = Duration::from_millis(20);
 
 impl Solver {
     pub(super) fn run_jobs(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {
-        let threads = self.threads.min(cases.len());
-        let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
+        // The threads are busy until the sweep ends.
+        let crew = std::mem::take(&mut self.crew);
+        let threads = crew.size().min(cases.len());
+        let pool = (threads > 1).then(|| crew.pool()).flatten();
         let (next, cancel) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let (sender, receiver) = mpsc::channel();
         // Each worker starts from the sender, so the channel closes when all have ended.
@@ -24,7 +26,7 @@ impl Solver {
             .map(|_| (sender.clone(), self.budget.for_worker(&cancel)))
             .collect();
         drop(sender);
-        let (plain, own_threads) = (self.plain, std::mem::replace(&mut self.threads, 1));
+        let plain = self.plain;
         let mut hand_over = |this: &mut Solver| {
             let mut early = Map::default();
             for index in 0..cases.len() {
@@ -53,7 +55,7 @@ impl Solver {
                 for (sender, budget) in workers {
                     let (next, cancel) = (&next, &cancel);
                     scope.spawn(move |_| {
-                        let mut solver = Solver::new(budget, plain, 1);
+                        let mut solver = Solver::new(budget, plain, Crew::default());
                         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                         for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed))
                         {
@@ -70,7 +72,7 @@ impl Solver {
                 flow
             }),
         };
-        self.threads = own_threads;
+        self.crew = crew;
         flow
     }
 }

@@ -3,15 +3,18 @@
 //! The method is that of Lemoine and Viennot (2012) and of Beling and Rogalski (2020). It leaves most options unseen,
 //! so it would miss a cycle: it is only for rules under which play always ends.
 
-use super::Solved;
 use super::effort::effort;
 use super::grundy::GrundySearch;
 use super::known::Known;
 use super::moves::each_option;
 use super::pairing::copying_wins;
+use super::path::Solved;
 use super::region::{Part, Piece};
 use crate::base::stack;
 use crate::theory::Player;
+
+/// A smaller region is solved too soon for two threads to meet in it.
+const MOVES_TO_CLAIM: u32 = 12;
 
 /// An option whose value the memo does not give.
 struct Lead<const N: usize> {
@@ -44,7 +47,7 @@ impl<const N: usize> GrundySearch<'_, N> {
     /// Learns whether a region has the value `asked`, which is small, or else its value if none is asked.
     pub fn probe(&mut self, piece: &Piece<N>, mut known: Known, asked: Option<u32>) -> Solved<Known> {
         stack::deep(|| self.narrow(piece, &mut known, asked))?;
-        self.memo.set(piece, known, self.budget)?;
+        self.memo.update(piece, |before| known.and(before.unwrap_or_default()), self.budget)?;
         Ok(known)
     }
 
@@ -116,16 +119,30 @@ impl<const N: usize> GrundySearch<'_, N> {
         let mut order = Vec::with_capacity(options.leads.len());
         order.extend(options.leads.iter().filter_map(|lead| Some((lead.rank(value)?, lead))));
         order.sort_by_key(|&(rank, _)| rank);
-        for (_, lead) in order {
-            let mut wanted = value ^ lead.solved;
-            for side in &options.sides[lead.sides.clone()] {
-                wanted ^= self.region(side)?;
+        let mut put_off = vec![];
+        for (place, (_, lead)) in order.into_iter().enumerate() {
+            // The first lead is mostly the right one, so all threads follow it.
+            let claims = self.claims.filter(|_| place > 0 && lead.moves >= MOVES_TO_CLAIM);
+            match claims.map(|claims| claims.claim(&lead.main)) {
+                Some(None) => put_off.push(lead),
+                _claim if self.leads_to(options, lead, value)? => return Ok(true),
+                _ => {}
             }
-            if self.has_value(&lead.main, wanted)? {
+        }
+        for lead in put_off {
+            if self.leads_to(options, lead, value)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn leads_to(&mut self, options: &Options<N>, lead: &Lead<N>, value: u32) -> Solved<bool> {
+        let mut wanted = value ^ lead.solved;
+        for side in &options.sides[lead.sides.clone()] {
+            wanted ^= self.region(side)?;
+        }
+        self.has_value(&lead.main, wanted)
     }
 
     fn has_value(&mut self, piece: &Piece<N>, value: u32) -> Solved<bool> {

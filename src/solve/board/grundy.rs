@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Solved;
+use super::claims::Claims;
 use super::known::Known;
 use super::memo::Memo;
 use super::moves::each_option;
+use super::path::{Path, Solved};
 use super::region::{Part, Piece};
 use super::rules::Rules;
 use crate::base::{Budget, stack};
@@ -13,8 +14,11 @@ use crate::theory::Player;
 
 pub struct GrundySearch<'a, const N: usize> {
     pub rules: &'a Rules,
-    pub memo: &'a mut Memo<Known, N>,
+    pub memo: &'a Memo<Known, N>,
     pub budget: &'a Budget,
+    pub path: Path<N>,
+    /// Where several threads search.
+    pub claims: Option<&'a Claims>,
 }
 
 impl<const N: usize> GrundySearch<'_, N> {
@@ -36,11 +40,11 @@ impl<const N: usize> GrundySearch<'_, N> {
         if let Some(value) = known.value() {
             return Ok(value);
         }
-        self.memo.open(piece)?;
+        self.path.enter(piece)?;
         let solved = stack::deep(|| self.mex(piece));
-        self.memo.close(piece);
+        self.path.leave(piece);
         let value = solved?;
-        self.memo.set(piece, Known::exactly(value), self.budget)?;
+        self.memo.update(piece, |_| Known::exactly(value), self.budget)?;
         Ok(value)
     }
 

@@ -31,6 +31,11 @@ impl Known {
         }
     }
 
+    /// What follows from both.
+    pub fn and(self, other: Known) -> Known {
+        self.value().or(other.value()).map_or(Known(self.0 | other.0), Known::exactly)
+    }
+
     /// How many of the values below `value` are not ruled out.
     pub fn open_below(self, value: u32) -> u32 {
         (!self.0 & !(u32::MAX << value.min(Known::SMALL))).count_ones()

@@ -1,35 +1,16 @@
-//! The regions that are solved, and those that are being solved.
+//! What is known of each region. Threads can share it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashTable;
 
-use super::Solved;
 use super::bits::Bits;
 use super::region::{Piece, Region, Size};
 use super::wide::Wide;
-use crate::base::{Budget, Error, Result, Set, hash_of};
+use crate::base::{Budget, Result, hash_of};
 
-/// Why a search gave no answer.
-pub enum Halt {
-    /// The board needs another engine.
-    Unsuitable,
-    Failed(Error),
-}
-
-impl Halt {
-    pub fn settle<T>(solved: Solved<T>) -> Result<Option<T>> {
-        match solved {
-            Ok(answer) => Ok(Some(answer)),
-            Err(Halt::Unsuitable) => Ok(None),
-            Err(Halt::Failed(error)) => Err(error),
-        }
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
+/// Each has a lock, and two threads seldom want the same one.
+const SHARDS: usize = 64;
 
 /// A region's fields lie beside the value so that it fills their padding: one narrow plane makes 16 bytes in all.
 struct Entry<B, V, const N: usize> {
@@ -46,33 +27,64 @@ impl<B: Bits, V, const N: usize> Entry<B, V, N> {
     }
 }
 
-struct Table<B, V, const N: usize>(HashTable<Entry<B, V, N>>);
+/// On a line of the cache of its own.
+#[repr(align(64))]
+struct Shard<B, V, const N: usize>(Mutex<HashTable<Entry<B, V, N>>>);
+
+impl<B, V, const N: usize> Shard<B, V, N> {
+    #[inline]
+    fn lock(&self) -> MutexGuard<'_, HashTable<Entry<B, V, N>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Table<B, V, const N: usize>(Box<[Shard<B, V, N>; SHARDS]>);
 
 impl<B: Bits, V: Copy, const N: usize> Table<B, V, N> {
+    fn new() -> Self {
+        Table(Box::new(std::array::from_fn(|_| Shard(Mutex::default()))))
+    }
+
     #[inline]
     fn hash(size: Size, planes: &[B; N]) -> u64 {
         hash_of(&(size, planes))
     }
 
+    /// Chosen by bits of the hash that the shard itself does not use.
     #[inline]
-    fn get(&self, Region { size, planes }: &Region<B, N>) -> Option<V> {
-        let found = self.0.find(Self::hash(*size, planes), |entry| entry.holds(*size, planes));
-        found.map(|entry| entry.value)
+    fn shard(&self, hash: u64) -> &Shard<B, V, N> {
+        &self.0[(hash >> 40) as usize % SHARDS]
     }
 
-    fn set(&mut self, Region { size, planes }: &Region<B, N>, value: V, budget: &Budget) -> Result<()> {
+    #[inline]
+    fn get(&self, Region { size, planes }: &Region<B, N>) -> Option<V> {
         let hash = Self::hash(*size, planes);
-        if let Some(entry) = self.0.find_mut(hash, |entry| entry.holds(*size, planes)) {
-            entry.value = value;
+        self.shard(hash).lock().find(hash, |entry| entry.holds(*size, planes)).map(|entry| entry.value)
+    }
+
+    fn update(
+        &self,
+        Region { size, planes }: &Region<B, N>,
+        new: impl FnOnce(Option<V>) -> V,
+        budget: &Budget,
+    ) -> Result<()> {
+        let hash = Self::hash(*size, planes);
+        let mut entries = self.shard(hash).lock();
+        if let Some(entry) = entries.find_mut(hash, |entry| entry.holds(*size, planes)) {
+            entry.value = new(Some(entry.value));
             return Ok(());
         }
         budget.count(1);
-        if self.0.len() == self.0.capacity() {
-            budget.reserve::<u8>(2 * self.0.allocation_size())?;
+        if entries.len() == entries.capacity() {
+            budget.reserve::<u8>(2 * entries.allocation_size())?;
         }
-        let entry = Entry { planes: planes.clone(), size: *size, value };
-        self.0.insert_unique(hash, entry, |entry| Self::hash(entry.size, &entry.planes));
+        let entry = Entry { planes: planes.clone(), size: *size, value: new(None) };
+        entries.insert_unique(hash, entry, |entry| Self::hash(entry.size, &entry.planes));
         Ok(())
+    }
+
+    fn total(&self, measure: impl Fn(&HashTable<Entry<B, V, N>>) -> usize) -> usize {
+        self.0.iter().map(|shard| measure(&shard.lock())).sum()
     }
 }
 
@@ -80,18 +92,11 @@ pub struct Memo<V, const N: usize> {
     single: Table<u64, V, N>,
     double: Table<u128, V, N>,
     wide: Table<Wide, V, N>,
-    /// The regions on the search's path.
-    open: Set<Piece<N>>,
 }
 
 impl<V: Copy, const N: usize> Memo<V, N> {
     pub fn new() -> Self {
-        Memo {
-            single: Table(HashTable::new()),
-            double: Table(HashTable::new()),
-            wide: Table(HashTable::new()),
-            open: Set::default(),
-        }
+        Memo { single: Table::new(), double: Table::new(), wide: Table::new() }
     }
 
     #[inline]
@@ -103,31 +108,22 @@ impl<V: Copy, const N: usize> Memo<V, N> {
         }
     }
 
-    /// Starts work on a region. If that has started already, play can go on for ever.
-    pub fn open(&mut self, piece: &Piece<N>) -> Solved<()> {
-        if self.open.insert(piece.clone()) { Ok(()) } else { Err(Halt::Unsuitable) }
-    }
-
-    /// Ends the work on a region, whether or not a value was found.
-    pub fn close(&mut self, piece: &Piece<N>) {
-        self.open.remove(piece);
-    }
-
-    pub fn set(&mut self, piece: &Piece<N>, value: V, budget: &Budget) -> Result<()> {
+    /// `new` is given what was known before.
+    pub fn update(&self, piece: &Piece<N>, new: impl FnOnce(Option<V>) -> V, budget: &Budget) -> Result<()> {
         match piece {
-            Piece::Single(region) => self.single.set(region, value, budget),
-            Piece::Double(region) => self.double.set(region, value, budget),
-            Piece::Wide(region) => self.wide.set(region, value, budget),
+            Piece::Single(region) => self.single.update(region, new, budget),
+            Piece::Double(region) => self.double.update(region, new, budget),
+            Piece::Wide(region) => self.wide.update(region, new, budget),
         }
     }
 
     pub fn len(&self) -> usize {
-        self.single.0.len() + self.double.0.len() + self.wide.0.len()
+        self.single.total(HashTable::len) + self.double.total(HashTable::len) + self.wide.total(HashTable::len)
     }
 
     pub fn bytes(&self) -> usize {
-        let wide_words: usize = self.wide.0.iter().map(|entry| N * entry.size.words()).sum();
-        let tables = self.single.0.allocation_size() + self.double.0.allocation_size() + self.wide.0.allocation_size();
-        tables + wide_words * size_of::<u64>()
+        let wide_words = self.wide.total(|entries| entries.iter().map(|entry| N * entry.size.words()).sum());
+        let narrow = self.single.total(HashTable::allocation_size) + self.double.total(HashTable::allocation_size);
+        narrow + self.wide.total(HashTable::allocation_size) + wide_words * size_of::<u64>()
     }
 }

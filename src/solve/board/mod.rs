@@ -5,6 +5,7 @@
 //! Where they show that play ends ([`ending`]), an impartial search skips most options ([`cutoff`]).
 
 mod bits;
+mod claims;
 mod cutoff;
 mod effort;
 mod ending;
@@ -14,6 +15,7 @@ mod known;
 mod memo;
 mod moves;
 mod pairing;
+mod path;
 mod region;
 mod rules;
 mod split;
@@ -23,14 +25,23 @@ mod tests;
 mod value;
 mod wide;
 
-use crate::base::{Budget, Result};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::base::{Budget, Crew, Fault, Result};
 use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
+use claims::Claims;
 use grundy::GrundySearch;
 use known::Known;
-use memo::{Halt, Memo};
+use memo::Memo;
+use path::{Halt, Path, Solved};
+use region::Part;
 use rules::Rules;
 use value::ValueSearch;
+
+/// A search gets help from other threads after this many steps.
+const STEPS_ALONE: u64 = 2_000_000;
 
 /// One ruleset's engine, with all that it has solved.
 ///
@@ -52,8 +63,8 @@ impl Boards {
     }
 
     /// The Grundy value of a board given row by row; none unless the rules are impartial.
-    pub fn grundy(&mut self, columns: usize, cells: &[char], budget: &Budget) -> Result<Option<u32>> {
-        Halt::settle(self.0.grundy(columns, cells, budget))
+    pub fn grundy(&mut self, columns: usize, cells: &[char], crew: &Crew, budget: &Budget) -> Result<Option<u32>> {
+        Halt::settle(self.0.grundy(columns, cells, crew, budget))
     }
 
     /// The canonical form of a board. Forms are remembered by id, so `forms` must be the same store each time.
@@ -75,45 +86,73 @@ impl Boards {
     pub fn bytes(&self) -> usize {
         self.0.bytes()
     }
-}
 
-type Solved<T> = std::result::Result<T, Halt>;
+    /// The most threads that have shared a search.
+    pub fn threads(&self) -> usize {
+        self.0.threads()
+    }
+}
 
 /// An [`Engine`] with any number of planes.
 trait Solver {
-    fn grundy(&mut self, columns: usize, cells: &[char], budget: &Budget) -> Solved<u32>;
+    fn grundy(&mut self, columns: usize, cells: &[char], crew: &Crew, budget: &Budget) -> Solved<u32>;
     fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Solved<Form>;
     fn len(&self) -> usize;
     fn bytes(&self) -> usize;
+    fn threads(&self) -> usize;
 }
 
 struct Engine<const N: usize> {
     rules: Rules,
     nimbers: Memo<Known, N>,
     values: Memo<Form, N>,
+    threads: usize,
 }
 
 impl<const N: usize> Engine<N> {
     fn boxed(rules: Rules) -> Box<dyn Solver + Send> {
-        Box::new(Engine::<N> { rules, nimbers: Memo::new(), values: Memo::new() })
+        Box::new(Engine::<N> { rules, nimbers: Memo::new(), values: Memo::new(), threads: 1 })
+    }
+
+    fn search(&self, parts: &[Part<N>], claims: Option<&Claims>, budget: &Budget) -> Solved<u32> {
+        GrundySearch { rules: &self.rules, memo: &self.nimbers, budget, path: Path::default(), claims }.sum(parts)
     }
 }
 
 impl<const N: usize> Solver for Engine<N> {
-    fn grundy(&mut self, columns: usize, cells: &[char], budget: &Budget) -> Solved<u32> {
+    fn grundy(&mut self, columns: usize, cells: &[char], crew: &Crew, budget: &Budget) -> Solved<u32> {
         if !self.rules.impartial {
             return Err(Halt::Unsuitable);
         }
         let parts = moves::parts_of_board(&self.rules, columns, cells, budget)?;
-        GrundySearch { rules: &self.rules, memo: &mut self.nimbers, budget }.sum(&parts)
+        let helpers = if self.rules.ends { crew.helpers(budget) } else { 0 };
+        if helpers == 0 {
+            return self.search(&parts, None, budget);
+        }
+        let trial = budget.begin_trial(STEPS_ALONE);
+        let alone = self.search(&parts, None, budget);
+        budget.end_trial(trial)?;
+        if !matches!(&alone, Err(Halt::Failed(error)) if error.fault == Fault::Allowance) {
+            return alone;
+        }
+        self.threads = 1 + helpers;
+        let (claims, is_over) = (Claims::new(), Arc::new(AtomicBool::new(false)));
+        let lead = || {
+            let value = self.search(&parts, Some(&claims), budget);
+            is_over.store(true, Ordering::Relaxed);
+            value
+        };
+        crew.together(helpers, budget, lead, |budget| {
+            drop(self.search(&parts, Some(&claims), &budget.for_worker(&is_over)))
+        })
     }
 
     fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Solved<Form> {
         if self.rules.impartial {
-            return Ok(forms.nimber(self.grundy(columns, cells, budget)?.into()));
+            return Ok(forms.nimber(self.grundy(columns, cells, &Crew::default(), budget)?.into()));
         }
         let parts = moves::parts_of_board(&self.rules, columns, cells, budget)?;
-        ValueSearch { rules: &self.rules, memo: &mut self.values, forms, budget }.sum(&parts)
+        ValueSearch { rules: &self.rules, memo: &self.values, forms, budget, path: Path::default() }.sum(&parts)
     }
 
     fn len(&self) -> usize {
@@ -122,5 +161,9 @@ impl<const N: usize> Solver for Engine<N> {
 
     fn bytes(&self) -> usize {
         self.nimbers.bytes() + self.values.bytes()
+    }
+
+    fn threads(&self) -> usize {
+        self.threads
     }
 }

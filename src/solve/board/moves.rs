@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Solved;
 use super::bits::Bits;
 use super::graph::Graph;
-use super::memo::Halt;
+use super::path::{Halt, Solved};
 use super::region::{Part, Parts, Piece, Region, Size};
 use super::rules::{Rule, Rules};
 use super::split::split;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Boards;
-use crate::base::{Budget, Limits, Map};
+use crate::base::{Budget, Crew, Limits, Map};
 use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
 
@@ -221,7 +221,11 @@ fn cut_offs_agree_with_the_plain_mex() {
             }
             let cells: Vec<char> = (0..size).map(|at| if held >> at & 1 == 1 { '.' } else { '#' }).collect();
             let expected = plain_grundy(held, &moves, &mut known);
-            assert_eq!(boards.grundy(columns, &cells, &budget).unwrap(), Some(expected), "seed {seed}");
+            assert_eq!(
+                boards.grundy(columns, &cells, &Crew::default(), &budget).unwrap(),
+                Some(expected),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -234,7 +238,7 @@ fn large_values_fall_back_on_the_mex() {
     let (mut boards, budget) = (Boards::new(&rules, &rules).unwrap(), budget());
     for n in [40, 31, 30, 32] {
         let (columns, cells) = board(&format!("{}x", ".".repeat(n)));
-        assert_eq!(boards.grundy(columns, &cells, &budget).unwrap(), Some(n as u32));
+        assert_eq!(boards.grundy(columns, &cells, &Crew::default(), &budget).unwrap(), Some(n as u32));
     }
 }
 
@@ -242,7 +246,7 @@ fn large_values_fall_back_on_the_mex() {
 fn cut_offs_skip_most_of_a_board() {
     let cram = rotated(&rewrite("..", "##"));
     let mut boards = Boards::new(&cram, &cram).unwrap();
-    assert_eq!(boards.grundy(6, &['.'; 30], &budget()).unwrap(), Some(2));
+    assert_eq!(boards.grundy(6, &['.'; 30], &Crew::default(), &budget()).unwrap(), Some(2));
     assert!(boards.len() < 40_000, "{}", boards.len());
 }
 
@@ -257,14 +261,17 @@ fn long_paths_are_dawsons_kayles() {
     let cram = rotated(&rewrite("..", "##"));
     let (mut boards, budget) = (Boards::new(&cram, &cram).unwrap(), budget());
     for n in [200, 129, 128, 65, 64, 0] {
-        assert_eq!(boards.grundy(n, &vec!['.'; n], &budget).unwrap(), Some(dawson[n]));
-        assert_eq!(boards.grundy(1, &vec!['.'; n], &budget).unwrap(), Some(dawson[n]));
+        assert_eq!(boards.grundy(n, &vec!['.'; n], &Crew::default(), &budget).unwrap(), Some(dawson[n]));
+        assert_eq!(boards.grundy(1, &vec!['.'; n], &Crew::default(), &budget).unwrap(), Some(dawson[n]));
     }
     assert!(boards.len() < 200 && boards.bytes() > 0);
     for (rows, columns) in [(14, 14), (17, 11), (9, 12), (3, 67)] {
         let on_path = |index: usize| index % columns == columns - 1 || index / columns == rows - 1;
         let cells: Vec<char> = (0..rows * columns).map(|index| if on_path(index) { '.' } else { '#' }).collect();
-        assert_eq!(boards.grundy(columns, &cells, &budget).unwrap(), Some(dawson[rows + columns - 1]));
+        assert_eq!(
+            boards.grundy(columns, &cells, &Crew::default(), &budget).unwrap(),
+            Some(dawson[rows + columns - 1])
+        );
     }
 }
 
@@ -272,7 +279,7 @@ fn long_paths_are_dawsons_kayles() {
 fn walls_edges_and_mirrors_mislead_nothing() {
     let grundy = |rules: &[Rewrite], text: &str| {
         let (columns, cells) = board(text);
-        Boards::new(rules, rules).unwrap().grundy(columns, &cells, &budget()).unwrap()
+        Boards::new(rules, rules).unwrap().grundy(columns, &cells, &Crew::default(), &budget()).unwrap()
     };
     let leap = [rewrite("x?.", ".?x")];
     assert_eq!([grundy(&leap, "x#."), grundy(&leap, ".#x")], [Some(1), Some(0)]);
@@ -301,7 +308,29 @@ fn an_engine_outlives_an_error() {
     let cram = rotated(&rewrite("..", "##"));
     let (mut boards, budget) = (Boards::new(&cram, &cram).unwrap(), budget());
     let trial = budget.begin_trial(1);
-    assert!(boards.grundy(5, &['.'; 20], &budget).is_err());
+    assert!(boards.grundy(5, &['.'; 20], &Crew::default(), &budget).is_err());
     budget.end_trial(trial).unwrap();
-    assert_eq!(boards.grundy(5, &['.'; 20], &budget).unwrap(), Some(2));
+    assert_eq!(boards.grundy(5, &['.'; 20], &Crew::default(), &budget).unwrap(), Some(2));
+}
+
+#[test]
+fn threads_agree_with_one_search() {
+    let (mut rng, crew, budget) = (Rng::with_seed(7), Crew::of(3), budget());
+    for (from, to) in [("..", "##"), (".?.", "#?#"), ("..", "#.")] {
+        let rules = rotated(&rewrite(from, to));
+        let [mut alone, mut shared] = [(); 2].map(|()| Boards::new(&rules, &rules).unwrap());
+        let (columns, rows) = if from == ".?." {
+            (11, 10)
+        } else if to == "##" {
+            (6, 6)
+        } else {
+            (5, 5)
+        };
+        for _ in 0..3 {
+            let cells: Vec<char> = (0..rows * columns).map(|_| if rng.usize(..9) == 0 { '#' } else { '.' }).collect();
+            let expected = alone.grundy(columns, &cells, &Crew::default(), &budget).unwrap();
+            assert_eq!(shared.grundy(columns, &cells, &crew, &budget).unwrap(), expected, "{from} {cells:?}");
+        }
+        assert_eq!((alone.threads(), shared.threads()), (1, 3), "{from} -> {to}");
+    }
 }

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Solved;
 use super::memo::Memo;
 use super::moves::each_option;
+use super::path::{Path, Solved};
 use super::region::{Part, Piece};
 use super::rules::Rules;
 use crate::base::{Budget, stack};
@@ -12,9 +12,10 @@ use crate::theory::{Form, Forms, Player};
 
 pub struct ValueSearch<'a, const N: usize> {
     pub rules: &'a Rules,
-    pub memo: &'a mut Memo<Form, N>,
+    pub memo: &'a Memo<Form, N>,
     pub forms: &'a mut Forms,
     pub budget: &'a Budget,
+    pub path: Path<N>,
 }
 
 impl<const N: usize> ValueSearch<'_, N> {
@@ -34,11 +35,11 @@ impl<const N: usize> ValueSearch<'_, N> {
         if let Some(value) = self.memo.get(piece) {
             return Ok(value);
         }
-        self.memo.open(piece)?;
+        self.path.enter(piece)?;
         let solved = stack::deep(|| self.build(piece));
-        self.memo.close(piece);
+        self.path.leave(piece);
         let value = solved?;
-        self.memo.set(piece, value, self.budget)?;
+        self.memo.update(piece, |_| value, self.budget)?;
         Ok(value)
     }
 

@@ -80,13 +80,31 @@ impl Cells {
         with_codes!(&mut self.codes, codes => codes[index] = code as _);
     }
 
-    /// Adds absent cells.
-    pub fn extend(&mut self, count: usize) {
-        with_codes!(&mut self.codes, codes => codes.resize(codes.len() + count, 0));
+    /// New cells are absent.
+    pub fn resize(&mut self, length: usize) {
+        with_codes!(&mut self.codes, codes => codes.resize(length, 0));
+    }
+
+    /// For each flag that is 1, sets the stamp of the code of that cell, counted from `start`. Others set that of
+    /// an absent cell, so that there is no branch to mispredict.
+    pub fn stamp(&self, start: usize, flags: &[u8], stamps: &mut [u8]) {
+        with_codes!(&self.codes, codes => {
+            let ((blocks, last_flags), codes) = (flags.as_chunks::<8>(), &codes[start..start + flags.len()]);
+            let (neighbours, last_codes) = codes.as_chunks::<8>();
+            for (&flags, codes) in blocks.iter().zip(neighbours).filter(|(flags, _)| **flags != [0; 8]) {
+                (0..8).for_each(|lane| stamps[codes[lane] as usize * usize::from(flags[lane])] = 1);
+            }
+            last_flags.iter().zip(last_codes).for_each(|(&flag, &code)| stamps[code as usize * usize::from(flag)] = 1);
+        });
     }
 
     pub fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
-        // Storage grow by at most a doubling, so one step wider is enough.
+        self.largest = code;
+        self.widen_for(code, budget)
+    }
+
+    pub fn widen_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
+        // Codes grow by little more than a doubling, so one step wider is enough.
         match &self.codes {
             Storage::Bytes(codes) if code > u8::MAX.into() => {
                 budget.reserve::<u16>(codes.len())?;
@@ -98,7 +116,6 @@ impl Cells {
             }
             _ => {}
         }
-        self.largest = code;
         Ok(())
     }
 }

@@ -1,9 +1,11 @@
 //! A table of Grundy values.
 
+use super::ahead::{Ahead, Behind};
 use super::cells::{ABSENT, Cells, FIRST_VALUE, Storage, UNKNOWN};
 use super::constraints::{Constraints, Standing};
 use super::lines::{Cursor, Lines, Sets};
-use super::{CellRules, Layout, Marks, Plan, RUN, Table};
+use super::marks::Marks;
+use super::{CellRules, Layout, Plan, RUN, Table};
 use crate::base::{Budget, Result};
 use crate::jit::{Codes, Exit, Marking};
 
@@ -15,6 +17,9 @@ pub struct Grundies {
     has_other_moves: bool,
     /// The codes of the options that are on no ray.
     marks: Marks,
+    ahead: Ahead,
+    /// How many cells the present call fills.
+    goal: usize,
     /// The coordinates in which a move has left the box.
     escapes: Vec<bool>,
 }
@@ -27,6 +32,8 @@ impl Grundies {
             constraints: Constraints::new(&plan.constraints, &layout),
             has_other_moves: plan.has_other_moves,
             marks: Marks::default(),
+            ahead: Ahead::default(),
+            goal: 0,
             escapes: vec![false; plan.order.len()],
             layout,
         })
@@ -40,7 +47,7 @@ impl Grundies {
         rules: &mut dyn CellRules,
     ) -> Result<()> {
         let (start, inner, first) = (self.len(), self.layout.inner(), cell[self.layout.inner()]);
-        self.cells.extend(standings.len());
+        self.cells.resize(start + standings.len());
         let (mut step, mut lines) = (0, vec![0; cursors.len()]);
         while step < standings.len() {
             if !self.has_other_moves {
@@ -59,10 +66,9 @@ impl Grundies {
                 Standing::ABSENT => ABSENT,
                 _ if standing != Standing::UNKNOWN && standing.0 != index => self.cells.get(standing.0),
                 _ => {
-                    let is_known = standing != Standing::UNKNOWN
-                        && (!self.has_other_moves || self.mark_options(cell, index, rules)?);
-                    let value = self.lines.sets().mex(&lines, self.has_other_moves.then_some(&self.marks));
-                    let code = value.filter(|_| is_known).map_or(UNKNOWN, |value| value + FIRST_VALUE);
+                    let value =
+                        if standing == Standing::UNKNOWN { None } else { self.value(cell, index, &lines, rules)? };
+                    let code = value.map_or(UNKNOWN, |value| value + FIRST_VALUE);
                     if code > self.cells.largest() {
                         self.make_room_for(code, rules.budget())?;
                     }
@@ -92,8 +98,27 @@ impl Grundies {
     #[cold]
     fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
         self.cells.make_room_for(code, budget)?;
-        self.marks.make_room_for((2 * code).max(if code > u8::MAX.into() { u16::MAX.into() } else { 0 }));
+        // A kernel has the room for marks built in, so that grows in long strides.
+        self.marks.make_room_for(if code < 128 { 0 } else { (2 * code).max(4095) });
         self.lines.make_room_for(code, budget)
+    }
+
+    /// The mex of a position's options, those on `lines` included, if all their values are to be had.
+    fn value(&mut self, cell: &[i64], here: usize, lines: &[usize], rules: &mut dyn CellRules) -> Result<Option<u32>> {
+        if !self.has_other_moves {
+            return Ok(self.lines.sets().mex(lines, None));
+        }
+        if self.ahead.is_due(here, self.cells.largest()) {
+            let Grundies { layout, cells, constraints, ahead, goal, .. } = self;
+            ahead.look(here..cells.len().max(*goal), Behind { layout, cells, constraints }, rules)?;
+        }
+        if let Some(marked) = self.ahead.marked(here, &self.cells) {
+            return Ok(self.lines.sets().mex(lines, Some(marked)).filter(|_| !marked.has(UNKNOWN)));
+        }
+        let before = rules.budget().steps();
+        let is_known = self.mark_options(cell, here, rules)?;
+        self.ahead.note(rules.budget().steps() - before, 1);
+        Ok(self.lines.sets().mex(lines, Some(self.marks.marked())).filter(|_| is_known))
     }
 
     /// False if the value of some option is not to be had.
@@ -101,13 +126,13 @@ impl Grundies {
         let Grundies { layout, cells, marks, escapes, .. } = self;
         marks.clear();
         let (stamps, stamp) = marks.raw();
-        match rules.natively(cell, layout, Marking { codes: cells.codes(), here, stamps, stamp })? {
+        match rules.natively(cell, layout, Marking { codes: cells.codes(), end: here, stamps, stamp })? {
             (Exit::GaveUp, _) => marks.clear(),
             (Exit::Escaped, axis) => {
                 escapes.get_mut(axis as usize).into_iter().for_each(|escape| *escape = true);
                 return Ok(false);
             }
-            _ => return Ok(!marks.has(UNKNOWN)),
+            _ => return Ok(!marks.marked().has(UNKNOWN)),
         }
         let mut is_known = true;
         let finished = rules.options(cell, &mut |parts| {
@@ -142,7 +167,11 @@ impl Table for Grundies {
     }
 
     fn bytes(&self) -> usize {
-        self.cells.bytes() + self.lines.bytes()
+        self.cells.bytes() + self.lines.bytes() + self.ahead.bytes()
+    }
+
+    fn threads(&self) -> usize {
+        self.ahead.threads
     }
 
     fn get(&self, cell: &[i64]) -> Option<u32> {
@@ -152,6 +181,7 @@ impl Table for Grundies {
 
     fn fill(&mut self, count: usize, rules: &mut dyn CellRules) -> Result<()> {
         let mut standings = vec![];
+        self.goal = count;
         while self.len() < count {
             let mut cell = self.layout.cell(self.len());
             let length = self.layout.run_from(&cell, count - self.len()).min(RUN);

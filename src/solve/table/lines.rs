@@ -1,7 +1,8 @@
 //! For each line along a ray, the set of the values seen on it so far. A cell's mex is then an OR of a few bitsets.
 
+use super::Layout;
 use super::cells::{ABSENT, FIRST_VALUE};
-use super::{Layout, Marks};
+use super::marks::Marked;
 use crate::base::{Budget, Result};
 
 /// The head of a line that passes an unknown cell, or comes from beyond the box.
@@ -188,7 +189,7 @@ impl Sets<'_> {
 
     /// The least value that is on none of the lines and whose code is not marked. None if a line is tainted.
     #[inline(always)]
-    pub fn mex(&self, lines: &[usize], marks: Option<&Marks>) -> Option<u32> {
+    pub fn mex(&self, lines: &[usize], marks: Option<Marked>) -> Option<u32> {
         let full = lines.iter().fold(0, |full, &line| self.data[line].max(full));
         if full == TAINTED {
             return None;

@@ -1,9 +1,9 @@
-//! A set of values that empties in constant time, for taking the mex.
+//! A set of codes that empties in constant time, for taking the mex.
 
-/// A value is in the set if its entry is the current stamp.
+/// A code is in the set if its entry is the current stamp.
 pub struct Marks {
-    stamps: Vec<u32>,
-    stamp: u32,
+    stamps: Vec<u8>,
+    stamp: u8,
 }
 
 impl Default for Marks {
@@ -13,20 +13,20 @@ impl Default for Marks {
 }
 
 impl Marks {
-    /// After this, any xor of numbers up to `value` can be marked.
-    pub fn make_room_for(&mut self, value: u32) {
-        self.stamps.resize(self.stamps.len().max((value as usize + 1).next_power_of_two()), 0);
+    /// After this, any xor of numbers up to `code` can be marked.
+    pub fn make_room_for(&mut self, code: u32) {
+        self.stamps.resize(self.stamps.len().max((code as usize + 1).next_power_of_two()), 0);
     }
 
     /// The entries and the stamp, for native code to mark with.
     #[inline]
-    pub fn raw(&mut self) -> (&mut [u32], u32) {
+    pub fn raw(&mut self) -> (&mut [u8], u8) {
         (&mut self.stamps, self.stamp)
     }
 
     #[inline]
     pub fn clear(&mut self) {
-        if self.stamp == u32::MAX {
+        if self.stamp == u8::MAX {
             self.stamps.fill(0);
             self.stamp = 0;
         }
@@ -34,24 +34,36 @@ impl Marks {
     }
 
     #[inline]
-    pub fn mark(&mut self, value: u32) {
-        self.stamps[value as usize] = self.stamp;
+    pub fn mark(&mut self, code: u32) {
+        self.stamps[code as usize] = self.stamp;
     }
 
     #[inline]
-    pub fn has(&self, value: u32) -> bool {
-        self.stamps.get(value as usize) == Some(&self.stamp)
+    pub fn marked(&self) -> Marked<'_> {
+        Marked { stamps: &self.stamps, stamp: self.stamp }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Marked<'a> {
+    pub stamps: &'a [u8],
+    pub stamp: u8,
+}
+
+impl Marked<'_> {
+    #[inline]
+    pub fn has(self, code: u32) -> bool {
+        self.stamps.get(code as usize) == Some(&self.stamp)
     }
 
     #[inline]
-    pub fn first_free(&self, from: u32) -> u32 {
-        let rest = self.stamps.get(from as usize..).unwrap_or(&[]);
-        // Whole blocks are compared at once, which vectorises.
-        let full = rest
-            .chunks_exact(16)
-            .take_while(|block| block.iter().fold(true, |all, &stamp| all & (stamp == self.stamp)))
-            .count();
-        let (from, rest) = (from + 16 * full as u32, &rest[16 * full..]);
-        from + rest.iter().position(|&stamp| stamp != self.stamp).unwrap_or(rest.len()) as u32
+    pub fn first_free(self, from: u32) -> u32 {
+        let (blocks, tail) = self.stamps.get(from as usize..).unwrap_or(&[]).as_chunks::<16>();
+        let full = u128::from_le_bytes([self.stamp; 16]);
+        let marked = match blocks.iter().position(|&block| u128::from_le_bytes(block) != full) {
+            Some(place) => 16 * place + (u128::from_le_bytes(blocks[place]) ^ full).trailing_zeros() as usize / 8,
+            None => 16 * blocks.len() + tail.iter().take_while(|&&stamp| stamp == self.stamp).count(),
+        };
+        from + marked as u32
     }
 }

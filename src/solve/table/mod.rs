@@ -3,6 +3,7 @@
 //! A table does not trust that moves fall or stay in the box. A cell that needs one not yet filled, or whose rules
 //! fail, is unknown, as is every cell that needs it; a question about such a cell goes to another engine.
 
+mod ahead;
 mod cells;
 mod constraints;
 mod grundies;
@@ -11,11 +12,12 @@ mod lines;
 mod marks;
 mod outcomes;
 
-use crate::base::{Budget, Result};
-use crate::jit::{Codes, Exit, Marking};
+use std::rc::Rc;
+
+use crate::base::{Budget, Crew, Result};
+use crate::jit::{Codes, Exit, Kernel, Marking, Storage};
 pub use grundies::Grundies;
 pub use layout::{Cell, Layout};
-pub use marks::Marks;
 pub use outcomes::Outcomes;
 
 /// The most cells that are filled between two polls of the budget.
@@ -44,10 +46,13 @@ pub struct Constraint {
 /// What a table asks of the rules. An error that they raise at the cell gives `None` or `false`.
 pub trait CellRules {
     fn budget(&self) -> &Budget;
+    fn crew(&self) -> &Crew;
     /// A clamp's bound, or 1 if a `require` holds and 0 if not.
     fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>>;
     /// Does what [`crate::jit::Kernel::run`] does for the moves that are on no ray, or gives up.
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)>;
+    /// A kernel with several lanes for those moves, if none splits a position or needs the interpreter.
+    fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Rc<Kernel>>;
     /// Visits each option that is on no ray: the coordinates of its positions, one after another.
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool>;
 }
@@ -64,4 +69,8 @@ pub trait Table {
     fn fill(&mut self, count: usize, rules: &mut dyn CellRules) -> Result<()>;
     /// The coordinates in which a move has left the box.
     fn escapes(&self) -> &[bool];
+    /// The most threads that have marked cells several at a time; 0 if all were marked one by one.
+    fn threads(&self) -> usize {
+        0
+    }
 }

@@ -149,7 +149,10 @@ impl Outcomes {
     }
 
     fn has_no_winning_move(&self, cell: &[i64], here: usize, rules: &mut dyn CellRules) -> Result<Option<bool>> {
-        match rules.natively(cell, &self.layout, Marking { codes: self.codes(), here, stamps: &mut [], stamp: 0 })?.0 {
+        match rules
+            .natively(cell, &self.layout, Marking { codes: self.codes(), end: here, stamps: &mut [], stamp: 0 })?
+            .0
+        {
             Exit::GaveUp => {}
             exit => return Ok((exit != Exit::Escaped).then_some(exit == Exit::Done)),
         }

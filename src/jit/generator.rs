@@ -1,0 +1,30 @@
+//! A program that lists the options of one position, for a search.
+
+use super::bounds::{Bounds, MAX_NESTS, SMALL};
+use super::program::{EMIT, Exit, Program, Runtime, Shared};
+use crate::base::Result;
+use crate::shape::{Interval, Rules};
+
+/// Emits each option of a position: the coordinates of its parts, one after another.
+pub struct Generator(Program);
+
+impl Generator {
+    pub fn compile(rules: &Rules) -> Option<Generator> {
+        let (bounds, moves) = (Bounds::of(rules)?, rules.all_moves().ok().filter(|moves| moves.len() <= MAX_NESTS)?);
+        let inputs = rules.vars[..rules.arity].iter().map(|var| Interval::new(var.low.max(-SMALL), SMALL)).collect();
+        let program = Program::compile(inputs, rules.vars.len(), false, |emitter| {
+            bounds.give_up_if_play_has_ended(emitter);
+            for one in moves {
+                emitter.nest(&one.steps, &mut |emitter, skip| {
+                    let row = bounds.target(emitter, one, true, skip).concat();
+                    emitter.request(EMIT, &row);
+                });
+            }
+        });
+        program.map(Generator)
+    }
+
+    pub fn run(&self, cell: &[i64], runtime: &mut dyn Runtime) -> Result<Exit> {
+        Ok(self.0.run(Shared::default(), cell, runtime)?.0)
+    }
+}

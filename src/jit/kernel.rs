@@ -1,0 +1,97 @@
+//! A program that marks the options of one cell of a table, or of several neighbours at once.
+
+use super::bounds::{Bounds, MAX_NESTS, SMALL};
+use super::lanes::Lanes;
+use super::marker::Marker;
+use super::program::{Codes, Exit, Program, Runtime, Shared};
+use crate::base::Result;
+use crate::shape::{Interval, Move, Rules};
+
+/// [`SMALL`] for a table with several coordinates, which keeps sums of two within 32 bits.
+const SMALLER: i128 = 1 << 30;
+
+/// What a kernel has built in.
+#[derive(Clone, Copy)]
+pub struct Format<'a> {
+    pub sides: &'a [usize],
+    pub strides: &'a [usize],
+    /// The coordinate along which the lanes lie.
+    pub inner: usize,
+    pub storage: Storage,
+}
+
+/// The part of a [`Format`] that changes as a table's values grow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Storage {
+    /// The bytes of a cell, or 0 for a bit.
+    pub width: usize,
+    /// How many cells are done at once. Each has a row of stamps.
+    pub lanes: usize,
+    /// The stamps of a row: a power of two, above any xor of values plus two. None are needed for bits.
+    pub room: usize,
+}
+
+impl Storage {
+    /// The distance between rows. Were it a power of two, all would fall on the same few lines of the cache.
+    pub fn pitch(self) -> usize {
+        if self.lanes > 1 { self.room + 320 } else { self.room }
+    }
+}
+
+/// A table's state at the cells that are being filled.
+pub struct Marking<'a> {
+    pub codes: Codes<'a>,
+    /// The cells before this one may be options. Its own code is that of no position.
+    pub end: usize,
+    pub stamps: &'a mut [u8],
+    pub stamp: u8,
+}
+
+/// Marks the codes of the options. In a table of bits it stops at the first that is a P-position.
+pub struct Kernel {
+    program: Program,
+    storage: Storage,
+}
+
+impl Kernel {
+    /// Several lanes are only for moves that split no position and need nothing of the interpreter.
+    pub fn compile(rules: &Rules, moves: &[&Move], format: Format) -> Option<Kernel> {
+        let Format { sides, strides, inner, storage } = format;
+        let Storage { width, lanes, room } = storage;
+        let is_sound = (width == 0 || room.is_power_of_two()) && i32::try_from(lanes * storage.pitch()).is_ok();
+        let bounds = Bounds::of(rules).filter(|_| is_sound && moves.len() <= MAX_NESTS)?;
+        (lanes == 1 || moves.iter().all(|one| one.parts.len() <= 1)).then_some(())?;
+        let most = |axis: usize| (sides[axis] as i128 - 1).min(if sides.len() > 1 { SMALLER } else { SMALL });
+        let mut inputs: Vec<Interval> = (0..sides.len()).map(|axis| Interval::new(0, most(axis))).collect();
+        if lanes > 1 {
+            // Away from the start of a row, many a `min` and test for a negative coordinate falls away.
+            inputs[inner] = Interval::new(lanes as i128, inputs[inner].high + 1 - lanes as i128);
+        }
+        let program = Program::compile(inputs, rules.vars.len(), false, |emitter| {
+            let marker = Marker::new(emitter, sides, strides, width, room);
+            if lanes > 1 {
+                Lanes::new(emitter, marker, inner, lanes, storage.pitch()).mark(emitter, &bounds, moves);
+            } else {
+                bounds.give_up_if_play_has_ended(emitter);
+                moves.iter().for_each(|one| marker.nest(emitter, &bounds, one, &one.steps));
+            }
+        });
+        program.filter(|program| lanes == 1 || !program.makes_calls()).map(|program| Kernel { program, storage })
+    }
+
+    /// After [`Exit::Escaped`], the result is the coordinate that left the box, or negative if none did.
+    #[inline]
+    pub fn run(&self, cell: &[i64], marking: Marking, runtime: &mut dyn Runtime) -> Result<(Exit, i64)> {
+        let Marking { codes, end, stamps, stamp } = marking;
+        let ((width, cells, length), storage) = (codes.raw(), self.storage);
+        // What the code's own checks rest on.
+        assert!(
+            width == storage.width
+                && end < length
+                && (storage.lanes == 1 || end >= storage.lanes)
+                && stamps.len() >= storage.lanes * storage.pitch()
+        );
+        let (cells, stamps, stamp) = (cells as usize, stamps.as_mut_ptr() as usize, stamp.into());
+        self.program.run(Shared { cells, end, stamps, stamp, ..Shared::default() }, cell, runtime)
+    }
+}
