@@ -38,6 +38,11 @@ pub fn all() -> Vec<Workload> {
         alone("retrograde-10m", &retrograde(10_000)),
         alone("sweep-1", SWEEP),
         Workload { threads: 2, ..alone("sweep-2", SWEEP) },
+        alone("table-1", DEAR_TABLE),
+        Workload { threads: 2, ..alone("table-2", DEAR_TABLE) },
+        alone("board-1", CRAM),
+        Workload { threads: 2, ..alone("board-2", CRAM) },
+        alone("misere", "print len(p_positions(misere(Wythoff), 30_000))"),
         alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),
         alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
     ]
@@ -87,6 +92,10 @@ game G[k](x, y) {
   reduce y
 }
 print [sum(grundy(G[k](x, y)) for x <= 400 for y <= 400) for k in 2..49]";
+
+const DEAR_TABLE: &str = "
+game G(n) { move n - t for t in 1..n if (t xor n) % 3 == 0 }
+print sum(grundy(G(n)) for n < 100_000)";
 
 /// A thousand positions a row. Coordinates of the kind `int` rule out a table.
 fn search(rows: usize) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::{Host, loops};
+use super::{Host, iterate};
 use crate::base::{Error, Result};
 use crate::ir::Operator;
 use crate::value::{Atom, Game, Items, Term, Value, number};
@@ -86,7 +86,7 @@ fn into_game(value: Value) -> Result<Game> {
 }
 
 fn into_items(host: &mut dyn Host, value: Value) -> Result<Arc<Items>> {
-    if let Value::List(items) = value { Ok(items) } else { Ok(Items::new(loops::to_vec(host, &value)?)) }
+    if let Value::List(items) = value { Ok(items) } else { Ok(Items::new(iterate::to_vec(host, &value)?)) }
 }
 
 /// Pays the time and checks the memory for `count` new items.

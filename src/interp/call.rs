@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::eval::machine_integer;
 use super::fold::Fold;
-use super::{Arguments, Frame, Host, boards, collections, hackenbush, numbers, position};
+use super::{Arguments, Frame, Host, Stream, boards, collections, hackenbush, numbers, position};
 use crate::base::{Error, Flow, Name, Result, stack, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
@@ -35,6 +35,18 @@ impl<'a> Frame<'a> {
         }
         let arguments = self.arguments(call, &call.unnamed)?;
         apply(self.host, &callee, arguments)
+    }
+
+    /// The items of a call of `p_positions`, which may be far too many for a list.
+    pub(super) fn stream(&mut self, source: &Expr) -> Result<Option<Stream>> {
+        let ExprKind::Call(call) = &source.kind else { return Ok(None) };
+        let is_asked = matches!(call.callee.kind, ExprKind::Global(index)
+            if matches!(self.owner.globals[index], Global::Value(Value::Builtin(Builtin::PPositions))));
+        if !is_asked || call.unnamed.len() != 2 || !call.named.is_empty() {
+            return Ok(None);
+        }
+        let arguments = self.arguments(call, &call.unnamed)?;
+        self.host.stream(&arguments).map_err(|error| self.locate(error, source))
     }
 
     fn arguments(&mut self, call: &Call, unnamed: &[Expr]) -> Result<Arguments> {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::{Arguments, Host, loops};
+use super::{Arguments, Host, iterate};
 use crate::base::{Budget, Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::value::{Style, Value};
@@ -16,7 +16,7 @@ pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Res
             _ => Err(host.budget().out_of_memory()),
         },
         Builtin::Subsets | Builtin::Tuples => {
-            let items = loops::to_vec(host, first)?;
+            let items = iterate::to_vec(host, first)?;
             choices(host.budget(), &items, arguments[1].as_count()?, builtin == Builtin::Tuples)
         }
         Builtin::Partitions => partitions(host.budget(), first.as_count()?),
@@ -31,9 +31,9 @@ pub fn len(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
         Value::Range(range) => Ok(range.len()),
         _ if let Some(items) = collection.items() => Ok(items.len().into()),
         _ => {
-            loops::refuse_endless(collection)?;
+            iterate::refuse_endless(collection)?;
             let mut count = 0u64;
-            loops::each(host, collection, &mut |_, _| {
+            iterate::each(host, collection, &mut |_, _| {
                 count += 1;
                 Ok(Flow::Continue)
             })?;

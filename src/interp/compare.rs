@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Constraints, Host, loops};
+use super::{Constraints, Host, iterate};
 use crate::base::{Error, Result, stack};
 use crate::ir::Comparison;
 use crate::value::Value;
@@ -83,7 +83,7 @@ fn equal(host: &mut dyn Host, a: &Value, b: &Value) -> Result<bool> {
         (Value::Text(_), Value::Grid(_)) | (Value::Grid(_), Value::Text(_)) => Ok(a == b),
         (Range(x), Range(y)) => Ok(x == y || (x.start >= x.end && y.start >= y.end)),
         (List(_) | Range(_) | Table(_) | Positions(_), List(_) | Range(_) | Table(_) | Positions(_)) => {
-            let (a, b) = (Value::list(loops::to_vec(host, a)?), Value::list(loops::to_vec(host, b)?));
+            let (a, b) = (Value::list(iterate::to_vec(host, a)?), Value::list(iterate::to_vec(host, b)?));
             equal(host, &a, &b)
         }
         (Definition(_) | Closure(_) | Builtin(_), Definition(_) | Closure(_) | Builtin(_)) => Ok(a == b),

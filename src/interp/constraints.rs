@@ -2,7 +2,7 @@
 
 use super::call::nested;
 use super::eval::machine_integer;
-use super::{Frame, Host, loops};
+use super::{Frame, Host, iterate};
 use crate::base::{Error, Result};
 use crate::ir::{self, Coordinate, Expr, Kind, Quoted};
 use crate::value::{Coords, Position, Ruleset, Value, number};
@@ -49,11 +49,11 @@ pub(super) fn conform(host: &mut dyn Host, coordinate: &Coordinate, value: &mut 
             None => Ok(!items.iter().any(Value::is_negative)),
         },
         (Kind::List, Value::Range(_)) => {
-            *value = Value::list(loops::to_vec(host, value)?);
+            *value = Value::list(iterate::to_vec(host, value)?);
             conform(host, coordinate, value)
         }
         (Kind::Set, Value::Range(_)) => {
-            *value = Value::set(loops::to_vec(host, value)?);
+            *value = Value::set(iterate::to_vec(host, value)?);
             Ok(true)
         }
         (Kind::Grid, _) => {

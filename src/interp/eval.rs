@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::{holds, member};
-use super::{Frame, Host, arithmetic, index, loops};
+use super::{Frame, Host, arithmetic, index, iterate};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
@@ -230,7 +230,7 @@ impl Frame<'_> {
 /// Adds an item to a collection. A range that is written there may be spread out.
 fn push_item(host: &mut dyn Host, item: &Expr, value: Value, spreads: bool, items: &mut Vec<Value>) -> Result<()> {
     if spreads && matches!(item.kind, ExprKind::Range { .. }) {
-        items.append(&mut loops::to_vec(host, &value).map_err(|error| error.at(item.span))?);
+        items.append(&mut iterate::to_vec(host, &value).map_err(|error| error.at(item.span))?);
     } else {
         items.push(value);
     }

@@ -4,7 +4,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::compare::{member, strict_order};
 use super::eval::set_of;
-use super::{Arguments, Host, arithmetic, loops};
+use super::{Arguments, Host, arithmetic, iterate};
 use crate::base::{Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::ir::Operator;
@@ -42,13 +42,13 @@ impl Fold {
             }
             (Builtin::Last, Value::List(items)) => return Ok(items.last().cloned().into()),
             (Builtin::List | Builtin::Set | Builtin::Sorted | Builtin::Reversed | Builtin::Tally, _) => {
-                fold.items = loops::to_vec(host, collection)?;
+                fold.items = iterate::to_vec(host, collection)?;
             }
             _ => {
                 if builtin != Builtin::First {
-                    loops::refuse_endless(collection)?;
+                    iterate::refuse_endless(collection)?;
                 }
-                loops::each(host, collection, &mut |host, item| fold.push(host, item))?;
+                iterate::each(host, collection, &mut |host, item| fold.push(host, item))?;
             }
         }
         fold.finish(options)

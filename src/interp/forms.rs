@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Frame, Host, arithmetic, loops};
+use super::{Frame, Host, arithmetic, iterate};
 use crate::base::Result;
 use crate::ir::Expr;
 use crate::value::{Atom, Game, Value, Written};
@@ -34,7 +34,7 @@ impl Frame<'_> {
 
 fn spread(host: &mut dyn Host, value: Value, options: &mut Vec<Game>) -> Result<()> {
     let games = if matches!(value, Value::List(_) | Value::Set(_) | Value::Range(_)) {
-        loops::to_vec(host, &value)?
+        iterate::to_vec(host, &value)?
     } else {
         vec![value]
     };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Host, collections, loops};
+use super::{Host, collections, iterate};
 use crate::base::{Error, Result, words};
 use crate::value::{Grid, Range, Ruleset, Value};
 
@@ -29,7 +29,7 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
             Ok(Value::Text(Arc::new(grid.text[cell(&grid, indices)?..][..1].into())))
         }
         (Value::Positions(_), _) => {
-            let listed = Value::list(loops::to_vec(host, operand)?);
+            let listed = Value::list(iterate::to_vec(host, operand)?);
             get(host, &listed, indices)
         }
         (Value::Tuple(_) | Value::List(_) | Value::Text(_) | Value::Range(_), [Value::Range(range)]) => {

@@ -1,11 +1,10 @@
-//! Runs loop nests, and iterates over collections and streams.
+//! Runs loop nests.
 
-use num_traits::ToPrimitive;
-
-use super::{Constraints, Frame, Horizon, Host};
+use super::iterate::{each, each_position, refuse_endless};
+use super::{Frame, Horizon};
 use crate::base::{Error, Flow, Result, words};
-use crate::ir::{Expr, Kind, Pattern, Slot, Step};
-use crate::value::{Position, Range, Ruleset, Value};
+use crate::ir::{Expr, Pattern, Slot, Step};
+use crate::value::{Position, Range, Value};
 
 type Body<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Flow>;
 /// May finish the loop some other way, and then stops it. None asks to be called again later.
@@ -40,29 +39,6 @@ impl Nest<'_> {
     }
 }
 
-/// Whatever lends a host to an iteration: the host itself, or a frame.
-pub trait Context {
-    fn host(&mut self) -> &mut dyn Host;
-}
-
-impl Context for Frame<'_> {
-    fn host(&mut self) -> &mut dyn Host {
-        self.host
-    }
-}
-
-impl Context for dyn Host + '_ {
-    fn host(&mut self) -> &mut dyn Host {
-        self
-    }
-}
-
-impl<H: Host> Context for H {
-    fn host(&mut self) -> &mut dyn Host {
-        self
-    }
-}
-
 impl Frame<'_> {
     /// Calls `body` for each case of the steps, until it stops.
     pub fn run(&mut self, steps: &[Step], body: Body) -> Result<Flow> {
@@ -92,6 +68,16 @@ impl Frame<'_> {
                     self.run_each(&Pattern::Slot(*slot), &range, inner, nest)
                 }
             },
+            Step::Each(pattern, source) if let Some(stream) = self.stream(source)? => {
+                for coords in stream {
+                    self.host.budget().tick()?;
+                    self.bind_coords(pattern, &coords)?;
+                    if nest.turn(self, inner)? == Flow::Stop {
+                        return Ok(Flow::Stop);
+                    }
+                }
+                Ok(Flow::Continue)
+            }
             Step::Each(pattern, source) => {
                 let collection = self.eval(source)?;
                 if let Some(horizon) = self.horizon.filter(|_| refuse_endless(&collection).is_err()) {
@@ -136,9 +122,7 @@ impl Frame<'_> {
         };
         let flow = each(self, &cut, &mut |frame, item| {
             let numbers = item.items().map_or(std::slice::from_ref(&item), |items| items);
-            let largest = numbers
-                .iter()
-                .fold(horizon.largest, |most, number| if let Value::Int(n) = number { most.max(*n) } else { most });
+            let largest = numbers.iter().filter_map(Value::small).fold(horizon.largest, i64::max);
             frame.horizon = Some(Horizon { largest, is_reached: true, ..horizon });
             frame.bind(pattern, item)?;
             nest.turn(frame, inner)
@@ -148,18 +132,9 @@ impl Frame<'_> {
     }
 
     fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], nest: &mut Nest) -> Result<Flow> {
-        if let (Value::Positions(stream), Pattern::Tuple(parts, _)) = (collection, pattern)
-            && parts.len() == stream.0.arity()
-            && parts.len() > 1
-        {
-            // The commonest query loop: no tuple is built only to be taken apart.
+        if let Value::Positions(stream) = collection {
             return each_position(self, &stream.0, stream.1, &mut |frame, coords| {
-                for (part, coord) in parts.iter().zip(coords) {
-                    match (part, coord) {
-                        (Pattern::Slot(slot), Value::Int(n)) => frame.slots[*slot] = Value::Int(*n),
-                        _ => frame.bind(part, coord.clone())?,
-                    }
-                }
+                frame.bind_coords(pattern, coords)?;
                 nest.turn(frame, inner)
             });
         }
@@ -206,6 +181,23 @@ impl Frame<'_> {
         Ok(flow)
     }
 
+    /// For the commonest query loops: no tuple is built only to be taken apart.
+    #[inline]
+    fn bind_coords(&mut self, pattern: &Pattern, coords: &[Value]) -> Result<()> {
+        match pattern {
+            Pattern::Tuple(parts, _) if parts.len() == coords.len() && parts.len() > 1 => {
+                parts.iter().zip(coords).try_for_each(|(part, coord)| match (part, coord) {
+                    (Pattern::Slot(slot), Value::Int(n)) => {
+                        self.slots[*slot] = Value::Int(*n);
+                        Ok(())
+                    }
+                    _ => self.bind(part, coord.clone()),
+                })
+            }
+            _ => self.bind(pattern, Position::coords_value(coords)),
+        }
+    }
+
     pub fn bind(&mut self, pattern: &Pattern, value: Value) -> Result<()> {
         match (pattern, &value) {
             (Pattern::Slot(slot), _) => self.slots[*slot] = value,
@@ -232,108 +224,4 @@ fn check_amount(amount: &Value) -> Result<()> {
         }
         _ => amount.as_integer().map(|_| ()),
     }
-}
-
-/// Visits the items of anything that has them.
-pub fn each<C: Context + ?Sized>(
-    context: &mut C,
-    collection: &Value,
-    visit: &mut dyn FnMut(&mut C, Value) -> Result<Flow>,
-) -> Result<Flow> {
-    let items: &mut dyn Iterator<Item = Value> = match collection {
-        Value::Positions(stream) => {
-            return each_position(context, &stream.0, stream.1, &mut |context, coords| {
-                visit(context, Position::coords_value(coords))
-            });
-        }
-        Value::Range(range) => match (range.start.to_i64(), range.end.to_i64()) {
-            (Some(start), Some(end)) => &mut (start..end).map(Value::Int),
-            _ => &mut big_range(range),
-        },
-        Value::Naturals => &mut (0..).map(Value::Int),
-        Value::Text(text) => &mut text.iter().map(|&letter| Value::Text(std::sync::Arc::new([letter][..].into()))),
-        _ => &mut collection.items().ok_or_else(|| not_a_collection(collection))?.iter().cloned(),
-    };
-    for item in items {
-        context.host().budget().tick()?;
-        if visit(context, item)? == Flow::Stop {
-            return Ok(Flow::Stop);
-        }
-    }
-    Ok(Flow::Continue)
-}
-
-fn big_range(range: &Range) -> impl Iterator<Item = Value> {
-    std::iter::successors(Some(range.start.clone()), |n| Some(n + 1)).take_while(|n| *n < range.end).map(Value::from)
-}
-
-fn not_a_collection(value: &Value) -> Error {
-    let hint = match value {
-        Value::Int(_) | Value::Big(_) => Some("to count, write `for k < n` or `for k in 1..n`"),
-        Value::Grid(_) => Some(r#"`cells(b, "x")` lists the cells that hold a symbol, and `str(b)` is a string"#),
-        Value::Game(_) => Some("`options(g)` and `parts(g)` are lists"),
-        Value::Ruleset(_) => Some("`positions(G, n)` gives its positions"),
-        _ => None,
-    };
-    value.is_not("a collection").maybe_hint(hint)
-}
-
-/// The items of a finite collection.
-pub fn to_vec(host: &mut dyn Host, collection: &Value) -> Result<Vec<Value>> {
-    refuse_endless(collection)?;
-    if let Value::Range(range) = collection {
-        host.budget().reserve::<Value>(range.len().to_usize().unwrap_or(usize::MAX))?;
-    }
-    let mut items = vec![];
-    each(host, collection, &mut |_, item| {
-        items.push(item);
-        Ok(Flow::Continue)
-    })?;
-    Ok(items)
-}
-
-pub fn refuse_endless(collection: &Value) -> Result<()> {
-    match collection {
-        Value::Naturals => Err(Error::new("`naturals` has no end").hint("give a range: `0..n`")),
-        Value::Positions(stream) if stream.1.is_none() => Err(Error::new("`positions(G)` has no end")
-            .hint("give a bound for the coordinates, `positions(G, 20)`, or write `prove`")),
-        _ => Ok(()),
-    }
-}
-
-/// Visits the positions with every coordinate in `0..=bound`, in lexicographic order.
-pub fn each_position<C: Context + ?Sized>(
-    context: &mut C,
-    ruleset: &Ruleset,
-    bound: Option<i64>,
-    visit: &mut dyn FnMut(&mut C, &[Value]) -> Result<Flow>,
-) -> Result<Flow> {
-    if let Some(other) = ruleset.rules().coordinates.iter().find(|c| !matches!(c.kind, Kind::Natural | Kind::Int)) {
-        return Err(Error::new(format!(
-            "only numbers can be listed, and the coordinate `{}` is not a number",
-            other.name
-        ))
-        .hint("build the coordinates with `tuples`, `subsets` or `partitions`"));
-    }
-    if bound.is_none() && ruleset.arity() > 1 {
-        refuse_endless(&Value::Positions((ruleset.clone(), None).into()))?;
-    }
-    context.host().expect(ruleset, &vec![bound; ruleset.arity()]);
-    let (last, mut constraints) = (bound.unwrap_or(i64::MAX), Constraints::of(ruleset));
-    let mut coords = vec![Value::Int(0); ruleset.arity()];
-    if last < 0 {
-        return Ok(Flow::Continue);
-    }
-    loop {
-        context.host().budget().tick()?;
-        if constraints.admit(context.host(), &coords)? && visit(context, &coords)? == Flow::Stop {
-            return Ok(Flow::Stop);
-        }
-        let Some(axis) = coords.iter().rposition(|coord| matches!(coord, Value::Int(n) if *n < last)) else { break };
-        if let Value::Int(n) = &mut coords[axis] {
-            *n += 1;
-        }
-        coords[axis + 1..].fill(Value::Int(0));
-    }
-    Ok(Flow::Continue)
 }

@@ -11,6 +11,7 @@ mod fold;
 mod forms;
 pub mod hackenbush;
 mod index;
+mod iterate;
 mod loops;
 mod moves;
 mod numbers;
@@ -27,12 +28,12 @@ use crate::base::{Budget, Flow, Map, Name, Result, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
-use crate::value::{Game, Linked, Ruleset, Value};
+use crate::value::{Coords, Game, Linked, Ruleset, Value};
 pub use boards::rewrites;
 pub use call::apply;
 pub use compare::member;
 pub use constraints::{Constraints, position};
-pub use loops::{each_position, to_vec};
+pub use iterate::{each_position, to_vec};
 pub use moves::{Label, Reached, labelled_moves, moves};
 
 /// What the evaluator needs from the session. Nothing of the host is borrowed while the evaluator runs, so a rule may
@@ -44,6 +45,8 @@ pub trait Host: std::any::Any {
     fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
     /// `grundy` or `outcome` of a position, if a table already has it. Such a position is known to exist.
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value>;
+    /// What `p_positions` would list, if a table can give them one at a time.
+    fn stream(&mut self, arguments: &Arguments) -> Result<Option<Stream>>;
     /// Says how far a loop will take each coordinate, so that a table can be sized once.
     fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]);
     /// The order of two games by value; none if they are confused.
@@ -81,6 +84,7 @@ pub type CaseTaker<'t> = &'t mut dyn FnMut(&mut dyn Host, &mut Vec<Value>) -> Re
 pub type Job<'j> = &'j (dyn Fn(&mut Frame) -> Result<Vec<Value>> + Sync);
 pub type JobTaker<'t> = &'t mut dyn FnMut(&mut dyn Host, usize, Option<Vec<Value>>) -> Result<Flow>;
 
+pub type Stream = Box<dyn Iterator<Item = Coords>>;
 pub type Values = SmallVec<[Value; 4]>;
 
 #[derive(Default)]

@@ -25,7 +25,12 @@ pub struct Additions {
 /// Coordinates as one vector, if they are machine integers and lists of them.
 pub fn entries(coords: &[Value]) -> Option<Vec<i64>> {
     let all = coords.iter().flat_map(|coord| coord.items().map_or(std::slice::from_ref(coord), |items| &items[..]));
-    all.map(|entry| if let Value::Int(n) = entry { Some(*n) } else { None }).collect()
+    all.map(Value::small).collect()
+}
+
+/// How many of those entries each coordinate has.
+pub fn lengths(coords: &[Value]) -> Vec<usize> {
+    coords.iter().map(|coord| coord.items().map_or(1, |items| items.len())).collect()
 }
 
 impl Additions {
@@ -43,8 +48,7 @@ impl Specialiser<'_> {
     fn additions(&mut self, Position { ruleset, coords }: &Position) -> Reach<Additions> {
         let game = ruleset.rules();
         let start = or_out_of_reach(entries(coords).filter(|all| all.len() <= MAX_ENTRIES && game.clamps.is_empty()))?;
-        let lengths: Vec<usize> = coords.iter().map(|coord| coord.items().map_or(1, |items| items.len())).collect();
-        let (mut scope, before) = or_out_of_reach(self.enter(ruleset, &lengths))?;
+        let (mut scope, before) = or_out_of_reach(self.enter(ruleset, &lengths(coords)))?;
         let natural = self.vars.iter().map(|var| var.low == 0).collect();
         let mut moves = vec![];
         for rule in &game.moves {

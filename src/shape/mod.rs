@@ -21,7 +21,7 @@ mod specialise;
 mod term;
 
 pub use crate::value::Rewrite;
-pub use additions::{Additions, entries};
+pub use additions::{Additions, entries, lengths};
 pub use claim::Claim;
 pub use goals::{Condition, Relation};
 pub use heaps::{HeapRules, Take, heap_rules};

@@ -106,7 +106,7 @@ impl Position {
 
     /// The coordinates, if all are machine integers.
     pub fn cell(&self) -> Option<SmallVec<[i64; 4]>> {
-        self.coords.iter().map(|coord| if let Value::Int(n) = coord { Some(*n) } else { None }).collect()
+        self.coords.iter().map(Value::small).collect()
     }
 
     pub fn brief(&self) -> String {

@@ -53,6 +53,12 @@ impl Value {
         matches!(self, Value::Int(_) | Value::Big(_))
     }
 
+    /// The machine integer that it is.
+    #[inline]
+    pub fn small(&self) -> Option<i64> {
+        if let Value::Int(n) = self { Some(*n) } else { None }
+    }
+
     pub fn is_number(&self) -> bool {
         self.is_integer() || matches!(self, Value::Fraction(_))
     }

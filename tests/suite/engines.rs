@@ -150,6 +150,7 @@ fn with_questions(rng: &mut Rng, names: &[&str], rules: &[String], bound: usize)
         format!("print [grundy(G({arguments})) {shuffled}]"),
         format!("print [outcome(G({arguments})) for {cell} in positions(G, {bound})]"),
         format!("print p_positions(G, {})", rng.usize(..=bound)),
+        format!("print [{cell} for {cell} in p_positions(G, {})]", rng.usize(..=bound)),
         format!("print [winning_moves(G({arguments})) for {cell} in cells[max(len(cells) - 3, 0)..]]"),
     ];
     rng.shuffle(&mut questions);
@@ -200,6 +201,18 @@ fn rules_of_every_kind_together() {
     tables_agree(5, |rng, names| {
         let constraints = [some(rng, 0..=2, |rng| clamp(rng, names)), some(rng, 0..=1, |rng| require(rng, names))];
         [constraints.concat(), some(rng, 2..=4, |rng| any_move(rng, names))].concat()
+    });
+}
+
+#[test]
+fn misere_tables() {
+    engines_agree(20, 200, |rng| {
+        let (dimensions, bound) = pick(rng, &[(1, 50), (2, 11), (2, 11), (3, 4)]);
+        let names = &NAMES[..dimensions];
+        let constraints = [some(rng, 0..=1, |rng| clamp(rng, names)), some(rng, 0..=1, |rng| require(rng, names))];
+        let rules = [constraints.concat(), some(rng, 1..=3, |rng| any_move(rng, names))].concat();
+        let program = with_questions(rng, names, &rules, bound);
+        program.replace("game G", "game Normal").replace("let cells", "let G = misere(Normal)\nlet cells")
     });
 }
 

@@ -264,6 +264,19 @@ fn tables_of_outcomes() {
 }
 
 #[test]
+fn misere_games_get_tables() {
+    let game = format!("game Normal(x, y) {{ {}; reduce x }}\nlet G = misere(Normal)", moves(&mut Rng::with_seed(12)));
+    agrees(&format!("{game}\n{GRUNDY_VALUES}"), 0, NATIVE_TABLE);
+    agrees("print p_positions(misere(Wythoff), 60), misere(Wythoff(50, 61))", 0, "table of outcomes");
+}
+
+#[test]
+fn a_loop_does_not_list_the_p_positions() {
+    let program = "game G(x, y) { subtract 1 from x }; print count(x % 2 == 0 for (x, y) in p_positions(G, 1999))";
+    assert_eq!(run(&["--max-memory", "100M", "-e", program]).output(), "2000000\n");
+}
+
+#[test]
 fn rays_that_raise_a_coordinate() {
     for (i, j) in [(1, 1), (2, 1), (1, 2)] {
         let rules = format!("reduce y; move (x - {i} * t, y + {j} * t) for t in 1..x");

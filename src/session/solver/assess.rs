@@ -1,6 +1,7 @@
 //! Decides who wins, by the first method that applies: Grundy values, canonical forms, or play itself.
 
 use super::Solver;
+use super::dense::Question;
 use crate::base::{Error, Fault, Result, words};
 use crate::prove::Measure;
 use crate::solve::arena::Verdict;
@@ -54,17 +55,18 @@ impl Solver {
     /// A Grundy value, normal or misère, from at most `allowed` new positions.
     pub(super) fn try_grundy(&mut self, game: &Game, allowed: usize) -> Attempt<Assessment> {
         match game.is_misere() {
-            true => self.misere_grundy(game, allowed).map(Assessment::MisereGrundy),
+            true => match self.tabled(game, Question::Grundy, allowed)? {
+                Some(value) => Ok(Assessment::MisereGrundy(value as u32)),
+                None => self.search_misere_grundy(game, allowed).map(Assessment::MisereGrundy),
+            },
             false => self.nim_sum(game, allowed).map(Assessment::Grundy),
         }
     }
 
     /// A search for the Grundy value could follow an endless path, so it takes turns with a widening analysis.
     fn assess_impartial(&mut self, game: &Game, limit: Option<usize>) -> Attempt<Assessment> {
-        if let Some(position) = game.position().filter(|_| !game.is_misere())
-            && let Some(is_lost) = self.is_lost_by_table(position)?
-        {
-            return Ok(Assessment::IsLost(is_lost));
+        if let Some(value) = self.tabled(game, Question::Outcome, usize::MAX)? {
+            return Ok(Assessment::IsLost(value == 0));
         }
         if let Some(position) = game.position().filter(|position| self.is_beyond_tables(position)) {
             // Few of the positions below it may be reachable.

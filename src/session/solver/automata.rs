@@ -178,7 +178,7 @@ impl Solver {
             ((1 << bits) - 1, |cell: &[i64]| cell.iter().map(|&coord| coord as u64).collect::<Vec<u64>>());
         let points: Vec<Vec<u64>> = match if outcome == Outcome::P { self.lost_by_table(ruleset, bound)? } else { None }
         {
-            Some(cells) => cells.iter().map(|cell| natural(cell)).collect(),
+            Some(lost) => lost.cells().map(|cell| natural(&cell)).collect(),
             None => self
                 .sample(ruleset, Measure::Outcome, bound)?
                 .iter()

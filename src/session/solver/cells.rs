@@ -43,6 +43,10 @@ impl Compiled {
     }
 }
 
+pub fn coords(cell: &[i64]) -> Coords {
+    cell.iter().copied().map(Value::Int).collect()
+}
+
 #[cold]
 fn compile(rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<Kernel> {
     let mut moves: Vec<&Move> = vec![];
@@ -97,7 +101,7 @@ impl CellRules for Runner<'_> {
         {
             return Ok(Some(value));
         }
-        let coords: Coords = cell.iter().copied().map(Value::Int).collect();
+        let coords = coords(cell);
         tolerated(match index.checked_sub(self.rules.clamps.len()) {
             Some(index) => self.constraints.meets(self.solver, index, &coords).map(i64::from),
             None => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
@@ -126,39 +130,41 @@ impl CellRules for Runner<'_> {
         self.compiled.kernel(self.rules, self.other_rules, layout, storage).cloned()
     }
 
+    fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {
+        let flow = interp::moves(self.solver, self.ruleset, &coords(cell), Player::Left, &|_| true, &mut |_, _| {
+            Ok(Flow::Stop)
+        });
+        tolerated(flow.map(|flow| flow == Flow::Stop))
+    }
+
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
-        let coords: Coords = cell.iter().copied().map(Value::Int).collect();
+        let coords = coords(cell);
         if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
             return Ok(ending == Ending::Lose);
         }
         let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.solver.budget.steps());
-        let flow = interp::moves(
-            self.solver,
-            ruleset,
-            &coords,
-            Player::Left,
-            &|rule| self.other_rules[rule],
-            &mut |_, reached| {
-                parts.clear();
-                let mut push = |coords: &[Value]| {
-                    parts.extend(
-                        coords.iter().map_while(|coord| if let Value::Int(n) = coord { Some(*n) } else { None }),
-                    );
-                    coords.iter().all(|coord| matches!(coord, Value::Int(_)))
-                };
-                let fits = match reached {
-                Reached::Own(coords) => push(coords),
-                Reached::Game(game) => game.terms().iter().all(|term| {
-                    matches!(&term.atom, Atom::Position(position) if position.ruleset == *ruleset && push(&position.coords))
-                }),
-            };
-                if fits {
-                    visit(&parts);
-                }
-                Ok(Flow::stop_if(!fits))
-            },
-        );
+        let is_wanted = |rule: usize| self.other_rules[rule];
+        let flow = interp::moves(self.solver, ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
+            parts.clear();
+            let fits = push_integers(reached, ruleset, &mut parts);
+            if fits {
+                visit(&parts);
+            }
+            Ok(Flow::stop_if(!fits))
+        });
         self.compiled.interpreted += 4 + self.solver.budget.steps() - before;
         Ok(tolerated(flow)? == Some(Flow::Continue))
+    }
+}
+
+/// False unless the option is made of positions of the ruleset whose coordinates are machine integers.
+fn push_integers(option: Reached, ruleset: &Ruleset, parts: &mut Cell) -> bool {
+    let mut push = |coords: &[Value]| coords.iter().all(|coord| coord.small().map(|n| parts.push(n)).is_some());
+    match option {
+        Reached::Own(coords) => push(coords),
+        Reached::Game(game) => game.terms().iter().all(|term| match &term.atom {
+            Atom::Position(position) => position.ruleset == *ruleset && push(&position.coords),
+            _ => false,
+        }),
     }
 }

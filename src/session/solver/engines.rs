@@ -2,7 +2,7 @@
 
 use super::Solver;
 use super::automata::Theorem;
-use super::tables::{Dense, Question};
+use super::dense::{Dense, Question};
 use crate::base::{Map, Result, Span};
 use crate::interp;
 use crate::jit::Generator;
@@ -222,13 +222,14 @@ impl Solver {
         if self.plain {
             return Ok(Engine::Search);
         }
-        if self.is_hackenbush(ruleset) {
-            return Ok(Engine::Hackenbush);
-        }
-        if let [Some(left), Some(right)] =
-            [interp::rewrites(self, ruleset, Player::Left)?, interp::rewrites(self, ruleset, Player::Right)?]
-        {
-            return Ok(Boards::new(&left, &right).map_or(Engine::Search, |boards| Engine::Boards(Box::new(boards))));
+        if !ruleset.is_misere() {
+            if self.is_hackenbush(ruleset) {
+                return Ok(Engine::Hackenbush);
+            }
+            let [left, right] = Player::BOTH.map(|player| interp::rewrites(self, ruleset, player));
+            if let (Some(left), Some(right)) = (left?, right?) {
+                return Ok(Boards::new(&left, &right).map_or(Engine::Search, |boards| Engine::Boards(Box::new(boards))));
+            }
         }
         if let Some(rules) = self.heap_rules(ruleset)? {
             return Ok(Engine::Heaps(Box::new(Heaps::new(rules))));

@@ -2,9 +2,9 @@
 
 use super::Solver;
 use super::assess::{Assessment, POSITIONS_BEFORE_AN_AUTOMATON};
+use super::dense::Question;
 use super::engines::Engine;
 use super::space::Part;
-use super::tables::Question;
 use crate::base::{Budget, Error, Result};
 use crate::ir::Operator;
 use crate::prove::Measure;
@@ -99,23 +99,6 @@ impl Solver {
             Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => Ok(Ok(boards
                 .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.crew, &this.budget)?
                 .map(Value::from))),
-            _ => Ok(Ok(None)),
-        })?
-    }
-
-    /// Whether a position is P, if a table of outcomes is the way to tell.
-    pub(super) fn is_lost_by_table(&mut self, position: &Position) -> Attempt<Option<bool>> {
-        let index = self.examined(&position.ruleset)?;
-        if !matches!(&self.engines[index].engine, Engine::Dense(dense) if dense.has_outcomes) {
-            return Ok(None);
-        }
-        if let Some(value) = position.cell().and_then(|cell| self.engines[index].known(Question::Outcome, &cell)) {
-            return Ok(Some(value == 0));
-        }
-        self.with_engine(index, |this, engine| match engine {
-            Engine::Dense(dense) => Ok(this
-                .by_table(index, dense, Question::Outcome, position, usize::MAX)
-                .map(|value| value.map(|value| value == 0))),
             _ => Ok(Ok(None)),
         })?
     }

@@ -3,6 +3,7 @@
 mod assess;
 mod automata;
 mod cells;
+mod dense;
 mod engines;
 mod explain;
 mod grundy;
@@ -30,15 +31,15 @@ use num_bigint::BigInt;
 
 use crate::base::{Budget, Crew, Error, Fault, Flow, Result, Set, Span, stack};
 use crate::builtin::Builtin;
-use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker};
+use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
 use crate::ir::{Notation, Step};
 use crate::theory::{Canonical, Forms, Outcome};
 use crate::value::{Game, Linked, Ruleset, Value};
+use dense::Question;
 use engines::Engines;
 pub use proofs::Decision;
 use space::Space;
 use stats::Report;
-use tables::Question;
 
 pub struct Solver {
     pub budget: Budget,
@@ -114,6 +115,10 @@ impl Host for Solver {
         let value = self.engines[index]
             .known(if question == Builtin::Grundy { Question::Grundy } else { Question::Outcome }, cell)?;
         Some(if question == Builtin::Grundy { value.into() } else { Value::Outcome(Outcome::impartial(value == 0)) })
+    }
+
+    fn stream(&mut self, arguments: &Arguments) -> Result<Option<Stream>> {
+        self.stream_p_positions(arguments)
     }
 
     fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]) {

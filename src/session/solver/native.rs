@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Solver;
 use super::assess::Assessment;
+use super::dense::Question;
 use super::engines::Engine;
 use super::stats::Report;
-use super::tables::Question;
 use crate::base::{Budget, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, CaseTaker, Goal, Host};
@@ -156,8 +156,7 @@ impl Solver {
         let Some(cell) = shape::entries(&position.coords).filter(|cell| (1..=MAX_ENTRIES).contains(&cell.len())) else {
             return Ok(None);
         };
-        let lengths: Vec<usize> =
-            position.coords.iter().map(|coord| coord.items().map_or(1, |items| items.len())).collect();
+        let lengths = shape::lengths(&position.coords);
         if !entry.generators.contains_key(&lengths) && entry.generators.len() < MAX_GENERATORS {
             // A rule may ask about this very game while its constants are evaluated.
             entry.generators.insert(lengths.clone(), None);

@@ -31,7 +31,7 @@ fn record(found: Option<Period>, proved: bool) -> Value {
 
 /// Items other than moderate integers are only told apart, and have no saltus.
 fn read_off(items: &[Value]) -> Option<Period> {
-    let moderate = |item: &Value| if let Value::Int(n) = item { n.checked_mul(4).map(|_| *n) } else { None };
+    let moderate = |item: &Value| item.small().filter(|n| n.checked_mul(4).is_some());
     if let Some(numbers) = items.iter().map(moderate).collect::<Option<Vec<i64>>>() {
         return period::conjecture(&numbers, true);
     }

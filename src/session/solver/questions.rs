@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Solver;
-use super::engines::Engine;
 use super::options::Extent;
+use super::{Solver, cells};
 use crate::base::{Error, Flow, Result};
 use crate::builtin::{Builtin, Topic};
-use crate::interp::{self, Arguments, Host};
+use crate::interp::{self, Arguments, Host, Stream};
 use crate::solve::table::Cell;
 use crate::theory::{Outcome, Player};
-use crate::value::{Coords, Game, Position, Ruleset, Value};
+use crate::value::{Game, Position, Ruleset, Value};
 
 impl Solver {
     pub(super) fn answer(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value> {
@@ -76,20 +75,18 @@ impl Solver {
         Ok((game, if is_right { Player::Right } else { Player::Left }))
     }
 
-    pub(super) fn lost_by_table(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Option<Vec<Cell>>> {
-        let index = self.index_of(ruleset);
-        let by_table = |this: &mut Solver, engine: &mut Engine| match engine {
-            Engine::Dense(dense) if !ruleset.rules().is_puzzle => this.lost_cells(dense, ruleset, bound as usize),
-            _ => Ok(None),
-        };
-        self.with_engine(index, by_table)
+    /// `p_positions` for a loop, which need not hold them all.
+    pub(super) fn stream_p_positions(&mut self, arguments: &Arguments) -> Result<Option<Stream>> {
+        let lost = self.lost_by_table(arguments[0].as_ruleset()?, bound(&arguments[1])?)?;
+        Ok(lost.map(|lost| Box::new(lost.cells().map(|cell| cells::coords(&cell))) as Stream))
     }
 
     fn p_positions(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Value> {
-        if let Some(cells) = self.lost_by_table(ruleset, bound)? {
-            self.budget.reserve::<[Value; 8]>(cells.len())?;
-            let coords = |cell: Cell| Position::coords_value(&cell.into_iter().map(Value::Int).collect::<Coords>());
-            return Ok(cells.into_iter().map(coords).collect());
+        if let Some(lost) = self.lost_by_table(ruleset, bound)? {
+            self.budget.spend(8 * lost.len())?;
+            self.budget.reserve::<[Value; 8]>(lost.len())?;
+            let item = |cell: Cell| self.budget.tick().map(|()| Position::coords_value(&cells::coords(&cell)));
+            return lost.cells().map(item).collect::<Result<_>>().map(Value::list);
         }
         let mut found = vec![];
         interp::each_position(self, ruleset, Some(bound), &mut |this, coords| {

@@ -1,8 +1,8 @@
 //! What ran and why, for `--stats` and `:time`.
 
 use super::Solver;
+use super::dense::Question;
 use super::engines::{Engine, Entry};
-use super::tables::Question;
 use crate::base::{Sources, Span, words};
 use crate::ir::Kind;
 

@@ -25,6 +25,7 @@ impl Solver {
         Ok(match assessment {
             Assessment::Grundy(value) => Worth::Grundy(value),
             Assessment::MisereGrundy(value) => Worth::MisereGrundy(value.into()),
+            Assessment::IsLost(_) if game.is_misere() => Worth::MisereGrundy(self.grundy(game)?),
             Assessment::IsLost(_) => Worth::Grundy(self.grundy(game)?),
             Assessment::Form(form) => Worth::Value(self.exported(form)),
             Assessment::Verdict(_) | Assessment::Verdicts(_) | Assessment::Proved(_) => Worth::None,

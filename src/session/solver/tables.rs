@@ -1,160 +1,20 @@
 //! Decides whether a dense table is worth filling, which kind, and how large.
 
-use super::cells::{Compiled, Runner};
-use super::{Solver, stats};
-use crate::base::{Result, words};
-use crate::ir::{Expr, Kind};
-use crate::jit::Codes;
-use crate::shape::{self, Rules};
+use super::Solver;
+use super::cells::Runner;
+use super::dense::{Dense, Question};
+use super::engines::Engine;
+use crate::base::Result;
 use crate::solve::search::{Attempt, Halt};
-use crate::solve::table::{Cell, Constraint, Grundies, Layout, Outcomes, Plan, Table};
-use crate::value::{Position, Ruleset};
+use crate::solve::table::{Grundies, Layout, Lost, Outcomes, Table};
+use crate::value::{Game, Position, Ruleset};
 
-const MAX_ARITY: usize = 8;
 /// A table this small is filled without a second thought.
 const SMALL: usize = 1 << 10;
 /// A table pays once the search has met one position for this many cells.
 const CELLS_A_POSITION: usize = 128;
-/// A side jumps to the bound of the running loop when it is at least this fraction of it.
-const JUMP: usize = 16;
 /// A loop that walks off the end of a table has this fraction more filled, so that it seldom does.
 const AHEAD: usize = 32;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Question {
-    Grundy,
-    Outcome,
-}
-
-impl Question {
-    pub const BOTH: [Question; 2] = [Question::Grundy, Question::Outcome];
-}
-
-#[derive(Default)]
-struct Kept {
-    table: Option<Box<dyn Table>>,
-    /// Which sides were taken from a loop's bound. If one is outgrown, the bound moves, and the side doubles instead.
-    hinted: Vec<usize>,
-    compiled: Compiled,
-}
-
-pub struct Dense {
-    plan: Plan,
-    pub rules: Rules,
-    /// Whether every move falls in the plan's order.
-    pub ends: bool,
-    /// Whether outcomes can be had without Grundy values.
-    pub has_outcomes: bool,
-    /// Which rules are not made of rays.
-    other_rules: Vec<bool>,
-    /// By question.
-    kept: [Kept; 2],
-    /// How many positions the search has met on this ruleset's behalf.
-    searched: usize,
-}
-
-impl Dense {
-    pub fn plan(ruleset: &Ruleset, rules: Rules) -> Option<Dense> {
-        let game = ruleset.rules();
-        if rules.arity > MAX_ARITY
-            || ruleset.is_misere()
-            || game.coordinates.iter().any(|coordinate| coordinate.kind != Kind::Natural)
-        {
-            return None;
-        }
-        let (order, ends) = shape::fill_order(&rules);
-        let falls = |direction: &Vec<i64>| order.iter().map(|&axis| direction[axis]).find(|&step| step != 0) > Some(0);
-        let (mut rays, mut other_rules) = (vec![], vec![]);
-        for rule in &rules.moves {
-            // A ray would run on from a position where play has ended.
-            let moves = rule.as_ref().ok().filter(|_| game.endings.is_empty());
-            let own: Option<Vec<_>> =
-                moves.and_then(|moves| moves.iter().map(|one| shape::ray(&rules, one).filter(falls)).collect());
-            other_rules.push(own.is_none());
-            rays.extend(own.into_iter().flatten());
-        }
-        rays.sort();
-        rays.dedup();
-        let constraint = |clamps: Option<usize>, expr: &Expr| {
-            let slots = expr.reads();
-            Constraint { clamps, reads: (0..rules.arity).filter(|&axis| slots.contains(&game.slot_of(axis))).collect() }
-        };
-        let clamps = game.clamps.iter().map(|clamp| constraint(Some(clamp.coordinate), &clamp.bound));
-        let constraints =
-            clamps.chain(game.requires.iter().map(|require| constraint(None, &require.condition))).collect();
-        let plan =
-            Plan { order, rays, has_other_moves: other_rules.contains(&true) || !game.endings.is_empty(), constraints };
-        // A table of bits stops at the first winning move, so the other moves must be free of errors and cycles.
-        let is_plain = |one: &&shape::Move| {
-            one.parts.len() == 1 && !one.is_built && rules.always_falls(one) && !rules.can_fail_in_play(one)
-        };
-        let has_outcomes = game.endings.is_empty() && rules.all_moves().is_ok_and(|moves| moves.iter().all(is_plain));
-        Some(Dense { plan, rules, ends, has_outcomes, other_rules, kept: Default::default(), searched: 0 })
-    }
-
-    #[inline]
-    pub fn table(&self, question: Question) -> Option<&dyn Table> {
-        self.kept[question as usize].table.as_deref()
-    }
-
-    pub fn has_only_rays(&self) -> bool {
-        !self.plan.has_other_moves
-    }
-
-    pub fn method(&self, question: Question) -> String {
-        let kind = if question == Question::Grundy { "table of Grundy values" } else { "table of outcomes" };
-        let rays = (!self.plan.rays.is_empty()).then(|| words::plural(self.plan.rays.len(), "ray"));
-        let kept = &self.kept[question as usize];
-        let moves = if kept.compiled.is_native() { "native moves" } else { "interpreted moves" };
-        let others = self.plan.has_other_moves.then(|| moves.to_owned());
-        let lanes = match kept.table.as_ref().map_or(0, |table| table.threads()) {
-            0 => String::new(),
-            threads => format!(" in lanes{}", stats::on(threads)),
-        };
-        format!("{kind} ({}){lanes}", words::join(rays.into_iter().chain(others), " and "))
-    }
-
-    /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.
-    fn fills_its_box(&self) -> bool {
-        let is_unit = |ray: &&Vec<i64>| ray.iter().map(|step| step.abs()).sum::<i64>() == 1;
-        self.plan.rays.iter().filter(is_unit).count() == self.plan.order.len()
-    }
-}
-
-impl Kept {
-    /// Sides that hold the cell. They double, so that filling again costs a constant factor.
-    fn sides_for(&self, cell: &[i64], hints: &[Option<usize>]) -> Vec<usize> {
-        let side = |axis: usize| {
-            let (needed, old) =
-                (cell[axis] as usize + 1, self.table.as_ref().map_or(0, |table| table.layout().sides[axis]));
-            match hints[axis].map(|bound| bound + 1).filter(|&hint| hint >= needed && hint / JUMP <= needed) {
-                _ if needed <= old => old,
-                Some(hint) if !self.hinted.contains(&axis) => hint,
-                _ => needed.max(2 * old),
-            }
-        };
-        (0..cell.len()).map(side).collect()
-    }
-
-    /// Whether the cell lies just past what is filled, as the next case of a loop does.
-    fn is_next(&self, cell: &[i64]) -> bool {
-        let Some((layout, filled)) = self.table.as_ref().map(|table| (table.layout(), table.len())) else {
-            return false;
-        };
-        let reached = |axis: usize| {
-            if axis == layout.outer() { filled.div_ceil(layout.strides[axis]) } else { layout.sides[axis] }
-        };
-        (0..cell.len())
-            .map(|axis| (cell[axis] as usize + 1).saturating_sub(reached(axis)))
-            .fold(0, usize::saturating_add)
-            <= 2
-    }
-
-    /// How many cells of this layout are filled already.
-    fn filled(&self, layout: &Layout) -> Option<usize> {
-        self.table.as_ref().filter(|table| table.layout().sides == layout.sides).map(|table| table.len())
-    }
-}
 
 impl Solver {
     /// The Grundy value, or for an outcome any number that is 0 just if that is. It comes from a table, or from a
@@ -186,7 +46,11 @@ impl Solver {
                     return Ok(None);
                 }
                 let before = self.space.len();
-                let attempt = self.search_grundy(position, more / CELLS_A_POSITION - dense.searched);
+                let share = more / CELLS_A_POSITION - dense.searched;
+                let attempt = match dense.plan.is_misere {
+                    true => self.search_misere_grundy(&Game::from(position.clone()).with_misere(true), share),
+                    false => self.search_grundy(position, share),
+                };
                 dense.searched += self.space.len().saturating_sub(before);
                 if !matches!(attempt, Err(Halt::Spent)) {
                     return attempt.map(Some);
@@ -218,7 +82,7 @@ impl Solver {
         layout: Layout,
         count: usize,
     ) -> Result<&'d dyn Table> {
-        let Dense { plan, rules, other_rules, kept, .. } = dense;
+        let (Dense { plan, rules, other_rules, kept, .. }, ruleset) = (dense, &ruleset.with_misere(false));
         let kept = &mut kept[question as usize];
         let is_kept = kept.filled(&layout).is_some();
         // An error leaves the table half way through a row, so it is out of its place meanwhile.
@@ -234,39 +98,38 @@ impl Solver {
         Ok(&**kept.table.insert(table))
     }
 
-    /// The P-positions with every coordinate in `0..=bound`, in lexicographic order, if a table of outcomes has them all.
-    pub(super) fn lost_cells(
-        &mut self,
-        dense: &mut Dense,
-        ruleset: &Ruleset,
-        bound: usize,
-    ) -> Result<Option<Vec<Cell>>> {
-        let sides: Vec<usize> = dense
-            .rules
-            .clamped(&vec![Some(bound); ruleset.arity()])
-            .into_iter()
-            .flatten()
-            .map(|most| most + 1)
-            .collect();
-        let Some(layout) = Layout::new(&dense.plan.order, &sides).filter(|_| dense.has_outcomes) else {
+    /// The P-positions with every coordinate in `0..=bound`, if a table of outcomes has them all.
+    pub(super) fn lost_by_table(&mut self, ruleset: &Ruleset, bound: i64) -> Result<Option<Lost>> {
+        let index = self.index_of(ruleset);
+        self.with_engine(index, |this, engine| match engine {
+            Engine::Dense(dense) if dense.has_outcomes && !ruleset.rules().is_puzzle => {
+                let bounds = dense.rules.clamped(&vec![Some(bound as usize); ruleset.arity()]);
+                let sides: Vec<usize> = bounds.into_iter().flatten().map(|most| most + 1).collect();
+                let Some(layout) = Layout::new(&dense.plan.order, &sides) else { return Ok(None) };
+                let count = sides[layout.outer()].saturating_mul(layout.strides[layout.outer()]);
+                this.budget.reserve::<u8>(count / 8)?;
+                Lost::of(this.fill(dense, Question::Outcome, ruleset, layout, count)?, &sides, &this.budget)
+            }
+            _ => Ok(None),
+        })
+    }
+
+    /// The answer of [`Solver::by_table`] for a lone position, normal or misère, if its rules allow such a table.
+    pub(super) fn tabled(&mut self, game: &Game, question: Question, allowed: usize) -> Attempt<Option<u64>> {
+        let Some(position) = game.position() else { return Ok(None) };
+        let index = self.examined(&position.ruleset.with_misere(game.is_misere()))?;
+        let entry = &self.engines[index];
+        if !matches!(&entry.engine, Engine::Dense(dense) if dense.has_outcomes || question == Question::Grundy) {
             return Ok(None);
-        };
-        let count = sides[layout.outer()].saturating_mul(layout.strides[layout.outer()]);
-        self.budget.reserve::<u8>(count / 8)?;
-        let table = self.fill(dense, Question::Outcome, ruleset, layout, count)?;
-        let (Codes::Bits(lost, exists), true) = (table.codes(), table.len() >= count) else { return Ok(None) };
-        let mut cells = vec![];
-        for (place, &word) in lost[..count.div_ceil(64)].iter().enumerate().filter(|(_, word)| **word != 0) {
-            let word = word & exists.map_or(u64::MAX, |exists| exists[place]);
-            let bits = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
-                .take_while(|&rest| rest != 0);
-            let indices = bits.map(|rest| 64 * place + rest.trailing_zeros() as usize).filter(|&index| index < count);
-            cells.extend(indices.map(|index| table.layout().cell(index)));
-            self.budget.spend(word.count_ones() as usize * 8)?;
         }
-        if !dense.plan.order.is_sorted() {
-            cells.sort_unstable();
+        if let Some(value) = position.cell().and_then(|cell| entry.known(question, &cell)) {
+            return Ok(Some(value));
         }
-        Ok(Some(cells))
+        self.with_engine(index, |this, engine| match engine {
+            Engine::Dense(dense) => {
+                Ok(this.by_table(index, dense, question, position, allowed).map(|value| value.map(u64::from)))
+            }
+            _ => Ok(Ok(None)),
+        })?
     }
 }

@@ -55,7 +55,7 @@ impl Solver {
         }
         self.budget
             .reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
-        let largest = |axis: &Axis| if let Some(Value::Int(n)) = axis.ticks.iter().max() { Some(*n) } else { None };
+        let largest = |axis: &Axis| axis.ticks.iter().max().and_then(Value::small);
         self.expect(ruleset, &axes.iter().map(largest).collect::<Vec<_>>());
         let cells = self.cells(ruleset, &axes, &mut Coords::new(), &mut Constraints::of(ruleset))?;
         Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))

@@ -46,7 +46,7 @@ impl Solver {
         }
     }
 
-    pub(super) fn misere_grundy(&mut self, game: &Game, allowed: usize) -> Attempt<u32> {
+    pub(super) fn search_misere_grundy(&mut self, game: &Game, allowed: usize) -> Attempt<u32> {
         self.search_whole(game, allowed, Measure::MisereGrundy)
     }
 

@@ -316,16 +316,9 @@ fn an_engine_outlives_an_error() {
 #[test]
 fn threads_agree_with_one_search() {
     let (mut rng, crew, budget) = (Rng::with_seed(7), Crew::of(3), budget());
-    for (from, to) in [("..", "##"), (".?.", "#?#"), ("..", "#.")] {
+    for (from, to, rows, columns) in [("..", "##", 6, 6), ("...", "###", 6, 8), ("..", "#.", 4, 6)] {
         let rules = rotated(&rewrite(from, to));
         let [mut alone, mut shared] = [(); 2].map(|()| Boards::new(&rules, &rules).unwrap());
-        let (columns, rows) = if from == ".?." {
-            (11, 10)
-        } else if to == "##" {
-            (6, 6)
-        } else {
-            (5, 5)
-        };
         for _ in 0..3 {
             let cells: Vec<char> = (0..rows * columns).map(|_| if rng.usize(..9) == 0 { '#' } else { '.' }).collect();
             let expected = alone.grundy(columns, &cells, &Crew::default(), &budget).unwrap();

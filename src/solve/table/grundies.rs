@@ -1,5 +1,7 @@
 //! A table of Grundy values.
 
+use std::ops::Range;
+
 use super::ahead::{Ahead, Behind};
 use super::cells::{ABSENT, Cells, FIRST_VALUE, Storage, UNKNOWN};
 use super::constraints::{Constraints, Standing};
@@ -15,6 +17,7 @@ pub struct Grundies {
     lines: Lines,
     constraints: Constraints,
     has_other_moves: bool,
+    is_misere: bool,
     /// The codes of the options that are on no ray.
     marks: Marks,
     ahead: Ahead,
@@ -31,6 +34,7 @@ impl Grundies {
             lines: Lines::new(&plan.rays, &layout, budget)?,
             constraints: Constraints::new(&plan.constraints, &layout),
             has_other_moves: plan.has_other_moves,
+            is_misere: plan.is_misere,
             marks: Marks::default(),
             ahead: Ahead::default(),
             goal: 0,
@@ -84,10 +88,10 @@ impl Grundies {
     }
 
     /// The common case of [`Grundies::fill_run`], in which no line number wraps round and no storage moves. It stops
-    /// at the first cell that is unknown or has a record value, and gives the number of cells done.
+    /// at the first cell that is unknown, has a record value or may end a misère game, and gives the number of cells done.
     fn fill_by_rays(&mut self, start: usize, standings: &[Standing], cursors: &[Cursor]) -> usize {
-        let (largest, sets) = (self.cells.largest(), self.lines.sets());
-        let run = Run { start, standings, largest, sets };
+        let least = FIRST_VALUE + u32::from(self.is_misere);
+        let run = Run { start, standings, codes: least..self.cells.largest() + 1, sets: self.lines.sets() };
         match self.cells.storage() {
             Storage::Bytes(cells) => run.with(cells, cursors),
             Storage::Halves(cells) => run.with(cells, cursors),
@@ -103,8 +107,15 @@ impl Grundies {
         self.lines.make_room_for(code, budget)
     }
 
-    /// The mex of a position's options, those on `lines` included, if all their values are to be had.
     fn value(&mut self, cell: &[i64], here: usize, lines: &[usize], rules: &mut dyn CellRules) -> Result<Option<u32>> {
+        match self.mex(cell, here, lines, rules)? {
+            Some(0) if self.is_misere => Ok(rules.has_move(cell)?.map(|has_move| (!has_move).into())),
+            mex => Ok(mex),
+        }
+    }
+
+    /// The mex of a position's options, those on `lines` included, if all their values are to be had.
+    fn mex(&mut self, cell: &[i64], here: usize, lines: &[usize], rules: &mut dyn CellRules) -> Result<Option<u32>> {
         if !self.has_other_moves {
             return Ok(self.lines.sets().mex(lines, None));
         }
@@ -198,7 +209,8 @@ impl Table for Grundies {
 struct Run<'a> {
     start: usize,
     standings: &'a [Standing],
-    largest: u32,
+    /// The codes that need no second look.
+    codes: Range<u32>,
     sets: Sets<'a>,
 }
 
@@ -231,7 +243,7 @@ impl Run<'_> {
                     .sets
                     .mex(lines.as_ref(), None)
                     .map(|value| value + FIRST_VALUE)
-                    .filter(|&code| code <= self.largest);
+                    .filter(|code| self.codes.contains(code));
                 let Some(code) = code.and_then(|code| C::try_from(code).ok()) else { return index - self.start };
                 cells[index] = code;
                 code.into()

@@ -9,6 +9,7 @@ mod constraints;
 mod grundies;
 mod layout;
 mod lines;
+mod lost;
 mod marks;
 mod outcomes;
 
@@ -18,6 +19,7 @@ use crate::base::{Budget, Crew, Result};
 use crate::jit::{Codes, Exit, Kernel, Marking, Storage};
 pub use grundies::Grundies;
 pub use layout::{Cell, Layout};
+pub use lost::Lost;
 pub use outcomes::Outcomes;
 
 /// The most cells that are filled between two polls of the budget.
@@ -31,6 +33,8 @@ pub struct Plan {
     /// Directions that fall in that order.
     pub rays: Vec<Vec<i64>>,
     pub has_other_moves: bool,
+    /// A position without a move is won, and has the value 1. No move may split a position.
+    pub is_misere: bool,
     /// The clamps, then the `require`s.
     pub constraints: Vec<Constraint>,
 }
@@ -53,6 +57,8 @@ pub trait CellRules {
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)>;
     /// A kernel with several lanes for those moves, if none splits a position or needs the interpreter.
     fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Rc<Kernel>>;
+    /// Whether the position has any move, on a ray or not.
+    fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>>;
     /// Visits each option that is on no ray: the coordinates of its positions, one after another.
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool>;
 }

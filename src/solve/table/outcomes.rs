@@ -20,6 +20,7 @@ pub struct Outcomes {
     lines: Vec<u8>,
     constraints: Constraints,
     has_other_moves: bool,
+    is_misere: bool,
 }
 
 fn bit(words: &[u64], index: usize) -> bool {
@@ -43,6 +44,7 @@ impl Outcomes {
             lines: vec![0; count],
             constraints: Constraints::new(&plan.constraints, &layout),
             has_other_moves: plan.has_other_moves,
+            is_misere: plan.is_misere,
             layout,
         })
     }
@@ -83,14 +85,11 @@ impl Outcomes {
                 Standing::ABSENT => Some(false),
                 Standing::UNKNOWN => None,
                 Standing(other) if other != index => Some(bit(&self.lost, other)),
-                _ => {
-                    let wins_on_a_ray = along.iter().any(|cursor| self.lines[cursor.after(step)] != 0);
-                    if wins_on_a_ray || !self.has_other_moves {
-                        Some(!wins_on_a_ray)
-                    } else {
-                        self.has_no_winning_move(&cell, index, rules)?
-                    }
-                }
+                _ if along.iter().any(|cursor| self.lines[cursor.after(step)] != 0) => Some(false),
+                _ => match self.has_no_winning_move(&cell, index, rules)? {
+                    Some(true) if self.is_misere => rules.has_move(&cell)?,
+                    is_lost => is_lost,
+                },
             };
             match is_lost {
                 Some(true) => {
@@ -148,7 +147,11 @@ impl Outcomes {
         unsettled
     }
 
+    /// Among the moves that are on no ray.
     fn has_no_winning_move(&self, cell: &[i64], here: usize, rules: &mut dyn CellRules) -> Result<Option<bool>> {
+        if !self.has_other_moves {
+            return Ok(Some(true));
+        }
         match rules
             .natively(cell, &self.layout, Marking { codes: self.codes(), end: here, stamps: &mut [], stamp: 0 })?
             .0
