@@ -103,7 +103,7 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub stats: bool,
 
-    /// The most threads for a loop over rulesets [default: all cores]
+    /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N", global = true, value_parser = threads)]
     pub threads: Option<usize>,
 
