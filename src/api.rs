@@ -7,7 +7,7 @@ use crate::base::{self, Sources};
 use crate::cli::saving;
 use crate::render::{self, Format};
 use crate::session::{self, Console, Event, Options, Summary};
-use crate::value::Style;
+use crate::value::{Style, Value};
 
 const FORMAT: Format =
     Format { style: Style::Unicode, json: false, colour: false, colours_results: false, window: None, most: 128 << 20 };
@@ -67,17 +67,13 @@ impl Session {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn ask(&mut self, position: &str) -> Result<Answer, Error> {
-        let summary = self
-            .collect(position)?
-            .summary
-            .ok_or_else(|| self.error(&base::Error::new("expected a position, such as `Nim(3)`")))?;
-        let spelled = |value: &crate::value::Value| value.spelled(FORMAT.style, FORMAT.most).0;
+        let Some(summary) = self.collect(position)?.summary else {
+            return Err(self.error(&base::Error::new("expected a position, such as `Nim(3)`")));
+        };
+        let (spelled, worth) = (|value: &Value| value.spelled(FORMAT.style, FORMAT.most).0, summary.worth.value());
         Ok(Answer {
             outcome: summary.outcome.to_string(),
-            value: Some(summary.worth.value())
-                .filter(|value| *value != crate::value::Value::None)
-                .as_ref()
-                .map(spelled),
+            value: (worth != Value::None).then(|| spelled(&worth)),
             winning_moves: summary.winning.iter().flat_map(|winning| &winning.moves).map(spelled).collect(),
         })
     }

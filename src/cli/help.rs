@@ -123,9 +123,6 @@ pub fn about(name: &str, session: &Session) -> Result<String> {
         let usage = Usage::named(&format!(":{}", name.trim_start_matches(':')))?;
         return Ok(explained(&usage.form(), usage.help));
     }
-    if super::highlight::is_keyword(name) {
-        return Ok(explained(name, "This word is reserved, and has no use in this version."));
-    }
     Err(unknown(name, session))
 }
 
@@ -145,7 +142,6 @@ pub fn list(session: &Session) -> String {
     if own.is_empty() { "no definitions yet; `:help` lists the prelude's".to_owned() } else { own.join("\n") }
 }
 
-/// The keywords that have a use.
 pub fn keywords<'a>() -> impl Iterator<Item = &'a str> {
     KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied())
 }
@@ -174,4 +170,16 @@ fn paragraph<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
         column += 1 + name.len();
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::tokens::{RESERVED, RULE_WORDS};
+
+    #[test]
+    fn every_keyword_has_an_entry() {
+        for word in RESERVED.iter().chain(&RULE_WORDS) {
+            assert!(super::keywords().any(|known| known == *word), "{word}");
+        }
+    }
 }

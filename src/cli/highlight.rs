@@ -10,7 +10,7 @@ const STRING: &str = "32";
 const COMMENT: &str = "90";
 const PARTNER: &str = "1;4";
 
-pub fn is_keyword(word: &str) -> bool {
+fn is_keyword(word: &str) -> bool {
     RESERVED.contains(&word) || RULE_WORDS.contains(&word)
 }
 

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::base::{Error, Fault, Limits, Result};
+use crate::base::{Limits, Result};
 use crate::render::{self, Format};
 use crate::session::{Options, Session};
 use crate::value::Style;
@@ -67,8 +67,7 @@ fn options(arguments: &Arguments, screen: &Screen, interrupt: &Interrupt) -> Opt
             progress: if flags.json { None } else { screen.progress_hook() },
         },
         settings: arguments.settings(),
-        keep_going: false,
-        interactive: false,
+        ..Options::default()
     }
 }
 
@@ -90,7 +89,7 @@ fn run(arguments: &Arguments, options: Options, output: Output) -> u8 {
     let prompts = reads_input && io::stdin().is_terminal();
     let mut shell = Shell::new(Session::new(options), output, arguments.files.clone());
 
-    let mut result = run_arguments(&mut shell, &arguments.code);
+    let mut result = run_arguments(&mut shell, arguments, reads_input);
     if reads_input && !prompts {
         result = result.and_then(|()| script::run_standard_input(&mut shell));
     }
@@ -111,15 +110,16 @@ fn run(arguments: &Arguments, options: Options, output: Output) -> u8 {
     }
 }
 
-fn run_arguments(shell: &mut Shell, code: &[String]) -> Result<()> {
-    shell.run_files()?;
-    code.iter().enumerate().try_for_each(|(index, text)| {
+fn run_arguments(shell: &mut Shell, Arguments { files, code, .. }: &Arguments, reads_input: bool) -> Result<()> {
+    let is_last = |place: usize| !reads_input && place + 1 == files.len() + code.len();
+    for (index, file) in files.iter().enumerate() {
+        shell.session.options.is_last_text = is_last(index);
+        shell.run_file(file)?;
+    }
+    for (index, text) in code.iter().enumerate() {
         let name = if code.len() == 1 { "-e".to_owned() } else { format!("-e #{}", index + 1) };
-        shell.run_code(&name, text)
-    })
-}
-
-/// Whether nothing more should run after this error, even where a run goes on past others.
-fn stops_everything(error: &Error) -> bool {
-    matches!(error.fault, Fault::Interrupted | Fault::Closed)
+        shell.session.options.is_last_text = is_last(files.len() + index);
+        shell.run_code(&name, text)?;
+    }
+    Ok(())
 }

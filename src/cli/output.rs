@@ -57,14 +57,7 @@ impl Output {
             let gap = format!("({} left out)", words::plural(middle.len(), "line"));
             lines.splice(middle, [gap]);
         }
-        for text in lines {
-            let line = if self.format.json {
-                serde_json::json!({ "kind": "stats", "text": text }).to_string()
-            } else {
-                format!("stats: {text}")
-            };
-            self.screen.message(&(line + "\n"));
-        }
+        lines.iter().for_each(|line| self.screen.message(&self.format.stats(line)));
     }
 
     pub fn report(&mut self, error: &Error, sources: &Sources) {
@@ -111,36 +104,4 @@ impl Console for Output {
 fn unwritable(error: io::Error) -> Error {
     let fault = if error.kind() == io::ErrorKind::BrokenPipe { Fault::Closed } else { Fault::Invalid };
     Error::of(fault, format!("cannot write the output: {error}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::builtin::Builtin;
-    use crate::session::{Options, Session};
-
-    struct Passes(usize);
-
-    impl Console for Passes {
-        fn emit(&mut self, event: Event, _: &Sources) -> Result<()> {
-            self.0 += usize::from(matches!(event, Event::Passed));
-            Ok(())
-        }
-    }
-
-    #[test]
-    fn the_example_of_every_builtin_holds() {
-        for plain in [false, true] {
-            let (mut session, mut passes) = (Session::new(Options { plain, ..Options::default() }), Passes(0));
-            for builtin in Builtin::ALL {
-                // Definitions may stand before the claim.
-                let example = builtin.entry().example;
-                let (set_up, claim) = example.split_at(example.rfind("}; ").map_or(0, |at| at + 3));
-                let claim = format!("{set_up}assert {claim}");
-                let result = session.run_text(builtin.name(), &claim, &mut passes);
-                assert!(result.is_ok(), "{claim}: {result:?}");
-            }
-            assert_eq!(passes.0, Builtin::ALL.len());
-        }
-    }
 }

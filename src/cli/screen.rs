@@ -5,14 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{env, thread};
 
-use crate::base::{Progress, words};
+use crate::base::{Progress, ProgressHook, words};
 
 /// How long a result may wait in the buffer while the next is computed.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 const BUFFER_BYTES: usize = 64 << 10;
 const WIPE_LINE: &str = "\r\x1b[K";
-
-type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Screen(Arc<Mutex<Streams>>);

@@ -27,11 +27,7 @@ impl Shell {
         self.output.report(error, self.session.sources());
     }
 
-    pub fn run_files(&mut self) -> Result<()> {
-        self.files.clone().iter().try_for_each(|file| self.run_file(file))
-    }
-
-    fn run_file(&mut self, file: &Path) -> Result<()> {
+    pub fn run_file(&mut self, file: &Path) -> Result<()> {
         let result = self.session.run_file(file, &mut self.output);
         self.output.stats(self.session.take_stats());
         result
@@ -99,7 +95,7 @@ impl Shell {
             return Err(Error::new("there is no file to reload").hint("run one first, with `:load FILE`"));
         }
         self.session.forget_imports();
-        self.run_files()?;
+        self.files.clone().iter().try_for_each(|file| self.run_file(file))?;
         self.output.info(&format!("reloaded {}", words::list(self.files.iter().map(|file| file.display()), "and")))
     }
 

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use super::arguments::Arguments;
 use super::output::Output;
-use super::stops_everything;
 use crate::base::{Error, Fault, Result, Set, Sources, words};
 use crate::render;
 use crate::session::{Options, Session};
@@ -44,7 +43,7 @@ fn run_files(files: &[PathBuf], options: &Options, output: &mut Output) -> Resul
         let result = session.run_file(file, output);
         output.stats(session.take_stats());
         match result {
-            Err(error) if stops_everything(&error) => {
+            Err(error) if matches!(error.fault, Fault::Interrupted | Fault::Closed) => {
                 return Err(Error::of(error.fault, format!("{} in {}", error.message, file.display())));
             }
             Err(error) => output.report(&error, session.sources()),

@@ -4,7 +4,7 @@ use super::constraints::rule_slots;
 use super::{Arguments, Frame, Host, moves};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
-use crate::ir::{Patterns, Target};
+use crate::ir::{Expr, Patterns, Target};
 use crate::theory::Player;
 use crate::value::{Grid, Rewrite, Ruleset, Value};
 
@@ -74,7 +74,7 @@ pub(super) fn check_symbols(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Va
             );
             Ok(Flow::Continue)
         };
-        let reads = |exprs: Vec<&crate::ir::Expr>| exprs.iter().flat_map(|expr| expr.reads()).collect::<Vec<_>>();
+        let reads = |exprs: Vec<&Expr>| exprs.iter().flat_map(|expr| expr.reads()).collect::<Vec<_>>();
         if reads(vec![&patterns.from, &patterns.to]).iter().all(|&slot| slot < rules.parameters) {
             learn(&mut frame)?;
         } else if reads(rule.exprs()).iter().any(|slot| (rules.parameters..rules.slot_of(coords.len())).contains(slot))

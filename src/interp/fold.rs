@@ -40,6 +40,9 @@ impl Fold {
             (Builtin::Last | Builtin::Max | Builtin::Min, Value::Range(range)) if !range.len().is_zero() => {
                 return Ok(if builtin == Builtin::Min { range.start.clone() } else { &range.end - 1 }.into());
             }
+            (Builtin::Sum, Value::Range(range)) => {
+                return number::checked(range.len() * (&range.start + &range.end - 1) / 2);
+            }
             (Builtin::Last, Value::List(items)) => return Ok(items.last().cloned().into()),
             (Builtin::List | Builtin::Set | Builtin::Sorted | Builtin::Reversed | Builtin::Tally, _) => {
                 fold.items = iterate::to_vec(host, collection)?;

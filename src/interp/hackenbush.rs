@@ -67,14 +67,10 @@ pub(super) fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments)
     let (picture, edges) = (&arguments[0], edges(&arguments[0])?);
     host.budget().spend(edges.len())?;
     if builtin == Builtin::HackenbushEdges {
-        let letter = |colour| {
-            if colour == Colour::Blue {
-                "B"
-            } else if colour == Colour::Red {
-                "R"
-            } else {
-                "G"
-            }
+        let letter = |colour| match colour {
+            Colour::Blue => "B",
+            Colour::Red => "R",
+            Colour::Green => "G",
         };
         let triple =
             |edge: &Edge| Value::tuple(vec![edge.ends.0.into(), edge.ends.1.into(), Value::text(letter(edge.colour))]);

@@ -8,6 +8,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::Arguments;
 use crate::base::{Budget, Error, Result};
 use crate::builtin::Builtin;
+use crate::ir::Operator;
 use crate::value::{Value, number};
 
 /// A primality test cannot be interrupted, and takes about a second at this size.
@@ -75,7 +76,7 @@ fn divisors(budget: &Budget, x: &Value) -> Result<Value> {
         budget.reserve::<[Value; 4]>(known.saturating_mul(times))?;
         for index in 0..known * times {
             budget.spend(1 + x.words())?;
-            all.push(number::apply(crate::ir::Operator::Multiply, &all[index], &prime.into())?);
+            all.push(number::apply(Operator::Multiply, &all[index], &prime.into())?);
         }
     }
     all.sort();

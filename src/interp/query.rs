@@ -8,13 +8,13 @@ use std::cell::{Cell, RefCell};
 use super::fold::Fold;
 use super::loops::Nest;
 use super::{Frame, Goal, Host, Values, sweep};
-use crate::base::{Flow, Result, words};
+use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Step};
 use crate::value::Value;
 
 /// A case in which a claim is false or an error, in the frame's slots, turned into the error to report.
-pub type Blame<'b> = &'b mut dyn FnMut(&mut Frame) -> crate::base::Error;
+pub type Blame<'b> = &'b mut dyn FnMut(&mut Frame) -> Error;
 
 impl Frame<'_> {
     /// Calls `body` for each case, except those that `goal` shows not to matter. Or gives the goal's total.
@@ -118,8 +118,7 @@ impl Frame<'_> {
             })?;
             Ok(vec![Value::Bool(has_case)])
         };
-        let quietly =
-            |frame: &mut Frame, steps: &[Step]| check(frame, steps, &mut |_| crate::base::Error::new("it fails"));
+        let quietly = |frame: &mut Frame, steps: &[Step]| check(frame, steps, &mut |_| Error::new("it fails"));
         let mut has_case = false;
         sweep::run(self, all_steps, std::slice::from_ref(claim), &quietly, &mut |frame, steps, done| {
             has_case |= done.map_or_else(|| check(frame, steps, blame), Ok)?.contains(&Value::Bool(true));

@@ -71,7 +71,15 @@ impl Format {
     }
 
     pub fn note(&self, text: &str) -> String {
-        self.finish(if self.json { text.to_owned() } else { format!("note: {text}") }, "note", Vec::new)
+        self.remark("note", text)
+    }
+
+    pub fn stats(&self, line: &str) -> String {
+        self.remark("stats", line)
+    }
+
+    fn remark(&self, kind: &str, text: &str) -> String {
+        self.finish(if self.json { text.to_owned() } else { format!("{kind}: {text}") }, kind, Vec::new)
     }
 
     pub fn error(&self, error: &Error, sources: &Sources) -> String {

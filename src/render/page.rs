@@ -73,7 +73,7 @@ impl Page {
 
     fn too_long(&self) -> Error {
         Error::too_large(format!("this result is too large to print: the limit is {}", words::bytes(self.most)))
-            .hint("print it one item a line, as in `print x for x in xs`")
+            .hint("ask for a part of it; a collection can be printed one item a line, as in `print x for x in xs`")
     }
 }
 

@@ -29,6 +29,8 @@ pub fn help(builtin: Builtin) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::{Result, Sources};
+    use crate::session::{Console, Event, Options, Session};
 
     const INTRODUCTION: &str = "\
 # Built-in names
@@ -60,5 +62,30 @@ Each example is a claim that the tests check.
         }
         let stored = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
         assert!(stored == page(), "docs/builtins.md is stale: run `SPRAGUE_BLESS=1 cargo test --lib reference`");
+    }
+
+    struct Passes(usize);
+
+    impl Console for Passes {
+        fn emit(&mut self, event: Event, _: &Sources) -> Result<()> {
+            self.0 += usize::from(matches!(event, Event::Passed));
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn the_example_of_every_builtin_holds() {
+        for plain in [false, true] {
+            let (mut session, mut passes) = (Session::new(Options { plain, ..Options::default() }), Passes(0));
+            for builtin in Builtin::ALL {
+                // Definitions may stand before the claim.
+                let example = builtin.entry().example;
+                let (set_up, claim) = example.split_at(example.rfind("}; ").map_or(0, |at| at + 3));
+                let claim = format!("{set_up}assert {claim}");
+                let result = session.run_text(builtin.name(), &claim, &mut passes);
+                assert!(result.is_ok(), "{claim}: {result:?}");
+            }
+            assert_eq!(passes.0, Builtin::ALL.len());
+        }
     }
 }

@@ -5,15 +5,18 @@ mod codec;
 mod event;
 mod files;
 mod habits;
+mod imports;
 mod play;
 mod proof;
+mod report;
 mod scope;
+mod settings;
 mod solver;
 mod statement;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Budget, Crew, Error, Limits, Map, Name, Result, SourceId, Sources, Span, stack, words};
+use crate::base::{Budget, Crew, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack};
 use crate::builtin::Builtin;
 use crate::{prelude, syntax};
 pub use event::{Console, Event, Summary, Winning, Worth};
@@ -29,6 +32,8 @@ pub struct Options {
     pub limits: Limits,
     /// `--set NAME=EXPR`.
     pub settings: Vec<(String, String)>,
+    /// No text follows the next one, so every setting must have a `let` by its end.
+    pub is_last_text: bool,
     /// Report a failed claim as [`Event::Failed`] and go on.
     pub keep_going: bool,
     /// Note which `let`s hold a definition that has been replaced.
@@ -152,36 +157,18 @@ impl Session {
 
     /// Whether the text stops in the middle of a statement.
     pub fn is_incomplete(text: &str) -> bool {
-        stack::roomy(|| syntax::parse(SourceId::PRELUDE, text))
-            .is_err_and(|error| error.fault == crate::base::Fault::Incomplete)
+        stack::roomy(|| syntax::parse(SourceId::PRELUDE, text)).is_err_and(|error| error.fault == Fault::Incomplete)
     }
 
     /// A line for each engine and each long loop that has run since the last call.
     pub fn take_stats(&mut self) -> Vec<String> {
-        let mut seen = crate::base::Set::default();
-        self.solver
-            .take_reports()
-            .iter()
-            .map(|report| report.text(&self.sources))
-            .filter(|line| seen.insert(line.clone()))
-            .collect()
+        let (reports, mut seen) = (self.solver.take_reports(), Set::default());
+        reports.iter().map(|report| report.text(&self.sources)).filter(|line| seen.insert(line.clone())).collect()
     }
 
     /// Makes the next `import` of each file read it again.
     pub fn forget_imports(&mut self) {
         self.state.imported.clear();
-    }
-
-    /// The names of the `--set`s that have met no `let`.
-    pub fn untaken_settings(&self) -> impl Iterator<Item = &str> {
-        let untaken = self.options.settings.iter().zip(&self.settings_used).filter(|(_, used)| !**used);
-        untaken.map(|((name, _), _)| name.as_str())
-    }
-
-    pub fn check_settings(&self) -> Result<()> {
-        let Some(name) = self.untaken_settings().next() else { return Ok(()) };
-        Err(Error::new(format!("--set {name}: there is no top-level `let {name}`"))
-            .maybe_hint(words::did_you_mean(name, self.state.scope.names())))
     }
 
     /// Every name that is defined or built in, sorted.

@@ -146,7 +146,7 @@ impl Partial {
     /// The items of a constant collection of machine integers.
     pub fn integers(&self) -> Option<Vec<i64>> {
         let Partial::Known(value) = self else { return None };
-        value.items()?.iter().map(|item| if let Value::Int(n) = item { Some(*n) } else { None }).collect()
+        value.items()?.iter().map(Value::small).collect()
     }
 
     pub fn terms(&self) -> Vec<&Term> {

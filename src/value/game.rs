@@ -221,11 +221,10 @@ impl Game {
 
     /// The ruleset of a puzzle's position among its terms.
     pub fn puzzle(&self) -> Option<&Ruleset> {
-        let rulesets = self
-            .terms()
-            .iter()
-            .filter_map(|term| if let Atom::Position(position) = &term.atom { Some(&position.ruleset) } else { None });
-        rulesets.into_iter().find(|ruleset| ruleset.rules().is_puzzle)
+        self.terms().iter().find_map(|term| match &term.atom {
+            Atom::Position(Position { ruleset, .. }) if ruleset.rules().is_puzzle => Some(ruleset),
+            _ => None,
+        })
     }
 
     pub fn has_position(&self) -> bool {

@@ -133,18 +133,15 @@ impl Rewrite {
         });
         corners.filter_map(move |corner| {
             let place = |index: usize| corner + board.offset(index / self.columns, index % self.columns);
-            self.from
-                .iter()
-                .enumerate()
-                .all(|(index, cell)| cell.is_none_or(|cell| board.text[place(index)] == cell))
-                .then(|| {
-                    let mut after = board.clone();
-                    self.to
-                        .iter()
-                        .enumerate()
-                        .for_each(|(index, cell)| cell.iter().for_each(|&cell| after.text[place(index)] = cell));
-                    after
-                })
+            let fits = |(index, cell): (usize, &Option<char>)| cell.is_none_or(|cell| board.text[place(index)] == cell);
+            if !self.from.iter().enumerate().all(fits) {
+                return None;
+            }
+            let mut after = board.clone();
+            for (index, &cell) in self.to.iter().enumerate() {
+                after.text[place(index)] = cell.unwrap_or(board.text[place(index)]);
+            }
+            Some(after)
         })
     }
 }

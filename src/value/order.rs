@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Closure, Game, Items, Ruleset, Value, number};
-use crate::base::stack;
+use crate::base::{hash_of, stack};
 
 impl Value {
     fn rank(&self) -> u8 {
@@ -115,7 +115,7 @@ impl Ord for Game {
 
 impl Hash for Game {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        stack::deep(|| self.terms().iter().map(crate::base::hash_of).fold(0, u64::wrapping_add)).hash(state);
+        stack::deep(|| self.terms().iter().map(hash_of).fold(0, u64::wrapping_add)).hash(state);
     }
 }
 

@@ -131,3 +131,10 @@ fn help_and_version() {
     assert!(run(&["--help"]).output().contains("--max-memory"));
     assert!(run(&["--version"]).output().contains(env!("CARGO_PKG_VERSION")));
 }
+
+#[test]
+fn a_setting_without_a_let_is_refused_before_the_run() {
+    let refused = run(&["--set", "sizes=3", "-e", "let size = 1; print size"]).fails(2, "did you mean `size`?");
+    assert_eq!(refused.stdout, "");
+    assert_eq!(run(&["--set", "b=3", "-e", "print 0", "-e", "let (a, b) = (1, 2); print a + b"]).output(), "0\n4\n");
+}

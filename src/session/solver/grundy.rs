@@ -23,12 +23,10 @@ impl Solver {
                 Atom::Position(position) if !position.ruleset.rules().is_partizan => {
                     self.grundy_of(position, allowed)?
                 }
-                _ => self
-                    .try_form_of(term)
-                    .map(|form| self.forms.export(form))?
-                    .as_nimber()
-                    .ok_or(Halt::Partizan)?
-                    .into(),
+                _ => {
+                    let form = self.try_form_of(term)?;
+                    self.forms.export(form).as_nimber().ok_or(Halt::Partizan)?.into()
+                }
             };
             total = number::apply(Operator::Xor, &total, &value)?;
         }
@@ -65,21 +63,19 @@ impl Solver {
     }
 
     pub(super) fn grundy_of(&mut self, position: &Position, allowed: usize) -> Attempt<Value> {
-        match self.by_fast_engine(position, allowed)? {
-            Some(value) => Ok(value),
-            None if allowed > POSITIONS_BEFORE_AN_AUTOMATON && self.is_beyond_tables(position) => {
-                match self.search_grundy(position, POSITIONS_BEFORE_AN_AUTOMATON) {
-                    Err(Halt::Spent) => {
-                        match self.by_automaton(&position.ruleset, Measure::Grundy, &position.coords)? {
-                            Some(value) => Ok(value.into()),
-                            None => self.search_grundy(position, allowed).map(Value::from),
-                        }
-                    }
-                    attempt => attempt.map(Value::from),
-                }
-            }
-            None => self.search_grundy(position, allowed).map(Value::from),
+        if let Some(value) = self.by_fast_engine(position, allowed)? {
+            return Ok(value);
         }
+        if allowed > POSITIONS_BEFORE_AN_AUTOMATON && self.is_beyond_tables(position) {
+            match self.search_grundy(position, POSITIONS_BEFORE_AN_AUTOMATON) {
+                Err(Halt::Spent) => {}
+                attempt => return attempt.map(Value::from),
+            }
+            if let Some(value) = self.by_automaton(&position.ruleset, Measure::Grundy, &position.coords)? {
+                return Ok(value.into());
+            }
+        }
+        self.search_grundy(position, allowed).map(Value::from)
     }
 
     /// A table may first try a search, unless `allowed` is 0, as when one already waits for this position.
@@ -96,9 +92,10 @@ impl Solver {
             Engine::Dense(dense) => {
                 Ok(this.by_table(index, dense, Question::Grundy, position, allowed).map(|value| value.map(Value::from)))
             }
-            Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => Ok(Ok(boards
-                .grundy(grid.columns, &grid.cells().collect::<Vec<char>>(), &this.crew, &this.budget)?
-                .map(Value::from))),
+            Engine::Boards(boards) if let Value::Grid(grid) = &position.coords[0] => {
+                let cells: Vec<char> = grid.cells().collect();
+                Ok(Ok(boards.grundy(grid.columns, &cells, &this.crew, &this.budget)?.map(Value::from)))
+            }
             _ => Ok(Ok(None)),
         })?
     }

@@ -7,6 +7,7 @@ mod dense;
 mod engines;
 mod explain;
 mod grundy;
+mod halts;
 mod measures;
 mod native;
 mod opponent;

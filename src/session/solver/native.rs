@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Solver;
 use super::assess::Assessment;
 use super::dense::Question;
-use super::engines::Engine;
+use super::engines::{Engine, UNROLL};
 use super::stats::Report;
 use crate::base::{Budget, Flow, Result};
 use crate::builtin::Builtin;
@@ -160,7 +160,7 @@ impl Solver {
         if !entry.generators.contains_key(&lengths) && entry.generators.len() < MAX_GENERATORS {
             // A rule may ask about this very game while its constants are evaluated.
             entry.generators.insert(lengths.clone(), None);
-            let rules = Rules::with_lengths(self, &position.ruleset, &lengths, cell.len().max(super::engines::UNROLL))?;
+            let rules = Rules::with_lengths(self, &position.ruleset, &lengths, cell.len().max(UNROLL))?;
             let entry = &mut self.engines[index];
             entry.obstacle = entry.obstacle.or(rules.as_ref().and_then(Rules::out_of_reach));
             entry.generators.insert(lengths.clone(), rules.as_ref().and_then(Generator::compile).map(Rc::new));

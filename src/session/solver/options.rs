@@ -65,11 +65,9 @@ impl Solver {
             Atom::Value(value) => {
                 let form = self.forms.import(value, &self.budget)?;
                 let forms = self.forms.options(form, mover, &self.budget)?;
-                &mut forms
-                    .into_iter()
-                    .map(|form| Atom::Value(self.forms.export(form)).into())
-                    .collect::<Vec<Game>>()
-                    .into_iter()
+                let games: Vec<Game> =
+                    forms.into_iter().map(|form| Atom::Value(self.forms.export(form)).into()).collect();
+                &mut games.into_iter()
             }
         };
         for option in options {

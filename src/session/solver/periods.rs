@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::base::{Error, Map, Result};
+use crate::builtin::Builtin;
 use crate::interp::{self, Constraints, Host};
 use crate::shape::HeapRules;
 use crate::solve::period::{self, Period};
@@ -95,7 +96,7 @@ impl Solver {
         let mut constraints = Constraints::of(ruleset);
         for heap in values.len()..count {
             let position = ruleset.at([heap.into()]);
-            let value = match self.look_up(crate::builtin::Builtin::Grundy, ruleset, &[heap as i64]) {
+            let value = match self.look_up(Builtin::Grundy, ruleset, &[heap as i64]) {
                 Some(value) => Some(value),
                 None if constraints.admit(self, &position.coords)? => {
                     Some(self.grundy(&Value::from(ruleset.game_at(position.coords)).as_contest()?)?)

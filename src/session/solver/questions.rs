@@ -19,12 +19,8 @@ impl Solver {
             Builtin::Grundy => self.grundy(&first.as_contest()?)?,
             Builtin::Options | Builtin::LeftOptions | Builtin::RightOptions => {
                 let (game, player) = self.asked_of(question, first)?;
-                Value::list(
-                    self.options(&game, player)?
-                        .into_iter()
-                        .map(|option| self.finished(option))
-                        .collect::<Result<_>>()?,
-                )
+                let options = self.options(&game, player)?;
+                self.list_of(options)?
             }
             Builtin::WinningMoves | Builtin::LeftWinningMoves | Builtin::RightWinningMoves => {
                 let (game, player) = self.asked_of(question, first)?;
@@ -34,14 +30,9 @@ impl Solver {
                 self.explain(&first.as_game()?, arguments.get(1).map(Value::as_game).transpose()?.as_ref())?
             }
             Builtin::Coords => coords(&first.as_playable()?)?,
-            Builtin::Parts => Value::list(
-                first
-                    .as_playable()?
-                    .terms()
-                    .iter()
-                    .map(|term| self.finished(Game::sum([term.clone()])))
-                    .collect::<Result<_>>()?,
-            ),
+            Builtin::Parts => {
+                self.list_of(first.as_playable()?.terms().iter().map(|term| Game::sum([term.clone()])))?
+            }
             Builtin::Remoteness => self.remoteness(&first.as_contest()?, limit)?.into(),
             Builtin::Misere => match first {
                 Value::Ruleset(ruleset) if !ruleset.rules().is_puzzle => Value::Ruleset(ruleset.with_misere(true)),
@@ -62,12 +53,14 @@ impl Solver {
         })
     }
 
+    fn list_of(&mut self, games: impl IntoIterator<Item = Game>) -> Result<Value> {
+        games.into_iter().map(|game| self.finished(game)).collect::<Result<_>>().map(Value::list)
+    }
+
     /// The game, and the player whose moves a question asks for.
     fn asked_of(&self, question: Builtin, subject: &Value) -> Result<(Game, Player)> {
-        let (game, name) = (
-            if question == Builtin::Options { subject.as_playable()? } else { subject.as_contest()? },
-            question.name(),
-        );
+        let game = if question == Builtin::Options { subject.as_playable()? } else { subject.as_contest()? };
+        let name = question.name();
         if matches!(question, Builtin::Options | Builtin::WinningMoves) {
             self.require_impartial(&game, name, &format!("ask for `left_{name}(g)` or `right_{name}(g)`"))?;
         }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Solver;
 use super::native::Server;
-use crate::base::{Error, Flow, Map, Result, words};
+use crate::base::{Flow, Map, Result};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::{self, Ending};
 use crate::jit::Exit;
@@ -263,37 +263,5 @@ impl Solver {
             }
         }
         Ok(())
-    }
-
-    /// A halt in the user's words.
-    pub(super) fn explain_halt(&mut self, halt: Halt) -> Error {
-        match halt {
-            Halt::Error(error) => error,
-            Halt::Cycle(nodes) => {
-                let mut shown: Vec<String> = nodes.iter().take(6).map(|&node| self.game_of(node).brief()).collect();
-                shown.extend((nodes.len() > 6).then(|| format!("({} more)", words::grouped(nodes.len() as u64 - 6))));
-                Error::new("this question has no answer here: the moves have a cycle, so play can go on for ever")
-                    .note(format!("{} -> {}", shown.join(" -> "), shown[0]))
-                    .hint("an impartial game with a cycle has only `outcome`, `winning_moves` and `remoteness`, and a partizan one may have no cycle; is a guard missing?")
-            }
-            Halt::Circular(node) => {
-                Error::new(format!("the answer for {} depends on itself", self.game_of(node).brief()))
-                    .hint("a rule may ask only about positions whose play does not need that rule's answer")
-            }
-            Halt::Declared(node) => {
-                let what = match self.ending_of(node) {
-                    Ok(Some(Ending::Draw)) => "a draw",
-                    Ok(Some(Ending::Lose)) => "a loss",
-                    _ => "a win",
-                };
-                Error::new(format!(
-                    "this game has no value: its rules declare {what} at {}",
-                    self.game_of(node).brief()
-                ))
-                .hint("ask for its `outcome`, `winning_moves` or `remoteness`")
-            }
-            Halt::Partizan => Error::new("this question needs an impartial game, and play reaches a partizan position"),
-            Halt::Spent => Error::too_large("the limit on positions was reached"),
-        }
     }
 }

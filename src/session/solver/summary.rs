@@ -35,13 +35,10 @@ impl Solver {
     pub fn summary(&mut self, game: &Game) -> Result<Summary> {
         let (outcome, worth) = (self.outcome(game, None)?, self.worth(game)?);
         let mut parts = vec![];
-        for term in game
-            .terms()
-            .iter()
-            .filter(|_| game.terms().len() > 1 && matches!(worth, Worth::Grundy(_) | Worth::Value(_)))
-        {
-            let part = Game::sum([term.clone()]);
-            parts.push((part.clone(), self.worth(&part)?));
+        if game.terms().len() > 1 && matches!(worth, Worth::Grundy(_) | Worth::Value(_)) {
+            for part in game.terms().iter().map(|term| Game::sum([term.clone()])) {
+                parts.push((part.clone(), self.worth(&part)?));
+            }
         }
         let left = self.winning_moves(game, Player::Left, EXTENT)?;
         let winning = match self.is_impartial(game) && !matches!(worth, Worth::Value(_)) {

@@ -59,11 +59,10 @@ impl Solver {
 
     pub(super) fn remoteness(&mut self, game: &Game, limit: Option<usize>) -> Result<Option<u32>> {
         self.require_impartial(game, "remoteness", "ask for `outcome(g)` or `birthday(g)`")?;
-        let ends = game
-            .position()
-            .map(|position| self.examined(&position.ruleset))
-            .transpose()?
-            .is_some_and(|index| self.engines[index].ends);
+        let ends = match game.position() {
+            Some(position) => self.examined(&position.ruleset).map(|index| self.engines[index].ends)?,
+            None => false,
+        };
         // Where play surely ends, a search needs no table of moves.
         let attempt = match ends && limit.is_none() && !game.is_misere() {
             true => self.search_whole(game, usize::MAX, Measure::Remoteness).map(Some),

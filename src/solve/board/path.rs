@@ -28,16 +28,29 @@ impl From<Error> for Halt {
     }
 }
 
+/// A cycle makes the path grow without end, so it is enough to keep the regions below this depth.
+const UNWATCHED: usize = 100;
+
 #[derive(Default)]
-pub struct Path<const N: usize>(Set<Piece<N>>);
+pub struct Path<const N: usize> {
+    depth: usize,
+    watched: Set<Piece<N>>,
+}
 
 impl<const N: usize> Path<N> {
     /// If the region is on the path already, play can go on for ever.
     pub fn enter(&mut self, piece: &Piece<N>) -> Solved<()> {
-        if self.0.insert(piece.clone()) { Ok(()) } else { Err(Halt::Unsuitable) }
+        if self.depth >= UNWATCHED && !self.watched.insert(piece.clone()) {
+            return Err(Halt::Unsuitable);
+        }
+        self.depth += 1;
+        Ok(())
     }
 
     pub fn leave(&mut self, piece: &Piece<N>) {
-        self.0.remove(piece);
+        self.depth -= 1;
+        if self.depth >= UNWATCHED {
+            self.watched.remove(piece);
+        }
     }
 }

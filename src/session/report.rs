@@ -1,0 +1,77 @@
+//! Runs the statements that define nothing: claims, `print` and expressions.
+
+use super::play::Match;
+use super::{Console, Event, Session, claim, proof};
+use crate::base::{Error, Fault, Result};
+use crate::interp::{self, Frame, Host};
+use crate::ir::Body;
+use crate::value::{Detail, Linked, Value};
+
+impl Session {
+    pub(super) fn report(&mut self, linked: &Linked, console: &mut dyn Console) -> Result<()> {
+        let sources = &self.sources;
+        let goes_on = |error: &Error| self.options.keep_going && matches!(error.fault, Fault::Claim | Fault::Undecided);
+        let mut frame = Frame::new(&mut self.solver, linked);
+        let event = match &linked.unit.body {
+            Body::Assert(steps, claim) => match claim::check(&mut frame, steps, claim, sources) {
+                Ok(()) => Event::Passed,
+                Err(error) if goes_on(&error) => Event::Failed(error),
+                Err(error) => return Err(error),
+            },
+            Body::Prove(steps, claim) => match proof::prove(&mut self.solver, linked, steps, claim, sources) {
+                Ok(_) if self.options.keep_going => Event::Passed,
+                Ok(line) => Event::Proved(line),
+                Err(error) if goes_on(&error) => Event::Failed(error.at(claim.span)),
+                Err(error) => return Err(error),
+            },
+            Body::Print(steps, items) => {
+                return frame.items(steps, items, &mut |host, values| {
+                    let mut rest = vec![];
+                    for value in values {
+                        match saves(&value) {
+                            Some(all) => all.into_iter().try_for_each(|event| console.emit(event, sources))?,
+                            None => rest.push(shown(host, value)?),
+                        }
+                    }
+                    if rest.is_empty() { Ok(()) } else { console.emit(Event::Print(rest), sources) }
+                });
+            }
+            Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
+                Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
+                    Event::Summary(self.solver.summary(&game)?)
+                }
+                Value::Record(ref record) if let Detail::Play(game) = &record.detail => {
+                    return Match { solver: &mut self.solver, console, sources }.play(game);
+                }
+                ref value if let Some(all) = saves(value) => {
+                    return all.into_iter().try_for_each(|event| console.emit(event, sources));
+                }
+                value => Event::Value(value),
+            },
+            _ => unreachable!("definitions are not reported"),
+        };
+        console.emit(event, sources)
+    }
+}
+
+/// The requests, if the value is a `save` or a list of them.
+pub fn saves(value: &Value) -> Option<Vec<Event>> {
+    let request = |value: &Value| match value {
+        Value::Record(record) if let Detail::Save(path, content) = &record.detail => {
+            Some(Event::Save(path.clone(), content.clone()))
+        }
+        _ => None,
+    };
+    match value.items() {
+        Some(items) if !items.is_empty() => items.iter().map(request).collect(),
+        _ => Some(vec![request(value)?]),
+    }
+}
+
+/// A value for output, for which a finite stream is listed.
+fn shown(host: &mut dyn Host, value: Value) -> Result<Value> {
+    match &value {
+        Value::Positions(stream) if stream.1.is_some() => interp::to_vec(host, &value).map(Value::list),
+        _ => Ok(value),
+    }
+}
