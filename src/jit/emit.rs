@@ -12,7 +12,15 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::program::{Exit, FUEL, FUEL_WITHOUT_POLLS, POLL, Shared, serve};
+use crate::base::Map;
 use crate::shape::{Callee, Interval};
+
+/// What the code holds the addresses of.
+#[derive(Default)]
+pub struct Memory {
+    lists: Vec<Arc<[i64]>>,
+    scratch: Map<usize, Vec<i64>>,
+}
 
 pub struct Emitter<'a> {
     pub code: FunctionBuilder<'a>,
@@ -24,7 +32,7 @@ pub struct Emitter<'a> {
     /// How much fuel a turn of a loop takes.
     pub weight: usize,
     pub callees: Vec<Callee>,
-    lists: Vec<Arc<[i64]>>,
+    memory: Memory,
     fuel: Variable,
     exit: Variable,
     /// Ends the function with `exit`.
@@ -50,7 +58,7 @@ impl<'a> Emitter<'a> {
             serve: code.import_signature(signature),
             weight: 1,
             callees: vec![],
-            lists: vec![],
+            memory: Memory::default(),
             code,
             shared,
             is_query,
@@ -65,7 +73,7 @@ impl<'a> Emitter<'a> {
         emitter
     }
 
-    pub fn finish(mut self, target: TargetFrontendConfig) -> (Vec<Callee>, Vec<Arc<[i64]>>) {
+    pub fn finish(mut self, target: TargetFrontendConfig) -> (Vec<Callee>, Memory) {
         self.end_with(Exit::Done);
         self.code.switch_to_block(self.give_up);
         self.end_with(Exit::GaveUp);
@@ -75,7 +83,7 @@ impl<'a> Emitter<'a> {
         self.code.ins().return_(&[exit]);
         self.code.seal_all_blocks();
         self.code.finalize(target);
-        (self.callees, self.lists)
+        (self.callees, self.memory)
     }
 
     pub fn constant(&mut self, value: i64) -> Value {
@@ -126,8 +134,14 @@ impl<'a> Emitter<'a> {
     /// The address of a list, which lives as long as the code.
     pub fn list(&mut self, items: Arc<[i64]>) -> Value {
         let address = self.constant(items.as_ptr() as i64);
-        self.lists.push(items);
+        self.memory.lists.push(items);
         address
+    }
+
+    /// The address of the code's own words for the callee with this number. They start as 0.
+    pub fn scratch(&mut self, number: usize, words: usize) -> Value {
+        let address = self.memory.scratch.entry(number).or_insert_with(|| vec![0; words]).as_mut_ptr();
+        self.constant(address as i64)
     }
 
     /// A field of [`Shared`].

@@ -4,6 +4,7 @@
 //! that piece of work in the interpreter. All work is free of side effects, so nothing has to be undone.
 
 mod bounds;
+mod calls;
 mod emit;
 mod generator;
 mod kernel;

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use cranelift_codegen::ir::{AbiParam, types::I64};
 use cranelift_codegen::settings::{self, Configurable};
@@ -10,7 +10,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 
-use super::emit::Emitter;
+use super::emit::{Emitter, Memory};
 use crate::base::{Budget, Error, Flow, Result};
 use crate::shape::{Callee, Interval};
 
@@ -188,8 +188,7 @@ pub struct Program {
     inputs: Vec<Interval>,
     callees: Vec<Callee>,
     is_query: bool,
-    /// The code holds the addresses of these.
-    _lists: Vec<Arc<[i64]>>,
+    _memory: Memory,
 }
 
 impl Program {
@@ -216,13 +215,13 @@ impl Program {
         let mut emitter =
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), &inputs, variables, is_query);
         body(&mut emitter);
-        let (callees, lists) = emitter.finish(module.target_config());
+        let (callees, memory) = emitter.finish(module.target_config());
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok().and_then(|()| module.finalize_definitions().ok())?;
         // SAFETY: the function was declared with this signature, in the platform's calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Some(Program { module: Mutex::new(Some(module)), entry, inputs, callees, is_query, _lists: lists })
+        Some(Program { module: Mutex::new(Some(module)), entry, inputs, callees, is_query, _memory: memory })
     }
 
     pub fn makes_calls(&self) -> bool {
@@ -245,7 +244,7 @@ impl Program {
         }
         // SAFETY: the code reads the inputs, whose number was just checked, its own lists, and tables only at indices
         // that it compares with `filled` or `end`. It writes only `Shared`, and the stamps at codes that are masked
-        // or narrow enough.
+        // or narrow enough. It also writes its scratch words after a call, which no thread but the interpreter's makes.
         let exit = unsafe { (self.entry)((&raw mut context).cast(), inputs.as_ptr()) };
         if let Some(error) = context.error {
             return Err(error);

@@ -1,17 +1,15 @@
 //! Code for terms. A check is left out wherever range analysis shows that it cannot fail.
 
-use std::mem::offset_of;
 use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{F64, I8, I16, I32, I64};
+use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::emit::Emitter;
-use super::program::{MAX_VIEW_ARITY, RawView, Shared};
 use super::remainder::RemainderTest;
-use crate::shape::{Callee, Interval, Op, Term};
+use crate::shape::{Interval, Op, Term};
 
 /// Below this, the floor of a double's square root is exact.
 const EXACT_ROOTS: i64 = 1 << 52;
@@ -201,7 +199,7 @@ impl Emitter<'_> {
         self.code.use_var(result)
     }
 
-    fn yield_to(&mut self, result: Variable, value: Value, done: Block) {
+    pub fn yield_to(&mut self, result: Variable, value: Value, done: Block) {
         self.code.def_var(result, value);
         self.jump(done);
     }
@@ -222,72 +220,5 @@ impl Emitter<'_> {
         let found = self.item(list, place, I64);
         let is_found = self.code.ins().icmp(IntCC::Equal, found, item);
         self.code.ins().uextend(I64, is_found)
-    }
-
-    fn call(&mut self, callee: &Callee, arguments: &[Term]) -> Value {
-        let index = self.callees.iter().position(|known| known == callee).unwrap_or_else(|| {
-            self.callees.push(callee.clone());
-            self.callees.len() - 1
-        });
-        let (arguments, result, done) = (self.terms(arguments), self.code.declare_var(I64), self.block());
-        if self.is_query && !matches!(callee, Callee::Function { .. }) && arguments.len() <= MAX_VIEW_ARITY {
-            let miss = self.cold_block();
-            self.look_up(index, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
-            self.code.switch_to_block(miss);
-        }
-        self.request(index as i64, &arguments);
-        let value = self.get(offset_of!(Shared, result));
-        self.yield_to(result, value, done);
-        self.code.switch_to_block(done);
-        self.code.use_var(result)
-    }
-
-    /// Reads a Grundy value, or an outcome (0 for P and 1 for N), from the view with this number.
-    fn look_up(
-        &mut self,
-        number: usize,
-        cell: &[Value],
-        wants_outcome: bool,
-        result: Variable,
-        [miss, done]: [Block; 2],
-    ) {
-        let (views, start) = (self.get(offset_of!(Shared, views)), number * size_of::<RawView>());
-        let mut index = self.constant(0);
-        let stays_below = |this: &mut Self, value: Value, field: usize| {
-            let bound = this.load(views, start + field);
-            let is_outside = this.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, value, bound);
-            this.jump_if(is_outside, miss);
-        };
-        for (axis, &coord) in cell.iter().enumerate() {
-            stays_below(self, coord, offset_of!(RawView, sides) + 8 * axis);
-            let stride = self.load(views, start + offset_of!(RawView, strides) + 8 * axis);
-            let part = self.code.ins().imul(coord, stride);
-            index = self.code.ins().iadd(index, part);
-        }
-        stays_below(self, index, offset_of!(RawView, filled));
-        let [cells, width] =
-            [offset_of!(RawView, cells), offset_of!(RawView, width)].map(|field| self.load(views, start + field));
-        let one = self.constant(1);
-        for kind in [I16, I8, I32] {
-            let other = self.block();
-            self.jump_if_is(width, IntCC::NotEqual, kind.bytes().into(), other);
-            let code = self.item(cells, index, kind);
-            let value = self.plus(code, -2);
-            self.jump_if_is(value, IntCC::SignedLessThan, 0, miss);
-            let value = if wants_outcome { self.code.ins().smin(value, one) } else { value };
-            self.yield_to(result, value, done);
-            self.code.switch_to_block(other);
-        }
-        if !wants_outcome {
-            return self.jump(miss);
-        }
-        let (exists, is_position) = (self.load(views, start + offset_of!(RawView, exists)), self.block());
-        self.jump_if_is(exists, IntCC::Equal, 0, is_position);
-        let exists = self.bit(exists, index);
-        self.branch(exists, is_position, miss);
-        self.code.switch_to_block(is_position);
-        let lost = self.bit(cells, index);
-        let won = self.code.ins().bxor(lost, one);
-        self.yield_to(result, won, done);
     }
 }

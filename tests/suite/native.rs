@@ -165,8 +165,19 @@ fn loops_that_fail_in_the_middle() {
 #[test]
 fn loops_near_overflow() {
     let mut rng = Rng::with_seed(3);
-    let forms =
-        ["A + B", "A - B", "A * B", "-A", "abs(A)", "A // -1", "A % -1", "A << (B % 3)", "A^2", "isqrt(abs(A))"];
+    let forms = [
+        "A + B",
+        "A - B",
+        "A * B",
+        "-A",
+        "abs(A)",
+        "A // -1",
+        "A % -1",
+        "A << (B % 3)",
+        "A^2",
+        "isqrt(abs(A))",
+        "gcd(A, B)",
+    ];
     for form in forms {
         // The operands are small until the loop has been compiled, and then step over the edge.
         let statements = some(&mut rng, 3..=3, |rng| {
@@ -203,6 +214,10 @@ fn tables() {
         "move y -= 1 + (x + 2^31) * (y + 2^32 - 40) % 5",
         "move x -= 1 + (2^63 - 20 + y) % 3",
         "move x -= 2^62 + y",
+        "subtract p from y for p in 2..y if is_prime(p)",
+        "move y -= t for t in 1..y if gcd(t, x - 9) == 1",
+        // These arguments share their low bits.
+        "move y -= t for t in 1..y if ones(t % 3 + x % 8 * 2^20) % 2 == 0",
     ] {
         for _ in 0..2 {
             agrees(&format!("game G(x, y) {{ {}; {extra} }}\n{GRUNDY_VALUES}", moves(&mut rng)), 0, NATIVE_TABLE);
