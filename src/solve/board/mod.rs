@@ -40,8 +40,8 @@ use region::Part;
 use rules::Rules;
 use value::ValueSearch;
 
-/// A search gets help from other threads after this many steps.
-const STEPS_ALONE: u64 = 2_000_000;
+/// A search gets help from other threads after this many steps. In tests, small boards get it too.
+const STEPS_ALONE: u64 = if cfg!(test) { 1 } else { 2_000_000 };
 
 /// One ruleset's engine, with all that it has solved.
 ///

@@ -316,10 +316,10 @@ fn an_engine_outlives_an_error() {
 #[test]
 fn threads_agree_with_one_search() {
     let (mut rng, crew, budget) = (Rng::with_seed(7), Crew::of(3), budget());
-    for (from, to, rows, columns) in [("..", "##", 6, 6), ("...", "###", 6, 8), ("..", "#.", 4, 6)] {
+    for (from, to, rows, columns) in [("..", "##", 5, 5), ("...", "###", 5, 7), ("..", "#.", 4, 4)] {
         let rules = rotated(&rewrite(from, to));
         let [mut alone, mut shared] = [(); 2].map(|()| Boards::new(&rules, &rules).unwrap());
-        for _ in 0..3 {
+        for _ in 0..20 {
             let cells: Vec<char> = (0..rows * columns).map(|_| if rng.usize(..9) == 0 { '#' } else { '.' }).collect();
             let expected = alone.grundy(columns, &cells, &Crew::default(), &budget).unwrap();
             assert_eq!(shared.grundy(columns, &cells, &crew, &budget).unwrap(), expected, "{from} {cells:?}");
