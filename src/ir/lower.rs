@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
-
 use super::{Body, Call, Expr, ExprKind, Function, Ident, Pattern, Slot, Step, Unit};
 use crate::base::{Error, Map, Name, Result, Span, stack};
 use crate::syntax::too_deep;
@@ -109,12 +107,10 @@ impl Lowering<'_> {
                 (source, pattern) => Step::Each(pattern, source),
             },
             Clause::Below { pattern, bound, inclusive } => match (self.expr(bound)?, self.pattern(pattern)?) {
-                (end, Pattern::Slot(slot)) => Step::Count {
-                    slot,
-                    start: Expr { kind: ExprKind::Int(0), span: end.span },
-                    end,
-                    inclusive: *inclusive,
-                },
+                (end, Pattern::Slot(slot)) => {
+                    let start = Expr { kind: ExprKind::Int(0), span: end.span };
+                    Step::Count { slot, start, end, inclusive: *inclusive }
+                }
                 (_, Pattern::Tuple(_, span)) => {
                     return Err(Error::new("only a name can count up").at(span).hint("write `for x < n for y < n`"));
                 }
@@ -150,7 +146,12 @@ impl Lowering<'_> {
     }
 
     pub fn exprs(&mut self, exprs: &[tree::Expr]) -> Result<Vec<Expr>> {
-        exprs.iter().map(|expr| self.expr(expr)).collect()
+        // Collecting results would not know the length, and a list may be long.
+        let mut lowered = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            lowered.push(self.expr(expr)?);
+        }
+        Ok(lowered)
     }
 
     fn boxed(&mut self, expr: &tree::Expr) -> Result<Box<Expr>> {
@@ -183,10 +184,8 @@ impl Lowering<'_> {
     fn kind(&mut self, expr: &tree::Expr, levels: usize) -> Result<ExprKind> {
         use tree::ExprKind as Tree;
         Ok(match &expr.kind {
-            Tree::Number(number) => match number.numer().to_i64().filter(|_| number.is_integer()) {
-                Some(small) => ExprKind::Int(small),
-                None => ExprKind::Number(number.clone()),
-            },
+            Tree::Int(number) => ExprKind::Int(*number),
+            Tree::Number(number) => ExprKind::Number(number.clone()),
             Tree::Text(text) => ExprKind::Text(text.as_str().into()),
             Tree::Bool(truth) => ExprKind::Bool(*truth),
             Tree::None => ExprKind::None,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use num_rational::BigRational;
 
-use crate::base::{Name, Span};
+use crate::base::{Error, Name, Span};
 pub use crate::syntax::tree::{Collection, Comparison, Ending, Gather, Ident, Notation, Operator, Player, Unary};
 pub use lower::lower;
 
@@ -177,6 +177,12 @@ pub enum Kind {
     Any,
 }
 
+impl Kind {
+    fn is_collection(self) -> bool {
+        matches!(self, Kind::List | Kind::Set | Kind::Grid)
+    }
+}
+
 /// `move`, `subtract` and `reduce` all come to this.
 #[derive(Debug)]
 pub struct Move {
@@ -186,6 +192,12 @@ pub struct Move {
     pub steps: Vec<Step>,
     pub target: Target,
     pub span: Span,
+}
+
+impl Move {
+    pub fn is_for(&self, player: Player) -> bool {
+        self.player.is_none_or(|own| own == player)
+    }
 }
 
 #[derive(Debug)]
@@ -212,6 +224,20 @@ pub struct Update {
     pub operator: Option<Operator>,
     pub value: Expr,
     pub span: Span,
+}
+
+impl Update {
+    /// Whether the two may touch the same place.
+    pub fn adds_up_with(&self, other: &Update) -> bool {
+        self.operator.is_some() && other.operator.is_some() && self.indices.len() == other.indices.len()
+    }
+
+    pub fn conflict_with(&self, later: &Update) -> Error {
+        Error::new("this move updates one place twice")
+            .at(later.span)
+            .related(self.span, "first updated here")
+            .hint("several `+=` and `-=` on one place add up, but `=` must stand alone")
+    }
 }
 
 #[derive(Debug)]

@@ -2,22 +2,23 @@
 
 use super::lower::Lowering;
 use super::{
-    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Patterns, Player, Quoted, Require, Step,
+    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Patterns, Quoted, Require, Slot, Step,
     Target, Update,
 };
 use crate::base::{Error, Result, Span, words};
-use crate::syntax::tree::{self, Action, Clause, Place, RuleKind};
+use crate::syntax::tree::{self, Action, Place, RuleKind};
 
 const KINDS: [(&str, Kind); 5] =
     [("int", Kind::Int), ("list", Kind::List), ("set", Kind::Set), ("grid", Kind::Grid), ("any", Kind::Any)];
 
 fn kind(mark: &Ident) -> Result<Kind> {
-    let names = || KINDS.iter().map(|(name, _)| *name);
-    KINDS.iter().find(|(name, _)| **name == *mark.name).map(|(_, kind)| *kind).ok_or_else(|| {
-        let known = format!("a coordinate is a natural number unless it is marked {}", words::list(names(), "or"));
-        let hint = words::did_you_mean(&mark.name, names()).unwrap_or(known);
-        Error::new(format!("unknown kind of coordinate `{}`", mark.name)).at(mark.span).hint(hint)
-    })
+    if let Some((_, kind)) = KINDS.iter().find(|(name, _)| **name == *mark.name) {
+        return Ok(*kind);
+    }
+    let names = KINDS.map(|(name, _)| name);
+    let known = format!("a coordinate is a natural number unless it is marked {}", words::list(names, "or"));
+    let hint = words::did_you_mean(&mark.name, names).unwrap_or(known);
+    Err(Error::new(format!("unknown kind of coordinate `{}`", mark.name)).at(mark.span).hint(hint))
 }
 
 impl Lowering<'_> {
@@ -58,8 +59,9 @@ impl Lowering<'_> {
     }
 
     /// Binds a name that rules have for free, unless a parameter or coordinate took it.
-    fn implicit(&mut self, name: &str) -> Option<usize> {
-        self.local(&name.into()).is_none().then(|| self.bind(&name.into()))
+    fn implicit(&mut self, name: &str) -> Option<Slot> {
+        let name = name.into();
+        if self.local(&name).is_some() { None } else { Some(self.bind(&name)) }
     }
 
     fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {
@@ -77,12 +79,13 @@ impl Lowering<'_> {
                 // `reduce x, y` is one move for each place.
                 let variants = if let Action::Reduce(places) = action { places.len() } else { 1 };
                 for variant in 0..variants {
-                    let lowered = self.scoped(|this| this.moving(game, action, variant, clauses, rule.span))?;
-                    game.moves.push(Move {
-                        player: *player,
-                        label: label.as_ref().map(|label| label.name.clone()),
-                        ..lowered
-                    });
+                    let (steps, target) = self.scoped(|this| {
+                        let mut steps = this.steps(clauses)?;
+                        let target = this.target(game, action, variant, &mut steps, rule.span)?;
+                        Ok((steps, target))
+                    })?;
+                    let label = label.as_ref().map(|label| label.name.clone());
+                    game.moves.push(Move { player: *player, label, steps, target, span: rule.span });
                 }
             }
             RuleKind::Require(condition) => {
@@ -90,7 +93,7 @@ impl Lowering<'_> {
             }
             RuleKind::Clamp(name, bound) => {
                 let coordinate = self.coordinate(game, name)?;
-                if matches!(game.coordinates[coordinate].kind, Kind::List | Kind::Set | Kind::Grid) {
+                if game.coordinates[coordinate].kind.is_collection() {
                     return Err(Error::new("only a number can be clamped").at(name.span).hint("use `require`"));
                 }
                 game.clamps.push(Clamp { coordinate, bound: self.expr(bound)?, rule: quoted });
@@ -101,14 +104,23 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn moving(&mut self, game: &Game, action: &Action, variant: usize, clauses: &[Clause], span: Span) -> Result<Move> {
-        let mut steps = self.steps(clauses)?;
-        let target = match action {
+    /// Adds the loop that a `subtract` or `reduce` stands for to the steps.
+    fn target(
+        &mut self,
+        game: &Game,
+        action: &Action,
+        variant: usize,
+        steps: &mut Vec<Step>,
+        span: Span,
+    ) -> Result<Target> {
+        Ok(match action {
             Action::Move(target) => Target::Value(self.expr(target)?),
             Action::Update(updates) => Target::Updates(self.updates(game, updates)?),
             Action::Subtract { amounts, from } => {
-                let only = only_place(game, span);
-                let place = from.as_ref().map_or(only.as_ref().map_err(Error::clone), Ok)?;
+                let place = match from {
+                    Some(place) => place,
+                    None => &only_place(game, span)?,
+                };
                 let (slot, (from, kind)) = (self.hidden_slot(), self.number_at(game, place, "subtract")?);
                 let from_natural = matches!(kind, Kind::Natural | Kind::List);
                 steps.push(Step::Amounts { slot, amounts: self.expr(amounts)?, from, from_natural });
@@ -120,12 +132,11 @@ impl Lowering<'_> {
                 let (slot, (end, kind)) = (self.hidden_slot(), self.number_at(game, place, "reduce")?);
                 if kind == Kind::Int {
                     let hint = "give the range: `move x = u for u in low..<x`";
-                    return Err(Error::new("an `int` coordinate could be reduced without end")
-                        .at(place.span)
-                        .hint(hint));
+                    let message = "an `int` coordinate could be reduced without end";
+                    return Err(Error::new(message).at(place.span).hint(hint));
                 }
-                let [start, lower] =
-                    [ExprKind::Int(0), ExprKind::Local(slot)].map(|kind| Expr { kind, span: place.span });
+                let start = Expr { kind: ExprKind::Int(0), span: place.span };
+                let lower = Expr { kind: ExprKind::Local(slot), span: place.span };
                 steps.push(Step::Count { slot, start, end, inclusive: false });
                 Target::Updates(vec![self.update(game, place, None, lower)?])
             }
@@ -138,8 +149,7 @@ impl Lowering<'_> {
                 };
                 Target::Rewrite(Patterns { coordinate, from: self.expr(from)?, to: self.expr(to)?, rotated: *rotated })
             }
-        };
-        Ok(Move { player: None, label: None, steps, target, span })
+        })
     }
 
     fn coordinate(&self, game: &Game, ident: &Ident) -> Result<usize> {
@@ -155,12 +165,11 @@ impl Lowering<'_> {
     fn number_at(&mut self, game: &Game, place: &Place, word: &str) -> Result<(Expr, Kind)> {
         let coordinate = self.coordinate(game, &place.coordinate)?;
         let Coordinate { name, kind } = &game.coordinates[coordinate];
-        if place.indices.is_empty() && matches!(kind, Kind::List | Kind::Set | Kind::Grid) {
+        if place.indices.is_empty() && kind.is_collection() {
             let hint =
                 format!("name an entry of a list, `{name}[i]`, with `for i < len({name})`; for a set use `move`");
-            return Err(Error::new(format!("`{word}` needs a number, and `{name}` is a collection"))
-                .at(place.span)
-                .hint(hint));
+            let message = format!("`{word}` needs a number, and `{name}` is a collection");
+            return Err(Error::new(message).at(place.span).hint(hint));
         }
         let mut read = Expr { kind: ExprKind::Local(game.slot_of(coordinate)), span: place.span };
         for indices in &place.indices {
@@ -180,12 +189,11 @@ impl Lowering<'_> {
         for tree::Update { place, operator, value } in updates {
             let value = self.expr(value)?;
             let update = self.update(game, place, *operator, value)?;
-            let is_whole = |update: &Update| update.indices.is_empty();
-            if let Some(earlier) = lowered.iter().find(|earlier| {
-                earlier.coordinate == update.coordinate
-                    && (is_whole(earlier) || is_whole(&update))
-                    && !earlier.adds_up_with(&update)
-            }) {
+            // Whether two entries are the same one shows only when the move is made.
+            let overlaps = |earlier: &Update| {
+                earlier.coordinate == update.coordinate && (earlier.indices.is_empty() || update.indices.is_empty())
+            };
+            if let Some(earlier) = lowered.iter().find(|earlier| overlaps(earlier) && !earlier.adds_up_with(&update)) {
                 return Err(earlier.conflict_with(&update));
             }
             lowered.push(update);
@@ -201,54 +209,5 @@ fn only_place(game: &Game, span: Span) -> Result<Place> {
         all => Err(Error::new("this game has several coordinates: say which one to subtract from")
             .at(span)
             .hint(format!("write `subtract … from {}`", all[0].name))),
-    }
-}
-
-impl Update {
-    /// Whether the two may touch the same place.
-    pub fn adds_up_with(&self, other: &Update) -> bool {
-        self.operator.is_some() && other.operator.is_some() && self.indices.len() == other.indices.len()
-    }
-
-    pub fn conflict_with(&self, later: &Update) -> Error {
-        Error::new("this move updates one place twice")
-            .at(later.span)
-            .related(self.span, "first updated here")
-            .hint("several `+=` and `-=` on one place add up, but `=` must stand alone")
-    }
-}
-
-impl Move {
-    pub fn is_for(&self, player: Player) -> bool {
-        self.player.is_none_or(|own| own == player)
-    }
-
-    pub fn exprs(&self) -> Vec<&Expr> {
-        let target = match &self.target {
-            Target::Value(value) => vec![value],
-            Target::Rewrite(patterns) => vec![&patterns.from, &patterns.to],
-            Target::Updates(updates) => {
-                updates.iter().flat_map(|u| u.indices.iter().flatten().chain([&u.value])).collect()
-            }
-        };
-        self.steps.iter().flat_map(Step::exprs).chain(target).collect()
-    }
-}
-
-impl Game {
-    /// Every expression that stands directly in a rule.
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let constraints =
-            self.clamps.iter().map(|clamp| &clamp.bound).chain(self.requires.iter().map(|r| &r.condition));
-        self.moves
-            .iter()
-            .flat_map(Move::exprs)
-            .chain(constraints)
-            .chain(self.endings.iter().map(|(_, condition)| condition))
-            .chain(&self.goals)
-    }
-
-    pub fn reads(&self, slot: usize) -> bool {
-        self.exprs().any(|expr| expr.reads().contains(&slot))
     }
 }

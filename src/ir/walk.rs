@@ -1,6 +1,6 @@
-//! What an expression is made of, and which slots it reads.
+//! What expressions and rules are made of, and which slots they read.
 
-use super::{Expr, ExprKind, Pattern, Slot, Step};
+use super::{Expr, ExprKind, Game, Move, Pattern, Slot, Step, Target};
 
 impl Pattern {
     pub fn slots(&self) -> Vec<Slot> {
@@ -47,7 +47,8 @@ impl Expr {
             If(parts) => parts.iter().collect(),
             Lambda(function) => vec![&function.body],
             Call(call) => {
-                [&call.callee].into_iter().chain(&call.unnamed).chain(call.named.iter().map(|n| &n.1)).collect()
+                let named = call.named.iter().map(|(_, value)| value);
+                [&call.callee].into_iter().chain(&call.unnamed).chain(named).collect()
             }
             Index(operand, indices) => [&**operand].into_iter().chain(indices).collect(),
         }
@@ -77,5 +78,37 @@ impl Expr {
         read.sort_unstable();
         read.dedup();
         read
+    }
+}
+
+impl Move {
+    pub fn exprs(&self) -> Vec<&Expr> {
+        let mut exprs: Vec<&Expr> = self.steps.iter().flat_map(Step::exprs).collect();
+        match &self.target {
+            Target::Value(value) => exprs.push(value),
+            Target::Rewrite(patterns) => exprs.extend([&patterns.from, &patterns.to]),
+            Target::Updates(updates) => {
+                for update in updates {
+                    exprs.extend(update.indices.iter().flatten());
+                    exprs.push(&update.value);
+                }
+            }
+        }
+        exprs
+    }
+}
+
+impl Game {
+    /// Every expression that stands directly in a rule.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let moves = self.moves.iter().flat_map(Move::exprs);
+        let bounds = self.clamps.iter().map(|clamp| &clamp.bound);
+        let requires = self.requires.iter().map(|require| &require.condition);
+        let endings = self.endings.iter().map(|(_, condition)| condition);
+        moves.chain(bounds).chain(requires).chain(endings).chain(&self.goals)
+    }
+
+    pub fn reads(&self, slot: Slot) -> bool {
+        self.exprs().any(|expr| expr.reads().contains(&slot))
     }
 }

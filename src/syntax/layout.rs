@@ -3,14 +3,13 @@
 
 use std::ops::Range;
 
-use super::tokens::{Token, tokens};
+use super::tokens::{STATEMENT_WORDS, Token, tokens};
 use super::{MAX_SOURCE_BYTES, too_deep};
 use crate::base::{Error, Fault, Result, SourceId, Span, words};
 
 const MAX_BRACKETS: usize = 400;
 /// A line that starts with one of these continues the line before.
 const CONTINUING: [&str; 5] = ["for", "if", "with", "then", "else"];
-const STARTING: [&str; 8] = ["game", "puzzle", "let", "def", "import", "assert", "prove", "print"];
 
 struct Bracket {
     span: Span,
@@ -28,10 +27,8 @@ impl Bracket {
 
 pub fn lay_out(source: SourceId, text: &str) -> Result<String> {
     if text.len() > MAX_SOURCE_BYTES {
-        return Err(Error::too_large(format!(
-            "the source is larger than the limit of {}",
-            words::bytes(MAX_SOURCE_BYTES)
-        )));
+        let limit = words::bytes(MAX_SOURCE_BYTES);
+        return Err(Error::too_large(format!("the source is larger than the limit of {limit}")));
     }
     let mut laid_out = text.as_bytes().to_vec();
     let mut open: Vec<Bracket> = vec![];
@@ -49,7 +46,7 @@ pub fn lay_out(source: SourceId, text: &str) -> Result<String> {
         }
         match token {
             Token::Word if CONTINUING.contains(&word) => laid_out[gap.clone()].fill(b' '),
-            Token::Word if STARTING.contains(&word) => match open.last() {
+            Token::Word if STATEMENT_WORDS.contains(&word) => match open.last() {
                 Some(bracket) if starts_statement(text, &gap, range.end) => return Err(bracket.unclosed(text)),
                 _ => in_heading = matches!(word, "game" | "puzzle"),
             },

@@ -1,12 +1,17 @@
 //! Text to a tree with spans. The only user of pest.
 
+mod ambiguity;
 mod expected;
 mod expressions;
+mod hints;
 mod layout;
+mod literals;
 mod operators;
 mod statements;
 pub mod tokens;
 pub mod tree;
+
+use std::iter::Peekable;
 
 use pest::Parser as _;
 use pest::iterators::Pair;
@@ -66,45 +71,30 @@ pub fn too_deep(span: Span) -> Error {
         .hint("name some of its parts with `let` or `with`")
 }
 
-/// A node's children, less those that only mark where the others begin and end.
-fn children(node: Node) -> std::iter::Peekable<impl Iterator<Item = Node>> {
+/// A node's children, less the words and signs that only mark where the others begin and end.
+fn children(node: Node) -> Peekable<impl Iterator<Item = Node>> {
+    node.into_inner().filter(|child| !is_mark(child.as_rule())).peekable()
+}
+
+fn is_mark(rule: Rule) -> bool {
     use Rule::*;
-    let marks = [
-        let_word,
-        def_word,
-        import_word,
-        print_word,
-        for_word,
-        if_word,
-        then_word,
-        else_word,
-        with_word,
-        move_word,
-        subtract_word,
-        from_word,
-        reduce_word,
-        rewrite_word,
-        require_word,
-        clamp_word,
-        goal_word,
-        equals,
-        arrow,
-        maps_to,
-        comma,
-        colon,
-        close_paren,
-        close_bracket,
-        close_brace,
-        close_floor,
-        close_ceiling,
-    ];
-    node.into_inner().filter(move |child| !marks.contains(&child.as_rule())).peekable()
+    matches!(rule, let_word | def_word | import_word | print_word)
+        || matches!(rule, for_word | if_word | then_word | else_word | with_word)
+        || matches!(rule, move_word | subtract_word | from_word | reduce_word | rewrite_word)
+        || matches!(rule, require_word | clamp_word | goal_word)
+        || matches!(rule, equals | arrow | maps_to | comma | colon)
+        || matches!(rule, close_paren | close_bracket | close_brace | close_floor | close_ceiling)
+}
+
+/// Whether a comma stands directly in these brackets, which makes them a tuple.
+fn has_comma(node: &Node) -> bool {
+    node.clone().into_inner().any(|part| part.as_rule() == Rule::comma)
 }
 
 fn next<'a>(nodes: &mut impl Iterator<Item = Node<'a>>) -> Node<'a> {
     nodes.next().expect("the grammar requires this child")
 }
 
-fn next_if<'a>(nodes: &mut std::iter::Peekable<impl Iterator<Item = Node<'a>>>, rule: Rule) -> Option<Node<'a>> {
+fn next_if<'a>(nodes: &mut Peekable<impl Iterator<Item = Node<'a>>>, rule: Rule) -> Option<Node<'a>> {
     nodes.next_if(|node| node.as_rule() == rule)
 }

@@ -1,14 +1,14 @@
-//! Precedence, and the refusal of spellings that could be read in two ways.
+//! Gives the operators their precedence.
 
 use std::collections::VecDeque;
 
 use super::tree::{Comparison, Expr, ExprKind, Operator, Unary};
 use super::{Builder, Node, Rule, children, next};
-use crate::base::{Error, Result, Span, words};
+use crate::base::{Result, Span};
 
 /// Loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub enum Level {
     Any,
     Iff,
     Implies,
@@ -34,17 +34,17 @@ enum Meaning {
 }
 
 /// An operator as written, with its right operand.
-struct Link {
-    sign: Rule,
-    span: Span,
+pub struct Link {
+    pub sign: Rule,
+    pub span: Span,
     meaning: Meaning,
-    operand: Operand,
+    pub operand: Operand,
 }
 
-struct Operand {
-    expr: Expr,
+pub struct Operand {
+    pub expr: Expr,
     /// Whether it is a product that holds the word `mod` outside any brackets.
-    has_bare_mod: bool,
+    pub has_bare_mod: bool,
 }
 
 impl From<Expr> for Operand {
@@ -119,11 +119,13 @@ impl Builder<'_> {
         let start = self.span(&node);
         let mut rest = |this: &mut Self, level| this.tighter_than(level, nodes, start).map(|operand| operand.expr);
         let (end, kind) = match node.as_rule() {
-            Rule::negate | Rule::not => {
-                let (level, unary) =
-                    if node.as_rule() == Rule::not { (Level::Not, Unary::Not) } else { (Level::Negate, Unary::Negate) };
-                let operand = rest(self, level)?;
-                (operand.span, ExprKind::Unary(unary, Box::new(operand)))
+            Rule::not => {
+                let operand = rest(self, Level::Not)?;
+                (operand.span, ExprKind::Unary(Unary::Not, Box::new(operand)))
+            }
+            Rule::negate => {
+                let operand = rest(self, Level::Negate)?;
+                (operand.span, ExprKind::Unary(Unary::Negate, Box::new(operand)))
             }
             Rule::conditional => {
                 let mut parts = children(node);
@@ -165,104 +167,11 @@ impl Builder<'_> {
             }
         }
         if matches!(level, Level::Implies | Level::Power) {
-            self.nested(applied.len(), span, |_| Ok(()))?;
-            applied = vec![group_to_the_right(applied)];
+            applied = self.nested(applied.len(), span, |_| Ok(vec![group_to_the_right(applied)]))?;
         }
         let kind =
             if compared.is_empty() { ExprKind::Chain(first, applied) } else { ExprKind::Compare(first, compared) };
         Ok(Operand { expr: Expr { kind, span }, has_bare_mod })
-    }
-
-    fn refuse_ambiguity(&self, level: Level, first: &Expr, links: &[Link]) -> Result<()> {
-        let text = |span: Span| words::clip(span.of(self.text), 30);
-        let all = |signs: [Rule; 2]| links.iter().all(|link| signs.contains(&link.sign));
-        let mut left = first;
-        for link in links {
-            let right = &link.operand.expr;
-            let refuse = |message: &str, hint: String| Err(Error::new(message).at(link.span).hint(hint));
-            let (a, b) = (|| text(left.span), || text(right.span));
-            let is_chain = links.len() > 1;
-            match link.sign {
-                Rule::equals if matches!(first.kind, ExprKind::Name(_)) && self.starts_statement(first.span) => {
-                    let hint = format!("to name a value write `let {} = …`; to compare write `==`", a());
-                    return refuse("a lone `=` neither defines nor compares", hint);
-                }
-                Rule::equals => return refuse("a lone `=` does not compare", "write `==`".into()),
-                Rule::caret if is_chain || ends_with_superscript(left.span.of(self.text)) => {
-                    let hint = "write `a xor b xor c` for the nim-sum, or `a ** (b ** c)` for a tower of powers";
-                    return refuse("`^` does not chain", hint.into());
-                }
-                Rule::caret if !is_number(left) && !is_number(right) => {
-                    let hint = format!("write `{0} xor {1}` for the nim-sum, or `{0} ** {1}` for the power", a(), b());
-                    return refuse("`^` could mean `xor` or a power here", hint);
-                }
-                Rule::plus | Rule::minus if link.operand.has_bare_mod => {
-                    let sign = text(link.span);
-                    let hint = format!("write `(a {sign} b) mod m` or `a {sign} (b mod m)`");
-                    return refuse("`mod` after a sum needs brackets", hint);
-                }
-                Rule::times | Rule::minus if self.is_star_or_product(left, link) => {
-                    let hint = "write `2 * -1` for the product, or `2* - 1` for 2 plus star minus 1";
-                    return refuse("this `*` is ambiguous: it could be a star or a product", hint.into());
-                }
-                Rule::iff if is_chain => {
-                    return refuse(
-                        "`iff` does not chain",
-                        "write `(a iff b) and (b iff c)`, or `(a iff b) iff c`".into(),
-                    );
-                }
-                _ if level == Level::Range && is_chain => {
-                    return refuse("a range has two ends", "for steps write `[a + k * step for k in 0..n]`".into());
-                }
-                _ if level == Level::Compare
-                    && is_chain
-                    && !all([Rule::less, Rule::less_equal])
-                    && !all([Rule::greater, Rule::greater_equal])
-                    && links.iter().all(|link| link.sign != Rule::equals) =>
-                {
-                    let hint =
-                        "only `<` with `<=`, or `>` with `>=`, chain; join the others with `and`, or add brackets";
-                    return refuse("these comparisons do not chain", hint.into());
-                }
-                _ => left = right,
-            }
-        }
-        Ok(())
-    }
-
-    fn starts_statement(&self, span: Span) -> bool {
-        self.text[..span.start()].trim_end_matches(' ').chars().next_back().is_none_or(|c| c == '\n' || c == ';')
-    }
-
-    /// `2*-1` and `2* -1`.
-    fn is_star_or_product(&self, left: &Expr, link: &Link) -> bool {
-        let (before, after) = (&self.text[..left.span.end()], &self.text[link.span.end()..]);
-        let is_star = |c| c == '*' || c == '∗';
-        if link.sign == Rule::times {
-            let touches = left.span.end() == link.span.start() && link.span.of(self.text).starts_with(is_star);
-            return touches && ends_with_number(before) && after.starts_with(['-', '−']);
-        }
-        before.strip_suffix(is_star).is_some_and(ends_with_number) && !after.starts_with(char::is_whitespace)
-    }
-}
-
-/// Digits that are neither the end of a name nor a count of arrows.
-fn ends_with_number(text: &str) -> bool {
-    let rest = text.trim_end_matches(char::is_numeric);
-    rest.len() < text.len() && !rest.ends_with(|c: char| c.is_alphabetic() || "_↑↓".contains(c))
-}
-
-fn ends_with_superscript(text: &str) -> bool {
-    text.ends_with(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c))
-}
-
-fn is_number(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Unary(Unary::Negate, operand) => is_number(operand),
-        ExprKind::Chain(top, rest) => {
-            matches!(&rest[..], [(Operator::Divide, bottom)] if is_number(top) && is_number(bottom))
-        }
-        kind => matches!(kind, ExprKind::Number(_)),
     }
 }
 

@@ -1,8 +1,10 @@
 //! Builds statements, clauses and the rules of a game.
 
+use std::iter::Peekable;
+
 use super::tree::{self, Action, Clause, Ending, Game, Ident, Operator, Pattern, Place, Player, RuleKind};
 use super::tree::{Statement, StatementKind, Update};
-use super::{Builder, Node, Rule, children, next, next_if};
+use super::{Builder, Node, Rule, children, has_comma, next, next_if};
 use crate::base::{Error, Result};
 
 impl Builder<'_> {
@@ -40,9 +42,7 @@ impl Builder<'_> {
             }
             _ => {
                 let mut items = vec![self.expr(first)?];
-                while let Some(item) = next_if(&mut parts, Rule::expr) {
-                    items.push(self.expr(item)?);
-                }
+                items.extend(self.leading_exprs(&mut parts)?);
                 StatementKind::Print { items, clauses: self.clauses(parts)? }
             }
         };
@@ -57,13 +57,19 @@ impl Builder<'_> {
         children(node).map(|name| self.ident(&name)).collect()
     }
 
+    /// The `A:` of a move, or the `limit:` of an argument.
+    pub(super) fn label<'a>(&self, nodes: &mut Peekable<impl Iterator<Item = Node<'a>>>) -> Option<Ident> {
+        let label = next_if(nodes, Rule::label)?;
+        Some(self.ident(&next(&mut children(label))))
+    }
+
     fn coordinate(&self, node: Node) -> (Ident, Option<Ident>) {
         let mut parts = children(node);
         (self.ident(&next(&mut parts)), parts.next().map(|kind| self.ident(&kind)))
     }
 
     fn pattern(&self, node: Node) -> Pattern {
-        let (span, has_comma) = (self.span(&node), node.clone().into_inner().any(|part| part.as_rule() == Rule::comma));
+        let (span, has_comma) = (self.span(&node), has_comma(&node));
         let mut parts = children(node);
         match next_if(&mut parts, Rule::name) {
             Some(name) => Pattern::Name(self.ident(&name)),
@@ -111,9 +117,11 @@ impl Builder<'_> {
         let mut parts = children(node);
         let kind = match rule {
             Rule::moving => {
-                let side = parts.next_if(|part| part.as_rule() != Rule::action);
-                let player =
-                    side.map(|side| if side.as_rule() == Rule::left_word { Player::Left } else { Player::Right });
+                let player = match parts.next_if(|part| part.as_rule() != Rule::action) {
+                    Some(side) if side.as_rule() == Rule::left_word => Some(Player::Left),
+                    Some(_) => Some(Player::Right),
+                    None => None,
+                };
                 let (label, action) = self.action(next(&mut parts))?;
                 RuleKind::Moving { player, label, action, clauses: self.clauses(parts)? }
             }
@@ -136,7 +144,7 @@ impl Builder<'_> {
         let node = next(&mut children(node));
         let rule = node.as_rule();
         let mut parts = children(node);
-        let label = next_if(&mut parts, Rule::label).map(|label| self.ident(&next(&mut children(label))));
+        let label = self.label(&mut parts);
         let action = match rule {
             Rule::move_ => match next_if(&mut parts, Rule::updates) {
                 Some(all) => Action::Update(children(all).map(|node| self.update(node)).collect::<Result<_>>()?),
@@ -172,13 +180,11 @@ impl Builder<'_> {
         let coordinate = self.ident(&next(&mut parts));
         let mut indices = vec![];
         for (level, index) in parts.enumerate() {
-            let one = |node: Node| match node.as_rule() {
-                Rule::expr => self.nested(level, span, |this| this.expr(node)),
-                _ => Err(Error::new("a move cannot update a slice")
-                    .at(span)
-                    .hint("give the whole new list: `move b = …`")),
-            };
-            indices.push(children(index).map(one).collect::<Result<_>>()?);
+            if children(index.clone()).any(|node| node.as_rule() != Rule::expr) {
+                let hint = "give the whole new list: `move b = …`";
+                return Err(Error::new("a move cannot update a slice").at(span).hint(hint));
+            }
+            indices.push(self.nested(level, span, |this| this.leading_exprs(&mut children(index)))?);
         }
         Ok(Place { coordinate, indices, span })
     }

@@ -6,11 +6,12 @@ pub const RESERVED: [&str; 24] = [
     "game", "puzzle", "let", "def", "import", "assert", "prove", "print", "for", "in", "if", "then", "else", "with",
     "and", "or", "not", "xor", "mod", "iff", "implies", "true", "false", "none",
 ];
+pub const STATEMENT_WORDS: [&str; 8] = ["game", "puzzle", "let", "def", "import", "assert", "prove", "print"];
 pub const RULE_WORDS: [&str; 14] = [
     "move", "left", "right", "subtract", "reduce", "rewrite", "require", "clamp", "win", "lose", "draw", "goal",
     "from", "rotated",
 ];
-pub const BRACKETS: [(char, char); 5] = [('(', ')'), ('[', ']'), ('{', '}'), ('⌊', '⌋'), ('⌈', '⌉')];
+const BRACKETS: [(char, char); 5] = [('(', ')'), ('[', ']'), ('{', '}'), ('⌊', '⌋'), ('⌈', '⌉')];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {

@@ -1,5 +1,7 @@
 //! The syntax tree.
 
+use std::cmp::Ordering;
+
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 
@@ -115,6 +117,8 @@ pub struct Expr {
 
 #[derive(Debug)]
 pub enum ExprKind {
+    Int(i64),
+    /// A fraction, or an integer too large for `Int`.
     Number(Box<BigRational>),
     Text(String),
     Bool(bool),
@@ -244,7 +248,7 @@ pub enum Comparison {
 
 impl Comparison {
     /// Whether it holds of two things in this order. Membership is not a matter of order.
-    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+    pub fn holds(self, order: Ordering) -> bool {
         match self {
             Comparison::Equal => order.is_eq(),
             Comparison::Unequal => order.is_ne(),

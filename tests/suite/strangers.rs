@@ -62,9 +62,51 @@ fn habits_get_our_spelling() {
         (r"print 1 \oplus 2", "`xor`"),
         (r"print 1 \le 2", "`<=`"),
         ("print 'a'", "double quotes"),
+        ("let g' = 3", "no prime"),
+        ("f(n) = n + 1", "`def f(n) = …`"),
+        ("def f(n): return n", "one expression"),
+        ("for n in 1..5: print n", "no loops"),
+        ("print 1\nfor n in 1..5: print n", "no loops"),
+        ("print {n | n in 1..5}", "a set is built"),
+        ("print {n : n in 1..5}", "a set is built"),
+        ("print [n for n in 1..5 where n > 2]", "write `if`"),
+        ("print 1..9 step 2", "for steps"),
+        ("print [1, 3, ..., 9]", "for steps"),
+        ("print 1...5", "two dots"),
+        ("print [1, 2][0:1]", "a slice"),
+        ("print .5", "`0.5`"),
+        ("print 0xff", "decimal"),
+        ("print 2n", "`… * n`"),
+        ("print 3 =< 4", "`<=`"),
+        ("print 7 ≡ 1 (mod 3)", "congruence"),
+        ("Nim 3 4", "`Nim(…)`"),
     ] {
         run(&["-e", code]).fails(2, ours);
     }
+}
+
+#[test]
+fn slips_in_rules_get_our_spelling() {
+    for (rule, ours) in [
+        ("subtract 1, 2", "`subtract {1, 2, 3}`"),
+        ("subtract 1 from x or y", "one rule for each"),
+        ("move x - 1, y", "`move (x, y)`"),
+        ("move x -> x - 1", "only where it goes"),
+        ("move to (x - 1, y)", "without `to`"),
+        ("move x *= 2", "the updates are"),
+        ("reduce x or y", "`reduce x, y`"),
+        ("left: reduce x", "without a colon"),
+        ("if x > 3 then reduce x", "a clause follows"),
+        ("let k = 2", "`move n - k with k = 2`"),
+    ] {
+        run(&["-e", &format!("game G(x, y) {{ {rule} }}; G(1, 1)")]).fails(2, ours);
+    }
+}
+
+#[test]
+fn a_comma_between_thousands_is_refused() {
+    run(&["-e", "Nim(10,000)"]).fails(2, "`1_000`");
+    assert_eq!(script("print 1,0, 1, 000,0.5, (1,100)").output(), "1 0 1 0 1/2 (1, 100)\n");
 }
 
 #[test]
