@@ -8,10 +8,9 @@ pub fn write(page: &mut Page, record: &Record, machine: &Machine) -> Result<()> 
     let (states, letters) = (machine.accepts.len(), 1usize << machine.tracks.len());
     let proved = if record.field("proved")? == Value::Bool(true) { "proved" } else { "not proved" };
     page.push(&format!("automaton for the P-positions: {}, {proved}\n", words::plural(states, "state")))?;
-    page.push(&format!(
-        "it starts in state 0 and reads a binary digit of each of {}, lowest first\n",
-        words::join(&machine.tracks, ", ")
-    ))?;
+    let digit = if machine.tracks.len() == 1 { "a binary digit of" } else { "a binary digit of each of" };
+    let tracks = words::join(&machine.tracks, ", ");
+    page.push(&format!("it starts in state 0 and reads {digit} {tracks}, lowest first\n"))?;
     let width = machine.tracks.len().max(states.to_string().len()) + 1;
     page.push("state   ")?;
     (0..letters).try_for_each(|letter| page.push_right(&machine.letter(letter), width))?;

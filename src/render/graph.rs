@@ -25,12 +25,9 @@ pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
             None => vec![("", &node.options)],
         };
         for (player, options) in lists {
+            let lead = format!("  {player}{} ", page.style.pick("→", "->"));
             for (index, &option) in options.iter().enumerate() {
-                page.push(&if index == 0 {
-                    format!("  {player}{} ", page.style.pick("→", "->"))
-                } else {
-                    ", ".into()
-                })?;
+                page.push(if index == 0 { &lead } else { ", " })?;
                 page.push(&names[option as usize])?;
             }
         }

@@ -134,8 +134,13 @@ impl Sheet<'_> {
     }
 
     fn footnotes(self) -> Result<()> {
-        self.page.push(if self.has_brackets { "\n[ ] marks a P-position" } else { "" })?;
-        self.page.push(if self.is_cut { "\n(cut short; `plot` draws all of it, and `save` writes it)" } else { "" })
+        if self.has_brackets {
+            self.page.push("\n[ ] marks a P-position")?;
+        }
+        if self.is_cut {
+            self.page.push("\n(cut short; `plot` draws all of it, and `save` writes it)")?;
+        }
+        Ok(())
     }
 
     fn ticks(&self, axis: &Axis) -> Result<Vec<Cell>> {

@@ -37,48 +37,57 @@ impl Match<'_> {
         self.say(vec![vec![text.into()]])
     }
 
+    /// A sentence that ends in a game.
+    fn announce(&mut self, lead: &str, game: &Game) -> Result<()> {
+        self.say(vec![vec![lead.into(), piece(game), ".".into()]])
+    }
+
     /// None at the end of the input, or after `quit`.
     fn read(&mut self) -> Result<Option<String>> {
         let line = self.console.ask()?.map(|line| line.trim().to_owned());
         // Thinking time is not computing time.
         self.solver.budget.restart();
-        Ok(line.filter(|line| !["quit", "q", ":quit"].contains(&line.to_lowercase().as_str())))
+        Ok(line.filter(|line| !["quit", "q", ":quit", ":q", "exit"].contains(&line.to_lowercase().as_str())))
     }
 
-    /// The index of the group of answers that the reply is in.
-    fn choose(&mut self, question: &str, answers: [&[&str]; 2]) -> Result<Option<usize>> {
+    /// Asks until the reply is one of the spellings of an answer.
+    fn choose<T: Copy>(&mut self, question: &str, answers: [(&[&str], T); 2]) -> Result<Option<T>> {
         loop {
             self.tell(question)?;
             let Some(reply) = self.read()? else { return Ok(None) };
-            if let Some(index) = answers.iter().position(|group| group.contains(&reply.to_lowercase().as_str())) {
-                return Ok(Some(index));
+            let reply = reply.to_lowercase();
+            if let Some((_, answer)) = answers.iter().find(|(spellings, _)| spellings.contains(&reply.as_str())) {
+                return Ok(Some(*answer));
             }
         }
     }
 
+    /// The user's side, and the side that starts.
+    fn sides(&mut self, start: &Game) -> Result<Option<(Player, Player)>> {
+        let user = if self.solver.is_impartial(start) {
+            Some(Player::Left)
+        } else {
+            self.choose(
+                "Do you play left or right?",
+                [(&["left", "l"], Player::Left), (&["right", "r"], Player::Right)],
+            )?
+        };
+        let Some(user) = user else { return Ok(None) };
+        let question = "Who starts? 1: you, 2: the program";
+        let starter = self.choose(question, [(&["1", "me", "i"], user), (&["2", "program"], user.other())])?;
+        Ok(starter.map(|starter| (user, starter)))
+    }
+
     pub fn play(&mut self, start: &Game) -> Result<()> {
+        // A game that cannot be solved fails before any question is asked.
         self.solver.prospect(start, Player::Left)?;
-        let side = match self.solver.is_impartial(start) {
-            true => Some(0),
-            false => self.choose("Do you play left or right?", [&["left", "l"], &["right", "r"]])?,
-        };
-        let Some(user) = side.map(|side| Player::BOTH[side]) else { return self.tell("Stopped.") };
-        let Some(starter) =
-            self.choose("Who starts? 1: you, 2: the program", [&["1", "me", "i"], &["2", "program"]])?
-        else {
-            return self.tell("Stopped.");
-        };
-        let mut history = vec![(start.clone(), if starter == 0 { user } else { user.other() })];
+        let Some((user, starter)) = self.sides(start)? else { return self.tell("Stopped.") };
+        let mut history = vec![(start.clone(), starter)];
         while let Some((game, mover)) = history.last().cloned() {
             let (options, prospect) = (self.solver.options(&game, mover)?, self.solver.prospect(&game, mover)?);
-            let repeats =
-                history.iter().filter(|(earlier, its)| *earlier == game && *its == mover).count() >= REPETITIONS;
-            if options.is_empty() || (repeats && prospect == Verdict::Draw) {
-                self.say(vec![vec![
-                    if options.is_empty() { "Play ends at " } else { "Play keeps returning to " }.into(),
-                    piece(&game),
-                    ".".into(),
-                ]])?;
+            let visits = history.iter().filter(|(earlier, its)| *earlier == game && *its == mover).count();
+            if options.is_empty() || (visits >= REPETITIONS && prospect == Verdict::Draw) {
+                self.announce(if options.is_empty() { "Play ends at " } else { "Play keeps returning to " }, &game)?;
                 return self.tell(match prospect {
                     Verdict::Draw => "It is a draw.",
                     _ if (prospect == Verdict::Win) == (mover == user) => "You win.",
@@ -92,11 +101,8 @@ impl Match<'_> {
             };
             match choice {
                 Choice::Move(index) => {
-                    self.say(vec![vec![
-                        if mover == user { "You move to " } else { "The program moves to " }.into(),
-                        piece(&options[index]),
-                        ".".into(),
-                    ]])?;
+                    let lead = if mover == user { "You move to " } else { "The program moves to " };
+                    self.announce(lead, &options[index])?;
                     history.push((options[index].clone(), mover.other()));
                 }
                 Choice::Undo if history.len() > 2 => history.truncate(history.len() - 2),
@@ -108,26 +114,30 @@ impl Match<'_> {
     }
 
     fn list(&mut self, game: &Game, options: &[Game], most: usize) -> Result<()> {
-        for board in game
-            .position()
-            .into_iter()
-            .flat_map(|position| &position.coords)
-            .filter(|coord| matches!(coord, Value::Grid(_)))
-        {
-            self.console.emit(Event::Value(board.clone()), self.sources)?;
+        if let Some(position) = game.position() {
+            for board in position.coords.iter().filter(|coord| matches!(coord, Value::Grid(_))) {
+                self.console.emit(Event::Value(board.clone()), self.sources)?;
+            }
         }
         let mut lines = vec![vec!["Your move in ".into(), piece(game), ":".into()]];
-        lines.extend(
-            options
-                .iter()
-                .zip(1..)
-                .take(most)
-                .map(|(option, number)| vec![format!("{number:>4}  ").into(), piece(option)]),
-        );
-        lines.extend((options.len() > most).then(|| {
-            vec![format!("      and {}; `moves` lists all", words::plural(options.len() - most, "other")).into()]
-        }));
+        for (option, number) in options.iter().take(most).zip(1..) {
+            lines.push(vec![format!("{number:>4}  ").into(), piece(option)]);
+        }
+        if options.len() > most {
+            let others = words::plural(options.len() - most, "other");
+            lines.push(vec![format!("      and {others}; `moves` lists all").into()]);
+        }
         self.say(lines)
+    }
+
+    fn hint(&mut self, game: &Game, user: Player, options: &[Game]) -> Result<()> {
+        let best = self.solver.best_option(game, user, options)?;
+        let lead = match self.solver.prospect(game, user)? {
+            Verdict::Win => "You can win",
+            Verdict::Draw => "You can hold the draw",
+            Verdict::Loss => "Every move loses against best play",
+        };
+        self.announce(&format!("{lead}: try move {}, to ", best + 1), &options[best])
     }
 
     fn users_turn(&mut self, game: &Game, user: Player, options: &[Game]) -> Result<Choice> {
@@ -137,26 +147,17 @@ impl Match<'_> {
                 "undo" | "u" => return Ok(Choice::Undo),
                 "moves" | "m" => self.list(game, options, usize::MAX)?,
                 "" | "help" | "?" => self.tell(HELP)?,
-                "hint" | "h" => {
-                    let best = self.solver.best_option(game, user, options)?;
-                    let lead = match self.solver.prospect(game, user)? {
-                        Verdict::Win => "You can win",
-                        Verdict::Draw => "You can hold the draw",
-                        Verdict::Loss => "Every move loses against best play",
-                    };
-                    self.say(vec![vec![
-                        format!("{lead}: try move {}, to ", best + 1).into(),
-                        piece(&options[best]),
-                        ".".into(),
-                    ]])?;
-                }
-                _ => match matching(&reply, game, options)[..] {
-                    [index] => return Ok(Choice::Move(index)),
-                    [] => self.tell(&format!("`{}` is not a move here. {HELP}", words::clip(&reply, 40)))?,
-                    ref several => self.tell(&format!(
-                        "That could be move {}; type its number.",
-                        words::list(several.iter().take(9).map(|index| index + 1), "or")
-                    ))?,
+                "hint" | "h" => self.hint(game, user, options)?,
+                _ => match matching(&reply, game, options).as_slice() {
+                    [index] => return Ok(Choice::Move(*index)),
+                    [] => {
+                        self.tell(&format!("`{}` is not a move here.", words::clip(&reply, 40)))?;
+                        self.tell(HELP)?;
+                    }
+                    several => {
+                        let numbers = words::list(several.iter().take(9).map(|index| index + 1), "or");
+                        self.tell(&format!("That could be move {numbers}; type its number."))?;
+                    }
                 },
             }
         }
@@ -166,32 +167,40 @@ impl Match<'_> {
 
 /// The text without its spacing and punctuation, so that `(2, 1, 3)` and `2 1 3` are one.
 fn words_of(text: &str) -> Vec<String> {
-    text.split(|c: char| c.is_whitespace() || "(),[]\"+".contains(c))
-        .filter(|word| !word.is_empty())
-        .map(str::to_owned)
-        .collect()
+    let words = text.split(|c: char| c.is_whitespace() || "(),[]\"+".contains(c));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn spelled(value: Value) -> Vec<String> {
+    words_of(&value.spelled(Style::Unicode, 1 << 16).0)
 }
 
 /// The options that a reply may mean: by number, by name, by coordinates, or by what one part of a sum becomes.
 fn matching(reply: &str, game: &Game, options: &[Game]) -> Vec<usize> {
     if let Ok(number) = reply.parse::<usize>() {
-        return (1..=options.len()).contains(&number).then(|| number - 1).into_iter().collect();
+        return if (1..=options.len()).contains(&number) { vec![number - 1] } else { vec![] };
     }
-    let (wanted, spelled) = (words_of(reply), |value: Value| words_of(&value.spelled(Style::Unicode, 1 << 16).0));
-    let coords = |atom: &Atom| {
-        if let Atom::Position(position) = atom { spelled(Position::coords_value(&position.coords)) } else { vec![] }
-    };
-    let is_whole = |option: &Game| {
-        let names = [option.clone(), option.clone().with_misere(false)].map(|option| spelled(option.into()));
-        names.contains(&wanted) || option.terms().iter().flat_map(|term| coords(&term.atom)).eq(wanted.iter().cloned())
-    };
-    let has_part = |option: &Game| {
-        let mut changed =
-            option.terms().iter().enumerate().filter(|(index, term)| game.terms().get(*index) != Some(*term));
-        changed.any(|(_, term)| spelled(Game::sum([term.clone()]).into()) == wanted)
-    };
-    let all = |test: &dyn Fn(&Game) -> bool| {
-        (0..options.len()).filter(|&index| test(&options[index])).collect::<Vec<usize>>()
-    };
-    Some(all(&is_whole)).filter(|found| !found.is_empty()).unwrap_or_else(|| all(&has_part))
+    let wanted = words_of(reply);
+    let whole: Vec<usize> = (0..options.len()).filter(|&index| names(&options[index]).contains(&wanted)).collect();
+    if !whole.is_empty() {
+        return whole;
+    }
+    (0..options.len()).filter(|&index| new_parts(game, &options[index]).any(|part| part == wanted)).collect()
+}
+
+/// A game as it prints, without `misere`, and by its coordinates alone.
+fn names(game: &Game) -> [Vec<String>; 3] {
+    let mut coords = vec![];
+    for term in game.terms() {
+        if let Atom::Position(position) = &term.atom {
+            coords.extend(spelled(Position::coords_value(&position.coords)));
+        }
+    }
+    [spelled(game.clone().into()), spelled(game.clone().with_misere(false).into()), coords]
+}
+
+/// The parts of a sum that a move has changed.
+fn new_parts(game: &Game, option: &Game) -> impl Iterator<Item = Vec<String>> {
+    let changed = option.terms().iter().enumerate().filter(|(index, term)| game.terms().get(*index) != Some(*term));
+    changed.map(|(_, term)| spelled(Game::sum([term.clone()]).into()))
 }

@@ -7,6 +7,8 @@ use super::{Axis, Detail, Record, Table, Value};
 use crate::base::{Error, Result};
 use crate::theory::Outcome;
 
+const PLOTTED: &str = "a sequence, points, a table or a thermograph";
+
 #[derive(Clone)]
 pub struct Plot {
     pub title: String,
@@ -36,6 +38,17 @@ pub struct Heat {
     pub cells: Vec<u32>,
 }
 
+impl Heat {
+    /// The numbers of columns and rows.
+    pub fn size(&self) -> [usize; 2] {
+        self.ticks.each_ref().map(Vec::len)
+    }
+
+    pub fn code(&self, column: usize, row: usize) -> u32 {
+        self.cells[column * self.ticks[1].len() + row]
+    }
+}
+
 impl Plot {
     /// The default picture of a value.
     pub fn of(value: &Value) -> Result<Plot> {
@@ -44,7 +57,12 @@ impl Plot {
             Value::Record(record) if record.name == "thermograph" => thermograph(record),
             Value::Table(table) => of_table(table),
             Value::List(items) | Value::Set(items) => of_items(items),
-            _ => Err(value.is_not("a sequence, points, a table or a thermograph")),
+            Value::Ruleset(ruleset) => {
+                let name = ruleset.brief();
+                let hint = format!("plot `p_positions({name}, 30)`, or a `table({name}, …)`");
+                Err(value.is_not(PLOTTED).hint(hint))
+            }
+            _ => Err(value.is_not(PLOTTED)),
         }
     }
 
@@ -55,13 +73,20 @@ impl Plot {
 
     /// A number as a coordinate.
     pub fn real(value: &Value) -> Result<f64> {
-        match value {
-            Value::Int(n) => Ok(*n as f64),
+        if let Value::Int(n) = value {
+            return Ok(*n as f64);
+        }
+        if let Value::Outcome(_) = value {
+            let hint = "plot where it is `P`: `[(x, y) for … if outcome(…) == P]`";
+            return Err(value.is_not("a number to plot").hint(hint));
+        }
+        if !value.is_number() {
+            return Err(value.is_not("a number to plot"));
+        }
+        match value.as_rational()?.to_f64() {
             // The bound leaves room to square a coordinate.
-            _ if value.is_number() => value.as_rational()?.to_f64().filter(|x| x.abs() < 1e150).ok_or_else(|| {
-                Error::new(format!("{} is too large to plot", value.brief())).hint("plot its number of digits")
-            }),
-            _ => Err(value.is_not("a number to plot")),
+            Some(x) if x.abs() < 1e150 => Ok(x),
+            _ => Err(Error::new(format!("{} is too large to plot", value.brief())).hint("plot its number of digits")),
         }
     }
 
@@ -121,10 +146,11 @@ fn of_items(items: &[Value]) -> Result<Plot> {
     }
     if let Value::Game(game) = first
         && let Some(position) = game.position()
-        && let names = position.ruleset.rules().coordinates.iter().map(|own| &own.name).collect::<Vec<_>>()
-        && names.len() == dimensions
     {
-        return Plot::new(position.ruleset.brief(), &names, Marks::Points(points));
+        let names: Vec<_> = position.ruleset.rules().coordinates.iter().map(|own| &own.name).collect();
+        if names.len() == dimensions {
+            return Plot::new(position.ruleset.brief(), &names, Marks::Points(points));
+        }
     }
     Plot::new(String::new(), &["x", "y", "z"][..dimensions], Marks::Points(points))
 }
@@ -163,7 +189,10 @@ fn of_table(table: &Table) -> Result<Plot> {
     }
 }
 
-fn heat<'a>(ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value>) -> Result<Marks> {
+fn heat<'a>(ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value> + Clone) -> Result<Marks> {
+    // Where only some positions have a value, the P-positions are both `0` and `P`. They make one level.
+    let p = cells.clone().find(|cell| matches!(cell, Value::Outcome(Outcome::P)));
+    let cells = cells.map(|cell| if Plot::is_p(cell) { p.unwrap_or(cell) } else { cell });
     let mut seen: HashMap<&Value, u32> = HashMap::default();
     let number = |cell| {
         let next = seen.len() as u32;
@@ -179,7 +208,9 @@ fn heat<'a>(ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value>) -> R
     for (code, (_, number)) in (1..).zip(&levels) {
         codes[*number as usize] = code;
     }
-    cells.iter_mut().for_each(|cell| *cell = codes[*cell as usize]);
+    for cell in &mut cells {
+        *cell = codes[*cell as usize];
+    }
     Ok(Marks::Heat(Heat { ticks, levels: levels.into_iter().map(|(level, _)| level.clone()).collect(), cells }))
 }
 

@@ -79,6 +79,61 @@ fn graphs_mark_the_winning_moves() {
     assert!(drawn("automaton(TriangleChocolate[3])", "text", "").contains(&"000".to_owned()));
 }
 
+/// Points along a path of quadratic curves.
+fn samples(path: &str) -> Vec<[f64; 2]> {
+    let numbers: Vec<f64> = path.split(['M', 'Q', ',', ' ']).filter_map(|number| number.parse().ok()).collect();
+    let mut points = vec![];
+    for curve in numbers.windows(6).step_by(4) {
+        for t in (0..=20).map(|step| f64::from(step) / 20.0) {
+            let along =
+                |i: usize| (1.0 - t).powi(2) * curve[i] + 2.0 * t * (1.0 - t) * curve[2 + i] + t * t * curve[4 + i];
+            points.push([along(0), along(1)]);
+        }
+    }
+    points
+}
+
+#[test]
+fn edges_keep_clear_of_the_nodes_that_they_pass() {
+    for game in ["Wythoff(4, 4)", "Nim(2, 3)", "Subtraction[{1, 3, 4}](12)", "Chomp([3, 3, 2])"] {
+        let text = saved("a.svg", &format!("graph({game})"));
+        let document = roxmltree::Document::parse(&text).unwrap();
+        let nodes: Vec<[f64; 4]> = document
+            .descendants()
+            .filter(|node| node.attribute("rx") == Some("6.0"))
+            .map(|node| ["x", "y", "width", "height"].map(|name| node.attribute(name).unwrap().parse().unwrap()))
+            .collect();
+        for path in document.descendants().filter_map(|node| node.attribute("d")) {
+            let points = samples(path);
+            let is_grazed = |[left, top, width, height]: &&[f64; 4]| {
+                let outside = |at: f64, from: f64, length: f64| (from - at).max(at - from - length).max(0.0);
+                points.iter().any(|[x, y]| outside(*x, *left, *width).hypot(outside(*y, *top, *height)) < 4.0)
+            };
+            let (first, last) = (points[0][1], points[points.len() - 1][1]);
+            let is_passed = |[_, top, _, height]: &&[f64; 4]| *top > first && top + height < last;
+            assert_eq!(nodes.iter().filter(is_passed).find(is_grazed), None, "{game}: {path}");
+        }
+        assert!(nodes.len() > 5);
+    }
+}
+
+#[test]
+fn a_heat_map_of_values_and_outcomes_marks_every_p_position() {
+    let rules = "game G(x, y) { draw if x == 3 and y == 3; subtract {1, 2} from x; subtract 2 from y }";
+    let code = format!(
+        "{rules}
+         let cells = [cell for row in table(G, 0..9, 0..9) for cell in row]
+         assert \"0\" in [str(cell) for cell in cells] and \"P\" in [str(cell) for cell in cells]
+         print count(outcome(G(x, y)) == P for x <= 9 for y <= 9)
+         save(\"a.svg\", table(G, 0..9, 0..9))"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let output = run_in(folder.path(), &[], &code).output();
+    let red = fs::read_to_string(folder.path().join("a.svg")).unwrap().matches("#d62728").count();
+    // One red square is in the legend.
+    assert_eq!(output.lines().next().unwrap(), (red - 1).to_string());
+}
+
 #[test]
 fn boards_and_hackenbush_are_drawn() {
     assert_eq!(drawn(r#""<&|.#""#, "text", ""), ["<", "&"]);

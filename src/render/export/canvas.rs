@@ -1,4 +1,8 @@
-//! An SVG picture, and the colours that all pictures share.
+//! An SVG picture, and the colours that diagrams and boards share.
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::render::plot::escaped;
 
 pub const INK: &str = "#222222";
 pub const BLUE: &str = "#1f5fbf";
@@ -62,7 +66,13 @@ impl Canvas {
         self.hold((x, y), (text_width(text, size), size));
         let y = y + 0.35 * size;
         self.body +=
-            &format!("<text x='{x:.1}' y='{y:.1}' font-size='{size}' fill='{colour}'>{}</text>\n", escape(text));
+            &format!("<text x='{x:.1}' y='{y:.1}' font-size='{size}' fill='{colour}'>{}</text>\n", escaped(text));
+    }
+
+    /// The middle of the lower edge of all that is drawn so far.
+    pub fn foot(&self) -> Point {
+        let (low, high) = self.corners.unwrap_or_default();
+        ((low.0 + high.0) / 2.0, high.1)
     }
 
     pub fn finish(self) -> String {
@@ -93,15 +103,9 @@ impl Canvas {
 
 /// The font has a fixed pitch, so that text can be measured without it and the rows of a board line up.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    unicode_width::UnicodeWidthStr::width(text) as f64 * size * 0.61
+    text.width() as f64 * size * 0.61
 }
 
 pub fn between(from: Point, to: Point, share: f64) -> Point {
     (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
-}
-
-/// XML has no way to write most control characters.
-pub fn escape(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

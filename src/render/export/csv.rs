@@ -35,10 +35,11 @@ fn field(cell: &Value, style: Style) -> String {
 /// Exact, and only for the fractions that games have: n / 2^k is n·5^k / 10^k.
 fn decimal(fraction: &BigRational) -> Option<String> {
     let places = u16::try_from(fraction.denom().trailing_zeros()?).ok()?;
-    (fraction.denom().bits() == u64::from(places) + 1).then(|| {
-        let digits = (fraction.numer().abs() * BigInt::from(5).pow(places.into())).to_string();
-        let (whole, rest) = digits.split_at(digits.len().saturating_sub(places.into()));
-        let sign = if fraction.is_negative() { "-" } else { "" };
-        format!("{sign}{whole:0>1}.{rest:0>width$}", width = places.into())
-    })
+    if fraction.denom().bits() != u64::from(places) + 1 {
+        return None;
+    }
+    let digits = (fraction.numer().abs() * BigInt::from(5).pow(places.into())).to_string();
+    let (whole, rest) = digits.split_at(digits.len().saturating_sub(places.into()));
+    let sign = if fraction.is_negative() { "-" } else { "" };
+    Some(format!("{sign}{whole:0>1}.{rest:0>width$}", width = places.into()))
 }

@@ -52,25 +52,8 @@ impl Diagram {
 }
 
 fn moves(graph: &Graph, style: Style) -> Diagram {
-    let spell = |value: &Value| words::clip(&value.printed(style, LABEL_BYTES).0, LABEL_BYTES);
     let start = &graph.nodes[0];
-    let ruleset = start.game.position().map(|position| &position.ruleset);
-    let node = |node: &GraphNode| {
-        // The caption names the ruleset, which leaves the nodes small.
-        let mut lines = match node.game.position().filter(|position| Some(&position.ruleset) == ruleset) {
-            Some(position) => match Position::coords_value(&position.coords) {
-                board @ Value::Grid(_) => spell(&board).split('|').map(str::to_owned).collect(),
-                coords => vec![coords.spelled(style, LABEL_BYTES).0],
-            },
-            None => vec![spell(&node.game.clone().into())],
-        };
-        let has_value = !matches!(node.value, Value::None | Value::Bool(false));
-        lines.extend(node.outcome.map(|outcome| match has_value {
-            true => format!("{outcome}: {}", spell(&node.value)),
-            false => outcome.to_string(),
-        }));
-        Node { lines, is_marked: node.outcome.map_or(has_value, |outcome| outcome == Outcome::P) }
-    };
+    let nodes = graph.nodes.iter().map(|node| position(node, start, style)).collect();
     let mut edges = vec![];
     for (from, node) in graph.nodes.iter().enumerate() {
         let sides = match &node.right_options {
@@ -78,18 +61,41 @@ fn moves(graph: &Graph, style: Style) -> Diagram {
             None => vec![(&node.options, INK, Outcome::P)],
         };
         for (options, colour, own) in sides {
-            edges.extend(options.iter().map(|&to| to as usize).map(|to| {
+            for to in options.iter().map(|&to| to as usize) {
                 let wins = graph.nodes[to].outcome.is_some_and(|outcome| outcome == Outcome::P || outcome == own);
-                Edge { from, to, lines: vec![], colour, wins }
-            }));
+                edges.push(Edge { from, to, lines: vec![], colour, wins });
+            }
         }
     }
-    let mut caption = vec![spell(&start.game.clone().into())];
-    caption.push(
-        if start.outcome.is_some() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" }.into(),
-    );
-    caption.extend(start.right_options.as_ref().map(|_| "blue: Left; red: Right".to_owned()));
-    Diagram { nodes: graph.nodes.iter().map(node).collect(), edges, caption, is_automaton: false }
+    let key = if start.outcome.is_some() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" };
+    let mut caption = vec![spell(&start.game.clone().into(), style), key.to_owned()];
+    if start.right_options.is_some() {
+        caption.push("blue: Left; red: Right".to_owned());
+    }
+    Diagram { nodes, edges, caption, is_automaton: false }
+}
+
+fn position(node: &GraphNode, start: &GraphNode, style: Style) -> Node {
+    // The caption names the start's ruleset, which leaves the nodes small.
+    let mut lines = match (node.game.position(), start.game.position()) {
+        (Some(own), Some(first)) if own.ruleset == first.ruleset => match Position::coords_value(&own.coords) {
+            board @ Value::Grid(_) => spell(&board, style).split('|').map(str::to_owned).collect(),
+            coords => vec![coords.spelled(style, LABEL_BYTES).0],
+        },
+        _ => vec![spell(&node.game.clone().into(), style)],
+    };
+    // In a puzzle there is no outcome, and only a goal has a value.
+    let has_value = !matches!(node.value, Value::None | Value::Bool(false));
+    match node.outcome {
+        Some(outcome) if has_value => lines.push(format!("{outcome}: {}", spell(&node.value, style))),
+        Some(outcome) => lines.push(outcome.to_string()),
+        None => {}
+    }
+    Node { lines, is_marked: node.outcome.map_or(has_value, |outcome| outcome == Outcome::P) }
+}
+
+fn spell(value: &Value, style: Style) -> String {
+    words::clip(&value.printed(style, LABEL_BYTES).0, LABEL_BYTES)
 }
 
 /// The state that rejects for good is left out, as is usual: nearly every state has an edge to it.
@@ -112,7 +118,9 @@ fn automaton(machine: &Machine) -> Diagram {
         format!("binary digits of {}, lowest first", words::join(&machine.tracks, ", ")),
         "shaded: accepts, a P-position".to_owned(),
     ];
-    caption.extend((live.len() < rows.len()).then(|| "a missing edge rejects".to_owned()));
+    if live.len() < rows.len() {
+        caption.push("a missing edge rejects".to_owned());
+    }
     let (nodes, edges) = (live.iter().map(node).collect(), letters.into_iter().map(edge).collect());
     Diagram { nodes, edges, caption, is_automaton: true }
 }

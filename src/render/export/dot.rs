@@ -1,8 +1,9 @@
 //! A diagram in Graphviz's language.
 
-use super::canvas::{self, GOLD, WHITE};
+use super::canvas::{GOLD, WHITE};
 use super::diagram::Diagram;
 use crate::base::words;
+use crate::render::plot::escaped;
 
 pub fn write(diagram: &Diagram) -> String {
     let mut lines = vec![
@@ -26,6 +27,6 @@ pub fn write(diagram: &Diagram) -> String {
 
 /// Graphviz reads XML's entities even in a plain string.
 fn label(lines: &[String]) -> String {
-    let escape = |line: &String| canvas::escape(line).replace('\\', r"\\").replace('"', r#"\""#);
+    let escape = |line: &String| escaped(line).replace('\\', r"\\").replace('"', r#"\""#);
     format!("\"{}\"", words::join(lines.iter().map(escape), r"\n"))
 }

@@ -29,7 +29,9 @@ pub fn draw(picture: &Value) -> Result<String> {
     for (vertex, &height) in heights.iter().enumerate() {
         layers.add(height, if bundles.contains_key(&(vertex, vertex)) { 1.6 * STEP } else { STEP });
     }
-    bundles.keys().filter(|&&(a, b)| heights[a] < heights[b]).for_each(|&(a, b)| layers.link(a, b));
+    for &(a, b) in bundles.keys().filter(|&&(a, b)| heights[a] < heights[b]) {
+        layers.link(a, b);
+    }
     let places: Vec<Point> =
         layers.centres().into_iter().zip(&heights).map(|(x, &height)| (x, -STEP * height as f64)).collect();
 
@@ -48,10 +50,8 @@ pub fn draw(picture: &Value) -> Result<String> {
                 let slice = f64::min(room / colours.len() as f64, 1.2);
                 petal(from, lean + offset * slice, slice * 0.45)
             } else {
-                let (middle, length) = (between(from, to, 0.5), (to.0 - from.0).hypot(to.1 - from.1));
-                let bow = offset * f64::min(36.0, 96.0 / colours.len() as f64) / length;
-                let lift = if is_blocked { STEP * 0.8 } else { 0.0 };
-                vec![from, (middle.0 + (to.1 - from.1) * bow, middle.1 - (to.0 - from.0) * bow - lift), to]
+                let bow = offset * f64::min(36.0, 96.0 / colours.len() as f64);
+                arc(from, to, bow, if is_blocked { STEP * 0.8 } else { 0.0 })
             };
             let paint = match colour {
                 Colour::Blue => BLUE,
@@ -61,7 +61,9 @@ pub fn draw(picture: &Value) -> Result<String> {
             canvas.curve(&points, paint, THICKNESS);
         }
     }
-    places.iter().for_each(|&place| canvas.circle(place, 4.0, WHITE));
+    for place in places {
+        canvas.circle(place, 4.0, WHITE);
+    }
     Ok(canvas.finish())
 }
 
@@ -71,7 +73,9 @@ fn planted(mut edges: Vec<Edge>) -> (Vec<Edge>, Vec<usize>) {
     let mut heights = vec![usize::MAX; count];
     for edge in &mut edges {
         let [a, b] = [edge.ends.0, edge.ends.1].map(|vertex| vertex.checked_sub(1).unwrap_or(heights.len()));
-        heights.extend((a.max(b) == heights.len()).then_some(0));
+        if a.max(b) == heights.len() {
+            heights.push(0);
+        }
         edge.ends = (a, b);
     }
     for height in 0..count {
@@ -82,6 +86,13 @@ fn planted(mut edges: Vec<Edge>) -> (Vec<Edge>, Vec<usize>) {
         }
     }
     (edges, heights)
+}
+
+/// An edge, bowed away from its twins and lifted over the vertices in its way.
+fn arc(from: Point, to: Point, bow: f64, lift: f64) -> Vec<Point> {
+    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    let (middle, share) = (between(from, to, 0.5), bow / dx.hypot(dy));
+    vec![from, (middle.0 + dy * share, middle.1 - dx * share - lift), to]
 }
 
 /// A loop. The angles are clockwise from upright.

@@ -1,5 +1,7 @@
 //! Places linked boxes in rows, with few crossings and short links (after Sugiyama, Tagawa and Toda).
 
+use std::iter::repeat_n;
+
 const SWEEPS: usize = 24;
 
 #[derive(Default)]
@@ -28,10 +30,10 @@ impl Layers {
     /// The centre of each box along its row.
     pub fn centres(mut self) -> Vec<f64> {
         let mut centres = vec![0.0; self.widths.len()];
-        for row in &self.rows {
-            self.pack(row, &vec![0.0; self.widths.len()], &mut centres);
-        }
         let mut wishes = centres.clone();
+        for row in &self.rows {
+            self.pack(row, &wishes, &mut centres);
+        }
         // The first sweeps go to and fro and choose the order. The others keep it, and straighten the links.
         for sweep in 0..=3 * SWEEPS {
             let (side, reorders) = (sweep % 2, sweep <= SWEEPS);
@@ -65,7 +67,9 @@ impl Layers {
             }
             blocks.push((shift, count));
         }
-        let shifts = blocks.into_iter().flat_map(|(shift, count)| std::iter::repeat_n(shift, count));
-        row.iter().zip(shifts).for_each(|(&item, shift)| centres[item] += shift);
+        let shifts = blocks.into_iter().flat_map(|(shift, count)| repeat_n(shift, count));
+        for (&item, shift) in row.iter().zip(shifts) {
+            centres[item] += shift;
+        }
     }
 }

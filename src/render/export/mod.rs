@@ -10,6 +10,7 @@ mod hackenbush;
 mod layers;
 mod markdown;
 mod network;
+mod routes;
 mod sheet;
 mod tex;
 
@@ -19,7 +20,7 @@ use super::page::Page;
 use super::{json, plot};
 use crate::base::{Error, Result, words};
 use crate::value::{Detail, Plot, Position, Style, Value};
-use diagram::Diagram;
+use diagram::{Diagram, Source};
 use sheet::Sheet;
 
 const EXTENSIONS: [&str; 9] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot"];
@@ -67,7 +68,7 @@ enum Subject<'a> {
     Data,
     Plot(&'a Plot),
     Thermograph,
-    Diagram(diagram::Source<'a>),
+    Diagram(Source<'a>),
     Board(&'a Value),
     Hackenbush(&'a Value),
     Other,
@@ -80,8 +81,8 @@ impl Subject<'_> {
             Value::Grid(_) | Value::Text(_) => Subject::Board(value),
             Value::Record(record) => match &record.detail {
                 Detail::Plot(plot) => Subject::Plot(plot),
-                Detail::Graph(graph) => Subject::Diagram(diagram::Source::Graph(graph)),
-                Detail::Automaton(machine) => Subject::Diagram(diagram::Source::Automaton(machine)),
+                Detail::Graph(graph) => Subject::Diagram(Source::Graph(graph)),
+                Detail::Automaton(machine) => Subject::Diagram(Source::Automaton(machine)),
                 _ if record.name == "thermograph" => Subject::Thermograph,
                 _ => Subject::Other,
             },

@@ -1,5 +1,7 @@
 //! A table or a list as rows and columns.
 
+use std::slice;
+
 use num_traits::ToPrimitive;
 
 use super::MOST_BYTES;
@@ -41,7 +43,7 @@ impl Sheet {
         let axes = ranging(table);
         if let [down, across] = axes[..] {
             let corner = Value::text(&format!("{} \\ {}", down.name, across.name));
-            let row = |label: &Value, cells: &[Value]| [std::slice::from_ref(label), cells].concat();
+            let row = |label: &Value, cells: &[Value]| [slice::from_ref(label), cells].concat();
             let rows = down.ticks.iter().zip(items(&table.cells)).map(|(tick, cells)| row(tick, items(cells)));
             return Sheet { header: row(&corner, &across.ticks), rows: rows.collect(), keys: 1 };
         }
@@ -53,11 +55,13 @@ impl Sheet {
 }
 
 fn flatten(axes: &[&Axis], cells: &Value, chosen: &[Value], rows: &mut Vec<Vec<Value>>) {
-    let with = |last: &Value| [chosen, std::slice::from_ref(last)].concat();
+    let with = |last: &Value| [chosen, slice::from_ref(last)].concat();
     match axes {
         [] => rows.push(with(cells)),
         [axis, rest @ ..] => {
-            axis.ticks.iter().zip(items(cells)).for_each(|(tick, inner)| flatten(rest, inner, &with(tick), rows));
+            for (tick, inner) in axis.ticks.iter().zip(items(cells)) {
+                flatten(rest, inner, &with(tick), rows);
+            }
         }
     }
 }
@@ -71,11 +75,10 @@ pub fn listed(value: &Value) -> Result<Vec<Value>> {
     let Value::Range(range) = value else { return Ok(items(value).to_vec()) };
     match range.len().to_usize() {
         Some(length @ ..=LONGEST_RANGE) => Ok((0..length).map(|step| (&range.start + step).into()).collect()),
-        _ => Err(Error::too_large(format!(
-            "the range {} is too long to save: the limit is {}",
-            value.brief(),
-            words::plural(LONGEST_RANGE, "item")
-        ))),
+        _ => {
+            let limit = words::plural(LONGEST_RANGE, "item");
+            Err(Error::too_large(format!("the range {} is too long to save: the limit is {limit}", value.brief())))
+        }
     }
 }
 

@@ -3,9 +3,10 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
-use super::figure::{Figure, angles, rulers};
+use super::figure::Figure;
 use super::palette::{depth, hex};
 use super::ruler::Ruler;
+use super::solid::Solid;
 use super::{escaped, label, svg};
 use crate::base::Result;
 use crate::value::{Marks, Plot, Style, Value};
@@ -17,11 +18,11 @@ pub fn html(plot: &Plot) -> Result<String> {
     let title = escaped(&plot.title);
     let (body, data) = match &plot.marks {
         Marks::Points(points) if plot.names.len() == 3 => {
-            let rulers = rulers(&plot.names, points);
+            let Solid { rulers, sides, angles } = Solid::of(&plot.names, points, plot.view);
             let colours: Vec<String> = (0..64).map(|step| hex(depth(f64::from(step) / 63.0))).collect();
-            let (angles, rulers) = (angles(&rulers, plot.view), rulers.each_ref().map(ruler));
+            let rulers = rulers.each_ref().map(ruler);
             let body = format!("<h1>{title}</h1><canvas></canvas><nav>Drag to turn, scroll to zoom. Look along </nav>");
-            (body, json!({ "points": points, "rulers": rulers, "angles": angles, "colours": colours }))
+            (body, json!({ "points": points, "rulers": rulers, "sides": sides, "angles": angles, "colours": colours }))
         }
         _ => (svg(plot)?, flat(plot)),
     };

@@ -1,11 +1,13 @@
 //! Plots. A `Figure` is the flat picture in the plot's own units; a `Scene` lays it out on paper for SVG and PNG.
 
 mod figure;
+mod heat;
 mod html;
 mod palette;
 mod raster;
 mod ruler;
 mod scene;
+mod solid;
 mod svg;
 mod terminal;
 #[cfg(test)]
@@ -23,7 +25,8 @@ fn printable(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
-fn escaped(text: &str) -> String {
+/// The text as XML.
+pub(super) fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

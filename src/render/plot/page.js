@@ -1,6 +1,6 @@
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
-const { rulers, points } = data;
+const { rulers, points, sides } = data;
 const tip = document.querySelector("output");
 const share = (axis, x) => (x - rulers[axis].from) / (rulers[axis].to - rulers[axis].from);
 const spell = (at) => rulers.flatMap(({ name }, axis) => (name ? `${name} = ${at[axis]}` : [])).join(", ");
@@ -46,7 +46,8 @@ function flat(svg) {
 
 function solid(canvas) {
   const pen = canvas.getContext("2d");
-  const cube = Float32Array.from(points.flatMap((point) => point.map((x, axis) => share(axis, x) - 0.5)));
+  const inBox = (shares) => shares.map((part, axis) => (part - 0.5) * sides[axis]);
+  const box = Float32Array.from(points.flatMap((point) => inBox(point.map((x, axis) => share(axis, x)))));
   const inks = data.colours.map((hex) => 0xff000000 | parseInt(hex.slice(5) + hex.slice(3, 5) + hex.slice(1, 3), 16));
   const [xs, ys] = [0, 1].map(() => new Float32Array(points.length));
   let [turn, tilt] = data.angles;
@@ -60,7 +61,7 @@ function solid(canvas) {
       [image, depths] = [pen.createImageData(width, height), new Float32Array(width * height)];
     }
     const [sin, cos, rise, run] = [Math.sin(turn), Math.cos(turn), Math.sin(tilt), Math.cos(tilt)];
-    const size = (Math.min(width, height) * zoom) / 1.9;
+    const size = (Math.min(width, height) * zoom) / (1.1 * Math.hypot(...sides));
     const across = (x, y) => width / 2 + size * (y * cos - x * sin);
     const down = (x, y, z) => height / 2 - size * (z * run - rise * (x * cos + y * sin));
     // Writing pixels with a depth buffer needs no sorting and no call for each point.
@@ -68,11 +69,12 @@ function solid(canvas) {
     depths.fill(-9);
     const side = Math.round(Math.min(6, Math.max(2, 180 / Math.sqrt(points.length))) * devicePixelRatio);
     for (let i = 0; i < points.length; i++) {
-      const x = cube[3 * i], y = cube[3 * i + 1], z = cube[3 * i + 2];
+      const x = box[3 * i], y = box[3 * i + 1], z = box[3 * i + 2];
       const left = Math.round((xs[i] = across(x, y)) - side / 2);
       const top = Math.round((ys[i] = down(x, y, z)) - side / 2);
       if (left < 0 || top < 0 || left + side > width || top + side > height) continue;
-      const depth = run * (x * cos + y * sin) + z * rise, ink = inks[Math.floor((z + 0.5) * inks.length)];
+      const depth = run * (x * cos + y * sin) + z * rise;
+      const ink = inks[Math.floor((z / sides[2] + 0.5) * inks.length)];
       for (let row = top; row < top + side; row++) {
         for (let at = row * width + left, end = at + side; at < end; at++) {
           if (depth <= depths[at]) continue;
@@ -85,12 +87,12 @@ function solid(canvas) {
     rulers.forEach((_, axis) => edges(axis, (at) => [across(...at), down(...at)]));
   }
 
-  // The cube's four edges along an axis, with ticks on the lowest or leftmost.
+  // The box's four edges along an axis, with ticks on the lowest or leftmost.
   function edges(axis, place) {
     const on = (edge, along) => {
-      const at = Array(3).fill(along - 0.5);
-      [at[(axis + 1) % 3], at[(axis + 2) % 3]] = [(edge & 1) - 0.5, (edge >> 1) - 0.5];
-      return place(at);
+      const at = Array(3).fill(along);
+      [at[(axis + 1) % 3], at[(axis + 2) % 3]] = [edge & 1, edge >> 1];
+      return place(inBox(at));
     };
     Object.assign(pen, { strokeStyle: "#bbb", fillStyle: "#222", textAlign: "center", textBaseline: "middle" });
     pen.font = `${13 * devicePixelRatio}px sans-serif`;
@@ -102,7 +104,7 @@ function solid(canvas) {
     pen.stroke();
     const [dx, dy] = on(0, 1).map((part, side) => part - on(0, 0)[side]);
     const length = Math.hypot(dx, dy) / devicePixelRatio;
-    if (length < 80) return;
+    if (length < 40) return;
     const flip = Math.sign(Math.abs(dx) < 1e-6 ? dy : dx);
     const out = [(-dy * flip) / length, (dx * flip) / length];
     const outwards = (edge) => on(edge, 0.5)[0] * out[0] + on(edge, 0.5)[1] * out[1];

@@ -1,20 +1,18 @@
 //! A plot as PNG.
 
+use std::fmt::Display;
+
 use ab_glyph::{Font, FontRef, ScaleFont};
 use tiny_skia::{Color, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::figure::Place;
 use super::palette::{Colour, INK};
-use super::scene::{Scene, Shape};
+use super::scene::{SCALE, Scene, Shape};
 use crate::base::{Error, Result};
 use crate::value::Plot;
 
-/// Pixels to a unit of the scene: about 300 to the inch in a paper.
-const SCALE: f64 = 3.0;
-
 pub fn png(plot: &Plot) -> Result<Vec<u8>> {
-    // No more cells than the map has pixels, so that none is skipped.
-    let scene = Scene::of(plot, 1680);
+    let scene = Scene::of(plot);
     let [width, height] = scene.size.map(|length| (length * SCALE) as u32);
     let mut canvas = Canvas(Pixmap::new(width, height).ok_or_else(|| failure("it is too large"))?);
     canvas.0.fill(Color::WHITE);
@@ -41,7 +39,7 @@ pub fn encode([width, height]: [usize; 2], rgb: &[u8]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn failure(reason: impl std::fmt::Display) -> Error {
+fn failure(reason: impl Display) -> Error {
     Error::new(format!("cannot draw the picture: {reason}"))
 }
 

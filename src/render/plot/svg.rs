@@ -13,7 +13,7 @@ use crate::value::Plot;
 const MOST_RECTANGLES: usize = 4096;
 
 pub fn svg(plot: &Plot) -> Result<String> {
-    let Scene { size: [width, height], shapes } = Scene::of(plot, 4096);
+    let Scene { size: [width, height], shapes } = Scene::of(plot);
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}\" \
          height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \

@@ -1,36 +1,47 @@
 //! A plot in characters: Braille for points and lines, blocks for a heat map.
 
-use std::iter::repeat_n;
-
 use super::figure::{Figure, Place};
-use super::palette::{Colour, GREY, Palette, RED};
+use super::heat::Map;
+use super::palette::{Colour, GREY};
 use super::ruler::Ruler;
 use super::{label, printable};
-use crate::value::{Heat, Marks, Plot, Style};
+use crate::value::{Marks, Plot, Style};
 
 /// The bit of each dot of a Braille character, by column and row.
 const BRAILLE: [[u8; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 const SYMBOLS: &[u8] = b".o+x=%&@abcdefgh";
+/// Without colour, a colour bar has this many shades.
+const SHADES: usize = 4;
 
 pub fn terminal(plot: &Plot, style: Style, columns: usize, rows: usize, colour: bool) -> String {
     let figure = Figure::of(plot, style);
     let margin = figure.frame.as_ref().map_or(0, |[_, y]| y.widest_tick());
-    let (mut width, height) = (columns.saturating_sub(margin + 3).clamp(8, 200), rows.saturating_sub(7).clamp(4, 60));
+    let mut width = columns.saturating_sub(margin + 3).clamp(8, 200);
+    let height = rows.saturating_sub(7).clamp(4, 60);
     if plot.names.len() == 3 {
         // A character is twice as tall as it is wide.
-        width = width.min(height * 2);
+        width = width.min((2.0 * height as f64 / figure.aspect) as usize).max(8);
     }
-    let (body, width, legend) = match &plot.marks {
-        Marks::Heat(heat) => blocks(heat, style, [width, height], colour),
-        _ => (dots(&figure, style, [width, height]), width, None),
+    let mut legend = vec![];
+    let body = if let Marks::Heat(heat) = &plot.marks {
+        let blocks = Blocks::fitted(Map::of(heat), style, colour, [width, height]);
+        (width, legend) = (blocks.width(), blocks.legend());
+        blocks.rows()
+    } else {
+        dots(&figure, style, [width, height])
     };
-    let mut lines: Vec<String> = Some(printable(&plot.title)).filter(|title| !title.is_empty()).into_iter().collect();
+    let mut lines = heading(&plot.title);
     lines.extend(match &figure.frame {
         Some(frame) => framed(body, frame, style, margin, width),
         None => body,
     });
     lines.extend(legend);
     lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+/// A line with the text, unless that is empty.
+fn heading(text: &str) -> Vec<String> {
+    if text.is_empty() { vec![] } else { vec![printable(text)] }
 }
 
 fn index(share: f64, length: usize) -> usize {
@@ -72,7 +83,7 @@ fn write(row: &mut [char], column: usize, text: &str) {
 }
 
 fn framed(body: Vec<String>, [x, y]: &[Ruler; 2], style: Style, margin: usize, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Some(y.name.clone()).filter(|name| !name.is_empty()).into_iter().collect();
+    let mut lines = heading(&y.name);
     for (row, line) in body.iter().enumerate() {
         lines.push(match y.ticks.iter().find(|(tick, _)| index(1.0 - y.share(*tick), body.len()) == row) {
             Some((_, text)) => format!("{text:>margin$} {}{line}", style.pick('┤', '+')),
@@ -91,56 +102,99 @@ fn framed(body: Vec<String>, [x, y]: &[Ruler; 2], style: Style, margin: usize, w
     lines
 }
 
-/// The rows, their width and the legend.
-fn blocks(
-    heat: &Heat,
+/// A heat map in characters.
+struct Blocks<'a> {
+    map: Map<'a>,
     style: Style,
-    [width, height]: [usize; 2],
     colour: bool,
-) -> (Vec<String>, usize, Option<String>) {
-    let palette = Palette::of(heat);
-    let [columns, rows] = heat.ticks.each_ref().map(Vec::len);
-    let halves = colour && style.pick(true, false) && rows > height;
-    let size = [columns.min(width), rows.min(if halves { height * 2 } else { height })];
-    let repeat = if !halves && size[0] * 2 <= width { 2 } else { 1 };
-    let shades = style.pick(['·', '░', '▒', '▓'], ['.', ':', '+', '%']);
-    let swatch = |code: u32| {
-        let level = (code as usize).saturating_sub(1);
-        let symbol = match code {
-            0 => return " ".to_owned(),
-            _ if palette.p == Some(code) => style.pick('█', '#'),
-            _ if palette.bar.is_some() => shades[level * shades.len() / heat.levels.len()],
-            _ => SYMBOLS.get(level).map_or('?', |symbol| char::from(*symbol)),
-        };
-        if colour { painted(style.pick('█', symbol), palette.colours[code as usize], None) } else { symbol.into() }
-    };
-    let half = |top: u32, bottom: u32| {
-        let [upper, lower] = [top, bottom].map(|code| palette.colours[code as usize]);
+    /// The columns and rows of blocks.
+    size: [usize; 2],
+    /// Whether a character holds two blocks, one above the other.
+    halves: bool,
+    /// The characters that a block takes along its row.
+    repeat: usize,
+}
+
+impl<'a> Blocks<'a> {
+    fn fitted(map: Map<'a>, style: Style, colour: bool, [width, height]: [usize; 2]) -> Blocks<'a> {
+        let [columns, rows] = map.heat.size();
+        let halves = colour && matches!(style, Style::Unicode) && rows > height;
+        let size = [columns.min(width), rows.min(if halves { height * 2 } else { height })];
+        let repeat = if !halves && size[0] * 2 <= width { 2 } else { 1 };
+        Blocks { map, style, colour, size, halves, repeat }
+    }
+
+    fn width(&self) -> usize {
+        self.size[0] * self.repeat
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let codes = self.map.sample(self.size);
+        let width = self.size[0];
+        if self.halves {
+            let half = |pair: &[u32], x: usize| self.half(pair[x], pair.get(width + x).copied().unwrap_or(0));
+            codes.chunks(2 * width).map(|pair| (0..width).map(|x| half(pair, x)).collect()).collect()
+        } else {
+            let block = |code: &u32| self.swatch(*code).repeat(self.repeat);
+            codes.chunks(width).map(|row| row.iter().map(block).collect()).collect()
+        }
+    }
+
+    fn half(&self, top: u32, bottom: u32) -> String {
+        let [upper, lower] = [top, bottom].map(|code| self.map.colours[code as usize]);
         match (top, bottom) {
             (0, 0) => " ".to_owned(),
             (0, _) => painted('▄', lower, None),
-            _ => painted('▀', upper, (bottom != 0).then_some(lower)),
+            (_, 0) => painted('▀', upper, None),
+            _ => painted('▀', upper, Some(lower)),
         }
-    };
-    let codes = palette.sample(heat, size);
-    let row = |codes: &[u32]| -> String {
-        if halves {
-            (0..size[0]).map(|x| half(codes[x], codes.get(size[0] + x).copied().unwrap_or(0))).collect()
+    }
+
+    fn swatch(&self, code: u32) -> String {
+        let Some(level) = (code as usize).checked_sub(1) else { return " ".to_owned() };
+        let symbol = if self.map.p == Some(code) {
+            self.style.pick('█', '#')
+        } else if self.map.bar.is_some() {
+            self.style.pick(['·', '░', '▒', '▓'], ['.', ':', '=', '%'])[self.shade(level)]
         } else {
-            codes.iter().flat_map(|code| repeat_n(swatch(*code), repeat)).collect()
+            SYMBOLS.get(level).map_or('?', |symbol| char::from(*symbol))
+        };
+        if self.colour {
+            painted(self.style.pick('█', symbol), self.map.colours[code as usize], None)
+        } else {
+            symbol.into()
         }
-    };
-    let body = codes.chunks(size[0] * if halves { 2 } else { 1 }).map(row).collect();
-    let count = heat.levels.len();
-    let listed: Vec<usize> = match palette.bar {
-        Some(_) => vec![1, count * 3 / 8, count * 5 / 8, count - 1],
-        None => (0..count.min(SYMBOLS.len())).collect(),
-    };
-    let others = listed.into_iter().filter(|level| !Plot::is_p(&heat.levels[*level]));
-    let others = others.map(|level| format!("{} {}", swatch(level as u32 + 1), label(&heat.levels[level], style)));
-    let solid = style.pick('█', '#');
-    let p = palette.p.map(|_| if colour { painted(solid, RED, None) } else { solid.into() } + " P-position");
-    (body, size[0] * repeat, Some(p.into_iter().chain(others).collect::<Vec<_>>().join("   ")))
+    }
+
+    fn shade(&self, level: usize) -> usize {
+        level * SHADES / self.map.heat.levels.len()
+    }
+
+    fn legend(&self) -> Vec<String> {
+        let levels = &self.map.heat.levels;
+        let name = |level: usize| label(&levels[level], self.style);
+        let entry = |level: usize, text: &str| format!("{} {text}", self.swatch(level as u32 + 1));
+        let (p, others): (Vec<usize>, Vec<usize>) = (0..levels.len()).partition(|&level| Plot::is_p(&levels[level]));
+        let mut entries: Vec<String> = p.iter().map(|&level| entry(level, "P-position")).collect();
+        if self.map.bar.is_some() {
+            for shade in others.chunk_by(|a, b| self.shade(*a) == self.shade(*b)) {
+                let (first, last) = (shade[0], shade[shade.len() - 1]);
+                let range = if first == last { name(first) } else { format!("{}..{}", name(first), name(last)) };
+                entries.push(entry(shade[shade.len() / 2], &range));
+            }
+        } else {
+            let (listed, unlisted) = others.split_at(others.partition_point(|&level| level < SYMBOLS.len()));
+            entries.extend(listed.iter().map(|&level| entry(level, &name(level))));
+            if !unlisted.is_empty() {
+                entries.push(format!("and {} more", unlisted.len()));
+            }
+        }
+        let mut lines = vec![entries.join("   ")];
+        if self.map.p.is_some() && self.size != self.map.heat.size() {
+            lines.push("(shrunk; a block shows a P-position if it holds any)".to_owned());
+        }
+        lines
+    }
 }
 
 fn painted(symbol: char, [red, green, blue]: Colour, behind: Option<Colour>) -> String {
