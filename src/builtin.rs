@@ -13,6 +13,13 @@ pub struct Entry {
     pub example: &'static str,
 }
 
+impl Entry {
+    /// The example as a user would type it, without a comparison that only makes it a claim.
+    pub fn sample(&self) -> &'static str {
+        self.example.trim_end_matches(" != none")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     Numbers,

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::interrupt::Interrupt;
-use super::screen::Screen;
+use super::saving;
+use super::screen::{self, Screen};
 use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
@@ -86,13 +87,13 @@ impl Console for Output {
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()> {
         // Writing to a slow terminal takes long and few steps, so the budget alone would notice Ctrl-C late.
         self.interrupt.check()?;
-        self.format.window = self.format.window.and_then(|_| super::screen::window());
+        self.format.window = self.format.window.and_then(|_| screen::window());
         match event {
             Event::Value(value) => self.write(&self.format.value(&value)?)?,
             Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
-            Event::Save(path, value) => self.write(&super::saving::save(&path, &value, &self.format)?)?,
+            Event::Save(path, value) => self.write(&saving::save(&path, &value, &self.format)?)?,
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::command::{self, Command};
-use super::help;
 use super::output::Output;
+use super::{help, saving};
 use crate::base::{Error, Flow, Result, words};
 use crate::session::Session;
 
@@ -104,7 +104,7 @@ impl Shell {
         if text.is_empty() {
             return Err(Error::new("there are no definitions to save"));
         }
-        super::saving::write(file, text.as_bytes())?;
+        saving::write(file, text.as_bytes())?;
         self.output.info(&format!("saved {}", file.display()))
     }
 }

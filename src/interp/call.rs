@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::eval::machine_integer;
 use super::fold::Fold;
-use super::{Arguments, Frame, Host, Stream, boards, collections, hackenbush, numbers, position};
+use super::{Arguments, Frame, Host, Stream, Values, boards, collections, hackenbush, numbers, plot, position, to_vec};
 use crate::base::{Error, Flow, Name, Result, stack, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
@@ -193,7 +193,7 @@ fn in_order<'a, I: ExactSizeIterator<Item = &'a Name>>(
     names: impl Fn() -> I,
     noun: &str,
     heading: impl Fn() -> String,
-) -> Result<super::Values> {
+) -> Result<Values> {
     let Arguments { unnamed: mut values, named } = arguments;
     let (given, wanted) = (values.len() + named.len(), names().len());
     if given != wanted {
@@ -215,9 +215,7 @@ fn positions(host: &mut dyn Host, ruleset: &Ruleset, arguments: Arguments) -> Re
         && !arguments.is_empty()
     {
         let heaps = match &arguments[..] {
-            [several @ (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Range(_))] => {
-                super::to_vec(host, several)?
-            }
+            [several @ (Value::List(_) | Value::Tuple(_) | Value::Set(_) | Value::Range(_))] => to_vec(host, several)?,
             several => several.to_vec(),
         };
         let terms = heaps.into_iter().map(|heap| position(host, ruleset, smallvec::smallvec![heap]).map(Into::into));
@@ -248,7 +246,7 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
     if !entry.arity.contains(&arguments.len()) {
         let wanted = words::plural(arguments.len().clamp(*entry.arity.start(), *entry.arity.end()), "unnamed argument");
         let message = format!("`{}` takes {wanted}, not {}", entry.signature, arguments.len());
-        return Err(Error::new(message).hint(format!("for example: `{}`", entry.example)));
+        return Err(Error::new(message).hint(format!("for example: `{}`", entry.sample())));
     }
     check_options(builtin, arguments)?;
     match (entry.topic, &arguments[..]) {
@@ -264,17 +262,19 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
             hackenbush::call(host, builtin, arguments)
         }
         (Topic::Boards, _) => boards::call(host, builtin, arguments),
-        (Topic::Showing, _) if builtin == Builtin::Plot => super::plot::call(host, arguments),
-        (Topic::Showing, [path, value]) => {
-            let value = if matches!(value, Value::Positions(_) | Value::Range(_)) {
-                Value::list(super::to_vec(host, value)?)
-            } else {
-                value.clone()
-            };
-            let detail = Detail::Save(path.as_text()?.iter().collect::<String>().into(), value);
-            Ok(Record::value("save", vec![("path", path.clone())], detail))
-        }
+        (Topic::Showing, _) if builtin == Builtin::Plot => plot::call(host, arguments),
+        (Topic::Showing, [path, value]) => save(host, path, value),
         (Topic::Showing, _) => Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_contest()?))),
         _ => host.ask(builtin, arguments),
     }
+}
+
+fn save(host: &mut dyn Host, path: &Value, value: &Value) -> Result<Value> {
+    let name = path.as_text().map_err(|error| error.hint(r#"the file's name comes first: `save("a.svg", x)`"#))?;
+    let value = match value {
+        Value::Positions(_) | Value::Range(_) => Value::list(to_vec(host, value)?),
+        _ => value.clone(),
+    };
+    let detail = Detail::Save(name.iter().collect::<String>().into(), value);
+    Ok(Record::value("save", vec![("path", path.clone())], detail))
 }

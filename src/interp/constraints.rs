@@ -2,7 +2,7 @@
 
 use super::call::nested;
 use super::eval::machine_integer;
-use super::{Frame, Host, iterate};
+use super::{Frame, Host, boards, iterate};
 use crate::base::{Error, Result};
 use crate::ir::{self, Coordinate, Expr, Kind, Quoted};
 use crate::value::{Coords, Position, Ruleset, Value, number};
@@ -19,7 +19,7 @@ pub fn position(host: &mut dyn Host, ruleset: &Ruleset, mut coords: Coords) -> R
             return Err(Error::new(message).hint(hint));
         }
     }
-    super::boards::check_symbols(host, ruleset, &coords)?;
+    boards::check_symbols(host, ruleset, &coords)?;
     let position = Position { ruleset: ruleset.clone(), coords };
     match Constraints::of(ruleset).broken(host, &position.coords)? {
         Some(rule) => Err(Error::new(format!("there is no position {}: it breaks `{}`", position.brief(), rule.text))

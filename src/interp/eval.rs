@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::{holds, member};
-use super::{Frame, Host, arithmetic, index, iterate};
+use super::{Frame, Host, Values, arithmetic, index, iterate};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
@@ -145,8 +145,8 @@ impl Frame<'_> {
         }
     }
 
-    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Result<super::Values> {
-        let mut values = super::Values::new();
+    pub(super) fn eval_all(&mut self, exprs: &[Expr]) -> Result<Values> {
+        let mut values = Values::new();
         for expr in exprs {
             match machine_integer(expr, &self.slots, self.owner) {
                 Some(n) => values.push(Value::Int(n)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Host, collections, iterate};
+use super::{Host, Values, collections, iterate};
 use crate::base::{Error, Result, words};
 use crate::value::{Grid, Range, Ruleset, Value};
 
@@ -107,7 +107,7 @@ fn slice(operand: &Value, length: &BigInt, range: &Arc<Range>) -> Result<Value> 
 }
 
 /// `whole` with the part at the end of `path` changed.
-pub fn update(whole: Value, path: &[super::Values], change: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
+pub fn update(whole: Value, path: &[Values], change: &mut dyn FnMut(Value) -> Result<Value>) -> Result<Value> {
     let Some((indices, deeper)) = path.split_first() else { return change(whole) };
     let is_tuple = matches!(whole, Value::Tuple(_));
     match (whole, &indices[..]) {
@@ -135,7 +135,7 @@ pub fn update(whole: Value, path: &[super::Values], change: &mut dyn FnMut(Value
     }
 }
 
-fn changed_letter(old: char, path: &[super::Values], change: &mut dyn FnMut(Value) -> Result<Value>) -> Result<char> {
+fn changed_letter(old: char, path: &[Values], change: &mut dyn FnMut(Value) -> Result<Value>) -> Result<char> {
     let new = update(Value::Text(Arc::new([old][..].into())), path, change)?;
     match new.as_text().map(|text| &text[..]) {
         Ok([letter]) => Ok(*letter),

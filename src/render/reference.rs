@@ -23,7 +23,7 @@ pub fn topics() -> impl Iterator<Item = (Topic, &'static [Builtin])> {
 
 pub fn help(builtin: Builtin) -> String {
     let entry = builtin.entry();
-    format!("{}\n  {}\n  example: {}", entry.signature, entry.help, entry.example)
+    format!("{}\n  {}\n  example: {}", entry.signature, entry.help, entry.sample())
 }
 
 #[cfg(test)]
