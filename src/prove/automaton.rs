@@ -23,6 +23,11 @@ pub struct Automaton {
 }
 
 impl Automaton {
+    pub fn empty(tracks: usize) -> Result<Automaton> {
+        let none = Automaton::without_states(tracks)?;
+        Ok(Automaton { next: vec![0; none.letters()], accepts: vec![false], ..none })
+    }
+
     pub fn states(&self) -> usize {
         self.accepts.len()
     }

@@ -8,8 +8,9 @@ mod sum;
 mod tests;
 
 use super::automaton::Automaton;
+use super::obstacle::{Proof, out_of_reach};
 use super::relation::Relation;
-use crate::base::{Budget, Error, Result, stack};
+use crate::base::{Budget, Result, stack};
 use crate::shape::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
 use cases::{Case, Cases};
 use sum::{Sum, Test};
@@ -22,36 +23,18 @@ pub struct Meaning {
     pub fails: Relation,
 }
 
-/// The term's free variables are naturals. The inner error names what is out of reach.
+/// The term's free variables are naturals.
 ///
 /// `known` gives a boolean function as the set of its true arguments, and any other callee as its graph.
-pub fn meaning(
-    term: &Term,
-    known: &[(Callee, Automaton)],
-    budget: &Budget,
-) -> Result<std::result::Result<Meaning, String>> {
-    match (Reader { known, budget, bound: vec![], last_fresh: Var::MAX }).truth(term) {
-        Ok(Meaning { holds, fails }) => Ok(Ok(Meaning { holds: holds.and(&fails.not(), budget)?, fails })),
-        Err(Stop::OutOfReach(what)) => Ok(Err(what)),
-        Err(Stop::Error(error)) => Err(error),
-    }
+pub fn meaning(term: &Term, known: &[(Callee, Automaton)], budget: &Budget) -> Proof<Meaning> {
+    let mut reader = Reader { known, budget, bound: vec![], last_fresh: Var::MAX };
+    let Meaning { holds, fails } = reader.truth(term)?;
+    Ok(Meaning { holds: holds.and(&fails.not(), budget)?, fails })
 }
 
-enum Stop {
-    OutOfReach(String),
-    Error(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Error(error)
-    }
-}
-
-type Reading<T> = std::result::Result<T, Stop>;
-
-fn out_of_reach<T>(what: impl Into<String>) -> Reading<T> {
-    Err(Stop::OutOfReach(what.into()))
+/// The tuples at which a term over the variables `0..tracks` holds.
+pub fn set_of(term: &Term, tracks: usize, known: &[(Callee, Automaton)], budget: &Budget) -> Proof<Automaton> {
+    Ok(meaning(term, known, budget)?.holds.over(&Vec::from_iter(0..tracks), budget)?)
 }
 
 /// What it says of a term is exact outside the term's `fails`, and arbitrary inside.
@@ -70,7 +53,7 @@ impl Reader<'_> {
         self.last_fresh
     }
 
-    fn truth(&mut self, term: &Term) -> Reading<Meaning> {
+    fn truth(&mut self, term: &Term) -> Proof<Meaning> {
         self.budget.tick()?;
         stack::deep(|| match term {
             Term::Apply(op @ (Op::Equal | Op::AtMost), pair) => match without_quotient(*op, &pair[0], &pair[1]) {
@@ -93,7 +76,7 @@ impl Reader<'_> {
         })
     }
 
-    fn value(&mut self, term: &Term) -> Reading<Cases> {
+    fn value(&mut self, term: &Term) -> Proof<Cases> {
         self.budget.tick()?;
         let value = stack::deep(|| match term {
             Term::Const(value) => Ok(Sum::constant((*value).into()).into()),
@@ -137,7 +120,7 @@ impl Reader<'_> {
         self.either(&condition.holds, then, otherwise)?.or(&condition.fails, self.budget)
     }
 
-    fn comparison(&mut self, op: Op, a: &Term, b: &Term) -> Reading<Meaning> {
+    fn comparison(&mut self, op: Op, a: &Term, b: &Term) -> Proof<Meaning> {
         let excess = self.operation(Op::SUBTRACT, b, a)?;
         let holds = match op {
             Op::Equal => self.passing(&excess.cases, Test::Zero)?,
@@ -146,7 +129,7 @@ impl Reader<'_> {
         Ok(Meaning { holds, fails: excess.fails })
     }
 
-    fn binding<T>(&mut self, var: Var, case: &Case, read: impl FnOnce(&mut Self) -> Reading<T>) -> Reading<T> {
+    fn binding<T>(&mut self, var: Var, case: &Case, read: impl FnOnce(&mut Self) -> Proof<T>) -> Proof<T> {
         self.bound.push((var, case.sum.clone()));
         let result = stack::deep(|| read(self));
         self.bound.pop();
@@ -154,7 +137,7 @@ impl Reader<'_> {
     }
 
     /// The value of `body` after steps that only bind.
-    fn with(&mut self, steps: &[Step], body: &Term) -> Reading<Cases> {
+    fn with(&mut self, steps: &[Step], body: &Term) -> Proof<Cases> {
         let (var, term, rest) = match steps {
             [] => return self.value(body),
             [Step::Let(var, term), rest @ ..] => (*var, term, rest),
@@ -173,7 +156,7 @@ impl Reader<'_> {
     }
 
     /// Whether `item` holds in some turn of the loops.
-    fn search(&mut self, steps: &[Step], item: &Term) -> Reading<Meaning> {
+    fn search(&mut self, steps: &[Step], item: &Term) -> Proof<Meaning> {
         let Some((step, rest)) = steps.split_first() else { return self.truth(item) };
         let (var, turns) = match step {
             Step::If(condition) => {
@@ -194,7 +177,7 @@ impl Reader<'_> {
         Ok(Meaning { holds, fails })
     }
 
-    fn range(&mut self, first: &Term, last: &Term) -> Reading<Cases> {
+    fn range(&mut self, first: &Term, last: &Term) -> Proof<Cases> {
         let first = self.value(first)?;
         let last = if *last == ENDLESS { None } else { Some(self.value(last)?) };
         let var = self.fresh();
@@ -205,7 +188,9 @@ impl Reader<'_> {
                 self.union(&end.cases, |end| sum.plus(-1, end)?.times(sign)?.is(Test::Negative, self.budget))
             };
             let mut guard = beyond(&first, 1)?.not();
-            if let Some(last) = last.as_ref().filter(|_| !guard.is_empty()) {
+            if let Some(last) = &last
+                && !guard.is_empty()
+            {
                 guard = guard.and(&beyond(last, -1)?.not(), self.budget)?;
             }
             cases.push(Case { guard, sum, hidden: vec![var] });
@@ -240,8 +225,10 @@ fn without_quotient(op: Op, a: &Term, b: &Term) -> Option<Term> {
         };
         Some((pair[0].clone(), divisor, other.apply(Op::MULTIPLY, Term::Const(divisor))))
     };
-    let (is_left, (dividend, divisor, floor)) =
-        split(a, b).map(|parts| (true, parts)).or_else(|| Some((false, split(b, a)?)))?;
+    let (is_left, (dividend, divisor, floor)) = match split(a, b) {
+        Some(parts) => (true, parts),
+        None => (false, split(b, a)?),
+    };
     let below = dividend.clone().at_most(floor.clone().plus(divisor - 1));
     Some(match op {
         Op::Equal => floor.at_most(dividend).and(below),

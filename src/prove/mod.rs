@@ -8,11 +8,13 @@ mod game;
 mod guess;
 mod learn;
 mod meaning;
+mod obstacle;
 mod relation;
 
 pub use automaton::Automaton;
-pub use game::{Game, Measure, Obstacle, Proof, Verdict, graph_of};
+pub use game::{Game, Measure, STEPS_TO_JUDGE, Verdict};
 pub use guess::{Formula, guess};
 pub use learn::learn;
-pub use meaning::meaning;
+pub use meaning::{meaning, set_of};
+pub use obstacle::{Obstacle, Proof, attempted, out_of_reach};
 pub use relation::Relation;

@@ -6,13 +6,31 @@ use crate::base::{Error, Fault, Flow, Result, Sources, words};
 use crate::interp::{Frame, Horizon};
 use crate::ir::{Expr, Step};
 use crate::prove::Obstacle;
-use crate::shape::Claim;
+use crate::shape::{Claim, Var};
 use crate::value::{Linked, Value};
 
 /// The steps that go into checking small cases before the prover runs, and after it has failed.
 const STEPS_BEFORE: u64 = 1_000_000;
 const STEPS_AFTER: u64 = 8_000_000;
 const REFUTED: &str = "the claim is refuted";
+/// The largest box of small cases that is checked has about this bound.
+const MAX_BOUND: i64 = 1 << 60;
+
+/// Every case holds whose endless variables are at most `bound`.
+#[derive(Clone, Copy)]
+struct Checked {
+    bound: i64,
+    cases: usize,
+}
+
+/// How the search for a small counterexample ended.
+enum Small {
+    /// With the frame's slots in the least case that fails.
+    Refuted(Vec<Value>),
+    /// The clauses have no loop without end.
+    Finite,
+    NotRefuted,
+}
 
 struct Attempt<'a> {
     solver: &'a mut Solver,
@@ -20,8 +38,7 @@ struct Attempt<'a> {
     steps: &'a [Step],
     claim: &'a Expr,
     sources: &'a Sources,
-    /// Every case holds whose endless variables are at most this; and how many those are.
-    checked: Option<(i64, usize)>,
+    checked: Option<Checked>,
 }
 
 /// Gives the line that says how the claim was proved.
@@ -37,25 +54,31 @@ impl Attempt<'_> {
     fn run(&mut self) -> Result<String> {
         let is_endless = self.check_small_cases(STEPS_BEFORE)?;
         let claims = Claim::all(self.solver, self.owner, self.steps, self.claim)?;
-        if !is_endless && claims.iter().flatten().all(|claim| claim.variables(true).is_empty()) {
+        if !is_endless && claims.iter().flatten().all(|claim| claim.endless_variables().is_empty()) {
             return Err(Error::new("`prove` is for infinitely many cases, and these clauses give finitely many")
                 .hint("write `assert` to check them, or range over `positions(G)` or `naturals`"));
         }
-        let (why, place) = match claims.as_ref().map(|claims| (claims, self.solver.prove(claims))) {
-            Ok((_, Ok(Decision::Proved(sources)))) => return Ok(self.proved(sources)),
-            Ok((claims, Ok(Decision::Refuted(index, case)))) => return Err(self.refuted(&claims[index], &case)),
-            Ok((_, Err(Obstacle::Error(error)))) if error.fault != Fault::Size => return Err(error),
-            Ok((_, Err(Obstacle::Error(error)))) => (error.message.clone(), None),
-            Ok((_, Err(Obstacle::OutOfReach(what, place)))) => (format!("the prover cannot reach {what}"), place),
-            Err(place) => {
-                ("the prover cannot reach a part of the claim that is not linear arithmetic".to_owned(), Some(*place))
-            }
+        let obstacle = match claims {
+            Ok(claims) => match self.solver.prove(&claims) {
+                Ok(Decision::Proved(sources)) => return Ok(self.proved(sources)),
+                Ok(Decision::Refuted(index, case)) => return Err(self.refuted(&claims[index], &case)),
+                Err(obstacle) => obstacle,
+            },
+            Err(place) => Obstacle::OutOfReach("a part of the claim that is not linear arithmetic".into(), Some(place)),
+        };
+        let (why, place) = match obstacle {
+            Obstacle::Error(error) if error.fault == Fault::Size => (error.message.clone(), None),
+            Obstacle::Error(error) => return Err(error),
+            Obstacle::OutOfReach(what, place) => (format!("the prover cannot reach {what}"), place),
         };
         if self.checked.is_some() {
             self.check_small_cases(STEPS_AFTER)?;
         }
         let error = self.undecided(&why).at(self.claim.span);
-        Err(place.into_iter().fold(error, |error, place| error.related(place, "out of reach")))
+        Err(match place {
+            Some(place) => error.related(place, "out of reach"),
+            None => error,
+        })
     }
 
     fn proved(&self, sources: Vec<String>) -> String {
@@ -66,7 +89,7 @@ impl Attempt<'_> {
 
     fn undecided(&self, why: &str) -> Error {
         let note = match self.checked {
-            Some((bound, cases)) => format!(
+            Some(Checked { bound, cases }) => format!(
                 "checked {}, with the endless variables up to {}: no counterexample",
                 words::plural(cases, "case"),
                 words::grouped(bound as u64)
@@ -76,12 +99,10 @@ impl Attempt<'_> {
         Error::of(Fault::Undecided, format!("undecided: {why}")).note(note)
     }
 
-    fn refuted(&mut self, claim: &Claim, case: &[(usize, Value)]) -> Error {
+    fn refuted(&mut self, claim: &Claim, case: &[(Var, Value)]) -> Error {
         let mut frame = Frame::new(self.solver, self.owner);
-        claim.fill(
-            &|var| case.iter().find(|(own, _)| *own == var).map(|(_, value)| value.clone()).into(),
-            &mut frame.slots,
-        );
+        let value_of = |var| case.iter().find(|(own, _)| *own == var).map(|(_, value)| value.clone()).into();
+        claim.fill(&value_of, &mut frame.slots);
         // The sides of a huge case are shown only if they come cheaply.
         let trial = frame.host.budget().begin_trial(STEPS_BEFORE);
         for step in self.steps.iter().filter(|step| matches!(step, Step::With(..))) {
@@ -91,48 +112,58 @@ impl Attempt<'_> {
         frame.host.budget().end_trial(trial).err().unwrap_or(error)
     }
 
-    /// Checks the cases up to 0, 1, 3, 7, ... for as long as the steps last. The least counterexample is the error.
+    /// Checks small cases for as long as the steps last. The least counterexample is the error.
     /// Gives whether some loop has no end.
     fn check_small_cases(&mut self, steps: u64) -> Result<bool> {
         let mut frame = Frame::new(self.solver, self.owner);
         let trial = frame.host.budget().begin_trial(steps);
-        let mut least: Option<(i64, Vec<Value>)> = None;
-        let result = (|| loop {
-            let (bound, mut cases) = (self.checked.map_or(0, |(bound, _)| 2 * bound + 1), 0);
-            frame.horizon = Some(Horizon { bound, ..Horizon::default() });
-            let pass = frame.run(self.steps, &mut |frame| {
-                let horizon = frame.horizon.take();
-                let largest = horizon.map_or(0, |horizon| horizon.largest);
-                cases += 1;
-                let holds = least.as_ref().is_some_and(|(best, _)| *best <= largest)
-                    || frame.test(self.claim).map_err(|error| {
-                        if error.ends_the_run() {
-                            error
-                        } else {
-                            error.note(format!("in the case {}", frame.case(self.steps)))
-                        }
-                    })?;
-                if !holds {
-                    least = Some((largest, frame.slots.clone()));
-                }
-                frame.horizon = horizon;
-                Ok(Flow::Continue)
-            });
-            // A counterexample is the least only once its whole box is done.
-            pass.inspect_err(|_| least = None)?;
-            if least.is_some() || frame.horizon.is_some_and(|horizon| !horizon.is_reached) || bound > 1 << 60 {
-                return Ok(least.is_some() || bound > 0);
-            }
-            self.checked = Some((bound, cases));
-        })();
+        let result = check_boxes(&mut frame, self.steps, self.claim, &mut self.checked);
         frame.host.budget().end_trial(trial)?;
-        match (least, result) {
-            (Some((_, slots)), _) => {
+        match result {
+            Ok(Small::Refuted(slots)) => {
                 (frame.slots, frame.horizon) = (slots, None);
                 Err(failure(REFUTED, &mut frame, self.steps, self.claim, self.sources))
             }
-            (_, Err::<_, Error>(error)) if matches!(error.fault, Fault::Allowance | Fault::Size) => Ok(true),
-            (_, result) => result,
+            Ok(Small::Finite) => Ok(false),
+            Ok(Small::NotRefuted) => Ok(true),
+            Err(error) if matches!(error.fault, Fault::Allowance | Fault::Size) => Ok(true),
+            Err(error) => Err(error),
         }
+    }
+}
+
+/// Checks the cases up to 0, 1, 3, 7, …, going on from what is `checked`.
+fn check_boxes(frame: &mut Frame, steps: &[Step], claim: &Expr, checked: &mut Option<Checked>) -> Result<Small> {
+    loop {
+        let bound = checked.map_or(0, |checked| 2 * checked.bound + 1);
+        let mut cases = 0;
+        // A counterexample is the least only once its whole box is done.
+        let mut least: Option<(i64, Vec<Value>)> = None;
+        frame.horizon = Some(Horizon { bound, ..Horizon::default() });
+        frame.run(steps, &mut |frame| {
+            let horizon = frame.horizon.take();
+            let largest = horizon.map_or(0, |horizon| horizon.largest);
+            cases += 1;
+            if least.as_ref().is_none_or(|(best, _)| largest < *best) && !holds(frame, steps, claim)? {
+                least = Some((largest, frame.slots.clone()));
+            }
+            frame.horizon = horizon;
+            Ok(Flow::Continue)
+        })?;
+        if let Some((_, slots)) = least {
+            return Ok(Small::Refuted(slots));
+        }
+        if frame.horizon.is_some_and(|horizon| !horizon.is_reached) || bound > MAX_BOUND {
+            return Ok(if bound == 0 { Small::Finite } else { Small::NotRefuted });
+        }
+        *checked = Some(Checked { bound, cases });
+    }
+}
+
+/// An error shows the case in which it arose.
+fn holds(frame: &mut Frame, steps: &[Step], claim: &Expr) -> Result<bool> {
+    match frame.test(claim) {
+        Err(error) if !error.ends_the_run() => Err(error.note(format!("in the case {}", frame.case(steps)))),
+        result => result,
     }
 }

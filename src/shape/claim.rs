@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::partial::{OUT_OF_REACH, Partial};
 use super::rules::{Part, part};
 use super::specialise::{Scope, Specialiser};
-use super::term::{ENDLESS, Op, Step, Term, Var};
+use super::term::{Callee, ENDLESS, Op, Step, Term, Var};
 use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::{self, Expr, Slot};
@@ -25,43 +25,48 @@ pub struct Claim {
 impl Claim {
     pub fn all(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &Expr) -> Result<Part<Vec<Claim>>> {
         let mut claims = vec![];
-        let done =
-            Specialiser::new(host, UNROLL).nest(&mut Scope::new(owner), steps, vec![], &mut |this, scope, path| {
-                let loops = steps.iter().filter(|step| !matches!(step, ir::Step::With(..))).flat_map(ir::Step::binds);
-                let (holds, bound) =
-                    (this.bool(scope, claim)?, loops.map(|slot| (slot, scope.slots[slot].clone())).collect());
-                claims.push(Claim { steps: path, holds, free: this.vars.len(), bound });
-                let is_natural = claims[claims.len() - 1].variables(false).iter().all(|&var| this.vars[var].low >= 0);
-                if is_natural { Ok(()) } else { Err(OUT_OF_REACH) }
-            });
+        let mut specialiser = Specialiser::new(host, UNROLL);
+        let done = specialiser.nest(&mut Scope::new(owner), steps, vec![], &mut |this, scope, path| {
+            let holds = this.bool(scope, claim)?;
+            let loops = steps.iter().filter(|step| !matches!(step, ir::Step::With(..)));
+            let bound = loops.flat_map(ir::Step::binds).map(|slot| (slot, scope.slots[slot].clone())).collect();
+            let nest = Claim { steps: path, holds, free: this.vars.len(), bound };
+            if nest.variables().iter().any(|&var| this.vars[var].low < 0) {
+                return Err(OUT_OF_REACH);
+            }
+            claims.push(nest);
+            Ok(())
+        });
         part(done.map(|()| claims), claim.span)
     }
 
-    /// The variables of its loops, or only of those without end.
-    pub fn variables(&self, only_endless: bool) -> Vec<Var> {
-        let variable = |step: &Step| match step {
-            Step::Range { var, last, .. } if !only_endless || *last == ENDLESS => Some(*var),
-            Step::Among(var, _) if !only_endless => Some(*var),
-            _ => None,
-        };
-        self.steps.iter().filter_map(variable).collect()
+    /// The variables of its loops.
+    pub fn variables(&self) -> Vec<Var> {
+        self.steps.iter().filter_map(Step::loop_variable).collect()
+    }
+
+    pub fn endless_variables(&self) -> Vec<Var> {
+        let is_endless = |step: &&Step| matches!(step, Step::Range { last, .. } if *last == ENDLESS);
+        self.steps.iter().filter(is_endless).filter_map(Step::loop_variable).collect()
     }
 
     /// Holds where the loops' variables are a case, and `heart` holds in it.
     pub fn in_a_case(&self, heart: Term) -> Term {
-        self.steps.iter().rev().fold(heart, |inner, step| match step {
-            Step::Range { var, first, last } => {
-                let below = if *last == ENDLESS { true.into() } else { Term::Var(*var).at_most(last.clone()) };
-                first.clone().at_most(Term::Var(*var)).and(below).and(inner)
+        heart.in_a_turn_of(&self.steps)
+    }
+
+    /// The calls in the claim and its clauses, each once and with its callee.
+    pub fn calls(&self) -> Vec<(Callee, Term)> {
+        let mut calls: Vec<(Callee, Term)> = vec![];
+        self.in_a_case(self.holds.clone()).any(&mut |term| {
+            if let Term::Call(call) = term
+                && calls.iter().all(|(_, known)| known != term)
+            {
+                calls.push((call.0.clone(), term.clone()));
             }
-            Step::Among(var, items) => {
-                let mut items = items.to_vec();
-                items.sort_unstable();
-                Term::In(Arc::new(Term::Var(*var)), items.into()).and(inner)
-            }
-            Step::If(condition) => condition.clone().and(inner),
-            Step::Let(..) => Term::With(Arc::new((vec![step.clone()], inner))),
-        })
+            false
+        });
+        calls
     }
 
     /// The claim, and each of the parts that `and` joins.
@@ -82,14 +87,9 @@ impl Claim {
     /// Holds where `vars`, less the last, are the arguments of the call, and `part` holds with the last as its value.
     pub fn solved_for(&self, part: &Term, call: &Term, vars: &[Var]) -> Term {
         let value = Term::Var(vars[vars.len() - 1]);
-        let arguments = call
-            .children()
-            .into_iter()
-            .zip(vars)
-            .map(|(argument, &var)| argument.clone().apply(Op::Equal, Term::Var(var)));
-        self.in_a_case(
-            arguments.fold(Term::from(true), Term::and).and(part.mapped(&|term| (term == call).then(|| value.clone()))),
-        )
+        let is_argument = |(argument, &var): (&Term, &Var)| argument.clone().apply(Op::Equal, Term::Var(var));
+        let are_arguments = call.children().into_iter().zip(vars).map(is_argument).fold(true.into(), Term::and);
+        self.in_a_case(are_arguments.and(part.mapped(&|term| (term == call).then(|| value.clone()))))
     }
 
     /// Puts a case in a frame's slots.
@@ -103,5 +103,24 @@ impl Claim {
             }
         }
         self.bound.iter().for_each(|(slot, partial)| slots[*slot] = build(partial, value_of));
+    }
+}
+
+impl Term {
+    /// Holds where the loops' variables, which stay free, are one of their turns and this holds in it.
+    pub fn in_a_turn_of(self, steps: &[Step]) -> Term {
+        steps.iter().rev().fold(self, |inner, step| match step {
+            Step::Range { var, first, last } => {
+                let below = if *last == ENDLESS { true.into() } else { Term::Var(*var).at_most(last.clone()) };
+                first.clone().at_most(Term::Var(*var)).and(below).and(inner)
+            }
+            Step::Among(var, items) => {
+                let mut items = items.to_vec();
+                items.sort_unstable();
+                Term::In(Arc::new(Term::Var(*var)), items.into()).and(inner)
+            }
+            Step::If(condition) => condition.clone().and(inner),
+            Step::Let(..) => Term::With(Arc::new((vec![step.clone()], inner))),
+        })
     }
 }

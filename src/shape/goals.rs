@@ -113,22 +113,12 @@ impl Splitter {
         }
         self.bounded(|this| {
             let Some((atom, _)) = form.atoms.iter().find(|(atom, _)| !matches!(atom, Term::Var(_))) else {
-                return Some(vec![vec![Condition {
-                    weights: form.over(&this.vars)?,
-                    constant: form.constant,
-                    relation,
-                }]]);
+                let condition = Condition { weights: form.over(&this.vars)?, constant: form.constant, relation };
+                return Some(vec![vec![condition]]);
             };
             let (test, then, otherwise) = match atom {
                 Term::Apply(Op::REMAINDER, pair) if let Term::Const(modulus @ 1..=4096) = pair[1] => {
-                    return (0..modulus).try_fold(vec![], |all, residue| {
-                        let rest = this.holds(form.replacing(atom, &Linear::constant(residue))?, relation);
-                        if rest.is_empty() {
-                            return Some(all);
-                        }
-                        let class = this.holds(Linear::of(&pair[0])?.shifted(-residue)?, Relation::MultipleOf(modulus));
-                        Some(either(all, both(class, rest)))
-                    });
+                    return this.by_residue(&form, relation, atom, &pair[0], modulus);
                 }
                 Term::Apply(op @ (Op::Min | Op::Max), pair) => {
                     let first = usize::from(*op == Op::Max);
@@ -143,5 +133,25 @@ impl Splitter {
                 Some(either(all, both(rest, this.when(&test, *taken))))
             })
         })
+    }
+
+    /// One case for each value of `remainder`, an atom of the form that is `dividend` modulo `modulus`.
+    fn by_residue(
+        &mut self,
+        form: &Linear,
+        relation: Relation,
+        remainder: &Term,
+        dividend: &Term,
+        modulus: i64,
+    ) -> Option<Union> {
+        let mut all = vec![];
+        for residue in 0..modulus {
+            let rest = self.holds(form.replacing(remainder, &Linear::constant(residue))?, relation);
+            if !rest.is_empty() {
+                let class = self.holds(Linear::of(dividend)?.shifted(-residue)?, Relation::MultipleOf(modulus));
+                all = either(all, both(class, rest));
+            }
+        }
+        Some(all)
     }
 }

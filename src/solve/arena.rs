@@ -41,6 +41,9 @@ struct Entry {
 
 const UNSEEN: Entry = Entry { start: NONE, place: NONE, remoteness: 0, verdict: None, is_exact: false };
 
+/// A position's remoteness, its place in the round, and whether it is won or lost.
+type Decided = (u32, u32, Verdict);
+
 #[derive(Default)]
 pub struct Arena {
     entries: Vec<Entry>,
@@ -79,7 +82,9 @@ impl Arena {
             if round.done >= limit {
                 return Ok(None);
             }
-            if let Some(error) = round.blocked.clone().filter(|_| round.done == round.nodes.len()) {
+            if round.done == round.nodes.len()
+                && let Some(error) = round.blocked
+            {
                 return Err(error.into());
             }
             while round.done < round.nodes.len().min(size).min(limit) {
@@ -143,11 +148,12 @@ impl Arena {
         let graph = Backwards::of(self, round, budget)?;
         let entry = |place: usize| self.entries[round.nodes[place] as usize];
         let trusted = || (0..round.nodes.len()).filter(|&place| round.trusts(&entry(place)));
-        let mut seeds: Vec<(u32, u32, Verdict)> = trusted()
-            .filter_map(|place| {
-                Some((entry(place).remoteness, place as u32, entry(place).verdict.filter(|&v| v != Verdict::Draw)?))
-            })
-            .collect();
+        let mut seeds: Vec<Decided> = vec![];
+        for place in trusted() {
+            if let Some(verdict @ (Verdict::Win | Verdict::Loss)) = entry(place).verdict {
+                seeds.push((entry(place).remoteness, place as u32, verdict));
+            }
+        }
         seeds.sort_unstable();
         let frontier: Vec<u32> = (0..round.nodes.len())
             .filter(|&place| (place >= round.done || entry(place).start == NONE) && !round.trusts(&entry(place)))
@@ -159,9 +165,8 @@ impl Arena {
         let mut may_be_decided = vec![false; round.nodes.len()];
         if !frontier.is_empty() {
             let either = frontier.iter().flat_map(|&place| [(0, place, Verdict::Win), (0, place, Verdict::Loss)]);
-            graph.spread(&either.chain(seeds.iter().copied()).collect::<Vec<_>>(), budget, |place, _, _| {
-                may_be_decided[place] = true
-            })?;
+            let possible: Vec<Decided> = either.chain(seeds.iter().copied()).collect();
+            graph.spread(&possible, budget, |place, _, _| may_be_decided[place] = true)?;
         }
         let mut found = vec![];
         graph.spread(&seeds, budget, |place, verdict, remoteness| {
@@ -213,7 +218,11 @@ impl Backwards {
             arena.options(node).iter().for_each(|&option| ends[place_of(option)] += 1);
             budget.spend(arena.options(node).len())?;
         }
-        let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        // Each count becomes the start of its run, and moves to the end as the run is filled.
+        let mut total = 0;
+        for count in &mut ends {
+            total += std::mem::replace(count, total);
+        }
         budget.reserve::<u32>(total as usize)?;
         let mut sources = vec![0; total as usize];
         for (&node, place) in open() {
@@ -228,14 +237,9 @@ impl Backwards {
 
     /// A move to a loss wins, and a position whose moves all lead to wins is lost. If the seeds come in order of
     /// remoteness, so do the finds, which makes the winner hurry and the loser stall.
-    fn spread(
-        &self,
-        seeds: &[(u32, u32, Verdict)],
-        budget: &Budget,
-        mut find: impl FnMut(usize, Verdict, u32),
-    ) -> Result<()> {
+    fn spread(&self, seeds: &[Decided], budget: &Budget, mut find: impl FnMut(usize, Verdict, u32)) -> Result<()> {
         let (mut hopes, mut is_won) = (self.degrees.clone(), vec![false; self.degrees.len()]);
-        let (mut queue, mut seeds) = (VecDeque::<(u32, u32, Verdict)>::new(), seeds.iter().copied().peekable());
+        let (mut queue, mut seeds) = (VecDeque::<Decided>::new(), seeds.iter().copied().peekable());
         loop {
             let seed = seeds.next_if(|seed| queue.front().is_none_or(|(remoteness, ..)| seed.0 <= *remoteness));
             let Some((remoteness, place, verdict)) = seed.or_else(|| queue.pop_front()) else { return Ok(()) };

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 
 use super::dyadic::Dyadic;
 use super::nus::Nus;
-use super::{Canonical, Player};
+use super::simplify::Verdicts;
+use super::{Canonical, Player, thermograph};
 use crate::base::{Budget, Error, Map, Result, hash_of, stack::deep};
 
 /// The largest nimber whose options are ever listed.
@@ -56,8 +57,8 @@ pub struct Forms {
     pub(super) exported: Map<Form, Canonical>,
     pub(super) imported: Map<Canonical, Form>,
     /// A spare table, so that `build` need not allocate one.
-    pub(super) verdicts: super::simplify::Verdicts,
-    pub(super) walls: super::thermograph::Cache,
+    pub(super) verdicts: Verdicts,
+    pub(super) walls: thermograph::Cache,
 }
 
 impl Default for Forms {
@@ -123,6 +124,14 @@ impl Forms {
 
     /// The canonical options, in the order in which they print.
     pub fn options(&mut self, g: Form, player: Player, budget: &Budget) -> Result<Vec<Form>> {
+        let mut options = self.unsorted_options(g, player, budget)?;
+        if self.compact(g).is_none() {
+            options.sort_by_cached_key(|&option| self.export(option));
+        }
+        Ok(options)
+    }
+
+    pub(super) fn unsorted_options(&mut self, g: Form, player: Player, budget: &Budget) -> Result<Vec<Form>> {
         if let Some(x) = self.dyadic(g) {
             let option = match player {
                 Player::Left => x.left_option(),
@@ -132,11 +141,7 @@ impl Forms {
         }
         let moves = self.moves(g, player, budget)?;
         budget.spend(moves.len())?;
-        let mut options = self.pool[moves].to_vec();
-        if self.compact(g).is_none() {
-            options.sort_by_cached_key(|&option| self.export(option));
-        }
-        Ok(options)
+        Ok(self.pool[moves].to_vec())
     }
 
     /// The height of the canonical form's game tree.

@@ -62,11 +62,15 @@ impl Forms {
             draft.verdicts.clear();
             self.verdicts = draft.verdicts;
         }
-        let mut options = [left, right];
-        Ok(match self.recognise(&options) {
+        Ok(self.with_canonical_options([left, right]))
+    }
+
+    /// The game must be no number, and none of its options dominated or reversible.
+    pub(super) fn with_canonical_options(&mut self, mut options: [Options; 2]) -> Form {
+        match self.recognise(&options) {
             Some(nus) => self.intern_nus(nus),
             None => self.intern(&mut options),
-        })
+        }
     }
 
     /// Adds `option` to options of which none dominates another, and keeps them so.

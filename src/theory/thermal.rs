@@ -78,9 +78,9 @@ impl Forms {
 mod tests {
     use std::cmp::Ordering;
 
-    use super::super::thermograph::wall_at;
     use super::*;
     use crate::base::Limits;
+    use crate::theory::thermograph::wall_at;
 
     fn setup() -> (Forms, Budget) {
         (Forms::default(), Budget::new(Limits::default()))

@@ -318,10 +318,10 @@ fn positions_with_hundreds_of_digits() {
 #[test]
 fn unrolled_loops_do_not_change_which_counterexample_is_least() {
     let claim = "prove (if k == 0 then a != 2^40 else b != 2^40) for a in naturals for b in naturals for k in [0, 1]";
-    crate::runner::run(&["-e", claim]).fails(1, "a = 0, b = 1099511627776, k = 1");
+    run(&["-e", claim]).fails(1, "a = 0, b = 1099511627776, k = 1");
 }
 
 #[test]
 fn a_claim_without_a_case_is_not_proved() {
-    crate::runner::run(&["-e", "prove false for n in naturals if n < 0"]).fails(2, "no case");
+    run(&["-e", "prove false for n in naturals if n < 0"]).fails(2, "no case");
 }

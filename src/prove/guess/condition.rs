@@ -1,5 +1,7 @@
 //! The conditions that a guess is made of, each as a test, as source text and as a term.
 
+use std::fmt::Display;
+
 use crate::shape::{Op, Term};
 
 #[derive(Clone)]
@@ -35,7 +37,7 @@ fn joined(parts: impl IntoIterator<Item = impl ToString>, separator: &str) -> St
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
 }
 
-fn tuple(parts: &[impl std::fmt::Display]) -> String {
+fn tuple(parts: &[impl Display]) -> String {
     if let [only] = parts { only.to_string() } else { format!("({})", joined(parts, ", ")) }
 }
 

@@ -24,7 +24,8 @@ pub fn patterns(lost: &[&[i64]], bound: i64, budget: &Budget) -> Result<Vec<Cond
     for factors in forms(arity) {
         budget.spend(SAMPLE * arity)?;
         found.extend(equation(&factors, &sample, bound));
-        let (weight, used) = factors.iter().fold((0, 0), |(sum, used), f| (sum + f.abs(), used + i64::from(*f != 0)));
+        let weight: i64 = factors.iter().map(|factor| factor.abs()).sum();
+        let used = factors.iter().filter(|&&factor| factor != 0).count() as i64;
         if weight <= 4 && factors.iter().fold(0, |all, factor| factor.gcd(&all)) == 1 {
             budget.spend(wider.len() * arity)?;
             found.extend(inequalities(&factors, &wider, bound));
@@ -127,9 +128,13 @@ fn residue(factors: &[i64], modulus: i64) -> Number {
 /// That the form is constant, or else constant modulo something.
 fn equation(factors: &[i64], sample: &[&[i64]], bound: i64) -> Option<Condition> {
     let first = value(factors, sample[0]);
-    let modulus = sample.iter().try_fold(0, |all: i64, position| {
-        Some(all.gcd(&(value(factors, position) - first))).filter(|&modulus| modulus != 1)
-    })?;
+    let mut modulus: i64 = 0;
+    for position in sample {
+        modulus = modulus.gcd(&(value(factors, position) - first));
+        if modulus == 1 {
+            return None;
+        }
+    }
     let (left, right) = sides(factors, first);
     if factors.iter().fold(modulus, |all, factor| all.gcd(factor)) != 1 || modulus > bound {
         None
@@ -142,13 +147,21 @@ fn equation(factors: &[i64], sample: &[&[i64]], bound: i64) -> Option<Condition>
     }
 }
 
-fn inequalities(factors: &[i64], lost: &[&[i64]], bound: i64) -> impl Iterator<Item = Condition> {
+fn inequalities(factors: &[i64], lost: &[&[i64]], bound: i64) -> Vec<Condition> {
     let values = lost.iter().map(|position| value(factors, position));
     let (least, most) = values.fold((i64::MAX, i64::MIN), |(least, most), value| (least.min(value), most.max(value)));
-    // A large constant only describes the edge of the table.
-    let compared = |constant: i64| (constant.abs() <= bound / 3).then(|| sides(factors, constant));
-    let below = compared(most).map(|(form, most)| Condition::AtMost(form, most));
-    below.into_iter().chain(compared(least).map(|(form, least)| Condition::AtMost(least, form)))
+    // A constant form is told by an equation, and a large constant only describes the edge of the table.
+    let is_telling = |constant: i64| least < most && constant.abs() <= bound / 3;
+    let mut found = vec![];
+    if is_telling(most) {
+        let (form, most) = sides(factors, most);
+        found.push(Condition::AtMost(form, most));
+    }
+    if is_telling(least) {
+        let (form, least) = sides(factors, least);
+        found.push(Condition::AtMost(least, form));
+    }
+    found
 }
 
 /// The modulus that leaves the form the smallest share of its residues, each of which must recur.
@@ -176,8 +189,9 @@ fn periodic(factors: &[i64], lost: &[&[i64]], bound: i64, budget: &Budget) -> Re
         }
     }
     let (residues, modulus) = best;
-    Ok((modulus > 1).then(|| match residues[..] {
-        [only] => Condition::Equal(residue(factors, modulus), Number::Const(only)),
-        _ => Condition::Among(residue(factors, modulus), residues),
-    }))
+    Ok(match residues[..] {
+        _ if modulus == 1 => None,
+        [only] => Some(Condition::Equal(residue(factors, modulus), Number::Const(only))),
+        _ => Some(Condition::Among(residue(factors, modulus), residues)),
+    })
 }

@@ -58,6 +58,7 @@ fn periodic_and_finite_sets() {
         [0, 2].contains(&(p[0] % 7)) != [4, 9].contains(&p[0])
     });
     check(2, 20, "(x, y) in {(0, 3), (2, 1), (5, 5)}", |p| p == [0, 3] || p == [2, 1] || p == [5, 5]);
+    check(1, 200, "x == 0", |p| p[0] == 0);
     check(2, 9, "false", |_| false);
     check(0, 9, "true", |_| true);
 }

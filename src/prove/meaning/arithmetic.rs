@@ -1,14 +1,14 @@
 //! The arithmetic operators, case by case.
 
+use super::Reader;
 use super::cases::{Case, Cases};
 use super::sum::{Gate, Sum, Test, bounded};
-use super::{Reader, Reading, out_of_reach};
 use crate::base::Result;
-use crate::prove::relation::Relation;
+use crate::prove::{Proof, Relation, out_of_reach};
 use crate::shape::{Op, Term};
 
 impl Reader<'_> {
-    pub(super) fn operation(&mut self, op: Op, a: &Term, b: &Term) -> Reading<Cases> {
+    pub(super) fn operation(&mut self, op: Op, a: &Term, b: &Term) -> Proof<Cases> {
         let (a, b) = (self.value(a)?, self.value(b)?);
         let (mut cases, mut fails) = (vec![], a.fails.or(&b.fails, self.budget)?);
         for (a, b) in a.cases.iter().flat_map(|a| b.cases.iter().map(move |b| (a, b))) {
@@ -25,7 +25,7 @@ impl Reader<'_> {
         Ok(Cases { cases, fails })
     }
 
-    fn applied(&mut self, op: Op, a: &Sum, b: &Sum) -> Reading<Cases> {
+    fn applied(&mut self, op: Op, a: &Sum, b: &Sum) -> Proof<Cases> {
         let power = |base: i128, exponent: i128| bounded(exponent.try_into().ok().and_then(|n| base.checked_pow(n)));
         let sum = match (op, a.as_constant(), b.as_constant()) {
             (Op::ADD, ..) => a.plus(1, b)?,
@@ -82,7 +82,8 @@ impl Reader<'_> {
         }
         let var = self.fresh();
         let mut cases = vec![];
-        for is_negative in [false, true].into_iter().filter(|&is_negative| !(is_negative && dividend.is_natural())) {
+        let signs: &[bool] = if dividend.is_natural() { &[false] } else { &[false, true] };
+        for &is_negative in signs {
             let sum = Sum::signed(var, is_negative);
             let rest = dividend.plus(-divisor, &sum)?;
             let is_small = rest.shifted(-divisor)?.is(Test::Negative, self.budget)?;

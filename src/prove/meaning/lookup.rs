@@ -4,10 +4,9 @@ use num_bigint::BigUint;
 
 use super::cases::{Case, Cases, MOST_CASES};
 use super::sum::{Sum, Test};
-use super::{Meaning, Reader, Reading, out_of_reach};
+use super::{Meaning, Reader};
 use crate::base::Result;
-use crate::prove::automaton::Automaton;
-use crate::prove::relation::Relation;
+use crate::prove::{Automaton, Proof, Relation, out_of_reach};
 use crate::shape::{Callee, Term, Var};
 
 /// The natural whose `Sum::signed` is the number, if the number has that sign.
@@ -25,7 +24,7 @@ impl Reader<'_> {
         self.listed(&[var], items.iter().filter_map(|&item| Some(vec![magnitude(item, is_negative)?])))
     }
 
-    pub(super) fn membership(&mut self, item: &Term, items: &[i64]) -> Reading<Meaning> {
+    pub(super) fn membership(&mut self, item: &Term, items: &[i64]) -> Proof<Meaning> {
         let value = self.value(item)?;
         let mut holds = Relation::constant(false);
         for is_negative in [false, true] {
@@ -52,7 +51,7 @@ impl Reader<'_> {
         Ok(Cases { cases, fails: Relation::constant(false) })
     }
 
-    pub(super) fn item(&mut self, index: &Term, items: &[i64]) -> Reading<Cases> {
+    pub(super) fn item(&mut self, index: &Term, items: &[i64]) -> Proof<Cases> {
         let index = self.value(index)?;
         let outside = self.union(&index.cases, |sum| {
             let is_past = sum.shifted(-(items.len() as i128))?.is(Test::Negative, self.budget)?.not();
@@ -70,7 +69,7 @@ impl Reader<'_> {
     }
 
     /// Where the callee's automaton accepts the arguments, followed by `result` if there is one.
-    pub(super) fn call(&mut self, callee: &Callee, arguments: &[Term], result: Option<Var>) -> Reading<Meaning> {
+    pub(super) fn call(&mut self, callee: &Callee, arguments: &[Term], result: Option<Var>) -> Proof<Meaning> {
         let tracks = arguments.len() + usize::from(result.is_some());
         let Some((_, automaton)) = self.known.iter().find(|(own, known)| own == callee && known.tracks == tracks)
         else {
@@ -94,7 +93,7 @@ impl Reader<'_> {
     }
 
     /// The value of a callee that is known by its graph.
-    pub(super) fn result(&mut self, callee: &Callee, arguments: &[Term]) -> Reading<Cases> {
+    pub(super) fn result(&mut self, callee: &Callee, arguments: &[Term]) -> Proof<Cases> {
         let var = self.fresh();
         let Meaning { holds: guard, fails } = self.call(callee, arguments, Some(var))?;
         let fails = guard.exists(&[var], self.budget)?.not().or(&fails, self.budget)?;

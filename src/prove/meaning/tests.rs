@@ -8,6 +8,7 @@ use num_integer::Integer;
 
 use super::*;
 use crate::base::{Fault, Limits};
+use crate::prove::Obstacle;
 use crate::value::Value;
 
 const X: Term = Term::Var(0);
@@ -123,7 +124,7 @@ fn small(rng: &mut Rng, range: std::ops::Range<i64>) -> Term {
 }
 
 fn holds(term: &Term, budget: &Budget) -> Result<Relation> {
-    Ok(meaning(term, &[], budget)?.expect("the term is in reach").holds)
+    Ok(meaning(term, &[], budget).expect("the term is in reach").holds)
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn random_terms_mean_what_they_evaluate_to() -> Result<()> {
         let trial = budget.begin_trial(3_000_000);
         let result = meaning(&term, &known, budget);
         budget.end_trial(trial)?;
-        let Ok(Ok(Meaning { holds, fails })) = result else { continue };
+        let Ok(Meaning { holds, fails }) = result else { continue };
         let (holds, fails) = (holds.over(&[0, 1, 2], budget)?, fails.over(&[0, 1, 2], budget)?);
         for _ in 0..150 {
             let vars = [(); 3].map(|()| if rng.u8(..8) == 0 { rng.u64(..) >> rng.u32(..64) } else { rng.u64(..10) });
@@ -193,9 +194,9 @@ fn what_cannot_be_decided_is_named() -> Result<()> {
     let budget = &Budget::new(Limits::default());
     for (term, what) in [(apply(X, Op::MULTIPLY, Y), "a product of two variables"), (Term::Isqrt(X.into()), "`isqrt`")]
     {
-        assert_eq!(meaning(&term, &[], budget)?.err().as_deref(), Some(what));
+        assert!(matches!(meaning(&term, &[], budget), Err(Obstacle::OutOfReach(found, _)) if found == what));
     }
     let wide = apply(X, Op::SHIFT_LEFT, Term::Const(40)).at_most(Y);
-    assert_eq!(meaning(&wide, &[], budget).err().map(|error| error.fault), Some(Fault::Size));
+    assert!(matches!(meaning(&wide, &[], budget), Err(Obstacle::Error(error)) if error.fault == Fault::Size));
     Ok(())
 }

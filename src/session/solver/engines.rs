@@ -1,8 +1,8 @@
 //! For each ruleset met so far, the engine that its shape allows and what that engine has computed.
 
 use super::Solver;
-use super::automata::Theorem;
 use super::dense::{Dense, Question};
+use super::theorems::Theorem;
 use crate::base::{Map, Result, Span};
 use crate::interp;
 use crate::jit::Generator;

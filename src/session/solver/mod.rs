@@ -6,6 +6,7 @@ mod cells;
 mod dense;
 mod engines;
 mod explain;
+mod formulas;
 mod grundy;
 mod halts;
 mod measures;

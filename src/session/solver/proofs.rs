@@ -1,13 +1,18 @@
 //! Decides a claim about infinitely many cases.
 
+use std::rc::Rc;
+
 use num_bigint::BigUint;
 
 use super::Solver;
-use super::automata::{STEPS_TO_JUDGE, Theorem, attempted};
+use super::theorems::{OnPartial, Theorem};
 use crate::base::{Budget, Error, Flow};
-use crate::prove::{self, Automaton, Measure, Obstacle, Proof, Relation, Verdict};
+use crate::prove::{self, Automaton, Game, Measure, Proof, Relation, STEPS_TO_JUDGE, Verdict, attempted, out_of_reach};
 use crate::shape::{Callee, Claim, Term, Var};
 use crate::value::{Ruleset, Value};
+
+/// How many of the questions about one game are tried as a description of its values.
+const MOST_DESCRIPTIONS: usize = 4;
 
 pub enum Decision {
     /// With what it rests on.
@@ -17,162 +22,172 @@ pub enum Decision {
 }
 
 type Case = Vec<(Var, Value)>;
-/// The largest endless variable, then all of those, then the index of the nest.
-type Rank = (BigUint, Vec<BigUint>, usize);
-type Known = Vec<(Callee, Automaton)>;
+type Known = [(Callee, Automaton)];
 
-/// The questions that the claims ask about games, each call once.
-fn calls(claims: &[Claim]) -> Vec<(usize, Term, Callee)> {
-    let mut all: Vec<(usize, Term, Callee)> = vec![];
-    for (index, claim) in claims.iter().enumerate() {
-        claim.in_a_case(claim.holds.clone()).any(&mut |term| {
-            if let Term::Call(call) = term
-                && !matches!(call.0, Callee::Function { .. })
-                && !all.iter().any(|(its, known, _)| *its == index && known == term)
-            {
-                all.push((index, term.clone(), call.0.clone()));
-            }
-            false
-        });
-    }
-    all
+/// One game's outcomes or Grundy values, and the calls by which the claims ask for them.
+struct Topic<'c> {
+    callee: Callee,
+    ruleset: Ruleset,
+    measure: Measure,
+    calls: Vec<(&'c Claim, Term)>,
 }
 
-fn subject_of(callee: &Callee) -> Option<(&Ruleset, Measure)> {
-    match callee {
-        Callee::Grundy(ruleset) => Some((ruleset, Measure::Grundy)),
-        Callee::Outcome(ruleset) => Some((ruleset, Measure::Outcome)),
-        Callee::Function { .. } => None,
+fn topics(claims: &[Claim]) -> Vec<Topic<'_>> {
+    let mut topics: Vec<Topic> = vec![];
+    for claim in claims {
+        for (callee, call) in claim.calls() {
+            let (ruleset, measure) = match &callee {
+                Callee::Grundy(ruleset) => (ruleset.clone(), Measure::Grundy),
+                Callee::Outcome(ruleset) => (ruleset.clone(), Measure::Outcome),
+                Callee::Function { .. } => continue,
+            };
+            match topics.iter_mut().find(|topic| topic.callee == callee) {
+                Some(topic) => topic.calls.push((claim, call)),
+                None => topics.push(Topic { callee, ruleset, measure, calls: vec![(claim, call)] }),
+            }
+        }
     }
+    topics
+}
+
+/// The least case of one nest that is not known to hold.
+struct Doubt {
+    /// The largest endless variable, then all of those.
+    rank: (BigUint, Vec<BigUint>),
+    case: Case,
+    /// Otherwise it raises an error, or asks for a value that is not known.
+    is_false: bool,
+}
+
+fn least_doubt(claim: &Claim, known: &Known, budget: &Budget) -> Proof<Option<Doubt>> {
+    let negation = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, budget)?;
+    let doubtful = negation.holds.or(&negation.fails, budget)?;
+    let (endless, all) = (claim.endless_variables(), claim.variables());
+    let Some(first) = doubtful.least(&endless, budget)? else { return Ok(None) };
+    let there = doubtful.and(&Relation::point(&endless, &first, budget)?, budget)?;
+    let values = there.least(&all, budget)?.unwrap_or_default();
+    Ok(Some(Doubt {
+        rank: (first.iter().max().cloned().unwrap_or_default(), first),
+        is_false: negation.fails.and(&Relation::point(&all, &values, budget)?, budget)?.is_empty(),
+        case: all.into_iter().zip(values.into_iter().map(Value::from)).collect(),
+    }))
 }
 
 /// None if the least case that is not known to hold is not known to be false either.
 fn decide(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<Option<Decision>> {
-    let mut least: Option<(Rank, bool, Case)> = None;
+    let mut doubts = vec![];
     for (index, claim) in claims.iter().enumerate() {
-        let found = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, budget)?
-            .map_err(|what| Obstacle::OutOfReach(what, None))?;
-        let (bad, endless, all) =
-            (found.holds.or(&found.fails, budget)?, claim.variables(true), claim.variables(false));
-        let Some(first) = bad.least(&endless, budget)? else { continue };
-        let there = bad.and(&Relation::point(&endless, &first, budget)?, budget)?;
-        let case = there.least(&all, budget)?.unwrap_or_default();
-        let is_false = found.fails.and(&Relation::point(&all, &case, budget)?, budget)?.is_empty();
-        let rank = (first.iter().max().cloned().unwrap_or_default(), first, index);
-        if least.as_ref().is_none_or(|(best, ..)| rank < *best) {
-            least = Some((rank, is_false, all.into_iter().zip(case.into_iter().map(Value::from)).collect()));
+        doubts.extend(least_doubt(claim, known, budget)?.map(|doubt| (index, doubt)));
+    }
+    Ok(match doubts.into_iter().min_by(|(_, a), (_, b)| a.rank.cmp(&b.rank)) {
+        None => Some(Decision::Proved(vec![])),
+        Some((index, doubt)) if doubt.is_false => Some(Decision::Refuted(index, doubt.case)),
+        Some(_) => None,
+    })
+}
+
+fn has_a_case(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<bool> {
+    for claim in claims {
+        if !prove::meaning(&claim.in_a_case(true.into()), known, budget)?.holds.is_empty() {
+            return Ok(true);
         }
     }
-    Ok(least.map_or(Some(Decision::Proved(vec![])), |((.., index), is_false, case)| {
-        is_false.then_some(Decision::Refuted(index, case))
-    }))
+    Ok(false)
+}
+
+/// The values that one part of a claim allows a call to have, as a candidate, and the verdict on it.
+fn judge_description(
+    game: &Game,
+    topic: &Topic,
+    (claim, call): &(&Claim, Term),
+    part: &Term,
+    budget: &Budget,
+) -> Proof<(Automaton, Verdict)> {
+    let vars: Vec<Var> = (claim.free..).take(topic.ruleset.arity() + 1).collect();
+    let allowed = prove::meaning(&claim.solved_for(part, call, &vars), &[], budget)?.holds;
+    let values = game.allowed(topic.measure, &allowed.exists(&claim.variables(), budget)?.over(&vars, budget)?)?;
+    let verdict = game.judge_within(STEPS_TO_JUDGE, topic.measure, &values)?;
+    Ok((values, verdict))
 }
 
 impl Solver {
     pub fn prove(&mut self, claims: &[Claim]) -> Proof<Decision> {
-        let (calls, budget) = (calls(claims), self.budget.clone());
+        let (topics, budget) = (topics(claims), self.budget.clone());
         // Until a game's values are known, every question about it counts as failing.
-        let mut known: Known = vec![];
-        for (_, call, callee) in &calls {
-            if known.iter().all(|(other, _)| other != callee) {
-                known.push((
-                    callee.clone(),
-                    Relation::constant(false).over(&(0..=call.children().len()).collect::<Vec<_>>(), &budget)?,
-                ));
-            }
+        let mut known = vec![];
+        for topic in &topics {
+            known.push((topic.callee.clone(), Automaton::empty(topic.ruleset.arity() + 1)?));
         }
         // What is out of reach in the claim itself shows before any table is filled.
-        let (mut early, mut sources) = (decide(claims, &known, &budget)?, vec![]);
-        for place in 0..known.len() {
-            let callee = known[place].0.clone();
-            let Some((ruleset, measure)) = subject_of(&callee).filter(|_| early.is_none()) else { continue };
-            let mut wrong = |_: &mut Solver, so_far: Automaton| {
+        let mut decision = decide(claims, &known, &budget)?;
+        let mut sources = vec![];
+        for (place, topic) in topics.iter().enumerate() {
+            if decision.is_some() {
+                break;
+            }
+            let theorem = self.theorem_on(topic, &mut |so_far| {
                 known[place].1 = so_far;
-                early = decide(claims, &known, &budget)?;
-                Ok(Flow::stop_if(early.is_some()))
-            };
-            let own: Vec<(&Claim, &Term)> = calls
-                .iter()
-                .filter(|(.., its)| *its == callee)
-                .map(|(index, call, _)| (&claims[*index], call))
-                .collect();
-            let theorem = match self.remembered(ruleset, measure).flatten() {
-                Some(theorem) => Some(theorem),
-                None => self
-                    .establish(ruleset, measure, &own, &mut wrong)?
-                    .and_then(|theorem| self.remember(ruleset, measure, Some(theorem))),
-            };
-            match theorem {
-                Some(theorem) => {
-                    known[place].1 = theorem.values.clone();
-                    sources.push(theorem.source.clone());
-                }
-                None if early.is_some() => {}
-                None => {
-                    let what = if measure == Measure::Grundy { "Grundy values" } else { "P-positions" };
-                    let why =
-                        format!("the {what} of {}: no automaton was found that its rules confirm", ruleset.brief());
-                    return Err(Obstacle::OutOfReach(why, None));
-                }
+                decision = decide(claims, &known, &budget)?;
+                Ok(Flow::stop_if(decision.is_some()))
+            })?;
+            if let Some(theorem) = theorem {
+                known[place].1 = theorem.values.clone();
+                sources.push(theorem.source.clone());
+            } else if decision.is_none() {
+                let what = if topic.measure == Measure::Grundy { "Grundy values" } else { "P-positions" };
+                let game = topic.ruleset.brief();
+                return out_of_reach(format!("the {what} of {game}: no automaton was found that its rules confirm"));
             }
         }
-        match early.map_or_else(|| decide(claims, &known, &budget), |decision| Ok(Some(decision)))? {
+        if decision.is_none() {
+            decision = decide(claims, &known, &budget)?;
+        }
+        match decision {
+            Some(Decision::Proved(_)) if has_a_case(claims, &known, &budget)? => Ok(Decision::Proved(sources)),
             Some(Decision::Proved(_)) => {
-                for claim in claims {
-                    let cases = prove::meaning(&claim.in_a_case(true.into()), &known, &budget)?;
-                    if !cases.is_ok_and(|cases| cases.holds.is_empty()) {
-                        return Ok(Decision::Proved(sources));
-                    }
-                }
                 Err(Error::new("the clauses give no case, so there is nothing to prove").into())
             }
             Some(refuted) => Ok(refuted),
-            None => Err(Obstacle::OutOfReach("a claim that raises an error in some case".into(), None)),
+            None => out_of_reach("a claim that raises an error in some case"),
         }
     }
 
+    fn theorem_on(&mut self, topic: &Topic, on_partial: OnPartial) -> Proof<Option<Rc<Theorem>>> {
+        // A search that found nothing may succeed now, with the claim to go by.
+        if let Some(Some(theorem)) = self.remembered(&topic.ruleset, topic.measure) {
+            return Ok(Some(theorem));
+        }
+        let found = self.establish(topic, on_partial)?;
+        Ok(found.map(|theorem| self.remember(&topic.ruleset, topic.measure, theorem)))
+    }
+
     /// A theorem on a game's values: from its period, from what the claim says of them, or from its rules alone.
-    fn establish(
-        &mut self,
-        ruleset: &Ruleset,
-        measure: Measure,
-        calls: &[(&Claim, &Term)],
-        wrong: super::automata::Partial,
-    ) -> Proof<Option<Theorem>> {
-        if let Some(theorem) = attempted(self.by_period(ruleset, measure))?.flatten() {
+    fn establish(&mut self, topic: &Topic, on_partial: OnPartial) -> Proof<Option<Theorem>> {
+        let (ruleset, measure) = (&topic.ruleset, topic.measure);
+        if let Some(theorem) = self.by_period(ruleset, measure)? {
             return Ok(Some(theorem));
         }
         let (subject, budget) = (self.subject(ruleset)?, self.budget.clone());
         let game = subject.game(&budget)?;
-        for (claim, call) in calls.iter().take(4) {
-            let vars: Vec<Var> = (claim.free..).take(ruleset.arity() + 1).collect();
-            for part in claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == *call)) {
-                let judged = prove::meaning(&claim.solved_for(part, call, &vars), &[], &budget)
-                    .map_err(Obstacle::from)
-                    .and_then(|found| {
-                        let found = found.map_err(|what| Obstacle::OutOfReach(what, None))?;
-                        let values = game.allowed(
-                            measure,
-                            &found.holds.exists(&claim.variables(false), &budget)?.over(&vars, &budget)?,
-                        )?;
-                        Ok((game.judge_within(STEPS_TO_JUDGE, measure, &values)?, values))
-                    });
-                match attempted(judged)? {
-                    Some((Verdict::Right, values)) => {
-                        return Ok(Some(Theorem {
-                            values,
-                            source: format!("induction on the moves of {}", ruleset.brief()),
-                        }));
-                    }
-                    Some((Verdict::Wrong(_, Some(so_far)), _)) if wrong(self, so_far.clone())? == Flow::Stop => {
-                        return Ok(None);
-                    }
-                    _ => {}
+        for question @ (claim, call) in topic.calls.iter().take(MOST_DESCRIPTIONS) {
+            for part in claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == call)) {
+                let Some((values, verdict)) = attempted(judge_description(&game, topic, question, part, &budget))?
+                else {
+                    continue;
+                };
+                let Verdict::Wrong(_, so_far) = verdict else {
+                    let source = format!("induction on the moves of {}", ruleset.brief());
+                    return Ok(Some(Theorem { values, source }));
+                };
+                if let Some(so_far) = so_far
+                    && on_partial(so_far)? == Flow::Stop
+                {
+                    return Ok(None);
                 }
             }
         }
         // A rule that is out of reach shows here, not after the tables.
-        game.judge(measure, &Relation::constant(false).over(&(0..=ruleset.arity()).collect::<Vec<_>>(), &budget)?)?;
-        self.discover(&game, ruleset, measure, wrong)
+        game.judge(measure, &Automaton::empty(ruleset.arity() + 1)?)?;
+        self.discover(&game, ruleset, measure, on_partial)
     }
 }

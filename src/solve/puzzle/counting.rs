@@ -25,7 +25,10 @@ pub fn least_counts(puzzle: &Additions, budget: &Budget) -> Result<Counted> {
     let (moves, width) = (puzzle.moves.len(), puzzle.start.len());
     let rows: usize = puzzle.goals.iter().map(|region| 1 + moves + width + 2 * region.len()).sum();
     let mut spent = rows * (moves + 1);
-    let Some(roots) = (spent <= EFFORT).then(|| tableaux(puzzle)).flatten() else { return Ok(Counted::Undecided) };
+    if spent > EFFORT {
+        return Ok(Counted::Undecided);
+    }
+    let Some(roots) = tableaux(puzzle) else { return Ok(Counted::Undecided) };
     // By a lower bound on the total; among equals the newest, which is nearest to whole counts.
     let mut open: BTreeMap<i128, Vec<Tableau>> = [(0, roots)].into();
     while let Some((bound, mut equals)) = open.pop_first() {
@@ -34,7 +37,10 @@ pub fn least_counts(puzzle: &Additions, budget: &Budget) -> Result<Counted> {
         let is_feasible = loop {
             budget.spend(tableau.size())?;
             spent += tableau.size();
-            match tableau.step().filter(|_| spent <= EFFORT) {
+            if spent > EFFORT {
+                return Ok(Counted::Undecided);
+            }
+            match tableau.step() {
                 Some(Progress::Pivoted) => {}
                 Some(Progress::Optimal) => break true,
                 Some(Progress::Infeasible) => break false,

@@ -17,12 +17,8 @@ pub struct Invariant {
 }
 
 pub fn dot<T: Clone + Into<BigInt>>(weights: &[T], entries: &[i64]) -> BigInt {
-    weights
-        .iter()
-        .zip(entries)
-        .filter(|(_, entry)| **entry != 0)
-        .map(|(weight, entry)| weight.clone().into() * entry)
-        .sum()
+    let used = weights.iter().zip(entries).filter(|(_, entry)| **entry != 0);
+    used.map(|(weight, entry)| weight.clone().into() * entry).sum()
 }
 
 impl Invariant {

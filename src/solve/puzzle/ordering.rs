@@ -27,8 +27,10 @@ pub fn order<S>(
             path.push((index, state));
         } else {
             dead.insert(counts.clone());
-            let Some((index, _)) = path.pop().filter(|_| dead.len() < MAX_DEAD_ENDS) else { return Ok(None) };
-            counts[index] += 1;
+            match path.pop() {
+                Some((index, _)) if dead.len() < MAX_DEAD_ENDS => counts[index] += 1,
+                _ => return Ok(None),
+            }
         }
     }
     Ok(Some(path.into_iter().map(|(_, state)| state).collect()))

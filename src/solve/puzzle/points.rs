@@ -1,5 +1,6 @@
 //! Lists the integer points of a small region, by narrowing and splitting the range of each entry.
 
+use super::lattice::dot;
 use crate::base::{Budget, Result};
 use crate::shape::{Condition, Relation};
 
@@ -54,7 +55,7 @@ pub fn points(region: &[Condition], natural: &[bool], budget: &Budget) -> Result
 }
 
 fn meets(condition: &Condition, point: &[i64]) -> bool {
-    let sum = super::lattice::dot(&condition.weights, point) + condition.constant;
+    let sum = dot(&condition.weights, point) + condition.constant;
     match condition.relation {
         Relation::AtLeastZero => sum >= 0.into(),
         Relation::Zero => sum == 0.into(),

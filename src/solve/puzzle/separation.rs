@@ -10,6 +10,9 @@ use super::points::points;
 use crate::base::{Budget, Result};
 use crate::shape::{Additions, Condition, Relation};
 
+/// How many goals may be compared with the start one by one.
+const MAX_LISTED: usize = 100_000;
+
 /// Every goal differs from the start in one of the `exact` sums, or has one of the values listed in `sums`.
 #[derive(Default)]
 pub struct Separation {
@@ -43,7 +46,7 @@ pub fn separate(puzzle: &Additions, budget: &Budget) -> Result<Option<Separation
             listed.extend(found);
             proof.exact.clone_from(&exact);
         }
-        if listed.len() > 100_000 {
+        if listed.len() > MAX_LISTED {
             return Ok(None);
         }
     }
@@ -77,7 +80,7 @@ fn by_equations(puzzle: &Additions, region: &[Condition], budget: &Budget) -> Re
             rows.push((0..equations.len()).map(|j| if j == at { modulus } else { 0 }.into()).collect());
         }
     }
-    Ok(lattice::invariants(rows, equations.len(), budget)?.into_iter().find_map(|mix| {
+    for mix in lattice::invariants(rows, equations.len(), budget)? {
         let mixed = |part: &dyn Fn(&Condition) -> i64| {
             dot(&mix.weights, &equations.iter().map(|one| part(one)).collect::<Vec<_>>())
         };
@@ -85,6 +88,9 @@ fn by_equations(puzzle: &Additions, region: &[Condition], budget: &Budget) -> Re
         let mut invariant = Invariant { weights, modulus: mix.modulus.clone() };
         let unit = invariant.normalise();
         let value = invariant.reduced(-mixed(&|one| one.constant) * unit);
-        (value != invariant.at(&puzzle.start)).then_some((invariant, value))
-    }))
+        if value != invariant.at(&puzzle.start) {
+            return Ok(Some((invariant, value)));
+        }
+    }
+    Ok(None)
 }

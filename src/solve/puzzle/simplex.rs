@@ -59,9 +59,9 @@ impl Tableau {
         }
         for row in &mut self.rows {
             let factor = row[column];
-            for (_, (entry, other)) in row.iter_mut().zip(&broken).enumerate().filter(|(j, _)| *j != column) {
-                *entry =
-                    entry.checked_mul(broken[column])?.checked_sub(factor.checked_mul(*other)?)? / self.denominator;
+            for j in (0..row.len()).filter(|&j| j != column) {
+                let minor = row[j].checked_mul(broken[column])?.checked_sub(factor.checked_mul(broken[j])?)?;
+                row[j] = minor / self.denominator;
             }
         }
         self.denominator = broken[column];

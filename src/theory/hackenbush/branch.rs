@@ -74,13 +74,13 @@ impl Branch {
             Branch::Other(form) => Compact::of(form, forms).ok_or(form)?,
         };
         // By number translation, an edge of one player changes only the number: 1 : (x + ε) = (1 : x) + ε.
-        let raised = match colour {
+        let is_raised = match colour {
             Colour::Blue => compact.raise_number(1),
             Colour::Red => compact.raise_number(-1),
-            Colour::Green => compact.is_nimber().then(|| compact.nimber += 1u8),
+            Colour::Green => compact.raise_nimber(),
         };
         let branch = Branch::Compact(compact);
-        if raised.is_some() { Ok(branch) } else { Err(branch.form(forms)) }
+        if is_raised { Ok(branch) } else { Err(branch.form(forms)) }
     }
 }
 
@@ -110,16 +110,26 @@ impl Compact {
         }
     }
 
+    /// * : *n is *(n + 1). False if it is no nimber.
+    fn raise_nimber(&mut self) -> bool {
+        let is_nimber = self.is_nimber();
+        if is_nimber {
+            self.nimber += 1u8;
+        }
+        is_nimber
+    }
+
     /// Puts `sign` in front of the sign expansion. 1 : x is x + 1 if x ≥ 0, and otherwise (x + n) / 2^(n − 1) for the
-    /// least n with x + n > 1.
-    fn raise_number(&mut self, sign: i8) -> Option<()> {
+    /// least n with x + n > 1. False if that n is too large.
+    fn raise_number(&mut self, sign: i8) -> bool {
         if self.numerator.is_zero() || self.numerator.is_negative() == (sign < 0) {
             self.numerator += BigInt::from(sign) << self.exponent;
         } else {
-            let n = (self.numerator.magnitude() >> self.exponent).to_u64()? + 2;
+            let Some(whole) = (self.numerator.magnitude() >> self.exponent).to_u64() else { return false };
+            let n = whole + 2;
             self.numerator += (BigInt::from(n) * sign) << self.exponent;
             self.exponent += n - 1;
         }
-        Some(())
+        true
     }
 }

@@ -10,6 +10,7 @@ mod tests;
 
 use num_bigint::BigUint;
 
+use super::forms::Options;
 use super::{Form, Forms, Player};
 use crate::base::stack::deep;
 use crate::base::{Budget, Map, Result};
@@ -101,14 +102,18 @@ impl Solver<'_> {
         if let Some(&known) = self.raised.get(&(colour, load)) {
             return Ok(Branch::Other(known));
         }
-        let mut sides = [vec![], vec![]];
+        // Raising keeps the order of games, so the load's canonical options stay canonical. A cut of a green edge is
+        // confused with them all. A cut of any other is dominated: that load is no number, so both players have options.
+        let mut sides = [Options::new(), Options::new()];
         for (side, player) in sides.iter_mut().zip(Player::BOTH) {
-            side.extend(colour.is_cut_by(player).then_some(Form::ZERO));
-            for option in self.forms.options(load, player, self.budget)? {
+            if colour == Colour::Green {
+                side.push(Form::ZERO);
+            }
+            for option in self.forms.unsorted_options(load, player, self.budget)? {
                 side.push(deep(|| self.raise(colour, Branch::Other(option)))?.form(self.forms));
             }
         }
-        let form = self.forms.build(&sides[0], &sides[1], self.budget)?;
+        let form = self.forms.with_canonical_options(sides);
         self.raised.insert((colour, load), form);
         Ok(Branch::Other(form))
     }

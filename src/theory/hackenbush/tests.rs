@@ -64,6 +64,26 @@ fn random_pictures_agree_with_brute_force() {
 }
 
 #[test]
+fn long_mixed_stalks_agree_with_the_rules() {
+    let (mut forms, budget) = (Forms::default(), Budget::new(Limits::default()));
+    let mut random = fastrand::Rng::with_seed(2);
+    for round in 0..120 {
+        let palette = ["BRG", "BBRRG", "GGGGBR"][round % 3];
+        let edges =
+            stalk(&(0..30).filter_map(|_| random.choice(palette.chars().collect::<Vec<_>>())).collect::<String>());
+        // A cut leaves the edges below it.
+        let mut below = vec![Form::ZERO];
+        for height in 1..=edges.len() {
+            let [left, right] = Player::BOTH.map(|player| -> Vec<Form> {
+                (0..height).filter(|&cut| edges[cut].colour.is_cut_by(player)).map(|cut| below[cut]).collect()
+            });
+            below.push(forms.build(&left, &right, &budget).unwrap());
+        }
+        assert!(value(&edges, &mut forms, &budget).unwrap() == below[edges.len()], "{edges:?}");
+    }
+}
+
+#[test]
 fn stalks_have_their_textbook_values() {
     let (mut forms, budget) = (Forms::default(), Budget::new(Limits::default()));
     for (letters, text) in
