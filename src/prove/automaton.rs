@@ -12,6 +12,8 @@ pub(super) use numbering::Numbering;
 const MOST_TRACKS: usize = 12;
 const MOST_STATES: usize = 500_000;
 const MOST_CELLS: usize = 1 << 26;
+/// A refinement that is still going on after so many rounds is working along a chain, one state a round.
+const ROUNDS_BEFORE_DISTANCES: usize = 16;
 
 /// Complete, starting in state 0, and closed under padding with zeros.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,21 +65,25 @@ impl Automaton {
         let mut classes: Vec<u32> = self.accepts.iter().map(|&accepts| accepts.into()).collect();
         let mut refined = classes.clone();
         let (mut signatures, mut signature, mut count) = (Numbering::default(), vec![], 0);
-        loop {
+        for round in 0.. {
+            // States that accept the same words are equally far from acceptance.
+            let distances = if round == ROUNDS_BEFORE_DISTANCES { self.distances(budget)? } else { vec![] };
             for (state, class) in refined.iter_mut().enumerate() {
                 budget.spend(self.letters())?;
                 signature.clear();
                 signature.push(classes[state]);
+                signature.extend(distances.get(state));
                 signature.extend(self.row(state).iter().map(|&target| classes[target as usize]));
                 *class = signatures.number(&signature);
             }
             if signatures.count() == count || signatures.count() == self.states() {
-                return Ok(refined);
+                break;
             }
             count = signatures.count();
             signatures.clear();
             std::mem::swap(&mut classes, &mut refined);
         }
+        Ok(refined)
     }
 
     /// The start of a construction, which then calls `add_state` before it appends each row.

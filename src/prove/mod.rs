@@ -14,7 +14,7 @@ mod relation;
 pub use automaton::Automaton;
 pub use game::{Game, Measure, STEPS_TO_JUDGE, Verdict};
 pub use guess::{Formula, guess};
-pub use learn::learn;
+pub use learn::{Learned, learn};
 pub use meaning::{meaning, set_of};
 pub use obstacle::{Obstacle, Proof, attempted, out_of_reach};
 pub use relation::Relation;

@@ -220,79 +220,148 @@ fn finitely_many_cases_are_left_to_assert() {
     script("prove 1 < 2").fails(2, "assert");
 }
 
-/// A ruleset on (x, y) whose moves lower one coordinate and raise none.
-fn random_ruleset(rng: &mut Rng) -> String {
-    let mut rules = Vec::new();
-    for name in ["x", "y"] {
-        rules.push(match rng.u8(..3) {
-            0 => format!("reduce {name}"),
-            1 => format!("subtract 1..{} from {name}", rng.u8(1..4)),
-            _ => format!("subtract {{1, {}}} from {name}", rng.u8(2..5)),
-        });
-    }
-    rules.push(match rng.u8(..6) {
-        0 => format!("clamp y <= x // {}", rng.u8(1..4)),
-        1 => format!("require y <= x + {}", rng.u8(..4)),
-        2 => format!("win if x + y == {}", rng.u8(..4)),
-        3 => format!("lose if x == {}", rng.u8(1..5)),
-        4 => format!("move (x - {}, y - 1)", rng.u8(1..3)),
-        _ => format!("move (x - 2, y) if y % {} == 0", rng.u8(2..4)),
-    });
-    format!("game G(x, y) {{ {} }}", rules.join("; "))
+/// What a random ruleset has besides a rule that lowers x and one that lowers y.
+#[derive(Clone, Copy)]
+enum Twist {
+    Clamp(i64),
+    Require(i64),
+    Win(i64),
+    Lose(i64),
+    Diagonal(i64),
+    Hop(i64),
 }
 
-/// The P-positions with this x and with y in `low..=high` according to the plain engine, as a condition on y.
-fn plain_row(ruleset: &str, x: u32, low: u32, high: u32) -> String {
-    let listing = format!(
-        r#"print "or y ==", y for (x, y) in positions(G, max({x}, {high}))
-           if x == {x} and {low} <= y <= {high} and outcome(G(x, y)) == P"#
-    );
-    format!("(false {})", run(&["--engine", "plain", "-e", ruleset, "-e", &listing]).output().replace('\n', " "))
+/// A ruleset on (x, y) whose moves lower one coordinate and raise none.
+struct Random {
+    /// What may be taken from x and from y; none for any amount.
+    amounts: [Option<Vec<i64>>; 2],
+    twist: Twist,
+}
+
+impl Random {
+    fn new(seed: u64) -> Random {
+        let mut rng = Rng::with_seed(seed);
+        let amounts = [(); 2].map(|()| match rng.u8(..3) {
+            0 => None,
+            1 => Some((1..=rng.u8(1..4).into()).collect()),
+            _ => Some(vec![1, rng.u8(2..5).into()]),
+        });
+        let twist = match rng.u8(..6) {
+            0 => Twist::Clamp(rng.u8(1..4).into()),
+            1 => Twist::Require(rng.u8(..4).into()),
+            2 => Twist::Win(rng.u8(..4).into()),
+            3 => Twist::Lose(rng.u8(1..5).into()),
+            4 => Twist::Diagonal(rng.u8(1..3).into()),
+            _ => Twist::Hop(rng.u8(2..4).into()),
+        };
+        Random { amounts, twist }
+    }
+
+    fn text(&self) -> String {
+        let [x, y] = [0, 1].map(|axis| match (&self.amounts[axis], ["x", "y"][axis]) {
+            (None, name) => format!("reduce {name}"),
+            (Some(all), name) if all.last() == Some(&(all.len() as i64)) => {
+                format!("subtract 1..{} from {name}", all.len())
+            }
+            (Some(all), name) => format!("subtract {all:?} from {name}"),
+        });
+        let twist = match self.twist {
+            Twist::Clamp(k) => format!("clamp y <= x // {k}"),
+            Twist::Require(k) => format!("require y <= x + {k}"),
+            Twist::Win(k) => format!("win if x + y == {k}"),
+            Twist::Lose(k) => format!("lose if x == {k}"),
+            Twist::Diagonal(k) => format!("move (x - {k}, y - 1)"),
+            Twist::Hop(k) => format!("move (x - 2, y) if y % {k} == 0"),
+        };
+        format!("game G(x, y) {{ {x}; {y}; {twist} }}")
+    }
+
+    /// The P-positions up to `most`, in lexicographic order, by brute force.
+    fn lost(&self, most: i64) -> Vec<(i64, i64)> {
+        let mut is_lost = vec![vec![false; most as usize + 1]; most as usize + 1];
+        let mut lost = vec![];
+        for (x, y) in (0..=most).flat_map(|x| (0..=most).map(move |y| (x, y))) {
+            let amounts = |axis: usize, all: i64| self.amounts[axis].clone().unwrap_or_else(|| (1..=all).collect());
+            let mut options: Vec<_> = amounts(0, x).into_iter().map(|t| (x - t, y)).collect();
+            options.extend(amounts(1, y).into_iter().map(|t| (x, y - t)));
+            match self.twist {
+                Twist::Clamp(k) if y > x / k => continue,
+                Twist::Require(k) if y > x + k => continue,
+                Twist::Win(k) if x + y == k => continue,
+                Twist::Clamp(k) => options.iter_mut().for_each(|(x, y)| *y = (*x / k).min(*y)),
+                Twist::Lose(k) if x == k => options.clear(),
+                Twist::Diagonal(k) => options.push((x - k, y - 1)),
+                Twist::Hop(k) if y % k == 0 => options.push((x - 2, y)),
+                _ => {}
+            }
+            if !options.into_iter().any(|(x, y)| x >= 0 && y >= 0 && is_lost[x as usize][y as usize]) {
+                is_lost[x as usize][y as usize] = true;
+                lost.push((x, y));
+            }
+        }
+        lost
+    }
 }
 
 #[test]
-fn guessed_formulas_agree_with_the_plain_engine_and_can_be_pasted() {
+fn guessed_formulas_agree_with_brute_force_and_can_be_pasted() {
+    // Twice the side of the table that a formula is guessed from.
+    const MOST: i64 = 255;
     let mut found = 0;
-    for seed in 0..16 {
-        let ruleset = random_ruleset(&mut Rng::with_seed(seed));
+    for random in (0..16).map(Random::new) {
+        let ruleset = random.text();
         let ask = "let found = guess(G); print if found != none and found.proved then found.formula else \"\"";
-        let formula = run(&["-e", &ruleset, "-e", ask]).output();
-        if formula.trim().is_empty() {
+        let answer = run(&["-e", &ruleset, "-e", ask]).output();
+        let formula = answer.trim();
+        if formula.is_empty() {
             continue;
         }
-        let claim = format!("outcome(G(x, y)) == P iff ({})", formula.trim());
-        let check = format!("assert {claim} for (x, y) in positions(G, 140)");
-        let plain = run(&["--engine", "plain", "-e", &ruleset, "-e", &check]);
-        assert_eq!(plain.status, Some(0), "{ruleset}\n{}", plain.stderr);
-        proved(&format!("{ruleset}\nprove {claim} for (x, y) in positions(G)"));
+        let listing =
+            script(&format!("{ruleset}\nprint x, y for (x, y) in positions(G, {MOST}) if {formula}")).output();
+        let expected: String = random.lost(MOST).iter().map(|(x, y)| format!("{x} {y}\n")).collect();
+        assert!(listing == expected, "{ruleset}\n{formula}");
+        proved(&format!("{ruleset}\nprove outcome(G(x, y)) == P iff {formula} for (x, y) in positions(G)"));
         found += 1;
     }
     assert!(found >= 4, "only {found} formulas were proved");
 }
 
 #[test]
-fn learned_automata_agree_with_the_plain_engine() {
-    const SIDE: u32 = 70;
+fn learned_automata_agree_with_brute_force() {
     let mut found = 0;
-    for seed in 100..112 {
-        let ruleset = random_ruleset(&mut Rng::with_seed(seed));
+    for random in (100..112).map(Random::new) {
+        let ruleset = random.text();
         let ask = "let found = automaton(G, limit: 64); print found != none and found.proved";
         if run(&["-e", &ruleset, "-e", ask]).output() != "true\n" {
             continue;
         }
         // These rows lie beyond the table. The claim gives no formula, so its proof needs the automaton.
-        for (x, low) in [(SIDE - 3, 0), (SIDE, SIDE - 15)] {
-            let high = low + 15;
-            let row = plain_row(&ruleset, x, low, high);
-            proved(&format!(
-                "{ruleset}
-                 prove x == {x} and {low} <= y <= {high} implies (outcome(G(x, y)) == P iff {row})
-                   for (x, y) in positions(G)"
-            ));
-        }
+        let lost = random.lost(70);
+        let rows = [67, 70].map(|row| {
+            let ys: String = lost.iter().filter(|(x, _)| *x == row).map(|(_, y)| format!(" or y == {y}")).collect();
+            format!("(x == {row} and y <= 70 implies (outcome(G(x, y)) == P iff false{ys}))")
+        });
+        proved(&format!("{ruleset}\nprove {} for (x, y) in positions(G)", rows.join(" and ")));
         found += 1;
     }
     assert!(found >= 4, "only {found} automata were proved");
+}
+
+#[test]
+fn a_formula_that_fits_only_the_table_is_not_offered() {
+    // The nim-sum fits this bar up to 31; `mutated_rules_are_refuted` finds where it fails.
+    script("assert guess(TriangleChocolate[8]) == none").output();
+}
+
+#[test]
+fn an_automaton_accepts_only_positions() {
+    // The P-positions are the even numbers below 2^20. That takes a state before each digit, one after, and one to reject.
+    script("game G(n) { require n < 2^20; subtract 1 }\nassert automaton(G).states == 22").output();
+}
+
+#[test]
+fn a_misere_sum_is_undecided() {
+    undecided("prove outcome(misere(Nim(n) + Nim(n))) == P iff n > 1 for n in naturals").fails(3, "cannot reach");
 }
 
 #[test]

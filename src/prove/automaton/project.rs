@@ -34,11 +34,7 @@ impl Simulation {
                     budget.spend(1 + letters * rest.count_ones() as usize)?;
                     while rest != 0 {
                         let (bit, other) = (rest & rest.wrapping_neg(), 64 * word + rest.trailing_zeros() as usize);
-                        let matches = |letter| {
-                            moves(state, letter)
-                                .iter()
-                                .all(|&a| moves(other, letter).iter().any(|&b| own.is_below(a, b)))
-                        };
+                        let matches = |letter| own.are_below(moves(state, letter), moves(other, letter));
                         if !(0..letters).all(matches) {
                             own.above[state * words + word] ^= bit;
                             has_shrunk = true;
@@ -55,14 +51,29 @@ impl Simulation {
         self.above[state as usize * self.words + other as usize / 64] >> (other % 64) & 1 == 1
     }
 
-    /// Of states that match each other, the first stays.
+    fn are_below(&self, states: &[u32], others: &[u32]) -> bool {
+        states.iter().all(|&state| others.iter().any(|&other| self.is_below(state, other)))
+    }
+
+    /// Of states that match each other, the first stays. A state that is dropped has one above it that is kept, so
+    /// only those are compared with.
     fn prune(&self, set: &mut Vec<u32>) {
-        let all = set.clone();
-        set.retain(|&state| {
-            !all.iter().any(|&other| {
-                other != state && self.is_below(state, other) && (other < state || !self.is_below(other, state))
-            })
-        });
+        let mut kept = 0;
+        for next in 0..set.len() {
+            let state = set[next];
+            if set[..kept].iter().any(|&other| self.is_below(state, other)) {
+                continue;
+            }
+            for earlier in 0..std::mem::take(&mut kept) {
+                if !self.is_below(set[earlier], state) {
+                    set[kept] = set[earlier];
+                    kept += 1;
+                }
+            }
+            set[kept] = state;
+            kept += 1;
+        }
+        set.truncate(kept);
     }
 }
 
@@ -125,7 +136,9 @@ impl Automaton {
                     Some(state) => subsets.number(&[state as u32]),
                     None => {
                         set.sort_unstable();
-                        simulation.iter().for_each(|simulation| simulation.prune(&mut set));
+                        if let Some(simulation) = &simulation {
+                            simulation.prune(&mut set);
+                        }
                         subsets.number(&set)
                     }
                 });

@@ -13,7 +13,10 @@ impl Automaton {
         if self.accepts[0] {
             return Ok(Some(vec![BigUint::ZERO; self.tracks]));
         }
-        let Some(distances) = self.distances(budget)? else { return Ok(None) };
+        let distances = self.distances(budget)?;
+        if distances[0] == u32::MAX {
+            return Ok(None);
+        }
         let mut candidates = vec![];
         for top in 0..self.tracks {
             candidates.extend(self.least_led_by(top, &distances, budget)?);
@@ -21,23 +24,21 @@ impl Automaton {
         Ok(candidates.into_iter().min().map(|(_, tuple)| tuple))
     }
 
-    /// The fewest letters from each state to acceptance, for those no farther than the start. None for the empty set.
-    fn distances(&self, budget: &Budget) -> Result<Option<Vec<u32>>> {
+    /// The fewest letters from each state to acceptance, or `u32::MAX`. Sweeping backwards settles a chain at once.
+    pub(super) fn distances(&self, budget: &Budget) -> Result<Vec<u32>> {
         let mut distances: Vec<_> = self.accepts.iter().map(|&accepts| if accepts { 0 } else { u32::MAX }).collect();
-        let mut reached = 0;
-        while distances[0] == u32::MAX {
-            if !distances.contains(&reached) {
-                return Ok(None);
-            }
+        let mut has_fallen = true;
+        while std::mem::take(&mut has_fallen) {
             budget.spend(self.next.len())?;
-            for state in 0..self.states() {
-                if distances[state] == u32::MAX && self.row(state).iter().any(|&to| distances[to as usize] == reached) {
-                    distances[state] = reached + 1;
+            for state in (0..self.states()).rev() {
+                let nearest = self.row(state).iter().map(|&target| distances[target as usize]).fold(u32::MAX, u32::min);
+                if nearest.saturating_add(1) < distances[state] {
+                    distances[state] = nearest + 1;
+                    has_fallen = true;
                 }
             }
-            reached += 1;
         }
-        Ok(Some(distances))
+        Ok(distances)
     }
 
     /// Of the shortest members whose largest entry is on track `top`, the least, after that entry.

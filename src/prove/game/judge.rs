@@ -64,6 +64,11 @@ impl Game<'_> {
         self.endings.iter().any(|(ending, _)| *ending == Ending::Draw)
     }
 
+    /// Whether every other position has a move to a P-position, so that no larger set is without a move inside it.
+    pub fn is_lost_set_maximal(&self) -> bool {
+        !self.is_misere && self.endings.is_empty()
+    }
+
     /// For a caller that has no use for the place where a candidate fails.
     pub fn confirms(&self, measure: Measure, candidate: &Automaton) -> Proof<bool> {
         if self.is_plainly_wrong(measure, candidate)? {

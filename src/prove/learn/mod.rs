@@ -7,15 +7,16 @@ mod residuals;
 #[cfg(test)]
 mod tests;
 
-use residuals::{FULL, Residual, Residuals};
+use residuals::{EMPTY, FULL, Residual, Residuals};
 
-use super::Automaton;
+use super::{Automaton, Proof};
 use crate::base::{Budget, Map, Result};
 
 const MOST_TRACKS: usize = 16;
 const MOST_TRANSITIONS: usize = 1 << 22;
 /// With fewer points for each state, an automaton is only the table in another form.
 const POINTS_A_STATE: usize = 16;
+const MOST_OPENINGS: usize = 32;
 
 /// The states found so far, breadth-first.
 #[derive(Default)]
@@ -39,9 +40,33 @@ impl States {
     }
 }
 
-/// The minimal automaton that the table suggests, or `None` if the table is too small to show one.
+/// An automaton that fits a table.
+pub struct Learned {
+    automaton: Automaton,
+    /// The transitions after which the table shows no member, each with a live target that would fit as well.
+    openings: Vec<(usize, u32)>,
+}
+
+impl Learned {
+    pub fn minimal(&self, budget: &Budget) -> Result<Automaton> {
+        self.automaton.minimised(budget)
+    }
+
+    /// Takes each opening that leaves the set `is_allowed`.
+    pub fn widen(&mut self, mut is_allowed: impl FnMut(&Automaton) -> Proof<bool>) -> Proof<()> {
+        for (transition, target) in std::mem::take(&mut self.openings) {
+            let before = std::mem::replace(&mut self.automaton.next[transition], target);
+            if !is_allowed(&self.automaton)? {
+                self.automaton.next[transition] = before;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the table suggests, or `None` if it is too small to show an automaton.
 /// `points` are exactly the members of the set whose entries are all below `2^bits`.
-pub fn learn(tracks: usize, bits: u32, points: &[Vec<u64>], budget: &Budget) -> Result<Option<Automaton>> {
+pub fn learn(tracks: usize, bits: u32, points: &[Vec<u64>], budget: &Budget) -> Result<Option<Learned>> {
     if tracks > MOST_TRACKS || bits > u64::BITS || tracks as u32 * bits > u128::BITS {
         return Ok(None);
     }
@@ -66,7 +91,18 @@ pub fn learn(tracks: usize, bits: u32, points: &[Vec<u64>], budget: &Budget) -> 
     }
     let choices: Vec<&[u32]> = seen.iter().map(|target| &states.alike[target][..]).collect();
     let next = choose(tracks, &choices, budget)?;
-    Automaton { tracks, next, accepts: states.accepts }.minimised(budget).map(Some)
+    let is_dead = |state: u32| states.known[state as usize].0 == EMPTY;
+    let mut openings = vec![];
+    for (transition, targets) in choices.iter().enumerate().filter(|(transition, _)| is_dead(next[*transition])) {
+        let live = targets.iter().filter(|&&target| !is_dead(target));
+        openings.extend(live.map(|&target| (transition, target)));
+        // So many show only that the table is too small.
+        if openings.len() > MOST_OPENINGS {
+            openings.clear();
+            break;
+        }
+    }
+    Ok(Some(Learned { automaton: Automaton { tracks, next, accepts: states.accepts }, openings }))
 }
 
 /// Where the table allows several targets, takes the one that the certain transitions on that letter reach most often.

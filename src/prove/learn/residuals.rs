@@ -6,7 +6,7 @@ use crate::base::{Budget, Map, Result};
 pub type Residual = u32;
 
 /// The empty set, of any height.
-const EMPTY: Residual = 0;
+pub const EMPTY: Residual = 0;
 /// The set of height 0 that has a member.
 pub const FULL: Residual = 1;
 

@@ -8,7 +8,8 @@ fn cube(tracks: usize, bits: u32) -> impl Iterator<Item = Vec<u64>> {
 
 fn learned(tracks: usize, bits: u32, mut has: impl FnMut(&[u64]) -> bool) -> Option<Automaton> {
     let points: Vec<_> = cube(tracks, bits).filter(|point| has(point)).collect();
-    learn(tracks, bits, &points, &Budget::new(Limits::default())).unwrap()
+    let budget = Budget::new(Limits::default());
+    learn(tracks, bits, &points, &budget).unwrap().map(|learned| learned.minimal(&budget).unwrap())
 }
 
 fn accepts(automaton: &Automaton, point: &[u64]) -> bool {
@@ -28,6 +29,19 @@ fn what_is_learned_holds_beyond_the_table() {
     check(3, 3, 3, |p| p[0] + p[1] == p[2]);
     check(1, 8, 3, |p| p[0].is_power_of_two());
     check(1, 10, 5, |p| p[0].is_multiple_of(5));
+}
+
+#[test]
+fn widening_finds_members_that_the_table_is_too_small_to_show() {
+    // A run of three ones and one of four, with a zero between, is longer than the table; the runs alone are not.
+    let has = |n: u64| n == 0b1111 << 1 || n == 0b1111 << 4 | 0b111 || n == 0b11;
+    let points: Vec<_> = (0..1 << 7).filter(|&n| has(n)).map(|n| vec![n]).collect();
+    let budget = Budget::new(Limits::default());
+    let mut learned = learn(1, 7, &points, &budget).unwrap().unwrap();
+    let members = |automaton: &Automaton| (0..1 << 12).filter(|&n| accepts(automaton, &[n])).collect::<Vec<u64>>();
+    assert_eq!(members(&learned.minimal(&budget).unwrap()), [0b11, 0b11110]);
+    learned.widen(|wider| Ok(members(wider).into_iter().all(has))).unwrap();
+    assert_eq!(members(&learned.minimal(&budget).unwrap()), [0b11, 0b11110, 0b11110111]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::engines::Engine;
 use super::theorems::{OnPartial, Theorem};
 use crate::base::{Flow, Result};
 use crate::interp;
-use crate::prove::{self, Automaton, Game, Measure, Proof, STEPS_TO_JUDGE, Verdict, attempted};
+use crate::prove::{self, Automaton, Game, Learned, Measure, Proof, STEPS_TO_JUDGE, Verdict, attempted};
 use crate::theory::Outcome;
 use crate::value::{Detail, Machine, Record, Ruleset, Value};
 
@@ -140,15 +140,19 @@ impl Solver {
         bits: u32,
     ) -> Proof<Option<Automaton>> {
         if measure == Measure::Outcome {
-            let Some(lost) = self.learn_set(ruleset, Outcome::P, bits)? else { return Ok(None) };
+            let Some(mut lost) = self.learn_from_table(ruleset, Outcome::P, bits)? else { return Ok(None) };
+            // The rules settle what the table leaves open far more cheaply than the next table would.
+            if game.is_lost_set_maximal() {
+                lost.widen(|wider| Ok(!game.is_plainly_wrong(measure, &game.candidate(wider, None)?)?))?;
+            }
             let drawn = self.learn_draws(game, ruleset, bits)?;
-            return game.candidate(&lost, drawn.as_ref()).map(Some);
+            return game.candidate(&lost.minimal(&self.budget)?, drawn.as_ref()).map(Some);
         }
         let sample = self.sample(ruleset, measure, (1 << bits) - 1)?;
         let within = sample.iter().filter(|(_, value)| value >> bits == 0);
         let pairs: Vec<_> = within.map(|(cell, value)| [point(cell), vec![*value]].concat()).collect();
         let Some(values) = prove::learn(ruleset.arity() + 1, bits, &pairs, &self.budget)? else { return Ok(None) };
-        game.allowed(measure, &values).map(Some)
+        game.allowed(measure, &values.minimal(&self.budget)?).map(Some)
     }
 
     pub(super) fn learn_draws(&mut self, game: &Game, ruleset: &Ruleset, bits: u32) -> Result<Option<Automaton>> {
@@ -156,6 +160,10 @@ impl Solver {
     }
 
     fn learn_set(&mut self, ruleset: &Ruleset, outcome: Outcome, bits: u32) -> Result<Option<Automaton>> {
+        self.learn_from_table(ruleset, outcome, bits)?.map(|learned| learned.minimal(&self.budget)).transpose()
+    }
+
+    fn learn_from_table(&mut self, ruleset: &Ruleset, outcome: Outcome, bits: u32) -> Result<Option<Learned>> {
         let points = self.having(ruleset, outcome, (1 << bits) - 1)?;
         prove::learn(ruleset.arity(), bits, &points, &self.budget)
     }
