@@ -96,9 +96,12 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self) -> Result<Option<Form>> {
         let start = self.place;
-        let numerator =
-            if self.eat("-") { Some(-BigInt::from(self.natural()?)) } else { self.digits()?.map(Into::into) };
-        let Some(numerator) = numerator else { return Ok(None) };
+        let numerator = if self.eat("-") {
+            -BigInt::from(self.natural()?)
+        } else {
+            let Some(digits) = self.digits()? else { return Ok(None) };
+            digits.into()
+        };
         let denominator = if self.eat("/") { self.natural()? } else { BigUint::one() };
         if denominator.count_ones() != 1 {
             return Err(self.error(start, "the denominator of a game must be a power of 2"));

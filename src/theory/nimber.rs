@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 use num_traits::One;
+use smallvec::{SmallVec, smallvec};
 
 /// The least natural number that is not among at most `count` values.
 pub fn mex(values: impl IntoIterator<Item = usize>, count: usize) -> usize {
-    let mut seen: smallvec::SmallVec<[bool; 64]> = smallvec::smallvec![false; count];
+    let mut seen: SmallVec<[bool; 64]> = smallvec![false; count];
     for value in values {
         if let Some(flag) = seen.get_mut(value) {
             *flag = true;

@@ -360,8 +360,14 @@ fn an_automaton_accepts_only_positions() {
 }
 
 #[test]
+fn the_rules_settle_what_a_table_leaves_open() {
+    // A table of this side is too small to determine every transition.
+    script("assert automaton(StepChocolate[8], limit: 256).proved").output();
+}
+
+#[test]
 fn a_misere_sum_is_undecided() {
-    undecided("prove outcome(misere(Nim(n) + Nim(n))) == P iff n > 1 for n in naturals").fails(3, "cannot reach");
+    undecided("prove outcome(misere(Kayles(n, n))) != D for n in naturals").fails(3, "cannot reach");
 }
 
 #[test]

@@ -158,10 +158,11 @@ impl<'a> Table<'a> {
         }
         let mut found = vec![];
         for candidates in [singles, pairs] {
-            if found.is_empty() {
-                for candidate in self.shortest(candidates, MOST_TRIALS) {
-                    found.extend(self.mended(candidate, exceptions)?);
-                }
+            for candidate in self.shortest(candidates, MOST_TRIALS) {
+                found.extend(self.mended(candidate, exceptions)?);
+            }
+            if !found.is_empty() {
+                break;
             }
         }
         Ok(self.shortest(found, MOST_FORMULAS))

@@ -32,19 +32,6 @@ fn what_is_learned_holds_beyond_the_table() {
 }
 
 #[test]
-fn widening_finds_members_that_the_table_is_too_small_to_show() {
-    // A run of three ones and one of four, with a zero between, is longer than the table; the runs alone are not.
-    let has = |n: u64| n == 0b1111 << 1 || n == 0b1111 << 4 | 0b111 || n == 0b11;
-    let points: Vec<_> = (0..1 << 7).filter(|&n| has(n)).map(|n| vec![n]).collect();
-    let budget = Budget::new(Limits::default());
-    let mut learned = learn(1, 7, &points, &budget).unwrap().unwrap();
-    let members = |automaton: &Automaton| (0..1 << 12).filter(|&n| accepts(automaton, &[n])).collect::<Vec<u64>>();
-    assert_eq!(members(&learned.minimal(&budget).unwrap()), [0b11, 0b11110]);
-    learned.widen(|wider| Ok(members(wider).into_iter().all(has))).unwrap();
-    assert_eq!(members(&learned.minimal(&budget).unwrap()), [0b11, 0b11110, 0b11110111]);
-}
-
-#[test]
 fn noise_and_tiny_tables_give_nothing() {
     let mut random = fastrand::Rng::with_seed(1);
     assert!(learned(1, 12, |_| random.bool()).is_none());
