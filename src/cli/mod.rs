@@ -17,17 +17,17 @@ mod suite;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use arguments::{Arguments, Engine, Flags, Mode};
 use clap::Parser;
+use interrupt::Interrupt;
+use output::Output;
+use screen::Screen;
+use shell::Shell;
 
 use crate::base::{Limits, Result};
 use crate::render::{self, Format};
 use crate::session::{Options, Session};
 use crate::value::Style;
-use arguments::{Arguments, Engine, Flags, Mode};
-use interrupt::Interrupt;
-use output::Output;
-use screen::Screen;
-use shell::Shell;
 
 /// The most bytes that one result may take, however much memory is allowed.
 const MAX_RESULT_BYTES: usize = 128 << 20;

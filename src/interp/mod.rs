@@ -21,6 +21,12 @@ mod sweep;
 
 use std::cmp::Ordering;
 
+pub use boards::rewrites;
+pub use call::apply;
+pub use compare::member;
+pub use constraints::{Constraints, position};
+pub use iterate::{each_position, to_vec};
+pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
@@ -29,12 +35,6 @@ use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
 use crate::value::{Coords, Game, Linked, Ruleset, Value};
-pub use boards::rewrites;
-pub use call::apply;
-pub use compare::member;
-pub use constraints::{Constraints, position};
-pub use iterate::{each_position, to_vec};
-pub use moves::{Label, Reached, labelled_moves, moves};
 
 /// What the evaluator needs from the session. Nothing of the host is borrowed while the evaluator runs, so a rule may
 /// ask about another game.

@@ -6,11 +6,11 @@ mod walk;
 
 use std::sync::Arc;
 
+pub use lower::lower;
 use num_rational::BigRational;
 
 use crate::base::{Error, Name, Span};
 pub use crate::syntax::tree::{Collection, Comparison, Ending, Gather, Ident, Notation, Operator, Player, Unary};
-pub use lower::lower;
 
 /// A place in a frame. Each name that a unit binds has its own.
 pub type Slot = usize;

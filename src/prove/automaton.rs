@@ -5,9 +5,9 @@ mod project;
 mod witness;
 
 use num_bigint::BigUint;
+pub(super) use numbering::Numbering;
 
 use crate::base::{Budget, Error, Map, Result};
-pub(super) use numbering::Numbering;
 
 const MOST_TRACKS: usize = 12;
 const MOST_STATES: usize = 500_000;

@@ -7,13 +7,14 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
+use cases::{Case, Cases};
+use sum::{Sum, Test};
+
 use super::automaton::Automaton;
 use super::obstacle::{Proof, out_of_reach};
 use super::relation::Relation;
 use crate::base::{Budget, Result, stack};
 use crate::shape::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
-use cases::{Case, Cases};
-use sum::{Sum, Test};
 
 /// The two sets are disjoint, and the term is 0 outside them.
 pub struct Meaning {

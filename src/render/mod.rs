@@ -11,10 +11,11 @@ pub mod reference;
 mod table;
 mod text;
 
+use page::Page;
+
 use crate::base::{Error, Fault, Result, Sources};
 use crate::session::Summary;
 use crate::value::{Style, Value};
-use page::Page;
 
 /// How output looks. Each method gives whole lines, with their line ends.
 #[derive(Clone, Copy)]

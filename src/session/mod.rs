@@ -16,12 +16,13 @@ mod statement;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Budget, Crew, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack};
-use crate::builtin::Builtin;
-use crate::{prelude, syntax};
 pub use event::{Console, Event, Summary, Winning, Worth};
 use scope::Scope;
 use solver::Solver;
+
+use crate::base::{Budget, Crew, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack};
+use crate::builtin::Builtin;
+use crate::{prelude, syntax};
 
 #[derive(Clone, Default)]
 pub struct Options {

@@ -77,14 +77,21 @@ impl<'a> Specialiser<'a> {
     fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<(Vec<Step>, Partial)>> {
         match source {
             Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1)?]),
-            Partial::Known(Value::Naturals) => return self.turns(&Partial::Range(Term::Const(0), ENDLESS), true),
+            Partial::Known(Value::Naturals) => {
+                let var = self.fresh(Interval::NATURAL);
+                return Ok(vec![(
+                    vec![Step::Range { var, first: Term::Const(0), last: ENDLESS }],
+                    Partial::Int(Term::Var(var)),
+                )]);
+            }
             _ => {}
         }
         if let Some((first, last)) = source.range() {
-            let (low, high) = (
-                first.interval(&self.vars).low,
-                if last == ENDLESS { Interval::ALL.high } else { last.interval(&self.vars).high },
-            );
+            // An end that is written as this very number would be taken for no end.
+            if last == ENDLESS {
+                return Err(OUT_OF_REACH);
+            }
+            let (low, high) = (first.interval(&self.vars).low, last.interval(&self.vars).high);
             if let (Term::Const(start), Ok(end)) = (&first, i64::try_from(high))
                 && high - low < self.unroll as i128
                 && !last.can_fail(&self.vars)
@@ -114,7 +121,9 @@ impl<'a> Specialiser<'a> {
     /// `positions(G, n)` as loops over the coordinates, and a filter for each constraint.
     fn positions(&mut self, ruleset: &Ruleset, bound: Option<i64>) -> Reach<(Vec<Step>, Partial)> {
         let (game, first_var) = (ruleset.rules(), self.vars.len());
-        or_out_of_reach(game.coordinates.iter().all(|coordinate| coordinate.kind != ir::Kind::List).then_some(()))?;
+        if bound.map(Term::Const) == Some(ENDLESS) || game.coordinates.iter().any(|its| its.kind == ir::Kind::List) {
+            return Err(OUT_OF_REACH);
+        }
         let (mut scope, entries) = or_out_of_reach(self.enter(ruleset, &vec![1; ruleset.arity()]))?;
         let (coords, mut steps) = (entries.concat(), vec![]);
         for var in first_var..self.vars.len() {

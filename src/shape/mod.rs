@@ -20,7 +20,6 @@ mod slope;
 mod specialise;
 mod term;
 
-pub use crate::value::Rewrite;
 pub use additions::{Additions, entries, lengths};
 pub use claim::Claim;
 pub use goals::{Condition, Relation};
@@ -31,3 +30,5 @@ pub use query::{Answer, Query};
 pub use rays::ray;
 pub use rules::{Move, Part, Rules};
 pub use term::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
+
+pub use crate::value::Rewrite;

@@ -13,12 +13,12 @@ pub mod tree;
 
 use std::iter::Peekable;
 
+use grammar::{Grammar, Rule};
 use pest::Parser as _;
 use pest::iterators::Pair;
+use tree::Statement;
 
 use crate::base::{Error, Result, SourceId, Span, stack};
-use grammar::{Grammar, Rule};
-use tree::Statement;
 
 mod grammar {
     #[derive(pest_derive::Parser)]

@@ -15,19 +15,19 @@ mod record;
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
-
-use crate::base::{Error, Result};
-use crate::builtin::Builtin;
-use crate::theory::{Canonical, Forms, Outcome};
 pub use display::Style;
 pub use game::{Atom, Coords, Game, Position, Ruleset, Term, Written};
 pub use grid::{Grid, Rewrite};
 pub use items::{Items, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
+use num_bigint::BigInt;
+use num_rational::BigRational;
 pub use plot::{Heat, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
+
+use crate::base::{Error, Result};
+use crate::builtin::Builtin;
+use crate::theory::{Canonical, Forms, Outcome};
 
 #[derive(Clone, Default)]
 pub enum Value {

@@ -400,3 +400,10 @@ fn unrolled_loops_do_not_change_which_counterexample_is_least() {
 fn a_claim_without_a_case_is_not_proved() {
     run(&["-e", "prove false for n in naturals if n < 0"]).fails(2, "no case");
 }
+
+#[test]
+fn a_range_that_ends_at_the_largest_word_is_not_endless() {
+    for cases in ["0..2^63 - 1", "positions(Nim, 2^63 - 1)"] {
+        script(&format!("prove n <= 2^63 - 1 for m in naturals for n in {cases}")).fails(3, "undecided");
+    }
+}

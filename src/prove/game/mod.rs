@@ -5,11 +5,12 @@ mod moves;
 mod termination;
 mod winning;
 
+pub use judge::{Measure, STEPS_TO_JUDGE, Verdict};
+
 use super::{Automaton, Obstacle, Proof, Relation, meaning, out_of_reach};
 use crate::base::Budget;
 use crate::ir::Ending;
 use crate::shape::{Callee, ENDLESS, Move, Op, Rules, Step, Term, Var};
-pub use judge::{Measure, STEPS_TO_JUDGE, Verdict};
 
 /// How often the clamps are applied in turn, at most, before they must have settled.
 const MAX_PASSES: usize = 3;

@@ -16,12 +16,13 @@ mod tex;
 
 use std::path::Path;
 
+use diagram::{Diagram, Source};
+use sheet::Sheet;
+
 use super::page::Page;
 use super::{json, plot};
 use crate::base::{Error, Result, words};
 use crate::value::{Detail, Plot, Position, Style, Value};
-use diagram::{Diagram, Source};
-use sheet::Sheet;
 
 const EXTENSIONS: [&str; 9] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot"];
 /// A value that shares its parts can have a text far larger than itself.

@@ -1,5 +1,7 @@
 //! For each ruleset met so far, the engine that its shape allows and what that engine has computed.
 
+use std::rc::Rc;
+
 use super::Solver;
 use super::dense::{Dense, Question};
 use super::theorems::Theorem;
@@ -11,7 +13,6 @@ use crate::solve::board::Boards;
 use crate::solve::heaps::Heaps;
 use crate::theory::Player;
 use crate::value::Ruleset;
-use std::rc::Rc;
 
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;

@@ -29,7 +29,12 @@ mod wholes;
 
 use std::cmp::Ordering;
 
+use dense::Question;
+use engines::Engines;
 use num_bigint::BigInt;
+pub use proofs::Decision;
+use space::Space;
+use stats::Report;
 
 use crate::base::{Budget, Crew, Error, Fault, Flow, Result, Set, Span, stack};
 use crate::builtin::Builtin;
@@ -37,11 +42,6 @@ use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stre
 use crate::ir::{Notation, Step};
 use crate::theory::{Canonical, Forms, Outcome};
 use crate::value::{Game, Linked, Ruleset, Value};
-use dense::Question;
-use engines::Engines;
-pub use proofs::Decision;
-use space::Space;
-use stats::Report;
 
 pub struct Solver {
     pub budget: Budget,

@@ -28,9 +28,6 @@ mod wide;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::base::{Budget, Crew, Fault, Result};
-use crate::shape::Rewrite;
-use crate::theory::{Form, Forms};
 use claims::Claims;
 use grundy::GrundySearch;
 use known::Known;
@@ -39,6 +36,10 @@ use path::{Halt, Path, Solved};
 use region::Part;
 use rules::Rules;
 use value::ValueSearch;
+
+use crate::base::{Budget, Crew, Fault, Result};
+use crate::shape::Rewrite;
+use crate::theory::{Form, Forms};
 
 /// A search gets help from other threads after this many steps. In tests, small boards get it too.
 const STEPS_ALONE: u64 = if cfg!(test) { 1 } else { 2_000_000 };

@@ -15,12 +15,13 @@ mod outcomes;
 
 use std::rc::Rc;
 
-use crate::base::{Budget, Crew, Result};
-use crate::jit::{Codes, Exit, Kernel, Marking, Storage};
 pub use grundies::Grundies;
 pub use layout::{Cell, Layout};
 pub use lost::Lost;
 pub use outcomes::Outcomes;
+
+use crate::base::{Budget, Crew, Result};
+use crate::jit::{Codes, Exit, Kernel, Marking, Storage};
 
 /// The most cells that are filled between two polls of the budget.
 const RUN: usize = 2048;

@@ -8,15 +8,15 @@ mod branch;
 #[cfg(test)]
 mod tests;
 
+use blocks::Block;
+pub use blocks::grounded;
+use branch::Branch;
 use num_bigint::BigUint;
 
 use super::forms::Options;
 use super::{Form, Forms, Player};
 use crate::base::stack::deep;
 use crate::base::{Budget, Map, Result};
-use blocks::Block;
-pub use blocks::grounded;
-use branch::Branch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Colour {

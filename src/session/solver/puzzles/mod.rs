@@ -3,6 +3,8 @@
 mod play;
 mod report;
 
+use play::Play;
+
 use super::Solver;
 use crate::base::{Error, Flow, Map, Result, words};
 use crate::builtin::Builtin;
@@ -12,7 +14,6 @@ use crate::solve::puzzle::breadth::Searched;
 use crate::solve::puzzle::counting::{Counted, least_counts};
 use crate::solve::puzzle::{lattice, ordering, separation};
 use crate::value::{Coords, Detail, Position, Record, Value};
-use play::Play;
 
 /// States of small coordinates up to this number fit well within a gigabyte.
 const DEFAULT_LIMIT: usize = 12_000_000;
