@@ -54,13 +54,20 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Several lanes are only for moves that split no position and need nothing of the interpreter.
+    /// Bits are only for moves with one target; lanes for those that neither split nor need the interpreter.
     pub fn compile(rules: &Rules, moves: &[&Move], format: Format) -> Option<Kernel> {
         let Format { sides, strides, inner, storage } = format;
         let Storage { width, lanes, room } = storage;
-        let is_sound = (width == 0 || room.is_power_of_two()) && i32::try_from(lanes * storage.pitch()).is_ok();
-        let bounds = Bounds::of(rules).filter(|_| is_sound && moves.len() <= MAX_NESTS)?;
-        (lanes == 1 || moves.iter().all(|one| one.parts.len() <= 1)).then_some(())?;
+        let fits = |one: &&Move| match (width, lanes) {
+            (0, _) => one.parts.len() == 1,
+            (_, 1) => true,
+            _ => one.parts.len() <= 1,
+        };
+        let has_rows = (width == 0 || room.is_power_of_two()) && i32::try_from(lanes * storage.pitch()).is_ok();
+        if !has_rows || moves.len() > MAX_NESTS || !moves.iter().all(fits) {
+            return None;
+        }
+        let bounds = Bounds::of(rules)?;
         let most = |axis: usize| (sides[axis] as i128 - 1).min(if sides.len() > 1 { SMALLER } else { SMALL });
         let mut inputs: Vec<Interval> = (0..sides.len()).map(|axis| Interval::new(0, most(axis))).collect();
         if lanes > 1 {

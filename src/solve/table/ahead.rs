@@ -56,8 +56,9 @@ pub struct Behind<'a> {
 }
 
 impl Ahead {
-    pub fn bytes(&self) -> usize {
-        self.stamps.len().checked_div(self.pitch).unwrap_or(0) * self.stand_in
+    /// Frees what only a fill needs, as a session may keep thousands of tables.
+    pub fn rest(&mut self) {
+        (self.groups, self.stamps) = (vec![], vec![]);
     }
 
     /// Takes note of the steps that some cells took.

@@ -178,7 +178,7 @@ impl Table for Grundies {
     }
 
     fn bytes(&self) -> usize {
-        self.cells.bytes() + self.lines.bytes() + self.ahead.bytes()
+        self.cells.bytes() + self.lines.bytes()
     }
 
     fn threads(&self) -> usize {
@@ -202,6 +202,7 @@ impl Table for Grundies {
             rules.budget().count(length);
             rules.budget().spend(length * 4)?;
         }
+        self.ahead.rest();
         Ok(())
     }
 }
