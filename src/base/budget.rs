@@ -154,7 +154,14 @@ impl Budget {
     #[cold]
     pub fn poll(&self) -> Result<()> {
         self.steps.set(self.steps());
+        // After a failure the very next step polls again, so that work which is tried anew cannot slip through.
+        self.fuel.set(0);
+        self.check_limits()?;
         self.fuel.set(STEPS_A_POLL);
+        self.check_allowance()
+    }
+
+    fn check_limits(&self) -> Result<()> {
         if self.limits.interrupt.load(Ordering::Relaxed) {
             return Err(Error::of(Fault::Interrupted, "interrupted"));
         }
@@ -171,7 +178,7 @@ impl Budget {
             }
             self.report(now, memory);
         }
-        self.check_allowance()
+        Ok(())
     }
 
     fn report(&self, now: Instant, memory: usize) {

@@ -23,10 +23,7 @@ pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: 
     let Some(split) = split(frame, steps, exprs) else { return take(frame, steps, None).map(|_| ()) };
     let (outer, inner) = steps.split_at(split);
     let (mut batch, mut is_small, started) = (vec![], true, frame.host.budget().steps());
-    let mut finish = |frame: &mut Frame, batch: &mut Vec<Vec<Value>>, first: Option<Option<Vec<Value>>>| {
-        if let Some(done) = first {
-            return take(frame, inner, done);
-        }
+    let finish = |frame: &mut Frame, batch: &mut Vec<Vec<Value>>, take: Take| {
         let (owner, cases) = (frame.owner, std::mem::take(batch));
         frame.host.sweep(owner, &cases, &|frame| work(frame, inner), &mut |host, index, done| {
             take(&mut Frame::with_slots(host, owner, cases[index].clone()), inner, done)
@@ -38,16 +35,17 @@ pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: 
                 frame.host.budget().begin_trial((started + STEPS_ALONE).saturating_sub(frame.host.budget().steps()));
             let done = work(frame, inner);
             frame.host.budget().end_trial(trial)?;
-            is_small = !done.as_ref().is_err_and(|error| error.fault == Fault::Allowance);
-            if is_small {
-                return finish(frame, &mut batch, Some(done.ok()));
+            match done {
+                Err(error) if error.fault == Fault::Allowance => is_small = false,
+                Err(error) if error.ends_the_run() => return Err(error),
+                done => return take(frame, inner, done.ok()),
             }
         }
         batch.push(frame.slots.clone());
-        if batch.len() < JOBS_A_BATCH { Ok(Flow::Continue) } else { finish(frame, &mut batch, None) }
+        if batch.len() < JOBS_A_BATCH { Ok(Flow::Continue) } else { finish(frame, &mut batch, take) }
     });
     // The jobs before a case that fails come first, and may end the loop before it.
-    if batch.is_empty() || finish(frame, &mut batch, None)? == Flow::Continue { flow.map(|_| ()) } else { Ok(()) }
+    if batch.is_empty() || finish(frame, &mut batch, take)? == Flow::Continue { flow.map(|_| ()) } else { Ok(()) }
 }
 
 /// How many of the steps choose the rulesets.

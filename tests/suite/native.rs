@@ -360,8 +360,9 @@ fn sweeps_print_the_same_on_two_threads() {
     }
 }
 
-/// Each would run for hours: a board, a loop, a table, a search and a sweep.
-const ENDLESS: [&str; 5] = [
+/// Each would run for hours: a board, a loop, a table, a search, and sweeps of small and large jobs.
+const ENDLESS: [&str; 6] = [
+    "assert grundy(Subtraction[{k}](3)) < 2 for k in 1..10^15",
     "print grundy(Cram(grid(7, 9)))",
     "print count(x * y % 7 == 3 for x < 10^8 for y < 10^8)",
     "game G(n) { move n - t for t in 1..n if (t xor n) % 3 == 0 }; print sum(grundy(G(n)) for n < 10^7)",
@@ -408,5 +409,14 @@ fn an_interrupt_ends_compiled_code() {
         // SAFETY: this passes no memory, and the child has not been waited for, so the id is still its own.
         assert_eq!(unsafe { libc::kill(child.id().try_into().unwrap(), libc::SIGINT) }, 0);
         assert_eq!(child.wait().unwrap().code(), Some(130), "{program}");
+    }
+}
+
+#[test]
+fn a_timeout_that_falls_in_a_sweeps_first_jobs_ends_it() {
+    let program =
+        "assert StepChocolate[k](x, y, z) != 1 for k in 1..10^15 for (x, y, z) in positions(StepChocolate[k], 3)";
+    for timeout in ["5ms", "20ms", "50ms"] {
+        run(&["--timeout", timeout, "--threads", "2", "-e", program]).fails(3, "time");
     }
 }

@@ -43,6 +43,7 @@ impl Solver {
                         Err(mpsc::RecvTimeoutError::Disconnected) => break None,
                     }
                 };
+                this.budget.poll()?;
                 if take(this, index, done)? == Flow::Stop {
                     return Ok(Flow::Stop);
                 }
