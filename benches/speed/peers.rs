@@ -61,9 +61,10 @@ impl Peer {
             Peer::Cgt => {
                 let (original, copy) = (sources.join(self.name()), cache.join(self.name()));
                 fs::create_dir_all(copy.join("src"))?;
-                for part in ["Cargo.toml", "src/main.rs"] {
-                    fs::copy(original.join(part), copy.join(part))
-                        .map_err(|error| format!("cannot copy {}: {error}", original.join(part).display()))?;
+                // A second Cargo.toml in the repository would make `cargo install --git` ask which package is meant.
+                for (from, to) in [("manifest.toml", "Cargo.toml"), ("src/main.rs", "src/main.rs")] {
+                    fs::copy(original.join(from), copy.join(to))
+                        .map_err(|error| format!("cannot copy {}: {error}", original.join(from).display()))?;
                 }
                 command.arg("--path").arg(copy)
             }

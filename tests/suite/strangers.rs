@@ -1,6 +1,6 @@
 //! Files as people save them, habits from other languages, and input of great size.
 
-use crate::runner::{Run, root, run, run_in, script};
+use crate::runner::{Run, files, root, run, run_in, script};
 
 const PROGRAM: &str = "#!/usr/bin/env sprague\n# café\ngame Café(n, m,)\n{\n\tsubtract {1, 3, 4,} from n\n}\nprint \"é\", grundy(Café(5, 0))";
 const ANSWER: &str = "é 3\n";
@@ -147,5 +147,14 @@ fn the_textmate_grammar_has_every_keyword() {
     assert!(keywords.len() > 20);
     for keyword in keywords {
         assert!(words.contains(&keyword), "{keyword}");
+    }
+}
+
+/// With a second one, `cargo install --git URL` refuses to choose.
+#[test]
+fn the_tree_has_one_package() {
+    for folder in ["benches", "docs", "editors", "examples", "src", "tests"] {
+        let manifests = files(&root().join(folder), "toml");
+        assert!(manifests.iter().all(|path| !path.ends_with("Cargo.toml")), "{manifests:?}");
     }
 }
