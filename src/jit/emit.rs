@@ -116,9 +116,14 @@ impl<'a> Emitter<'a> {
 
     /// An unsigned item of an array, widened.
     pub fn item(&mut self, array: Value, index: Value, kind: Type) -> Value {
+        self.item_after(array, index, 0, kind)
+    }
+
+    /// The item that lies `further` places after the index.
+    pub fn item_after(&mut self, array: Value, index: Value, further: usize, kind: Type) -> Value {
         let offset = self.times(index, kind.bytes().into());
         let address = self.code.ins().iadd(array, offset);
-        let item = self.code.ins().load(kind, MemFlagsData::trusted(), address, 0);
+        let item = self.code.ins().load(kind, MemFlagsData::trusted(), address, (further as u32 * kind.bytes()) as i32);
         if kind == I64 { item } else { self.code.ins().uextend(I64, item) }
     }
 

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::types::I8;
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
 use super::bounds::Bounds;
@@ -74,10 +74,7 @@ impl<'a> Marker<'a> {
     /// The code of the cell that lies `further` places after the index.
     pub fn code(&self, emitter: &mut Emitter, index: Value, further: usize) -> Value {
         let kind = self.kind.expect("bits are probed with branches");
-        let offset = emitter.times(index, kind.bytes().into());
-        let (address, flags) = (emitter.code.ins().iadd(self.cells, offset), MemFlagsData::trusted());
-        let code = emitter.code.ins().load(kind, flags, address, (further as u32 * kind.bytes()) as i32);
-        emitter.code.ins().uextend(I64, code)
+        emitter.item_after(self.cells, index, further, kind)
     }
 
     fn index(&self, emitter: &mut Emitter, cell: &[Value]) -> Value {

@@ -43,7 +43,7 @@ impl Game<'_> {
         }
         let is_still = match self.clamps[..] {
             // A lone clamp whose bound does not read its own coordinate applies at most once.
-            [(axis, bound)] if !bound.any(&mut |term| *term == Term::Var(axis)) => true.into(),
+            [(axis, bound)] if !bound.reads(axis) => true.into(),
             _ => all(self.clamps.iter().map(|&(axis, bound)| cell[axis].clone().at_most(bound.at(&cell)))),
         };
         let mut term = is_still.choose(then(&cell), Term::Fail);

@@ -152,10 +152,8 @@ impl Outcomes {
         if !self.has_other_moves {
             return Ok(Some(true));
         }
-        match rules
-            .natively(cell, &self.layout, Marking { codes: self.codes(), end: here, stamps: &mut [], stamp: 0 })?
-            .0
-        {
+        let marking = Marking { codes: self.codes(), end: here, stamps: &mut [], stamp: 0 };
+        match rules.natively(cell, &self.layout, marking)?.0 {
             Exit::GaveUp => {}
             exit => return Ok((exit != Exit::Escaped).then_some(exit == Exit::Done)),
         }
