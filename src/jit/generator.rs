@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, MAX_NESTS, SMALL};
 use super::program::{EMIT, Exit, Program, Runtime, Shared};
 use crate::base::Result;
-use crate::shape::{Interval, Rules};
+use crate::shape::{self, Interval, Rules};
 
 /// Emits each option of a position: the coordinates of its parts, one after another.
 pub struct Generator(Program);
@@ -14,12 +14,11 @@ impl Generator {
         let inputs = rules.vars[..rules.arity].iter().map(|var| Interval::new(var.low.max(-SMALL), SMALL)).collect();
         let program = Program::compile(inputs, rules.vars.len(), false, |emitter| {
             bounds.give_up_if_play_has_ended(emitter);
-            for one in moves {
-                emitter.nest(&one.steps, &mut |emitter, skip| {
-                    let row = bounds.target(emitter, one, true, skip).concat();
-                    emitter.request(EMIT, &row);
-                });
-            }
+            let flat: Vec<_> = moves.iter().map(|&one| (&one.steps[..], one)).collect();
+            emitter.nests(&shape::join(&flat), &|emitter, one, skip| {
+                let row = bounds.target(emitter, one, true, skip).concat();
+                emitter.request(EMIT, &row);
+            });
         });
         program.map(Generator)
     }

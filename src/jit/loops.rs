@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::emit::Emitter;
 use super::program::FUEL_WITHOUT_POLLS;
-use crate::shape::{FoldKind, Interval, Step, Term};
+use crate::shape::{FoldKind, Interval, Nest, Step, Term};
 
 /// A loop pays for this many turns at a time, so that the turns themselves need not count.
 const STRETCH: i64 = 1 << 14;
@@ -48,6 +48,16 @@ impl<'a> Emitter<'a> {
             }
         }
         self.enter(next);
+    }
+
+    /// Writes joined nests, in their order.
+    pub fn nests<T>(&mut self, nests: &[Nest<T>], heart: &dyn Fn(&mut Emitter<'a>, &T, Block)) {
+        for nest in nests {
+            match nest {
+                Nest::Heart(own) => self.nest(&[], &mut |this, next| heart(this, own, next)),
+                Nest::Steps(steps, inner) => self.nest(steps, &mut |this, _| this.nests(inner, heart)),
+            }
+        }
     }
 
     /// What the variable of a loop can be.

@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::program::{EMIT, Exit, Program, Runtime, Shared};
 use crate::base::Result;
-use crate::shape::{Interval, Step, Term};
+use crate::shape::{self, Interval, Step, Term};
 
 /// Computes one integer.
 pub struct Scalar(Program);
@@ -31,13 +31,12 @@ pub struct Selection(Program);
 
 impl Selection {
     pub fn compile(nests: &[(Vec<Step>, Vec<Term>)], variables: usize) -> Option<Selection> {
+        let flat: Vec<_> = nests.iter().map(|(steps, _)| &steps[..]).zip(0..).collect();
         let program = Program::compile(vec![], variables, true, |emitter| {
-            for ((steps, terms), index) in nests.iter().zip(0..) {
-                emitter.nest(steps, &mut |emitter, _| {
-                    let row = [vec![emitter.constant(index)], emitter.terms(terms)].concat();
-                    emitter.request(EMIT, &row);
-                });
-            }
+            emitter.nests(&shape::join(&flat), &|emitter, &index: &usize, _| {
+                let row = [vec![emitter.constant(index as i64)], emitter.terms(&nests[index].1)].concat();
+                emitter.request(EMIT, &row);
+            });
         });
         program.map(Selection)
     }

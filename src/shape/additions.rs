@@ -4,6 +4,7 @@ use super::goals::{Region, regions};
 use super::linear::Linear;
 use super::partial::{Reach, Stop, or_out_of_reach};
 use super::specialise::Specialiser;
+use super::term::Term;
 use crate::base::Result;
 use crate::interp::Host;
 use crate::value::{Position, Value};
@@ -56,7 +57,9 @@ impl Specialiser<'_> {
                 let after = or_out_of_reach(
                     Some(this.target(scope, ruleset, &rule.target, &before)?.0).filter(|parts| parts.len() == 1),
                 )?;
-                let change = |(new, old)| Linear::difference(new, old)?.as_constant();
+                let change = |(new, old): (&Term, _)| {
+                    Linear::difference(new, old).filter(|_| new.is_integral(&this.vars))?.as_constant()
+                };
                 let pairs = after.iter().flatten().zip(before.iter().flatten());
                 let added: Vec<i64> = or_out_of_reach(pairs.map(change).collect())?;
                 if added.iter().any(|&amount| amount != 0) && !moves.contains(&added) {
@@ -68,7 +71,7 @@ impl Specialiser<'_> {
         let mut goals = vec![];
         for goal in &game.goals {
             match self.bool(&mut scope, goal) {
-                Ok(goal) => goals.extend(regions(&goal, start.len())),
+                Ok(goal) => goals.extend(regions(&goal, &self.vars, start.len())),
                 Err(Stop::OutOfReach(_)) => goals.push(Region::new()),
                 Err(error) => return Err(error),
             }

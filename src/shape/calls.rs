@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::nests::{Nest, join};
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, under};
 use super::specialise::{Scope, Specialiser};
 use super::term::{Callee, FoldKind, Op, Step, Term};
@@ -133,24 +134,34 @@ pub fn fold(builtin: Builtin, cases: Vec<(Vec<Step>, Partial)>) -> Reach<Partial
         Builtin::Product => (None, Op::MULTIPLY),
         _ => return Err(OUT_OF_REACH),
     };
-    let mut total: Option<Term> = kind.map(|_| Term::Const(0));
-    for (steps, item) in cases {
-        let item = match builtin {
-            Builtin::Count | Builtin::Any => item.bool()?,
-            Builtin::All => item.bool()?.not(),
-            _ => item.int()?,
-        };
-        let term = if steps.is_empty() { item } else { Term::Fold(or_out_of_reach(kind)?, Arc::new((steps, item))) };
-        total = Some(match total {
-            Some(total) if kind == Some(FoldKind::Any) => total.or(term),
-            Some(total) => total.apply(op, term),
-            None => term,
-        });
-    }
-    let total = or_out_of_reach(total)?;
+    let term = |item: &Partial| match builtin {
+        Builtin::Count | Builtin::Any => item.bool(),
+        Builtin::All => item.bool().map(Term::not),
+        _ => item.int(),
+    };
+    let terms = cases.iter().map(|(_, item)| term(item)).collect::<Reach<Vec<Term>>>()?;
+    let flat: Vec<_> = cases.iter().map(|(steps, _)| &steps[..]).zip(&terms).collect();
+    let total = or_out_of_reach(total(&join(&flat), kind, op))?;
     Ok(match builtin {
         Builtin::Any => Partial::Bool(total),
         Builtin::All => Partial::Bool(total.not()),
         _ => Partial::Int(total),
     })
+}
+
+/// A fold without a `kind` has no loop form, and no value for no items.
+fn total(nests: &[Nest<&Term>], kind: Option<FoldKind>, op: Op) -> Option<Term> {
+    let mut so_far = kind.map(|_| Term::Const(0));
+    for nest in nests {
+        let term = match nest {
+            Nest::Heart(item) => (*item).clone(),
+            Nest::Steps(steps, inner) => Term::Fold(kind?, Arc::new((steps.to_vec(), total(inner, kind, op)?))),
+        };
+        so_far = Some(match so_far {
+            Some(before) if kind == Some(FoldKind::Any) => before.or(term),
+            Some(before) => before.apply(op, term),
+            None => term,
+        });
+    }
+    so_far
 }

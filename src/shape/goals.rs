@@ -2,6 +2,7 @@
 //!
 //! What has no such form counts as true, so the regions may hold more than the goals but never less.
 
+use super::interval::Interval;
 use super::linear::Linear;
 use super::term::{Op, Term, Var};
 
@@ -28,8 +29,8 @@ pub struct Condition {
 pub type Region = Vec<Condition>;
 type Union = Vec<Region>;
 
-pub fn regions(goal: &Term, entries: usize) -> Union {
-    Splitter { vars: (0..entries).collect(), fuel: FUEL, depth: 0 }.when(goal, true)
+pub fn regions(goal: &Term, ranges: &[Interval], entries: usize) -> Union {
+    Splitter { vars: (0..entries).collect(), ranges: ranges.to_vec(), fuel: FUEL, depth: 0 }.when(goal, true)
 }
 
 fn everywhere() -> Union {
@@ -50,6 +51,7 @@ fn both(a: Union, b: Union) -> Union {
 
 struct Splitter {
     vars: Vec<Var>,
+    ranges: Vec<Interval>,
     fuel: usize,
     depth: usize,
 }
@@ -80,6 +82,7 @@ impl Splitter {
                 Some(either(guarded(then, is_then_free, true), guarded(otherwise, is_otherwise_free, false)))
             }
             Term::Apply(Op::Equal, pair) if pair[1] == Term::Const(0) => Some(this.when(&pair[0], !truth)),
+            _ if !term.is_integral(&this.ranges) => None,
             Term::Apply(Op::Equal, pair) => this.is_zero(Linear::difference(&pair[0], &pair[1])?, truth),
             Term::Apply(Op::AtMost, pair) => {
                 let slack = Linear::difference(&pair[1], &pair[0])?;

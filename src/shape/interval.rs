@@ -1,21 +1,24 @@
-//! Range analysis: bounds on the value of a term, and whether it can fail.
+//! Interval arithmetic.
 
-use super::term::{Callee, FoldKind, Op, Term};
+use super::term::Op;
 
 /// Stands for no bound. Any finite bound is far smaller, so sums and products of bounds cannot overflow unnoticed.
-const FAR: i128 = 1 << 100;
+pub const FAR: i128 = 1 << 100;
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
     pub low: i128,
     pub high: i128,
+    /// False for a variable that the interpreter may bind to a fraction, or to no number at all.
+    pub is_integral: bool,
 }
 
 impl Interval {
-    pub const ALL: Interval = Interval { low: -FAR, high: FAR };
-    pub const NATURAL: Interval = Interval { low: 0, high: FAR };
-    pub const BOOLEAN: Interval = Interval { low: 0, high: 1 };
+    pub const ALL: Interval = Interval { low: -FAR, high: FAR, is_integral: true };
+    pub const ANY_VALUE: Interval = Interval { is_integral: false, ..Interval::ALL };
+    pub const NATURAL: Interval = Interval { low: 0, ..Interval::ALL };
+    pub const BOOLEAN: Interval = Interval { high: 1, ..Interval::NATURAL };
 
     /// Widens ends that are too large to keep exactly.
     pub fn new(low: i128, high: i128) -> Interval {
@@ -23,6 +26,7 @@ impl Interval {
         Interval {
             low: if low < -KEPT { -FAR } else { low.min(KEPT) },
             high: if high > KEPT { FAR } else { high.max(-KEPT) },
+            is_integral: true,
         }
     }
 
@@ -86,51 +90,5 @@ impl Interval {
             Op::Equal | Op::AtMost => Interval::BOOLEAN,
             Op::Arithmetic(_) => Interval::ALL,
         }
-    }
-}
-
-impl Term {
-    /// Holds every value that the term takes without failing, when each variable is in its interval.
-    pub fn interval(&self, vars: &[Interval]) -> Interval {
-        match self {
-            Term::Const(value) => Interval::point(*value),
-            Term::Var(var) => vars[*var],
-            Term::Apply(op, pair) => pair[0].interval(vars).apply(*op, pair[1].interval(vars)),
-            Term::Isqrt(operand) => match operand.interval(vars).high {
-                FAR => Interval::NATURAL,
-                high => Interval::new(0, high.max(0).isqrt()),
-            },
-            Term::Popcount(operand) => Interval::new(0, if operand.interval(vars).high == FAR { FAR } else { 65 }),
-            Term::If(parts) => parts[1].interval(vars).hull(parts[2].interval(vars)),
-            Term::In(..) | Term::Fold(FoldKind::Any, _) => Interval::BOOLEAN,
-            Term::Item(_, items) => Interval::of_items(items),
-            Term::With(scope) => scope.1.interval(vars),
-            Term::Fold(_, scope) if scope.1.interval(vars).low >= 0 => Interval::NATURAL,
-            Term::Fold(..) => Interval::ALL,
-            Term::Call(call) => match call.0 {
-                Callee::Function { is_bool: false, .. } => Interval::ALL,
-                Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
-                Callee::Grundy(_) | Callee::Outcome(_) => Interval::NATURAL,
-            },
-            Term::Fail => Interval::point(0),
-        }
-    }
-
-    /// False only if evaluating it never raises an error, and gives an integer.
-    pub fn can_fail(&self, vars: &[Interval]) -> bool {
-        self.any(&mut |term| match term {
-            Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) => pair[1].interval(vars).has(0),
-            Term::Apply(Op::POWER | Op::SHIFT_LEFT, pair) => {
-                !matches!(pair[1].interval(vars), Interval { low: 0.., high: ..=64 })
-            }
-            Term::Apply(Op::SHIFT_RIGHT, pair) => pair[1].interval(vars).low < 0,
-            Term::Isqrt(operand) | Term::Popcount(operand) => operand.interval(vars).low < 0,
-            Term::Item(index, items) => {
-                let index = index.interval(vars);
-                index.low < 0 || index.high >= items.len() as i128
-            }
-            Term::Fail | Term::Call(_) => true,
-            _ => false,
-        })
     }
 }

@@ -97,14 +97,15 @@ impl Linear {
         self.atoms.iter().find(|(atom, _)| !matches!(atom, Term::Var(_)))
     }
 
-    /// A number that it never exceeds inside the loops `steps`.
+    /// A number that it never exceeds inside the loops `steps`. Its atoms must be integral.
     pub fn upper_bound(&self, steps: &[Step], vars: &[Interval]) -> i128 {
         let add = |sum: Interval, (atom, factor): &(Term, i64)| {
             sum.apply(Op::ADD, atom.interval(vars).apply(Op::MULTIPLY, Interval::point(*factor)))
         };
         let direct = self.atoms.iter().fold(Interval::point(self.constant), add).high;
         let with = |atom: &Term, bound: &Term, steps: &[Step]| {
-            let replaced = Linear::of(bound).and_then(|bound| self.replacing(atom, &bound));
+            let bound = Linear::of(bound).filter(|_| bound.is_integral(vars));
+            let replaced = bound.and_then(|bound| self.replacing(atom, &bound));
             replaced.map_or(direct, |replaced| replaced.upper_bound(steps, vars).min(direct))
         };
         match (self.compound(), steps.split_last()) {

@@ -1,6 +1,7 @@
 //! Specialises loop nests, and unrolls the short constant loops.
 
 use super::interval::Interval;
+use super::linear::Linear;
 use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
@@ -9,6 +10,7 @@ use crate::value::{Ruleset, Value};
 
 /// Items that are no integers cannot be looped over, only unrolled.
 const MAX_UNROLLED_ITEMS: usize = 256;
+const MAX_SORTED_ITEMS: usize = 16;
 
 /// Called at the heart of each nest that unrolling leaves, with the steps that lead there.
 pub type Leaf<'f, 'a> = &'f mut dyn FnMut(&mut Specialiser<'a>, &mut Scope, Vec<Step>) -> Reach<()>;
@@ -91,7 +93,7 @@ impl<'a> Specialiser<'a> {
             if last == ENDLESS {
                 return Err(OUT_OF_REACH);
             }
-            let (low, high) = (first.interval(&self.vars).low, last.interval(&self.vars).high);
+            let (low, high) = (first.proved_interval(&self.vars).low, last.proved_interval(&self.vars).high);
             if let (Term::Const(start), Ok(end)) = (&first, i64::try_from(high))
                 && high - low < self.unroll as i128
                 && !last.can_fail(&self.vars)
@@ -145,7 +147,7 @@ impl<'a> Specialiser<'a> {
     /// The amounts of a `subtract` as a collection, with a step that fails where one is not positive.
     fn amounts(&mut self, given: Partial, most: Option<Term>, path: &mut Vec<Step>) -> Reach<Partial> {
         if let Some((first, last)) = given.range() {
-            or_out_of_reach((first.interval(&self.vars).low > 0).then_some(()))?;
+            or_out_of_reach((first.proved_interval(&self.vars).low > 0).then_some(()))?;
             let is_short = matches!(last, Term::Const(last) if last <= self.unroll as i64);
             return Ok(Partial::Range(
                 first,
@@ -155,14 +157,31 @@ impl<'a> Specialiser<'a> {
         if let Some(amounts) = given.integers() {
             return or_out_of_reach(amounts.iter().all(|&amount| amount > 0).then_some(given));
         }
-        let mut amounts = vec![];
+        let (mut amounts, is_set) = (vec![], matches!(given, Partial::Sequence(Collection::Set, _)));
         for amount in given.items().unwrap_or_else(|_| vec![given]) {
             let amount = self.name(amount, path)?;
-            if amount.int()?.interval(&self.vars).low <= 0 {
+            if amount.int()?.proved_interval(&self.vars).low <= 0 {
                 path.push(Step::If(Term::Const(1).at_most(amount.int()?).choose(true.into(), Term::Fail)));
             }
             amounts.push(amount);
         }
+        if is_set {
+            self.sort(&mut amounts, path)?;
+        }
         Ok(Partial::Sequence(Collection::List, amounts))
+    }
+
+    /// A set gives its items in ascending order. This is insertion sort, as a network of `min` and `max`.
+    fn sort(&mut self, items: &mut [Partial], path: &mut Vec<Step>) -> Reach<()> {
+        or_out_of_reach((items.len() <= MAX_SORTED_ITEMS).then_some(()))?;
+        for place in (1..items.len()).flat_map(|end| (0..end).rev()) {
+            let (a, b) = (items[place].int()?, items[place + 1].int()?);
+            let gap = Linear::difference(&b, &a).and_then(|gap| gap.as_constant());
+            if gap.is_none_or(|gap| gap < 0) {
+                items[place] = self.name(Partial::Int(a.clone().apply(Op::Min, b.clone())), path)?;
+                items[place + 1] = self.name(Partial::Int(a.apply(Op::Max, b)), path)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -11,7 +11,8 @@ impl Rules {
         let mut vars = self.vars.clone();
         one.steps.iter().for_each(|step| narrow_by(step, &mut vars));
         let rise = |(axis, new): (usize, &Term)| {
-            Linear::difference(new, &Term::Var(axis)).map_or(1, |rise| rise.upper_bound(&one.steps, &vars))
+            let rise = Linear::difference(new, &Term::Var(axis)).filter(|_| new.is_integral(&vars));
+            rise.map_or(1, |rise| rise.upper_bound(&one.steps, &vars))
         };
         one.parts.iter().map(|part| part.iter().enumerate().map(rise).collect()).collect()
     }
@@ -35,6 +36,7 @@ impl Rules {
     /// Whether a coordinate of the move's target cannot be negative.
     pub fn stays_natural(&self, one: &Move, coordinate: &Term) -> bool {
         Linear::difference(&Term::Const(0), coordinate)
+            .filter(|_| coordinate.is_integral(&self.vars))
             .is_some_and(|below| below.upper_bound(&one.steps, &self.vars) <= 0)
     }
 
@@ -53,8 +55,11 @@ fn narrow_by(step: &Step, vars: &mut [Interval]) {
 fn narrow(guard: &Term, vars: &mut [Interval]) {
     match guard {
         Term::If(parts) if parts[2] == false.into() => parts[..2].iter().for_each(|part| narrow(part, vars)),
-        Term::Apply(Op::AtMost, pair) if let Term::Var(var) = pair[1] => {
-            let low = pair[0].interval(vars).low.max(vars[var].low);
+        Term::Apply(Op::AtMost, pair)
+            if let Term::Var(var) = pair[1]
+                && vars[var].is_integral =>
+        {
+            let low = pair[0].proved_interval(vars).low.max(vars[var].low);
             vars[var] = Interval::new(low, vars[var].high.max(low));
         }
         _ => {}

@@ -108,13 +108,18 @@ impl Rules {
             *var = bound.map_or(*var, |bound| Interval::new(0, bound as i128));
         }
         for (axis, term) in self.clamps.iter().filter_map(|(axis, bound)| Some((*axis, bound.as_ref().ok()?))) {
-            bounds[axis] = bounds[axis].map(|bound| term.interval(&vars).high.clamp(0, bound as i128) as usize);
+            bounds[axis] = bounds[axis].map(|bound| term.proved_interval(&vars).high.clamp(0, bound as i128) as usize);
         }
         bounds
     }
 
     pub fn has_constraints(&self) -> bool {
         !self.clamps.is_empty() || self.requires.iter().any(|condition| *condition != Ok(true.into()))
+    }
+
+    /// Whether the move surely leads to one position. A function that is not inlined may give a list of heaps.
+    pub fn never_splits(&self, one: &Move) -> bool {
+        matches!(&one.parts[..], [part] if part.len() > 1 || part[0].is_integral(&self.vars))
     }
 
     pub fn can_fail(&self, one: &Move) -> bool {
@@ -210,7 +215,8 @@ impl Specialiser<'_> {
                     continue;
                 }
                 ([indices], true) if let [index] = &indices[..] => {
-                    let index = Linear::of(&self.int(scope, index)?).and_then(|index| index.as_constant());
+                    let index = Some(self.int(scope, index)?).filter(|index| !index.can_fail(&self.vars));
+                    let index = index.and_then(|index| Linear::of(&index)?.as_constant());
                     or_out_of_reach(index.and_then(|index| usize::try_from(index).ok()))?
                 }
                 _ => return Err(OUT_OF_REACH),

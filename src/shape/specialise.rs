@@ -27,6 +27,12 @@ impl Scope {
     pub fn new(owner: &Linked) -> Scope {
         Scope { owner: owner.clone(), slots: vec![Partial::Known(Value::None); owner.unit.slots.len()] }
     }
+
+    /// The slots as the interpreter has them, with `none` for what is not known.
+    pub fn known(&self) -> Vec<Value> {
+        let known = |slot: &Partial| if let Partial::Known(value) = slot { value.clone() } else { Value::None };
+        self.slots.iter().map(known).collect()
+    }
 }
 
 pub struct Specialiser<'a> {
@@ -74,11 +80,8 @@ impl<'a> Specialiser<'a> {
     }
 
     fn constant(&mut self, scope: &Scope, expr: &Expr) -> Reach<Partial> {
-        let known = |slot: &Partial| if let Partial::Known(value) = slot { value.clone() } else { Value::None };
         let trial = self.host.budget().begin_trial(STEPS_A_CONSTANT);
-        let value = stack::roomy(|| {
-            Frame::with_slots(self.host, &scope.owner, scope.slots.iter().map(known).collect()).eval(expr)
-        });
+        let value = stack::roomy(|| Frame::with_slots(self.host, &scope.owner, scope.known()).eval(expr));
         self.host.budget().end_trial(trial).map_err(Stop::Error)?;
         match value {
             Ok(value) => Ok(Partial::Known(value)),
@@ -232,7 +235,7 @@ impl<'a> Specialiser<'a> {
             Term::Const(_) => term,
             _ if is_total && !term.is_larger_than(MAX_COPIED_TERM) => term,
             _ => {
-                let var = self.fresh(term.interval(&self.vars));
+                let var = self.fresh(term.proved_interval(&self.vars));
                 steps.push(Step::Let(var, term));
                 Term::Var(var)
             }

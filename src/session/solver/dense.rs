@@ -52,7 +52,7 @@ impl Dense {
             return None;
         }
         // A misère sum is not the sum of its parts, and a declared ending is not turned round.
-        let never_splits = |moves: Vec<&shape::Move>| moves.iter().all(|one| one.parts.len() == 1);
+        let never_splits = |moves: Vec<&shape::Move>| moves.iter().all(|one| rules.never_splits(one));
         if ruleset.is_misere() && !(game.endings.is_empty() && rules.all_moves().is_ok_and(never_splits)) {
             return None;
         }
