@@ -106,21 +106,20 @@ impl Relation {
         self.as_constant() == Some(false)
     }
 
-    /// The minimal automaton whose track `i` is `vars[i]`. They are distinct, and cover all that this mentions.
+    /// The minimal automaton whose track `i` is `vars[i]`. They are distinct. Other variables are projected away.
     pub fn over(&self, vars: &[Var], budget: &Budget) -> Result<Automaton> {
-        let sources = places(&self.vars, vars);
-        assert!(sources.iter().all(Option::is_some), "each variable has a track");
-        self.automaton.rewired(vars.len(), &sources, budget)?.minimised(budget)
+        let kept = self.keeping(|var| vars.contains(var), budget)?;
+        kept.automaton.rewired(vars.len(), &places(&kept.vars, vars), budget)?.minimised(budget)
     }
 
-    /// The values of `vars` with the least largest entry, and of those the first. Other variables are projected away.
+    /// The values of `vars` with the least largest entry, and of those the first.
     pub fn least(&self, vars: &[Var], budget: &Budget) -> Result<Option<Vec<BigUint>>> {
-        self.keeping(|var| vars.contains(var), budget)?.over(vars, budget)?.least(budget)
+        self.over(vars, budget)?.least(budget)
     }
 
     /// All the values of `vars` in lexicographic order, unless there are more than `most`.
     pub fn members(&self, vars: &[Var], most: usize, budget: &Budget) -> Result<Option<Vec<Vec<BigUint>>>> {
-        self.keeping(|var| vars.contains(var), budget)?.over(vars, budget)?.members(most, budget)
+        self.over(vars, budget)?.members(most, budget)
     }
 }
 

@@ -105,7 +105,7 @@ fn judge_description(
 ) -> Proof<(Automaton, Verdict)> {
     let vars: Vec<Var> = (claim.free..).take(topic.ruleset.arity() + 1).collect();
     let allowed = prove::meaning(&claim.solved_for(part, call, &vars), &[], budget)?.holds;
-    let values = game.allowed(topic.measure, &allowed.exists(&claim.variables(), budget)?.over(&vars, budget)?)?;
+    let values = game.allowed(topic.measure, &allowed.over(&vars, budget)?)?;
     let verdict = game.judge_within(STEPS_TO_JUDGE, topic.measure, &values)?;
     Ok((values, verdict))
 }
