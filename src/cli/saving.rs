@@ -1,11 +1,14 @@
 //! Writes files whole or not at all.
 
+use std::fs;
 use std::io::{self, Write};
-use std::{fs, path::Path};
+use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
 use crate::render::{Format, export};
 use crate::value::Value;
+
+const MAX_LINKS: usize = 40;
 
 /// Carries out a `save`, and gives the line that reports it.
 pub fn save(path: &Path, value: &Value, format: &Format) -> Result<String> {
@@ -22,12 +25,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes all of the bytes, or leaves the old file as it was.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link is written through, not replaced.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let path = behind_links(path)?;
     let old = fs::metadata(&path).ok();
     match &old {
         Some(old) if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
-        Some(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+        // Renaming needs only the right to write the folder, so the right to write the file is tried first.
+        Some(old) if old.permissions().readonly() || fs::File::options().write(true).open(&path).is_err() => {
+            return Err(io::Error::other("it is read-only"));
+        }
         _ => {}
     }
     let folder = path.parent().unwrap_or(Path::new(""));
@@ -40,4 +45,11 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// A link is written through, not replaced, also where its target does not exist yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), target).take(MAX_LINKS);
+    chain.last().filter(|last| !last.is_symlink()).ok_or_else(|| io::Error::other("its links form a circle"))
 }

@@ -37,3 +37,45 @@ fn a_save_replaces_the_old_file() {
     assert_eq!(run_in(folder.path(), &["-e", r#"save("b.txt", [5, 7])"#], "").output(), "saved b.txt\n");
     assert_eq!(fs::read_to_string(folder.path().join("b.txt")).unwrap(), "0 5\n1 7\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_a_read_only_file_is_kept() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, save) = (
+        |name: &str| folder.path().join(name),
+        |name: &str| run_in(folder.path(), &["-e", &format!(r#"save("{name}", [5])"#)], ""),
+    );
+    fs::create_dir(path("sub")).unwrap();
+    symlink("../target.txt", path("sub/link.txt")).unwrap();
+    save("sub/link.txt").output();
+    assert!(path("sub/link.txt").is_symlink());
+    assert_eq!(fs::read_to_string(path("target.txt")).unwrap(), "0 5\n");
+
+    symlink("circle.txt", path("circle.txt")).unwrap();
+    save("circle.txt").fails(2, "circle");
+
+    fs::write(path("kept.txt"), "old").unwrap();
+    fs::set_permissions(path("kept.txt"), fs::Permissions::from_mode(0o444)).unwrap();
+    save("kept.txt").fails(2, "read-only");
+    assert_eq!(fs::read_to_string(path("kept.txt")).unwrap(), "old");
+}
+
+#[test]
+fn pairs_are_the_lines_of_a_b_file() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), &["-e", r#"save("b.txt", [(n, n^2) for n in 3..4])"#], "").output();
+    assert_eq!(fs::read_to_string(folder.path().join("b.txt")).unwrap(), "3 9\n4 16\n");
+}
+
+#[test]
+fn no_separator_makes_a_formula_of_a_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let texts = "[\"x;=1+1\", \"x; \\\"@a\\\"\", \"x\t+1\", \"x\\n-a\", \"=1;=2\", \"a;b=c\"]";
+    run_in(folder.path(), &["-e", &format!("save(\"t.csv\", {texts})")], "").output();
+    let saved = fs::read_to_string(folder.path().join("t.csv")).unwrap();
+    let mut cells = saved.split([',', ';', '\t', '\n']).map(|cell| cell.trim_start_matches([' ', '"']));
+    assert!(!cells.any(|cell| cell.starts_with(['=', '+', '-', '@'])) && saved.ends_with("a;b=c\n"), "{saved}");
+}

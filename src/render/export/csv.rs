@@ -25,11 +25,22 @@ fn field(cell: &Value, style: Style) -> String {
         return decimal;
     }
     let text = sheet::text(cell, style);
+    if cell.is_integer() {
+        return text;
+    }
     let start = text.trim_start();
-    let is_formula = start.starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     let is_date = start.contains(['/', '-']) && start.chars().all(|c| c.is_ascii_digit() || "/- ".contains(c));
-    let is_integer = matches!(cell, Value::Int(_) | Value::Big(_));
-    if (is_formula || is_date) && !is_integer { format!("'{text}") } else { text }
+    let mut field = String::from(if is_date || is_formula(&text) || text.starts_with(['\t', '\r']) { "'" } else { "" });
+    // A spreadsheet that splits at another sign does not see the field's quotes, so a cell may start after any of these.
+    for (index, piece) in text.split_inclusive([';', '\t', '\n', '\r']).enumerate() {
+        field.extend((index > 0 && is_formula(piece)).then_some('\''));
+        field.push_str(piece);
+    }
+    field
+}
+
+fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@'])
 }
 
 /// Exact, and only for the fractions that games have: n / 2^k is n·5^k / 10^k.
