@@ -25,14 +25,23 @@ impl Grid {
         Grid { text, columns: if rows == 0 { 0 } else { columns } }
     }
 
-    /// A string that starts with a line end is laid out as a block, and loses its indentation.
+    /// Blanks at the ends of lines cannot be seen. They count as cells only where the rows would be unequal without them.
     fn parse(text: &[char]) -> Result<Grid> {
-        let whole: String = text.iter().collect();
-        let block = whole.strip_prefix('\n').map(|block| block.trim_end_matches(' '));
-        let body = block.unwrap_or(&whole);
-        let mut rows: Vec<&str> = body.strip_suffix('\n').unwrap_or(body).split(['\n', BAR]).collect();
+        let typed: String = text.iter().collect();
+        if !typed.contains('\n') {
+            return Grid::of_rows(&typed);
+        }
+        let trimmed = words::join(typed.split('\n').map(str::trim_end), "\n");
+        Grid::of_rows(&trimmed).or_else(|error| Grid::of_rows(&typed).map_err(|_| error))
+    }
+
+    /// A string that starts with a line end is laid out as a block, and loses its indentation.
+    fn of_rows(whole: &str) -> Result<Grid> {
+        const BLANKS: [char; 2] = [' ', '\t'];
+        let block = whole.strip_prefix('\n').map(|block| block.trim_start_matches('\n').trim_end_matches(BLANKS));
+        let mut rows: Vec<&str> = block.unwrap_or(whole).trim_end_matches('\n').split(['\n', BAR]).collect();
         if block.is_some() {
-            let indent = rows.iter().map(|row| row.len() - row.trim_start_matches(' ').len()).min().unwrap_or(0);
+            let indent = rows.iter().map(|row| row.len() - row.trim_start_matches(BLANKS).len()).min().unwrap_or(0);
             rows.iter_mut().for_each(|row| *row = &row[indent..]);
         }
         let columns = rows[0].chars().count();
