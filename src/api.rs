@@ -7,6 +7,7 @@ use crate::base::{self, Sources};
 use crate::cli::saving;
 use crate::render::{self, Format};
 use crate::session::{self, Console, Event, Options, Summary};
+use crate::system;
 use crate::value::{Style, Value};
 
 const FORMAT: Format =
@@ -44,12 +45,12 @@ pub struct Error {
 impl Session {
     /// A session with no time limit.
     pub fn new() -> Session {
-        Session(session::Session::new(Options::default()))
+        Session(session::Session::new(Options { limits: system::limits(None, None), ..Options::default() }))
     }
 
     /// A session in which each call ends, with status 3, after about this long.
     pub fn with_timeout(timeout: Duration) -> Session {
-        let limits = base::Limits { timeout: Some(timeout), ..Default::default() };
+        let limits = base::Limits { timeout: Some(timeout), ..system::limits(None, None) };
         Session(session::Session::new(Options { limits, ..Options::default() }))
     }
 

@@ -9,15 +9,8 @@ pub struct Entry {
     /// How many unnamed arguments it takes.
     pub arity: RangeInclusive<usize>,
     pub help: &'static str,
-    /// A claim that holds. The tests run each one.
+    /// A claim that holds or, in the topic `Showing`, a statement. The tests run each one.
     pub example: &'static str,
-}
-
-impl Entry {
-    /// The example as a user would type it, without a comparison that only makes it a claim.
-    pub fn sample(&self) -> &'static str {
-        self.example.trim_end_matches(" != none")
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,9 +144,9 @@ registry! {
         Invariants "invariants(p)" 1..=1, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Showing {
-        Plot "plot(x, view: direction, title: text)" 1..=1, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20)) != none";
-        Save "save(path, x)" 2..=2, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9)) != none"#;
-        Play "play(g)" 1..=1, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5)) != none";
+        Plot "plot(x, view: direction, title: text)" 1..=1, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20))";
+        Save "save(path, x)" 2..=2, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
+        Play "play(g)" 1..=1, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
     }
     Constants {
         Up "up" 0..=0, "The game {0 | *}, also written ↑." "up == {0 | *}";

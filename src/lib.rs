@@ -25,6 +25,7 @@ mod session;
 mod shape;
 mod solve;
 mod syntax;
+mod system;
 mod theory;
 mod value;
 

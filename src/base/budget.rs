@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Error, Fault, Result, words};
 
 /// Steps between two looks at the clock. A step takes roughly 1 to 100 nanoseconds.
 const STEPS_A_POLL: i64 = 1 << 14;
-const MEMORY_INTERVAL: Duration = Duration::from_millis(4);
+/// The memory is measured again before a process that grows this fast could fill it, but within these intervals.
+const BYTES_A_MICROSECOND: usize = 8000;
+const MEMORY_INTERVALS: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(100)];
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// Smaller allocations are left to the periodic check.
@@ -24,63 +26,112 @@ pub struct Progress {
 
 pub type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
-/// The bounds that the user set.
+/// The clock and the memory of whatever runs the session.
+pub trait Meter: Send + Sync {
+    /// The time since any fixed moment.
+    fn now(&self) -> Duration;
+    /// It may cost a system call.
+    fn memory(&self) -> Memory;
+}
+
+/// What the process holds, in bytes.
+#[derive(Clone, Copy, Default)]
+pub struct Memory {
+    pub resident: usize,
+    /// Its address space.
+    pub mapped: usize,
+}
+
+/// The bounds on a run, and the means to keep them.
 #[derive(Clone)]
 pub struct Limits {
     pub timeout: Option<Duration>,
     pub max_memory: usize,
+    /// A bound on the address space, where the system sets one.
+    pub max_mapped: Option<usize>,
+    pub threads: usize,
+    /// For tests: every fast path starts at once. See [`Budget::threshold`].
+    pub is_eager: bool,
+    /// Without one, no time passes and no memory is used.
+    pub meter: Option<Arc<dyn Meter>>,
     pub interrupt: Arc<AtomicBool>,
     pub progress: Option<ProgressHook>,
 }
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { timeout: None, max_memory: available_memory() / 2, interrupt: Arc::default(), progress: None }
+        Limits {
+            timeout: None,
+            max_memory: 1 << 30,
+            max_mapped: None,
+            threads: 1,
+            is_eager: false,
+            meter: None,
+            interrupt: Arc::default(),
+            progress: None,
+        }
     }
 }
 
-fn available_memory() -> usize {
-    const IF_UNKNOWN: u64 = 8 << 30;
-    let Ok(mut system) = sysinfo::System::new() else { return IF_UNKNOWN as usize };
-    system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN);
-    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    usize::try_from(machine.min(container)).unwrap_or(usize::MAX)
+impl Limits {
+    fn now(&self) -> Duration {
+        self.meter.as_ref().map_or(Duration::ZERO, |meter| meter.now())
+    }
+
+    fn memory(&self) -> Memory {
+        self.meter.as_ref().map(|meter| meter.memory()).unwrap_or_default()
+    }
 }
 
-fn resident_memory() -> usize {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+pub fn out_of_time(timeout: Duration) -> Error {
+    let message = format!("the time limit of {} was reached", humantime::format_duration(timeout));
+    Error::of(Fault::Resources, message).hint("allow more with --timeout")
 }
 
 /// One thread's share of the work of a run.
 #[derive(Clone)]
 pub struct Budget {
     limits: Limits,
-    started: Instant,
+    started: Duration,
     /// The limit, or more where freed memory that the allocator keeps already fills it.
     ceiling: usize,
+    /// The bytes that were free at the last measurement, less those reserved since.
+    room: Cell<usize>,
     fuel: Cell<i64>,
     steps: Cell<u64>,
     last_step: Cell<u64>,
     positions: Cell<u64>,
-    next_memory_check: Cell<Instant>,
-    next_progress: Cell<Instant>,
+    next_memory_check: Cell<Duration>,
+    next_progress: Cell<Duration>,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Budget {
-        let started = Instant::now();
-        Budget {
-            ceiling: limits.max_memory.max(resident_memory() + LARGE_ALLOCATION),
+        let (started, memory) = (limits.now(), limits.memory());
+        let budget = Budget {
+            ceiling: limits.max_memory.max(memory.resident + LARGE_ALLOCATION),
             limits,
             started,
+            room: Cell::new(0),
             fuel: Cell::new(STEPS_A_POLL),
             steps: Cell::new(0),
             last_step: Cell::new(u64::MAX),
             positions: Cell::new(0),
             next_memory_check: Cell::new(started),
             next_progress: Cell::new(started + PROGRESS_DELAY),
-        }
+        };
+        budget.room.set(budget.room_beside(memory));
+        budget
+    }
+
+    pub fn now(&self) -> Duration {
+        self.limits.now()
+    }
+
+    /// The amount of work from which a fast path pays: the usual one, or none in an eager run. No answer may depend on it.
+    #[inline]
+    pub fn threshold<T: Default>(&self, usual: T) -> T {
+        if self.limits.is_eager { T::default() } else { usual }
     }
 
     /// Starts the clock again, for the next input.
@@ -165,42 +216,62 @@ impl Budget {
         if self.limits.interrupt.load(Ordering::Relaxed) {
             return Err(Error::of(Fault::Interrupted, "interrupted"));
         }
-        let now = Instant::now();
+        let now = self.now();
         if let Some(timeout) = self.limits.timeout.filter(|&timeout| now - self.started > timeout) {
-            let message = format!("the time limit of {} was reached", humantime::format_duration(timeout));
-            return Err(Error::of(Fault::Resources, message).hint("allow more with --timeout"));
+            return Err(out_of_time(timeout));
         }
         if now >= self.next_memory_check.get() {
-            self.next_memory_check.set(now + MEMORY_INTERVAL);
-            let memory = resident_memory();
-            if memory > self.ceiling {
+            let memory = self.measure();
+            if self.room.get() == 0 {
                 return Err(self.out_of_memory());
             }
-            self.report(now, memory);
+            let interval = Duration::from_micros((self.room.get() / BYTES_A_MICROSECOND) as u64);
+            self.next_memory_check.set(now + interval.clamp(MEMORY_INTERVALS[0], MEMORY_INTERVALS[1]));
+            self.report(now, memory.resident);
         }
         Ok(())
     }
 
-    fn report(&self, now: Instant, memory: usize) {
+    fn measure(&self) -> Memory {
+        let memory = self.limits.memory();
+        self.room.set(self.room_beside(memory));
+        memory
+    }
+
+    fn room_beside(&self, memory: Memory) -> usize {
+        let mapped = self.limits.max_mapped.map_or(usize::MAX, |most| most.saturating_sub(memory.mapped));
+        self.ceiling.saturating_sub(memory.resident).min(mapped)
+    }
+
+    fn report(&self, now: Duration, memory: usize) {
         if let Some(hook) = self.limits.progress.as_ref().filter(|_| now >= self.next_progress.get()) {
             self.next_progress.set(now + PROGRESS_INTERVAL);
             hook(&Progress { elapsed: now - self.started, positions: self.positions.get(), memory });
         }
     }
 
-    /// Whether `bytes` more would stay within the memory limit.
+    /// Whether `bytes` more would stay within the memory limit. Only a close call is measured anew.
     pub fn has_room(&self, bytes: usize) -> bool {
-        bytes < LARGE_ALLOCATION || resident_memory().saturating_add(bytes) <= self.ceiling
+        if bytes >= LARGE_ALLOCATION && bytes > self.room.get() / 2 && bytes <= self.ceiling {
+            self.measure();
+        }
+        bytes < LARGE_ALLOCATION || bytes <= self.room.get()
     }
 
     /// To be called before allocating `count` items of type `T`.
     pub fn reserve<T>(&self, count: usize) -> Result<()> {
-        if self.has_room(count.saturating_mul(size_of::<T>())) { Ok(()) } else { Err(self.out_of_memory()) }
+        let bytes = count.saturating_mul(size_of::<T>());
+        if !self.has_room(bytes) {
+            return Err(self.out_of_memory());
+        }
+        self.room.set(self.room.get().saturating_sub(bytes));
+        Ok(())
     }
 
     pub fn out_of_memory(&self) -> Error {
         let message = format!("the memory limit of {} was reached", words::bytes(self.limits.max_memory));
-        Error::of(Fault::Resources, message).hint("ask a smaller question, or allow more with --max-memory")
+        let flags = if self.limits.max_mapped.is_some() { "`ulimit -v` and --max-memory" } else { "--max-memory" };
+        Error::of(Fault::Resources, message).hint(format!("ask a smaller question, or allow more with {flags}"))
     }
 }
 

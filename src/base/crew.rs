@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -56,8 +56,8 @@ impl Crew {
                     busy.fetch_sub(1, Ordering::Relaxed);
                 });
             }
-            let (result, ended) = (lead(), Instant::now());
-            while busy.load(Ordering::Relaxed) > 0 && ended.elapsed() < BRIEF {
+            let (result, ended) = (lead(), budget.now());
+            while busy.load(Ordering::Relaxed) > 0 && budget.now() - ended < BRIEF {
                 std::hint::spin_loop();
             }
             result

@@ -1,5 +1,7 @@
 //! The one error type inside the crate.
 
+use std::any::Any;
+
 use super::{SourceId, Span};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -73,6 +75,12 @@ impl Error {
 
     pub fn too_large(message: impl Into<String>) -> Error {
         Error::of(Fault::Size, message)
+    }
+
+    pub fn of_panic(panic: &(dyn Any + Send)) -> Error {
+        let what = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::new(format!("internal error: {}", what.unwrap_or("a panic")))
+            .hint("this is a bug in sprague, so please report it; `--engine plain` may avoid it")
     }
 
     /// Sets the place, unless a narrower one is known. A place in the prelude yields to the user's own text.

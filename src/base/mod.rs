@@ -7,7 +7,7 @@ mod source;
 pub mod stack;
 pub mod words;
 
-pub use budget::{Budget, Limits, Progress, ProgressHook};
+pub use budget::{Budget, Limits, Memory, Meter, Progress, ProgressHook, out_of_time};
 pub use crew::Crew;
 pub use error::{Error, Fault, Result};
 pub use source::{Source, SourceId, Sources, Span};

@@ -3,15 +3,25 @@
 /// How deep a syntax tree may be. Walks over such trees recurse freely inside [`roomy`].
 pub const MAX_TREE_DEPTH: usize = 2000;
 
-/// Runs `work` with room for a walk over the deepest syntax tree, even in an unoptimised build.
-/// The room is address space: it costs memory only when it is used.
+/// The stack that such a walk needs. An unoptimised build has far larger frames.
+const ROOM: usize = if cfg!(debug_assertions) { 32 << 20 } else { 12 << 20 };
+/// How much more stack is taken at a time. It is address space, which costs memory only when it is used.
+pub const SEGMENT: usize = ROOM + (24 << 20);
+
+/// Whether [`roomy`] would take another segment.
+#[inline]
+pub fn is_low() -> bool {
+    stacker::remaining_stack().is_some_and(|left| left < ROOM + (4 << 10))
+}
+
+/// Runs `work` with room for a walk over the deepest syntax tree.
 #[inline]
 pub fn roomy<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(48 << 20, 256 << 20, work)
+    stacker::maybe_grow(ROOM, SEGMENT, work)
 }
 
 /// Runs one level of a recursion over data of any depth.
 #[inline]
 pub fn deep<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 16 << 20, work)
+    stacker::maybe_grow(128 << 10, 4 << 20, work)
 }

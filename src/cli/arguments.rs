@@ -122,6 +122,9 @@ pub enum Engine {
     Auto,
     /// No shortcuts: interpreted rules, every reachable position
     Plain,
+    /// For tests: every fast path, however small the work
+    #[value(hide = true)]
+    Eager,
 }
 
 type Parsed<T> = Result<T, &'static str>;

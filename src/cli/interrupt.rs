@@ -3,38 +3,30 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::screen::Screen;
-use crate::base::{Error, Fault, Result};
-use crate::render;
+use signal_hook::consts::SIGINT;
+use signal_hook::{SigId, flag, low_level};
 
-#[derive(Clone, Default)]
+use crate::base::{Error, Fault, Result};
+
 pub struct Interrupt {
     /// Polled by computations.
     raised: Arc<AtomicBool>,
-    /// Set during a wait, in which nothing polls.
-    waiting: Arc<AtomicBool>,
-    /// Set in the REPL, where no number of presses may lose the definitions.
-    prompting: Arc<AtomicBool>,
+    /// Whether the next Ctrl-C ends the process at once.
+    is_fatal: Arc<AtomicBool>,
+    /// The handler that does so.
+    killer: Option<SigId>,
 }
 
 impl Interrupt {
     /// The first Ctrl-C asks the computation to stop; the second ends the process.
-    pub fn install(screen: Screen) -> Interrupt {
-        let interrupt = Interrupt::default();
-        let Interrupt { raised, waiting, prompting } = interrupt.clone();
-        // If no handler can be set, Ctrl-C keeps its usual meaning.
-        let _ = ctrlc::set_handler(move || {
-            let is_second = raised.swap(true, SeqCst);
-            if (is_second || waiting.load(SeqCst)) && !prompting.load(SeqCst) {
-                screen.flush_if_free();
-                std::process::exit(render::status(Fault::Interrupted).into());
-            }
-        });
-        interrupt
-    }
-
-    pub fn flag(&self) -> Arc<AtomicBool> {
-        self.raised.clone()
+    pub fn install(raised: &Arc<AtomicBool>) -> Interrupt {
+        let is_fatal = Arc::<AtomicBool>::default();
+        // Handlers run in this order. If none can be set, Ctrl-C keeps its usual meaning.
+        let killer = flag::register_conditional_default(SIGINT, is_fatal.clone()).ok();
+        for flag in [raised, &is_fatal] {
+            let _ = flag::register(SIGINT, flag.clone());
+        }
+        Interrupt { raised: raised.clone(), is_fatal, killer }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -43,13 +35,20 @@ impl Interrupt {
 
     /// Runs something that may block. Meanwhile Ctrl-C ends the process at once.
     pub fn while_waiting<T>(&self, wait: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.waiting.store(true, SeqCst);
+        self.is_fatal.store(true, SeqCst);
         let result = self.check().and_then(|()| wait());
-        self.waiting.store(false, SeqCst);
+        self.is_fatal.store(false, SeqCst);
         result
     }
 
-    pub fn never_exit(&self) {
-        self.prompting.store(true, SeqCst);
+    /// For the REPL, where no number of presses may lose the definitions.
+    pub fn never_exit(&mut self) {
+        self.killer.take().map(low_level::unregister);
     }
+}
+
+/// Ends the process by the signal. A shell stops its loop only then, not for the status 130.
+pub fn die() {
+    // If this fails, the status will have to do.
+    let _ = low_level::emulate_default_handler(SIGINT);
 }

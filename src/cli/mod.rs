@@ -13,8 +13,10 @@ mod screen;
 mod script;
 mod shell;
 mod suite;
+mod watchdog;
 
 use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Engine, Flags, Mode};
@@ -23,10 +25,12 @@ use interrupt::Interrupt;
 use output::Output;
 use screen::Screen;
 use shell::Shell;
+use watchdog::Watchdog;
 
-use crate::base::{Limits, Result};
+use crate::base::{Fault, Limits, Result};
 use crate::render::{self, Format};
 use crate::session::{Options, Session};
+use crate::system;
 use crate::value::Style;
 
 /// The most bytes that one result may take, however much memory is allowed.
@@ -35,37 +39,39 @@ const MAX_RESULT_BYTES: usize = 128 << 20;
 /// Runs the `sprague` command.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let screen = Screen::open();
-    let interrupt = Interrupt::install(screen.clone());
-    let options = options(&arguments, &screen, &interrupt);
-    let output = Output::new(screen, format(&arguments.flags, &options.limits), interrupt, arguments.flags.stats);
-    ExitCode::from(match &arguments.mode {
-        Some(Mode::Test { paths, .. }) => suite::run(paths, &arguments, options, output),
-        Some(Mode::Completions { shell }) => write_all(&arguments::generated(Some(*shell)), output),
-        Some(Mode::Man) => write_all(&arguments::generated(None), output),
+    let mut options = options(&arguments);
+    let (screen, interrupt) = (Screen::open(), Interrupt::install(&options.limits.interrupt));
+    options.limits.progress = screen.progress_hook().filter(|_| !arguments.flags.json);
+    let format = format(&arguments.flags, &options.limits);
+    let watchdog = Watchdog::start(&screen, format, &options.limits);
+    let mut output = Output::new(screen, format, interrupt, watchdog, arguments.flags.stats);
+    let status = match &arguments.mode {
+        Some(Mode::Test { paths, .. }) => suite::run(paths, &arguments, options, &mut output),
+        Some(Mode::Completions { shell }) => write_all(&arguments::generated(Some(*shell)), &mut output),
+        Some(Mode::Man) => write_all(&arguments::generated(None), &mut output),
         None => run(&arguments, options, output),
-    })
+    };
+    if status == render::status(Fault::Interrupted) {
+        interrupt::die();
+    }
+    ExitCode::from(status)
 }
 
 /// Gives the exit status.
-fn write_all(text: &str, mut output: Output) -> u8 {
+fn write_all(text: &str, output: &mut Output) -> u8 {
     let Err(error) = output.write(text).and_then(|()| output.flush()) else { return 0 };
     output.report(&error, &Default::default());
     render::status(error.fault)
 }
 
-fn options(arguments: &Arguments, screen: &Screen, interrupt: &Interrupt) -> Options {
+fn options(arguments: &Arguments) -> Options {
     let flags = &arguments.flags;
-    let defaults = Limits::default();
+    let (allowed, is_eager) = (system::limits(flags.max_memory, flags.threads), flags.engine == Engine::Eager);
+    // An eager run must reach the threads' code on one core too.
+    let threads = if is_eager { flags.threads.unwrap_or(2) } else { allowed.threads };
     Options {
         plain: flags.engine == Engine::Plain,
-        threads: flags.threads,
-        limits: Limits {
-            timeout: flags.timeout,
-            max_memory: flags.max_memory.unwrap_or(defaults.max_memory),
-            interrupt: interrupt.flag(),
-            progress: if flags.json { None } else { screen.progress_hook() },
-        },
+        limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed },
         settings: arguments.settings(),
         ..Options::default()
     }
@@ -87,12 +93,16 @@ fn format(flags: &Flags, limits: &Limits) -> Format {
 fn run(arguments: &Arguments, options: Options, output: Output) -> u8 {
     let reads_input = arguments.interactive || (arguments.files.is_empty() && arguments.code.is_empty());
     let prompts = reads_input && io::stdin().is_terminal();
-    let mut shell = Shell::new(Session::new(options), output, arguments.files.clone());
-
+    // Freeing the tables one entry at a time could take many seconds, and the process is about to end.
+    let mut shell = ManuallyDrop::new(Shell::new(Session::new(options), output, arguments.files.clone()));
+    if !prompts {
+        shell.output.watchdog.arm();
+    }
     let mut result = run_arguments(&mut shell, arguments, reads_input);
     if reads_input && !prompts {
         result = result.and_then(|()| script::run_standard_input(&mut shell));
     }
+    shell.output.watchdog.disarm();
     result = result.and_then(|()| shell.session.check_settings());
     if prompts {
         // The REPL opens even after an error, so that the file can be mended and reloaded.

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use super::interrupt::Interrupt;
 use super::saving;
 use super::screen::{self, Screen};
+use super::watchdog::Watchdog;
 use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
@@ -18,6 +19,7 @@ pub struct Output {
     screen: Screen,
     pub format: Format,
     pub interrupt: Interrupt,
+    pub watchdog: Watchdog,
     pub shows_stats: bool,
     /// The claims that held.
     pub passed: usize,
@@ -26,8 +28,8 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(screen: Screen, format: Format, interrupt: Interrupt, shows_stats: bool) -> Output {
-        Output { screen, format, interrupt, shows_stats, passed: 0, failed: 0 }
+    pub fn new(screen: Screen, format: Format, interrupt: Interrupt, watchdog: Watchdog, shows_stats: bool) -> Output {
+        Output { screen, format, interrupt, watchdog, shows_stats, passed: 0, failed: 0 }
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
@@ -36,6 +38,16 @@ impl Output {
 
     pub fn flush(&self) -> Result<()> {
         self.screen.flush().map_err(unwritable)
+    }
+
+    /// Waits for input, after writing out the results so far. The time limit starts again afterwards.
+    pub fn wait<T>(&self, wait: impl FnOnce() -> Result<T>) -> Result<T> {
+        let was_armed = self.watchdog.disarm();
+        let result = self.flush().and_then(|()| self.interrupt.while_waiting(wait));
+        if was_armed {
+            self.watchdog.arm();
+        }
+        result
     }
 
     /// Answers a command.
@@ -74,8 +86,7 @@ impl Console for Output {
         if io::stdin().is_terminal() && !self.format.json {
             self.write("> ")?;
         }
-        self.flush()?;
-        self.interrupt.while_waiting(|| {
+        self.wait(|| {
             let mut line = vec![];
             let read = io::stdin().lock().take(MAX_REPLY_BYTES).read_until(b'\n', &mut line);
             let count = read.map_err(|error| Error::new(format!("cannot read standard input: {error}")))?;

@@ -1,14 +1,11 @@
 //! The two output streams and the progress line, which any thread may write.
 
+use std::env;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{env, thread};
 
 use crate::base::{Progress, ProgressHook, words};
 
-/// How long a result may wait in the buffer while the next is computed.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 const BUFFER_BYTES: usize = 64 << 10;
 const WIPE_LINE: &str = "\r\x1b[K";
 
@@ -17,27 +14,24 @@ pub struct Screen(Arc<Mutex<Streams>>);
 
 struct Streams {
     results: BufWriter<Stdout>,
-    results_on_terminal: bool,
+    holds_results: bool,
     shows_progress: bool,
 }
 
 impl Screen {
     pub fn open() -> Screen {
-        let results_on_terminal = io::stdout().is_terminal();
         let results = BufWriter::with_capacity(BUFFER_BYTES, io::stdout());
-        let screen = Screen(Arc::new(Mutex::new(Streams { results, results_on_terminal, shows_progress: false })));
-        if !results_on_terminal {
-            let screen = screen.clone();
-            // After a failure the bytes stay in the buffer, so a later write or flush reports it.
-            // Without the thread, results only come later.
-            let _ = thread::Builder::new().spawn(move || {
-                loop {
-                    thread::sleep(FLUSH_INTERVAL);
-                    let _ = screen.streams().results.flush();
-                }
-            });
-        }
-        screen
+        Screen(Arc::new(Mutex::new(Streams { results, holds_results: false, shows_progress: false })))
+    }
+
+    /// Lets results that go to no terminal wait in the buffer until [`Screen::flush_results`].
+    pub fn hold_results(&self) {
+        self.streams().holds_results = !io::stdout().is_terminal();
+    }
+
+    /// After a failure the bytes stay in the buffer, so a later write or flush reports it.
+    pub fn flush_results(&self) {
+        let _ = self.streams().results.flush();
     }
 
     fn streams(&self) -> MutexGuard<'_, Streams> {
@@ -49,7 +43,7 @@ impl Screen {
         let mut streams = self.streams();
         streams.wipe_progress();
         streams.results.write_all(text.as_bytes())?;
-        if streams.results_on_terminal { streams.results.flush() } else { Ok(()) }
+        if streams.holds_results { Ok(()) } else { streams.results.flush() }
     }
 
     /// Writes to standard error, after the results so far.
@@ -62,13 +56,6 @@ impl Screen {
     /// Wipes the progress line and writes out the results so far.
     pub fn flush(&self) -> io::Result<()> {
         self.streams().settle()
-    }
-
-    /// Like [`Screen::flush`], but never waits for another thread that is stuck in a write.
-    pub fn flush_if_free(&self) {
-        if let Ok(mut streams) = self.0.try_lock() {
-            let _ = streams.settle();
-        }
     }
 
     /// What draws the progress line, if there is a terminal to draw on.

@@ -18,8 +18,7 @@ enum Piece<'a> {
 }
 
 pub fn run_standard_input(shell: &mut Shell) -> Result<()> {
-    shell.output.flush()?;
-    let bytes = shell.output.interrupt.while_waiting(|| {
+    let bytes = shell.output.wait(|| {
         let mut bytes = vec![];
         // One byte over the limit is enough to be refused for it.
         let read = io::stdin().take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes);

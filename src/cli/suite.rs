@@ -1,5 +1,6 @@
 //! `sprague test`.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -10,10 +11,10 @@ use crate::render;
 use crate::session::{Options, Session};
 
 /// Gives the exit status.
-pub fn run(paths: &[PathBuf], arguments: &Arguments, options: Options, mut output: Output) -> u8 {
+pub fn run(paths: &[PathBuf], arguments: &Arguments, options: Options, output: &mut Output) -> u8 {
     let options = Options { keep_going: true, ..options };
     let files = refuse_other_input(arguments).and_then(|()| find_files(paths));
-    let fault = match files.and_then(|files| run_files(&files, &options, &mut output)) {
+    let fault = match files.and_then(|files| run_files(&files, &options, output)) {
         // Whoever closed the pipe has not learnt that the tests pass.
         Err(error) if error.fault == Fault::Closed && output.failed > 0 => Some(Fault::Claim),
         Err(error) => {
@@ -37,9 +38,12 @@ fn refuse_other_input(arguments: &Arguments) -> Result<()> {
 /// An error from here has no span, since each file's sources end with its session.
 fn run_files(files: &[PathBuf], options: &Options, output: &mut Output) -> Result<()> {
     let mut untaken: Vec<&str> = options.settings.iter().map(|(name, _)| name.as_str()).collect();
+    // The last session is never freed, which could take seconds.
+    let mut latest = ManuallyDrop::new(None);
     for file in files {
         output.interrupt.check()?;
-        let mut session = Session::new(options.clone());
+        *latest = None;
+        let session = latest.insert(Session::new(options.clone()));
         let result = session.run_file(file, output);
         output.stats(session.take_stats());
         match result {

@@ -129,18 +129,15 @@ fn not_callable(callee: &Value) -> Error {
 
 #[inline(never)]
 fn memoised(host: &mut dyn Host, owner: &Linked, function: &Function, arguments: Arguments) -> Result<Value> {
-    let key = (owner.id, arguments.iter().cloned().collect());
-    if let Some(known) = host.calls().memo.get(&key) {
+    let key = arguments.iter().cloned().collect();
+    if let Some(known) = host.calls().memo.get(owner.id, &key) {
         return Ok(known.clone());
     }
     let value = invoke(host, owner, function, &[], arguments)?;
-    let memo = &host.calls().memo;
-    if memo.len() == memo.capacity() {
-        let grown = 2 * memo.allocation_size();
-        host.budget().reserve::<u8>(grown)?;
-    }
-    host.calls().memo.insert(key, value.clone());
-    Ok(value)
+    let mut memo = std::mem::take(&mut host.calls().memo);
+    let kept = memo.insert(owner.id, key, value.clone(), host.budget());
+    host.calls().memo = memo;
+    kept.map(|()| value)
 }
 
 fn invoke(
@@ -171,6 +168,9 @@ fn invoke(
 
 /// Runs one level of a recursion that the user's program drives.
 pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {
+    if stack::is_low() {
+        frame.host.budget().reserve::<u8>(stack::SEGMENT)?;
+    }
     let calls = frame.host.calls();
     if calls.depth == MAX_CALL_DEPTH {
         return Err(too_deep());
@@ -246,7 +246,7 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
     if !entry.arity.contains(&arguments.len()) {
         let wanted = words::plural(arguments.len().clamp(*entry.arity.start(), *entry.arity.end()), "unnamed argument");
         let message = format!("`{}` takes {wanted}, not {}", entry.signature, arguments.len());
-        return Err(Error::new(message).hint(format!("for example: `{}`", entry.sample())));
+        return Err(Error::new(message).hint(format!("for example: `{}`", entry.example)));
     }
     check_options(builtin, arguments)?;
     match (entry.topic, &arguments[..]) {

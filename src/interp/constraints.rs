@@ -70,7 +70,8 @@ pub(super) fn rule_slots(ruleset: &Ruleset) -> Vec<Value> {
     let mut slots = vec![Value::None; ruleset.definition().unit.slots.len()];
     slots[..ruleset.parameters().len()].clone_from_slice(ruleset.parameters());
     if let Some(slot) = ruleset.rules().own_slot {
-        slots[slot] = Value::Ruleset(ruleset.clone());
+        // A rule asks about the ruleset as it is written, also under misère play.
+        slots[slot] = Value::Ruleset(ruleset.with_misere(false));
     }
     slots
 }

@@ -1,5 +1,7 @@
 //! The built-ins that fold items into one value, item by item.
 
+use std::cmp::Ordering;
+
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::compare::{member, strict_order};
@@ -64,6 +66,11 @@ impl Fold {
             *total = sum;
             return Ok(Flow::Continue);
         }
+        if matches!(self.builtin, Builtin::Min | Builtin::Max)
+            && (matches!(item, Value::Game(_)) || !self.items.is_empty())
+        {
+            return self.push_game(host, item).map(|()| Flow::Continue);
+        }
         let total = self.total.take();
         let combine = |host, operator, start| {
             arithmetic::apply(host, operator, total.clone().unwrap_or(Value::Int(start)), &item)
@@ -106,6 +113,23 @@ impl Fold {
             }
         });
         Ok(Flow::Continue)
+    }
+
+    /// Games are only partly ordered, so `min` and `max` keep each item that no other beats or equals.
+    fn push_game(&mut self, host: &mut dyn Host, item: Value) -> Result<()> {
+        let beats = if self.builtin == Builtin::Min { Ordering::Less } else { Ordering::Greater };
+        self.items.extend(self.total.take());
+        let mut confused = vec![];
+        for other in &self.items {
+            match host.compare(&item.as_game()?, &other.as_game()?)? {
+                None => confused.push(other.clone()),
+                Some(order) if order == beats => {}
+                Some(_) => return Ok(()),
+            }
+        }
+        confused.push(item);
+        self.items = confused;
+        Ok(())
     }
 
     /// What it has made of its items, for [`Fold::merge`].
@@ -157,6 +181,12 @@ impl Fold {
             Builtin::Product | Builtin::Lcm | Builtin::NimProduct => Value::Int(1),
             Builtin::Any | Builtin::All => Value::Bool(builtin == Builtin::All),
             Builtin::First | Builtin::Last => Value::None,
+            Builtin::Min | Builtin::Max if let [g, h, ..] = &items[..] => {
+                let (g, h, name) = (g.brief(), h.brief(), builtin.name());
+                return Err(Error::new(format!("these games have no `{name}`: {g} is confused with {h}"))
+                    .hint("neither is at least the other; `confused(g, h)` tests for that"));
+            }
+            Builtin::Min | Builtin::Max if let Some(only) = items.pop() => only,
             Builtin::Min | Builtin::Max => options.option("default").cloned().ok_or_else(|| {
                 let name = builtin.name();
                 Error::new(format!("`{name}` of an empty collection")).hint(format!("write `{name}(xs, default: 0)`"))

@@ -10,24 +10,18 @@ type Body<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Flow>;
 /// May finish the loop some other way, and then stops it. None asks to be called again later.
 type HandOver<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Option<Flow>>;
 
-/// A loop is hot after this many steps, which is about what compiling it costs.
-const HOT: u64 = 50_000;
-
 /// A running loop nest.
 pub(super) struct Nest<'b> {
     pub body: Body<'b>,
-    /// With the budget's count of steps when the loop began.
+    /// With the budget's count of steps from which on the loop is hot.
     pub when_hot: Option<(u64, HandOver<'b>)>,
-    pub turns: u32,
 }
 
 impl Nest<'_> {
     #[inline]
     fn turn(&mut self, frame: &mut Frame, inner: &[Step]) -> Result<Flow> {
-        self.turns = self.turns.wrapping_add(1);
-        if self.turns.is_multiple_of(64)
-            && let Some((started, hand_over)) = &mut self.when_hot
-            && frame.host.budget().steps() > *started + HOT
+        if let Some((hot, hand_over)) = &mut self.when_hot
+            && frame.host.budget().steps() >= *hot
             && let Some(flow) = hand_over(frame)?
         {
             self.when_hot = None;
@@ -42,7 +36,7 @@ impl Nest<'_> {
 impl Frame<'_> {
     /// Calls `body` for each case of the steps, until it stops.
     pub fn run(&mut self, steps: &[Step], body: Body) -> Result<Flow> {
-        self.run_nest(steps, &mut Nest { body, when_hot: None, turns: 0 })
+        self.run_nest(steps, &mut Nest { body, when_hot: None })
     }
 
     pub(super) fn run_nest(&mut self, steps: &[Step], nest: &mut Nest) -> Result<Flow> {

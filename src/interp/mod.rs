@@ -6,6 +6,7 @@ mod call;
 mod collections;
 mod compare;
 mod constraints;
+mod empty_sums;
 mod eval;
 mod fold;
 mod forms;
@@ -13,6 +14,7 @@ pub mod hackenbush;
 mod index;
 mod iterate;
 mod loops;
+mod memo;
 mod moves;
 mod numbers;
 mod plot;
@@ -25,12 +27,14 @@ pub use boards::rewrites;
 pub use call::apply;
 pub use compare::member;
 pub use constraints::{Constraints, position};
+pub use empty_sums::may_sum_positions;
 pub use iterate::{each_position, to_vec};
+use memo::Memo;
 pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Flow, Map, Name, Result, Span};
+use crate::base::{Budget, Flow, Map, Name, Result, Set, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
@@ -110,15 +114,16 @@ impl std::ops::Deref for Arguments {
 /// The state that function calls keep between them.
 #[derive(Default)]
 pub struct Calls {
-    memo: Map<(u64, SmallVec<[Value; 2]>), Value>,
+    memo: Memo,
     depth: usize,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
 }
 
 impl Calls {
-    pub fn forget(&mut self) {
-        self.memo = Map::default();
+    /// Frees the results of the functions with these identities.
+    pub fn forget(&mut self, functions: &Set<u64>) {
+        self.memo.forget(functions);
     }
 }
 

@@ -7,7 +7,7 @@ use super::constraints::{Constraints, conform, rule_slots};
 use super::{Frame, Host, Values, arithmetic, index};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Step, Target, Update};
-use crate::value::{Game, Ruleset, Style, Value};
+use crate::value::{Atom, Game, Ruleset, Style, Term, Value};
 
 /// Where a move leads.
 pub enum Reached<'a> {
@@ -75,14 +75,14 @@ pub fn moves(
     wanted: &dyn Fn(usize) -> bool,
     visit: Visit,
 ) -> Result<Flow> {
-    each_turn(host, ruleset, coords, player, wanted, |mover, frame, rule| mover.follow(frame, &rule.target, visit))
+    each_turn(host, ruleset, coords, player, wanted, |mover, frame, rule| mover.follow(frame, rule, visit))
 }
 
 /// Visits the moves of a puzzle, each with its label.
 pub fn labelled_moves(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Value], visit: VisitLabelled) -> Result<Flow> {
     each_turn(host, ruleset, coords, Player::Left, &|_| true, |mover, frame, rule| {
         let slots = frame.slots.clone();
-        mover.follow(frame, &rule.target, &mut |host, reached| visit(host, Label { rule, slots: &slots }, reached))
+        mover.follow(frame, rule, &mut |host, reached| visit(host, Label { rule, slots: &slots }, reached))
     })
 }
 
@@ -116,6 +116,11 @@ fn each_turn(
     })
 }
 
+/// Whether it is the number 0, as an empty `sum` leaves it in a longer one.
+fn is_zero(term: &Term) -> bool {
+    matches!(&term.atom, Atom::Value(value) if Value::from(value.clone()) == Value::Int(0))
+}
+
 struct Mover<'a> {
     ruleset: &'a Ruleset,
     from: &'a [Value],
@@ -125,12 +130,14 @@ struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    fn follow(&mut self, frame: &mut Frame, target: &Target, visit: Visit) -> Result<Flow> {
+    fn follow(&mut self, frame: &mut Frame, rule: &ir::Move, visit: Visit) -> Result<Flow> {
         self.to.clear();
-        match target {
+        match &rule.target {
             Target::Updates(updates) => self.update(frame, updates)?,
             Target::Value(expr) => {
-                if let Some(game) = self.evaluate(frame, expr).map_err(|error| frame.locate(error, expr))? {
+                if let Some(game) =
+                    self.evaluate(frame, &rule.steps, expr).map_err(|error| frame.locate(error, expr))?
+                {
                     return visit(frame.host, Reached::Game(&game));
                 }
             }
@@ -157,7 +164,7 @@ impl Mover<'_> {
     }
 
     /// Evaluates a target: to the game that it is, or else into `self.to`.
-    fn evaluate(&mut self, frame: &mut Frame, target: &Expr) -> Result<Option<Game>> {
+    fn evaluate(&mut self, frame: &mut Frame, steps: &[Step], target: &Expr) -> Result<Option<Game>> {
         let (rules, arity) = (self.ruleset.rules(), self.from.len());
         let spreads = |count: usize| rules.is_heap_game() || (count == arity && arity > 1);
         if let ExprKind::Collection(Collection::Tuple, items) = &target.kind
@@ -172,6 +179,11 @@ impl Mover<'_> {
             Value::Game(game) if game.is_misere() => {
                 return Err(Error::new("a move cannot lead to a misère game")
                     .hint("`misere` applies to a whole game: `misere(G(5))`"));
+            }
+            Value::Game(game) if game.terms().is_empty() => return Ok(Some(Game::sum([]))),
+            Value::Int(0) if frame.is_sum_of_positions(steps, target)? => return Ok(Some(Game::sum([]))),
+            Value::Game(game) if game.terms().iter().any(is_zero) && frame.is_sum_of_positions(steps, target)? => {
+                return Ok(Some(Game::sum(game.terms().iter().filter(|term| !is_zero(term)).cloned())));
             }
             Value::Game(game) if game.value().is_some() => {
                 let hint = "a move leads to coordinates, to a sum with a position in it, or to `zero`";

@@ -13,6 +13,9 @@ use crate::builtin::Builtin;
 use crate::ir::{Expr, Step};
 use crate::value::Value;
 
+/// About what compiling a loop costs.
+const STEPS_BEFORE_COMPILING: u64 = 50_000;
+
 /// A case in which a claim is false or an error, in the frame's slots, turned into the error to report.
 pub type Blame<'b> = &'b mut dyn FnMut(&mut Frame) -> Error;
 
@@ -50,10 +53,13 @@ impl Frame<'_> {
             total = done.filter(|total| *total != Value::None);
             Ok(Some(flow))
         };
-        let (mut seen, started) = (0, self.host.budget().steps());
+        let (mut seen, hot) = (0, self.host.budget().steps() + self.host.budget().threshold(STEPS_BEFORE_COMPILING));
         let mut body = |frame: &mut Frame| deliver(frame, &mut seen);
-        self.run_nest(steps, &mut Nest { body: &mut body, when_hot: Some((started, &mut hand_over)), turns: 0 })?;
-        Ok(total)
+        // Only the loops of a `prove` itself may be cut short, not those inside its clauses.
+        let horizon = self.horizon.take();
+        let flow = self.run_nest(steps, &mut Nest { body: &mut body, when_hot: Some((hot, &mut hand_over)) });
+        self.horizon = horizon;
+        flow.map(|_| total)
     }
 
     /// Gives `take` the values of `exprs` in each case.

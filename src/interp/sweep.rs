@@ -22,7 +22,8 @@ type Take<'t> = &'t mut dyn FnMut(&mut Frame, &[Step], Option<Vec<Value>>) -> Re
 pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: Take) -> Result<()> {
     let Some(split) = split(frame, steps, exprs) else { return take(frame, steps, None).map(|_| ()) };
     let (outer, inner) = steps.split_at(split);
-    let (mut batch, mut is_small, started) = (vec![], true, frame.host.budget().steps());
+    let (mut batch, started) = (vec![], frame.host.budget().steps());
+    let mut is_small = frame.host.budget().threshold(STEPS_ALONE) > 0;
     let finish = |frame: &mut Frame, batch: &mut Vec<Vec<Value>>, take: Take| {
         let (owner, cases) = (frame.owner, std::mem::take(batch));
         frame.host.sweep(owner, &cases, &|frame| work(frame, inner), &mut |host, index, done| {

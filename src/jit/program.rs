@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 
 use cranelift_codegen::ir::{AbiParam, types::I64};
@@ -131,7 +132,8 @@ struct Context<'a> {
     runtime: &'a mut dyn Runtime,
     callees: &'a [Callee],
     views: Vec<RawView>,
-    error: Option<Error>,
+    /// An error or a panic waits here until the code has returned, as neither can unwind it.
+    failure: Option<std::thread::Result<Error>>,
 }
 
 impl Context<'_> {
@@ -172,10 +174,12 @@ pub extern "C" fn serve(shared: *mut Shared, request: i64, arguments: *const i64
     // else uses meanwhile, and `count` integers that it has just written on its stack.
     let (context, arguments) =
         unsafe { (&mut *shared.cast::<Context>(), std::slice::from_raw_parts(arguments, count)) };
-    context.serve(request, arguments).unwrap_or_else(|error| {
-        context.error = Some(error);
-        Exit::GaveUp
-    }) as i64
+    context.failure = Some(match catch_unwind(AssertUnwindSafe(|| context.serve(request, arguments))) {
+        Ok(Ok(exit)) => return exit as i64,
+        Ok(Err(error)) => Ok(error),
+        Err(panic) => Err(panic),
+    });
+    Exit::GaveUp as i64
 }
 
 type Entry = unsafe extern "C" fn(*mut Shared, *const i64) -> i64;
@@ -237,7 +241,7 @@ impl Program {
             return Ok((Exit::GaveUp, 0));
         }
         let fuel = if self.is_query { FUEL } else { FUEL_WITHOUT_POLLS };
-        let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], error: None };
+        let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], failure: None };
         if self.is_query {
             context.views.resize(self.callees.len(), RawView::default());
             context.refresh_views();
@@ -246,8 +250,8 @@ impl Program {
         // that it compares with `filled` or `end`. It writes only `Shared`, and the stamps at codes that are masked
         // or narrow enough. It also writes its scratch words after a call, which no thread but the interpreter's makes.
         let exit = unsafe { (self.entry)((&raw mut context).cast(), inputs.as_ptr()) };
-        if let Some(error) = context.error {
-            return Err(error);
+        if let Some(failure) = context.failure {
+            return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
         }
         context.runtime.budget().spend((fuel - context.shared.fuel.max(0)) as usize)?;
         Ok(([Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize], context.shared.result))

@@ -23,7 +23,7 @@ pub fn topics() -> impl Iterator<Item = (Topic, &'static [Builtin])> {
 
 pub fn help(builtin: Builtin) -> String {
     let entry = builtin.entry();
-    format!("{}\n  {}\n  example: {}", entry.signature, entry.help, entry.sample())
+    format!("{}\n  {}\n  example: {}", entry.signature, entry.help, entry.example)
 }
 
 #[cfg(test)]
@@ -39,7 +39,7 @@ mod tests {
 
 `:help NAME` shows the same entries in the REPL. An argument with a colon is optional and is given by name.
 A fold takes a collection or one bare comprehension, which it reads as it is produced. Every name may be shadowed.
-Each example is a claim that the tests check.
+Each example is a claim that the tests check or, for pictures, files and play, a statement whose output they check.
 ";
 
     fn page() -> String {
@@ -77,7 +77,8 @@ Each example is a claim that the tests check.
     fn the_example_of_every_builtin_holds() {
         for plain in [false, true] {
             let (mut session, mut passes) = (Session::new(Options { plain, ..Options::default() }), Passes(0));
-            for builtin in Builtin::ALL {
+            let claims = || Builtin::ALL.iter().filter(|builtin| builtin.entry().topic != Topic::Showing);
+            for builtin in claims() {
                 // Definitions may stand before the claim.
                 let example = builtin.entry().example;
                 let (set_up, claim) = example.split_at(example.rfind("}; ").map_or(0, |at| at + 3));
@@ -85,7 +86,7 @@ Each example is a claim that the tests check.
                 let result = session.run_text(builtin.name(), &claim, &mut passes);
                 assert!(result.is_ok(), "{claim}: {result:?}");
             }
-            assert_eq!(passes.0, Builtin::ALL.len());
+            assert_eq!(passes.0, claims().count());
         }
     }
 }

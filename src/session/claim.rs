@@ -1,9 +1,10 @@
 //! Checks an `assert`, and explains the first case that fails.
 
 use crate::base::{Error, Fault, Result, Sources, words};
+use crate::builtin::Builtin;
 use crate::interp::Frame;
 use crate::ir::{Expr, ExprKind, Operator, Step, Unary};
-use crate::value::Value;
+use crate::value::{Game, Value};
 
 pub fn check(frame: &mut Frame, steps: &[Step], claim: &Expr, sources: &Sources) -> Result<()> {
     if frame.check(steps, claim, &mut |frame| failure("the assertion fails", frame, steps, claim, sources))? {
@@ -36,6 +37,9 @@ fn sides(frame: &mut Frame, condition: &Expr, sources: &Sources, notes: &mut Vec
         }
         ExprKind::Binary(operator, _) if operator.is_logical() => condition.children(),
         ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => condition.children(),
+        ExprKind::Call(call) if frame.eval(&call.callee)? == Value::Builtin(Builtin::Confused) => {
+            call.unnamed.iter().collect()
+        }
         _ => return Ok(()),
     };
     let mut values = vec![];
@@ -48,6 +52,12 @@ fn sides(frame: &mut Frame, condition: &Expr, sources: &Sources, notes: &mut Vec
         }
         sides(frame, operand, sources, notes)?;
         values.push(value);
+    }
+    if values.iter().all(|value| value.as_game().is_ok()) {
+        for game in values.iter().flat_map(Value::as_game).filter(Game::has_position) {
+            let value = Value::from(frame.host.canonical(&1.into(), &game)?);
+            notes.push(format!("{} has the value {}", game.brief(), value.spelled(Default::default(), 240).0));
+        }
     }
     if let [Value::List(a), Value::List(b)] = &values[..] {
         notes.extend(match a.iter().zip(b.iter()).position(|(x, y)| x != y) {

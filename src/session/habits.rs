@@ -1,6 +1,6 @@
 //! Gives our spelling where an error comes of a habit from another language or from TeX.
 
-use crate::base::{Error, Fault, Sources};
+use crate::base::{Error, Fault, Source, Sources};
 use crate::syntax::tokens::{RESERVED, Token, is_name_part, tokens};
 
 /// What the text at the error starts with, and the advice.
@@ -79,6 +79,15 @@ pub fn advise(error: Error, sources: &Sources) -> Error {
         None if error.hint.is_none() && follows_slashes(line) => error.hint("`//` divides; a comment starts with `#`"),
         None => error,
     }
+}
+
+/// A note on the first `+-`, which CGSuite reads as ±.
+pub fn plus_minus(source: &Source) -> Option<String> {
+    let text = Some(&source.text).filter(|text| text.contains("+-"))?;
+    let (_, sign) =
+        tokens(text).find(|(token, range)| *token == Token::Sign && text[range.start..].starts_with("+-"))?;
+    let (line, column) = source.place(sign.start);
+    Some(format!("{}:{line}:{column}: `+-` adds a negative; for the switch {{a | -a}} write `±a`", source.name))
 }
 
 /// The place of an error in its source.

@@ -14,22 +14,24 @@ mod settings;
 mod solver;
 mod statement;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 pub use event::{Console, Event, Summary, Winning, Worth};
 use scope::Scope;
 use solver::Solver;
 
-use crate::base::{Budget, Crew, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack};
+use crate::base::{Budget, Crew, Error, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack, words};
 use crate::builtin::Builtin;
 use crate::{prelude, syntax};
+
+/// A survey may have something to note on each of its games.
+const MAX_NOTES: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct Options {
     /// No shortcuts: interpreted rules, every reachable position.
     pub plain: bool,
-    /// The most threads to use; none for all cores.
-    pub threads: Option<usize>,
     pub limits: Limits,
     /// `--set NAME=EXPR`.
     pub settings: Vec<(String, String)>,
@@ -39,6 +41,12 @@ pub struct Options {
     pub keep_going: bool,
     /// Note which `let`s hold a definition that has been replaced.
     pub interactive: bool,
+}
+
+impl Options {
+    fn solver(&self) -> Solver {
+        Solver::new(Budget::new(self.limits.clone()), self.plain, Crew::of(self.limits.threads))
+    }
 }
 
 /// A defined name, for `:list`, `:show` and `:help`.
@@ -56,6 +64,8 @@ pub struct Session {
     pub options: Options,
     sources: Sources,
     solver: Solver,
+    /// Whether the solver has used up its time or memory. Freeing it may take long, so that waits for the next input.
+    is_spent: bool,
     prelude: Scope,
     state: State,
     /// Which of the settings a `let` has taken.
@@ -84,13 +94,9 @@ enum Entry {
 
 impl Session {
     pub fn new(options: Options) -> Session {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let mut session = Session {
-            solver: Solver::new(
-                Budget::new(options.limits.clone()),
-                options.plain,
-                Crew::of(options.threads.map_or(cores, |most| most.min(cores))),
-            ),
+            solver: options.solver(),
+            is_spent: false,
             settings_used: vec![false; options.settings.len()],
             options,
             sources: Sources::default(),
@@ -112,6 +118,9 @@ impl Session {
 
     /// Starts `--timeout` and the progress delay anew, and forgets an earlier Ctrl-C.
     pub fn restart_clock(&mut self) {
+        if std::mem::take(&mut self.is_spent) {
+            self.solver.clear();
+        }
         self.solver.budget.restart();
     }
 
@@ -141,24 +150,34 @@ impl Session {
     }
 
     fn pass_on_notes(&mut self, console: &mut dyn Console) -> Result<()> {
+        let (found, count) = (std::mem::take(&mut self.solver.notes), self.notes.len());
+        self.notes.extend(found);
+        if self.notes.len() > count + MAX_NOTES + 1 {
+            let left_out = self.notes.split_off(count + MAX_NOTES).len();
+            self.notes.push(format!("and {} like these", words::plural(left_out, "more note")));
+        }
         self.notes.drain(..).try_for_each(|note| console.emit(Event::Note(note), &self.sources))
     }
 
     fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
         self.pass_on_notes(console)?;
         let before = self.state.clone();
-        let result =
-            stack::roomy(|| self.script(source, path, console)).map_err(|error| habits::advise(error, &self.sources));
-        if let Err(error) = &result {
-            self.state = before;
-            self.solver.recover_from(error);
-        }
-        result
+        let result = catch_unwind(AssertUnwindSafe(|| stack::roomy(|| self.script(source, path, console))));
+        let result = result.unwrap_or_else(|panic| {
+            // The panic may have left any table half written.
+            self.solver = self.options.solver();
+            Err(Error::of_panic(&*panic))
+        });
+        result.map_err(|error| {
+            (self.state, self.is_spent) = (before, error.fault == Fault::Resources);
+            habits::advise(error, &self.sources)
+        })
     }
 
     /// Whether the text stops in the middle of a statement.
     pub fn is_incomplete(text: &str) -> bool {
-        stack::roomy(|| syntax::parse(SourceId::PRELUDE, text)).is_err_and(|error| error.fault == Fault::Incomplete)
+        let parsed = catch_unwind(|| stack::roomy(|| syntax::parse(SourceId::PRELUDE, text)));
+        matches!(parsed, Ok(Err(error)) if error.fault == Fault::Incomplete)
     }
 
     /// A line for each engine and each long loop that has run since the last call.
@@ -196,5 +215,37 @@ impl Session {
             Entry::Rewritten(text) => format!("{text}\n"),
         };
         self.state.journal.iter().map(line).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::value::Value;
+
+    /// Keeps what is printed, and panics at the number 13.
+    struct Fragile(Vec<Value>);
+
+    impl Console for Fragile {
+        fn emit(&mut self, event: Event, _: &Sources) -> Result<()> {
+            if let Event::Print(items) = event {
+                assert!(items != [Value::Int(13)], "unlucky");
+                self.0.extend(items);
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_panic_is_an_error_and_keeps_the_definitions() {
+        // The second panic passes through compiled code.
+        for text in ["let a = 2; print 13", "let a = 2; print n - 99_987 for n < 200_000 if n == 100_000"] {
+            let (mut session, mut console) = (Session::new(Options::default()), Fragile(vec![]));
+            session.run_text("", "let a = 5; game G(n) { subtract {1, 2} }", &mut console).unwrap();
+            let error = session.run_text("", text, &mut console).unwrap_err();
+            assert!(error.message.contains("unlucky"), "{error:?}");
+            session.run_text("", "print grundy(G(a)), a", &mut console).unwrap();
+            assert!(console.0 == [Value::Int(2), Value::Int(5)]);
+        }
     }
 }

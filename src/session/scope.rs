@@ -37,6 +37,8 @@ pub struct Scope {
     /// The files whose definitions have been taken in.
     merged: Set<SourceId>,
     count: usize,
+    /// The identities of the definitions that have gone out of force since they were last taken.
+    pub replaced: Set<u64>,
 }
 
 impl Scope {
@@ -57,10 +59,14 @@ impl Scope {
 
     fn bind(&mut self, name: Name, binding: Binding) {
         self.count += 1;
-        self.bindings.insert(name.clone(), Binding { rank: self.count, ..binding });
+        if let Some(Binding { meaning: Meaning::Value(old), is_let: false, .. }) =
+            self.bindings.insert(name.clone(), Binding { rank: self.count, ..binding })
+        {
+            self.replaced.extend(identity(&old));
+        }
         let mut stale = vec![name];
         while let Some(name) = stale.pop() {
-            self.linked.remove(&name);
+            self.replaced.extend(self.linked.remove(&name).as_ref().and_then(identity));
             stale.extend(self.readers.remove(&name).into_iter().flatten());
         }
     }
@@ -194,6 +200,14 @@ impl Scope {
             Described { name, heading, comment: comment.join("\n"), source, in_prelude }
         };
         self.in_order().into_iter().map(describe).collect()
+    }
+}
+
+fn identity(definition: &Value) -> Option<u64> {
+    match definition {
+        Value::Definition(linked) => Some(linked.id),
+        Value::Ruleset(ruleset) => Some(ruleset.definition().id),
+        _ => None,
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Console, Entry, Event, Session, files, report};
+use super::{Console, Entry, Event, Session, files, habits, report};
 use crate::base::{Error, Name, Result, SourceId, words};
 use crate::interp::Frame;
 use crate::ir::{self, Body, Unit};
@@ -27,9 +27,16 @@ impl Session {
         let earlier = own.clone().and_then(|own| self.state.imported.insert(own, None));
         let statements = self.parse(source)?;
         self.foresee_settings(&statements)?;
+        self.notes.extend(habits::plus_minus(self.sources.get(source)));
+        self.pass_on_notes(console)?;
         let mut scope = std::mem::take(&mut self.state.scope);
         for statement in statements {
-            self.statement(&mut scope, &statement, folder, console).map_err(|error| error.at(statement.span))?;
+            let done = self.statement(&mut scope, &statement, folder, console);
+            let noted = self.pass_on_notes(console);
+            done.and(noted).map_err(|error| error.at(statement.span))?;
+            if !scope.replaced.is_empty() {
+                self.solver.forget(&std::mem::take(&mut scope.replaced));
+            }
         }
         self.state.scope = scope;
         match (own, earlier) {
@@ -51,7 +58,6 @@ impl Session {
         if let StatementKind::Import(name) = &statement.kind {
             let path = files::resolve(folder, name);
             self.import(scope, &path)?;
-            self.pass_on_notes(console)?;
             let whole = Value::text(&std::path::absolute(&path).unwrap_or(path).to_string_lossy());
             let (quoted, _) = whole.spelled(Style::Unicode, usize::MAX);
             self.state.journal.push(Entry::Rewritten(format!("import {quoted}")));

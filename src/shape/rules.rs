@@ -6,7 +6,7 @@ use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
 use super::term::{Op, Step, Term};
 use crate::base::{Result, Span};
-use crate::interp::Host;
+use crate::interp::{self, Host};
 use crate::ir::{self, Collection, Kind, Target};
 use crate::value::{Ruleset, Value};
 
@@ -77,6 +77,12 @@ impl Rules {
             rules.endings.push(part(specialiser.bool(&mut scope, condition), condition.span)?);
         }
         for rule in &game.moves {
+            if let Target::Value(target) = &rule.target
+                && interp::may_sum_positions(specialiser.host, &scope.owner, scope.known(), &rule.steps, target)?
+            {
+                rules.moves.push(Err(target.span));
+                continue;
+            }
             let mut moves = vec![];
             let done = specialiser.nest(&mut scope, &rule.steps, vec![], &mut |this, scope, steps| {
                 let (parts, is_built) = this.target(scope, ruleset, &rule.target, &before)?;

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::nodes::Node;
 use super::search::{Attempt, Halt};
-use crate::base::{Budget, Error, Fault, Result};
+use crate::base::{Budget, Error, Fault, Result, Set};
 
 /// For the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,8 +101,35 @@ impl Arena {
         Ok(verdict.map(|verdict| (verdict, remoteness)))
     }
 
+    /// Whether play from a lost position can reach `goal` while the winner moves only to lost positions. None if
+    /// `limit` positions do not tell.
+    pub fn can_return(&mut self, rules: &mut dyn Rules, lost: Node, goal: Node, limit: usize) -> Attempt<Option<bool>> {
+        // Each position comes with the verdict at the one before it.
+        let (mut pending, mut seen) = (VecDeque::from([(lost, Verdict::Win)]), Set::default());
+        // One endless branch must not hide a return that is near, so all are decided a little at a time.
+        let mut allowed = FIRST_ROUND.min(limit);
+        loop {
+            let mut undecided = VecDeque::new();
+            while let Some((node, before)) = pending.pop_front() {
+                rules.budget().tick()?;
+                match self.decide(rules, node, false, allowed)? {
+                    None => undecided.push_back((node, before)),
+                    Some((verdict, _)) if before == Verdict::Win && verdict != Verdict::Loss => {}
+                    Some(_) if node == goal => return Ok(Some(true)),
+                    Some(_) if !seen.insert(node) => {}
+                    Some(_) if seen.len() > limit => return Ok(None),
+                    Some((verdict, _)) => pending.extend(self.options(node).iter().map(|&next| (next, verdict))),
+                }
+            }
+            if undecided.is_empty() || allowed == limit {
+                return Ok(undecided.is_empty().then_some(false));
+            }
+            (pending, allowed) = (undecided, allowed.saturating_mul(16).min(limit));
+        }
+    }
+
     /// Of a node that has been expanded.
-    pub fn options(&self, node: Node) -> &[Node] {
+    fn options(&self, node: Node) -> &[Node] {
         let start = self.entries[node as usize].start as usize;
         &self.edges[start + 1..][..self.edges[start] as usize]
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Items, Linked, Value};
-use crate::base::{SourceId, stack, words};
+use crate::base::{Set, SourceId, stack, words};
 use crate::ir;
 use crate::theory::Canonical;
 
@@ -65,6 +65,16 @@ impl Ruleset {
     pub fn is_hackenbush(&self) -> bool {
         let unit = &self.definition().unit;
         unit.span.source == SourceId::PRELUDE && unit.globals.iter().any(|global| &*global.name == "hackenbush_cuts")
+    }
+
+    /// Whether its definition, or a function or ruleset among its parameters, has one of these identities.
+    pub fn rests_on(&self, definitions: &Set<u64>) -> bool {
+        let is_one = |parameter: &Value| match parameter {
+            Value::Definition(linked) => definitions.contains(&linked.id),
+            Value::Ruleset(ruleset) => stack::deep(|| ruleset.rests_on(definitions)),
+            _ => false,
+        };
+        definitions.contains(&self.definition().id) || self.parameters().iter().any(is_one)
     }
 
     pub fn is_same_allocation(&self, other: &Ruleset) -> bool {

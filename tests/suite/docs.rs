@@ -28,3 +28,18 @@ fn snippets_run_and_print_what_the_page_shows() {
     }
     assert!(ran > 0, "no snippet was found");
 }
+
+#[test]
+fn the_examples_of_plot_save_and_play_do_their_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let run_example = |name: &str, replies: &str| {
+        let help = run_in(folder.path(), &[], &format!(":help {name}")).output();
+        run_in(folder.path(), &["--ascii", "-e", help.split_once("example: ").unwrap().1], replies).output()
+    };
+    // Up to 20, Wythoff's game has the P-position (0, 0) and eight pairs, from (1, 2) to (12, 20).
+    assert_eq!(run_example("plot", "").matches('*').count(), 17);
+    run_example("save", "");
+    let table = fs::read_to_string(folder.path().join("wythoff.csv")).unwrap();
+    assert_eq!(table.lines().nth(2), Some("1,1,2,0,4,5,3,7,8,6,10"));
+    assert!(run_example("play", "2\n").contains("The program moves to Nim(1) + Nim(4) + Nim(5)."));
+}

@@ -7,7 +7,7 @@ use crate::runner::{files, root};
 /// Lowest first. A layer may use only itself and those before it.
 const LAYERS: &[&str] = &[
     "base", "builtin", "theory", "syntax", "ir", "value", "interp", "shape", "jit", "solve", "prove", "prelude",
-    "session", "render", "cli", "api",
+    "session", "render", "system", "cli", "api",
 ];
 
 /// The first segment of each path that starts at `crate::`, those in a `crate::{…}` group too.

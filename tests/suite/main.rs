@@ -12,6 +12,7 @@ mod graphs;
 mod lanes;
 mod language;
 mod layering;
+mod limits;
 mod native;
 mod partizan;
 mod play;

@@ -392,6 +392,7 @@ fn a_memory_bound_ends_compiled_code() {
 #[test]
 fn an_interrupt_ends_compiled_code() {
     use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
 
     for program in ENDLESS {
@@ -408,7 +409,8 @@ fn an_interrupt_ends_compiled_code() {
         std::thread::sleep(std::time::Duration::from_millis(300));
         // SAFETY: this passes no memory, and the child has not been waited for, so the id is still its own.
         assert_eq!(unsafe { libc::kill(child.id().try_into().unwrap(), libc::SIGINT) }, 0);
-        assert_eq!(child.wait().unwrap().code(), Some(130), "{program}");
+        // A shell stops its loop only if the process dies by the signal.
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT), "{program}");
     }
 }
 

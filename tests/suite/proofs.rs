@@ -407,3 +407,15 @@ fn a_range_that_ends_at_the_largest_word_is_not_endless() {
         script(&format!("prove n <= 2^63 - 1 for m in naturals for n in {cases}")).fails(3, "undecided");
     }
 }
+
+#[test]
+fn a_claim_may_ask_about_a_game_inside_a_fold() {
+    let game = "game G(a, b) { reduce a, b }";
+    script(&format!("{game}; prove any(outcome(G(x, z)) == P for z <= x) for x in naturals")).output();
+    script(&format!("{game}; prove any(outcome(G(x, z)) == P for z < x) for x in naturals")).fails(1, "x = 0");
+}
+
+#[test]
+fn an_endless_loop_inside_a_clause_is_not_cut_short() {
+    script("prove x < 0 for x in naturals if not any(k > x for k in naturals)").fails(2, "no case");
+}

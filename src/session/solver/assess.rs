@@ -70,7 +70,7 @@ impl Solver {
         }
         if let Some(position) = game.position().filter(|position| self.is_beyond_tables(position)) {
             // Few of the positions below it may be reachable.
-            match self.try_grundy(game, POSITIONS_BEFORE_AN_AUTOMATON) {
+            match self.try_grundy(game, self.budget.threshold(POSITIONS_BEFORE_AN_AUTOMATON)) {
                 Err(Halt::Spent) => {}
                 Err(Halt::Error(error)) if error.fault != Fault::Size => return Err(error.into()),
                 Ok(assessment) => return Ok(assessment),

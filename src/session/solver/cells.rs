@@ -90,7 +90,9 @@ impl CellRules for Runner<'_> {
     fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>> {
         let Runner { rules, compiled, .. } = self;
         compiled.interpreted += 1;
-        if compiled.constraints.is_empty() && compiled.interpreted > STEPS_BEFORE_COMPILING {
+        if compiled.constraints.is_empty()
+            && compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
+        {
             let terms = rules.clamps.iter().map(|(_, bound)| bound).chain(&rules.requires);
             let compile = |term| Scalar::compile(term, rules.vars[..rules.arity].to_vec(), rules.vars.len());
             compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
@@ -114,7 +116,7 @@ impl CellRules for Runner<'_> {
 
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
         let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
-        if self.compiled.interpreted > STEPS_BEFORE_COMPILING
+        if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
             && let Some(kernel) = self.compiled.kernel(self.rules, self.other_rules, layout, storage)
         {
             return kernel.run(

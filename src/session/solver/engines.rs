@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Solver;
 use super::dense::{Dense, Question};
 use super::theorems::Theorem;
-use crate::base::{Map, Result, Span};
+use crate::base::{Map, Result, Set, Span};
 use crate::interp;
 use crate::jit::Generator;
 use crate::shape::{self, Rules};
@@ -118,6 +118,17 @@ impl Engines {
         let since = std::mem::replace(&mut self.reported, self.clock);
         self.latest = None;
         (0..self.entries.len()).filter(|&index| self[index].last_use > since).collect()
+    }
+
+    /// Frees the tables of replaced definitions. Gives whether most of what the searches have met was theirs.
+    pub fn forget(&mut self, replaced: &Set<u64>) -> bool {
+        let (all, mut theirs) = (self.all().map(|entry| entry.searched).sum::<u64>(), 0);
+        for entry in self.entries.iter_mut().filter(|entry| entry.ruleset.rests_on(replaced)) {
+            self.bytes -= std::mem::take(&mut entry.bytes);
+            theirs += std::mem::take(&mut entry.searched);
+            (entry.engine, entry.generators, entry.theorems) = Default::default();
+        }
+        2 * theirs > all
     }
 
     /// Puts an engine back after its work. A sweep over many rulesets keeps only the tables that it used last.

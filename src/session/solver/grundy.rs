@@ -67,7 +67,7 @@ impl Solver {
             return Ok(value);
         }
         if allowed > POSITIONS_BEFORE_AN_AUTOMATON && self.is_beyond_tables(position) {
-            match self.search_grundy(position, POSITIONS_BEFORE_AN_AUTOMATON) {
+            match self.search_grundy(position, self.budget.threshold(POSITIONS_BEFORE_AN_AUTOMATON)) {
                 Err(Halt::Spent) => {}
                 attempt => return attempt.map(Value::from),
             }

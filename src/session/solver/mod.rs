@@ -28,6 +28,7 @@ mod views;
 mod wholes;
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use dense::Question;
 use engines::Engines;
@@ -36,7 +37,7 @@ pub use proofs::Decision;
 use space::Space;
 use stats::Report;
 
-use crate::base::{Budget, Crew, Error, Fault, Flow, Result, Set, Span, stack};
+use crate::base::{Budget, Crew, Flow, Result, Set, Span, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
 use crate::ir::{Notation, Step};
@@ -52,6 +53,8 @@ pub struct Solver {
     interpreted_loops: Set<(u64, Span)>,
     /// On loops, and from other threads.
     reports: Vec<Report>,
+    /// For the user. They are sorted, so that their order does not depend on the threads.
+    pub notes: BTreeSet<String>,
     calls: Calls,
     engines: Engines,
     space: Space,
@@ -68,6 +71,7 @@ impl Solver {
             crew,
             interpreted_loops: Set::default(),
             reports: vec![],
+            notes: BTreeSet::new(),
             calls: Calls::default(),
             engines: Engines::default(),
             space: Space::default(),
@@ -76,12 +80,20 @@ impl Solver {
         }
     }
 
-    /// Frees what was computed if the memory has run out, so that the next input has room.
-    pub fn recover_from(&mut self, error: &Error) {
-        if error.fault == Fault::Resources {
+    /// Frees all that was computed, but for the reports on it.
+    pub fn clear(&mut self) {
+        self.reports = self.take_reports();
+        (self.calls, self.engines, self.space, self.forms) = Default::default();
+    }
+
+    /// Frees what was computed for the definitions with these identities.
+    pub fn forget(&mut self, replaced: &Set<u64>) {
+        self.calls.forget(replaced);
+        if self.engines.all().any(|entry| entry.ruleset.rests_on(replaced)) {
             self.reports = self.take_reports();
-            self.calls.forget();
-            (self.engines, self.space, self.forms) = Default::default();
+            if self.engines.forget(replaced) {
+                self.space = Space::default();
+            }
         }
     }
 

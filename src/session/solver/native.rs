@@ -150,7 +150,7 @@ impl Solver {
     pub(super) fn generator(&mut self, index: usize, position: &Position) -> Result<Option<Prepared>> {
         let entry = &mut self.engines[index];
         entry.searched += 1;
-        if self.plain || entry.searched < POSITIONS_BEFORE_COMPILING {
+        if self.plain || entry.searched < self.budget.threshold(POSITIONS_BEFORE_COMPILING) {
             return Ok(None);
         }
         let Some(cell) = shape::entries(&position.coords).filter(|cell| (1..=MAX_ENTRIES).contains(&cell.len())) else {

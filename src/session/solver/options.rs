@@ -1,7 +1,7 @@
 //! Options and winning moves, as whole games.
 
 use super::Solver;
-use super::assess::Assessment;
+use super::assess::{Assessment, DEFAULT_LIMIT};
 use super::engines::Engine;
 use crate::base::{Error, Fault, Flow, Result, Set, stack};
 use crate::interp;
@@ -25,12 +25,14 @@ pub struct Extent {
     pub moves: usize,
     /// How many options may be looked at.
     pub looks: usize,
+    /// How many positions may go into showing that a move cannot be undone.
+    pub positions: usize,
     /// Whether an option that cannot be decided is an error, rather than the end of the list.
     pub is_strict: bool,
 }
 
 impl Extent {
-    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX, is_strict: true };
+    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX, positions: DEFAULT_LIMIT, is_strict: true };
 }
 
 /// What a term must become for the move to win.
@@ -140,7 +142,8 @@ impl Solver {
                 let wins = match &aim {
                     Aim::Grundy(size) => this.grundy(&option)? == *size,
                     Aim::Form(bound) => this.form(&option).and_then(|form| this.is_as_good(player, form, *bound))?,
-                    Aim::Loss => match this.wins_by_play(game, &total, &game.replacing(index, &option), player) {
+                    Aim::Loss => match this.wins_by_play(game, &total, &game.replacing(index, &option), player, extent)
+                    {
                         Err(error) if error.fault == Fault::Size && !extent.is_strict => return Ok(Flow::Stop),
                         wins => wins?,
                     },
@@ -184,14 +187,21 @@ impl Solver {
         })
     }
 
-    fn wins_by_play(&mut self, game: &Game, total: &Assessment, option: &Game, player: Player) -> Result<bool> {
+    fn wins_by_play(
+        &mut self,
+        game: &Game,
+        total: &Assessment,
+        option: &Game,
+        player: Player,
+        extent: Extent,
+    ) -> Result<bool> {
         let after = self.assess(option, None)?;
         if self.verdict(&after, player.other())? != Verdict::Loss {
             return Ok(false);
         }
         // Only where both came from the retrograde analysis can the option lie on a cycle.
         if matches!((total, after), (Assessment::Verdict(_), Assessment::Verdict(_))) {
-            self.makes_progress(game, option)
+            self.makes_progress(game, option, extent.positions)
         } else {
             Ok(true)
         }

@@ -1,18 +1,19 @@
 //! The `period` question.
 
 use super::Solver;
-use crate::base::{Error, Map, Result};
+use crate::base::{Error, Map, Result, words};
 use crate::builtin::Builtin;
 use crate::interp::{self, Constraints, Host};
 use crate::shape::HeapRules;
 use crate::solve::period::{self, Period};
 use crate::value::{Detail, Record, Ruleset, Value};
 
+const FIRST_LOOK: usize = 1000;
+
 /// The largest heap that is looked at when no limit is given: the dearer a value is, the fewer.
 fn default_limit(rules: Option<&HeapRules>) -> usize {
     match rules {
-        Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 2) => 1000,
-        Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 1) => 50_000,
+        Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 1) => 100_000,
         Some(_) => 2_000_000,
         None => 1000,
     }
@@ -57,6 +58,24 @@ impl Solver {
             return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
                 .hint("take the period of a list: `period([outcome(G(n)) for n <= 200])`"));
         }
+        let rules = self.heap_rules(ruleset)?;
+        let last = limit.unwrap_or_else(|| default_limit(rules.as_ref()));
+        // Splits into three are so dear that the first period to show is taken, though it is not proved.
+        let is_dear = matches!(&rules, Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 2));
+        let mut heaps = if is_dear && limit.is_none() { FIRST_LOOK } else { last };
+        let mut found = self.period_up_to(ruleset, heaps)?;
+        while found == Value::None && heaps < last {
+            heaps = last.min(2 * heaps);
+            found = self.period_up_to(ruleset, heaps)?;
+        }
+        if found == Value::None && limit.is_none() {
+            let (game, last) = (ruleset.brief(), words::grouped(last as u64));
+            self.notes.insert(format!("no period of {game} shows up to the heap {last}; `limit:` sets another limit"));
+        }
+        Ok(found)
+    }
+
+    fn period_up_to(&mut self, ruleset: &Ruleset, limit: usize) -> Result<Value> {
         let (proved, values) = self.seek_period(ruleset, limit)?;
         if proved.is_some() {
             return Ok(record(proved, true));
@@ -68,9 +87,9 @@ impl Solver {
     }
 
     /// The first values, up to the limit or until they prove a period.
-    fn seek_period(&mut self, ruleset: &Ruleset, limit: Option<usize>) -> Result<(Option<Period>, Vec<Option<u32>>)> {
+    fn seek_period(&mut self, ruleset: &Ruleset, limit: usize) -> Result<(Option<Period>, Vec<Option<u32>>)> {
         let rules = self.heap_rules(ruleset)?;
-        let count = limit.unwrap_or_else(|| default_limit(rules.as_ref())) + 1;
+        let count = limit + 1;
         let (mut proved, mut values) = (None, vec![]);
         while proved.is_none() && values.len() < count {
             let next = (values.len() + values.len() / 4 + 32).min(count);
@@ -88,7 +107,7 @@ impl Solver {
         if !self.heap_rules(ruleset)?.is_some_and(|rules| period::is_provable(&rules)) {
             return Ok(None);
         }
-        let (proved, values) = self.seek_period(ruleset, Some(LIMIT))?;
+        let (proved, values) = self.seek_period(ruleset, LIMIT)?;
         Ok(proved.map(|proved| (proved, values.into_iter().flatten().collect())))
     }
 

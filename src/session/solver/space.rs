@@ -126,10 +126,14 @@ impl Solver {
     }
 
     pub(super) fn game_of(&self, node: Node) -> Game {
-        Game::sum(self.space.parts(node).into_iter().map(|part| match self.part_of(part) {
+        let term = |part| match self.part_of(part) {
             Part::Position(position) => position.into(),
             Part::Other(term) => term,
-        }))
+        };
+        // The order of the nodes depends on what was asked before.
+        let mut terms: Vec<Term> = self.space.parts(node).into_iter().map(term).collect();
+        terms.sort();
+        Game::sum(terms)
     }
 
     fn push_parts(&mut self, game: &Game, parts: &mut impl Extend<Node>) -> Result<()> {

@@ -85,6 +85,9 @@ impl Solver {
                 }
                 _ => {}
             }
+            if entry.theorems.iter().flatten().any(Option::is_some) {
+                report("proved automaton".into(), 0, 0, None);
+            }
             if entry.searched > 0 {
                 let moves = if entry.generators.values().any(Option::is_some) { "native" } else { "interpreted" };
                 let name = if entry.is_loopy { "retrograde analysis" } else { "search" };

@@ -11,6 +11,8 @@ use crate::value::{Game, Position, Ruleset};
 
 /// A table this small is filled without a second thought.
 const SMALL: usize = 1 << 10;
+/// Even an eager run searches first where a table would be larger, as for one huge position.
+const SMALL_IF_EAGER: usize = 1 << 16;
 /// A table pays once the search has met one position for this many cells.
 const CELLS_A_POSITION: usize = 128;
 /// A loop that walks off the end of a table has this fraction more filled, so that it seldom does.
@@ -40,7 +42,8 @@ impl Solver {
             if !self.budget.has_room(bytes) || (!dense.ends && more / CELLS_A_POSITION > allowed.max(SMALL)) {
                 return Ok(None);
             }
-            if !is_wanted && more > SMALL.max(dense.searched * CELLS_A_POSITION) {
+            let is_sparse = more > SMALL.max(dense.searched * CELLS_A_POSITION);
+            if !is_wanted && is_sparse && (self.budget.threshold(true) || more > SMALL_IF_EAGER) {
                 if allowed == 0 {
                     dense.searched += 1;
                     return Ok(None);

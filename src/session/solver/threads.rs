@@ -1,16 +1,26 @@
 //! Runs the jobs of a sweep on several threads, and hands their results over in order.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::Solver;
-use crate::base::{Crew, Flow, Map, Result, stack};
+use crate::base::{Crew, Fault, Flow, Map, Result, stack};
 use crate::interp::{Frame, Job, JobTaker};
 use crate::value::{Linked, Value};
 
 /// How often the waiting thread looks at the clock and at Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(20);
+
+/// Stops the workers when the sweep ends, by a panic too.
+struct Cancel<'a>(&'a AtomicBool);
+
+impl Drop for Cancel<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
 
 impl Solver {
     pub(super) fn run_jobs(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {
@@ -35,7 +45,8 @@ impl Solver {
                         break done;
                     }
                     match receiver.recv_timeout(PATIENCE) {
-                        Ok((index, done, reports)) => {
+                        Ok((index, done, reports, notes)) => {
+                            this.notes.extend::<BTreeSet<_>>(notes);
                             early.insert(index, done);
                             this.reports.extend::<Vec<_>>(reports);
                         }
@@ -62,15 +73,21 @@ impl Solver {
                         {
                             let done =
                                 stack::roomy(|| job(&mut Frame::with_slots(&mut solver, owner, cases[index].clone())));
-                            done.as_ref().err().inspect(|error| solver.recover_from(error));
+                            if done.as_ref().is_err_and(|error| error.fault == Fault::Resources) {
+                                solver.clear();
+                            }
                             // Nobody listens any more once the sweep has stopped.
-                            let _ = sender.send((index, done.ok(), solver.take_reports()));
+                            let _ = sender.send((
+                                index,
+                                done.ok(),
+                                solver.take_reports(),
+                                std::mem::take(&mut solver.notes),
+                            ));
                         }
                     });
                 }
-                let flow = hand_over(self);
-                cancel.store(true, Ordering::Relaxed);
-                flow
+                let _cancel = Cancel(&cancel);
+                hand_over(self)
             }),
         };
         self.crew = crew;

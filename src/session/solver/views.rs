@@ -9,17 +9,20 @@ use crate::session::Worth;
 use crate::theory::Player;
 use crate::value::{Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Value};
 
+/// Where the outcome of a cell came without its value, this many positions go into looking for one.
+const POSITIONS_FOR_A_CELL: usize = 5_000_000;
+
 impl Solver {
     pub(super) fn graph(&mut self, start: Game) -> Result<Value> {
         let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
         let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
         let is_puzzle = games[0].puzzle().is_some();
-        let is_partizan =
-            !self.is_impartial(&games[0]) || (!is_puzzle && matches!(self.worth(&games[0])?, Worth::Value(_)));
+        let is_partizan = !self.is_impartial(&games[0])
+            || (!is_puzzle && matches!(self.worth_within(&games[0], usize::MAX)?, Some(Worth::Value(_))));
         while let Some(game) = games.get(nodes.len()).cloned() {
             let (outcome, value) = match game.position().filter(|_| is_puzzle) {
                 Some(position) => (None, self.is_goal(position)?.then(|| Value::text("goal")).into()),
-                None => (Some(self.outcome(&game, None)?), self.entry(&game, is_partizan)?),
+                None => (Some(self.outcome(&game, None)?), self.entry(&game, is_partizan, &mut { usize::MAX })?),
             };
             let mut options_of = |player| {
                 let number = |option: Game| {
@@ -57,13 +60,26 @@ impl Solver {
             .reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
         let largest = |axis: &Axis| axis.ticks.iter().max().and_then(Value::small);
         self.expect(ruleset, &axes.iter().map(largest).collect::<Vec<_>>());
-        let cells = self.cells(ruleset, &axes, &mut Coords::new(), &mut Constraints::of(ruleset))?;
+        let mut allowed = POSITIONS_FOR_A_CELL;
+        let cells = self.cells(ruleset, &axes, &mut Coords::new(), &mut Constraints::of(ruleset), &mut allowed)?;
+        if allowed == 0 {
+            let limit = words::plural(POSITIONS_FOR_A_CELL, "position");
+            self.notes.insert(format!(
+                "the table of {} shows outcomes where the limit of {limit} was reached before a value",
+                ruleset.brief()
+            ));
+        }
         Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))
     }
 
     /// A value as a graph or table shows it: where the whole is partizan, even a nimber is a canonical form.
-    fn entry(&mut self, game: &Game, is_partizan: bool) -> Result<Value> {
-        Ok(match self.worth(game)? {
+    /// Once `allowed` positions have not been enough, it becomes 0, as play may have no end.
+    fn entry(&mut self, game: &Game, is_partizan: bool, allowed: &mut usize) -> Result<Value> {
+        let Some(worth) = self.worth_within(game, *allowed)? else {
+            *allowed = 0;
+            return Ok(Value::None);
+        };
+        Ok(match worth {
             Worth::Grundy(size) if is_partizan => self.nimber(&size).map(|form| self.exported(form))?,
             worth => worth.value(),
         })
@@ -76,6 +92,7 @@ impl Solver {
         axes: &[Axis],
         coords: &mut Coords,
         constraints: &mut Constraints,
+        allowed: &mut usize,
     ) -> Result<Value> {
         let Some(axis) = axes.get(coords.len()) else {
             let mut position = ruleset.at(coords.iter().cloned());
@@ -86,7 +103,7 @@ impl Solver {
             }
             // A game without a value still has an outcome to show.
             let game = Value::from(ruleset.game_at(position.coords)).as_contest()?;
-            return match self.entry(&game, ruleset.rules().is_partizan)? {
+            return match self.entry(&game, ruleset.rules().is_partizan, allowed)? {
                 Value::None => self.outcome(&game, None).map(Value::Outcome),
                 value => Ok(value),
             };
@@ -95,7 +112,7 @@ impl Solver {
         for tick in &axis.ticks {
             self.budget.tick()?;
             coords.push(tick.clone());
-            cells.push(self.cells(ruleset, axes, coords, constraints)?);
+            cells.push(self.cells(ruleset, axes, coords, constraints, allowed)?);
             coords.pop();
         }
         Ok(if axis.ranges { Value::list(cells) } else { cells.swap_remove(0) })

@@ -2,16 +2,13 @@
 
 use super::Solver;
 use super::assess::{DEFAULT_LIMIT, limit_reached};
-use crate::base::{Budget, Error, Result, Set};
+use crate::base::{Budget, Error, Result};
 use crate::ir::Ending;
 use crate::solve::arena::{self, Arena, Verdict};
 use crate::solve::nodes::Node;
 use crate::solve::search::{self, Attempt, BAR, Halt, Memo, Search};
 use crate::theory::{Player, nimber};
 use crate::value::Game;
-
-/// How far a move is followed to see whether the loser can force a return.
-const RETURN_LIMIT: usize = 200_000;
 
 impl Solver {
     /// What the rules declare of a node.
@@ -94,30 +91,22 @@ impl Solver {
         })
     }
 
-    /// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone.
-    pub(super) fn makes_progress(&mut self, game: &Game, option: &Game) -> Result<bool> {
+    /// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone. An error
+    /// if `limit` positions do not tell.
+    pub(super) fn makes_progress(&mut self, game: &Game, option: &Game, limit: usize) -> Result<bool> {
+        if let Some(position) = game.position()
+            && self.examined(&position.ruleset).map(|index| self.engines[index].ends)?
+        {
+            return Ok(true);
+        }
         let attempt = self.with_arena(game.is_misere(), |arena, play| {
             let (from, to) = (play.solver.whole_node(game)?, play.solver.whole_node(option)?);
-            let mut remoteness = |node| {
-                arena.decide(play, node, true, DEFAULT_LIMIT)?.ok_or_else(|| Halt::from(limit_reached(DEFAULT_LIMIT)))
-            };
+            let mut remoteness =
+                |node| arena.decide(play, node, true, limit)?.ok_or_else(|| Halt::from(limit_reached(limit)));
             if remoteness(to)?.1 < remoteness(from)?.1 {
                 return Ok(true);
             }
-            let (mut pending, mut seen) = (vec![(to, Verdict::Loss)], Set::default());
-            while let Some((node, verdict)) = pending.pop() {
-                for next in arena.options(node).to_vec() {
-                    match arena.decide(play, next, false, RETURN_LIMIT)? {
-                        Some((after, _)) if verdict == Verdict::Win && after != Verdict::Loss => {}
-                        Some((after, _)) if next != from => pending.extend(seen.insert(next).then_some((next, after))),
-                        _ => return Ok(false),
-                    }
-                }
-                if seen.len() > RETURN_LIMIT && play.solver.space.len() > DEFAULT_LIMIT / 16 {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
+            Ok(!arena.can_return(play, to, from, limit)?.ok_or_else(|| limit_reached(limit))?)
         });
         attempt.map_err(|halt| self.explain_halt(halt))
     }

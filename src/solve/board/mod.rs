@@ -41,8 +41,8 @@ use crate::base::{Budget, Crew, Fault, Result};
 use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
 
-/// A search gets help from other threads after this many steps. In tests, small boards get it too.
-const STEPS_ALONE: u64 = if cfg!(test) { 1 } else { 2_000_000 };
+/// A search gets help from other threads after this many steps.
+const STEPS_ALONE: u64 = 2_000_000;
 
 /// One ruleset's engine, with all that it has solved.
 ///
@@ -130,11 +130,13 @@ impl<const N: usize> Solver for Engine<N> {
         if helpers == 0 {
             return self.search(&parts, None, budget);
         }
-        let trial = budget.begin_trial(STEPS_ALONE);
-        let alone = self.search(&parts, None, budget);
-        budget.end_trial(trial)?;
-        if !matches!(&alone, Err(Halt::Failed(error)) if error.fault == Fault::Allowance) {
-            return alone;
+        if budget.threshold(STEPS_ALONE) > 0 {
+            let trial = budget.begin_trial(STEPS_ALONE);
+            let alone = self.search(&parts, None, budget);
+            budget.end_trial(trial)?;
+            if !matches!(&alone, Err(Halt::Failed(error)) if error.fault == Fault::Allowance) {
+                return alone;
+            }
         }
         self.threads = 1 + helpers;
         let (claims, is_over) = (Claims::new(), Arc::new(AtomicBool::new(false)));

@@ -8,7 +8,7 @@ use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
 
 fn budget() -> Budget {
-    Budget::new(Limits::default())
+    Budget::new(Limits { is_eager: true, ..Limits::default() })
 }
 
 fn board(text: &str) -> (usize, Vec<char>) {

@@ -70,8 +70,10 @@ impl Ahead {
 
     /// Whether a block should start at this cell.
     #[inline]
-    pub fn is_due(&self, here: usize, largest: u32) -> bool {
-        here >= self.block.end && self.spent > STEPS_BEFORE_LANES && self.cost > LEAST_COST + u64::from(largest) / 32
+    pub fn is_due(&self, here: usize, largest: u32, budget: &Budget) -> bool {
+        here >= self.block.end
+            && self.spent >= budget.threshold(STEPS_BEFORE_LANES)
+            && self.cost >= budget.threshold(LEAST_COST + u64::from(largest) / 32)
     }
 
     /// Marks a block at the start of `wanted`, or such of its cells as native code can do.
@@ -113,7 +115,8 @@ impl Ahead {
     }
 
     fn helpers(&self, wanted: usize, cells: &Cells, rules: &dyn CellRules) -> usize {
-        let threads = self.cost * wanted.min(SHARED_BLOCK) as u64 / STEPS_A_THREAD;
+        let steps = self.cost * wanted.min(SHARED_BLOCK) as u64;
+        let threads = steps.checked_div(rules.budget().threshold(STEPS_A_THREAD)).unwrap_or(u64::MAX);
         let helpers = rules.crew().helpers(rules.budget()).min(threads.saturating_sub(1) as usize);
         // The stand-ins of a long block need cells of two bytes. That must not be what fills the memory.
         let may_widen = || cells.bytes() > cells.len() || 8 * cells.len() < rules.budget().max_memory();

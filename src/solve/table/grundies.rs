@@ -119,7 +119,7 @@ impl Grundies {
         if !self.has_other_moves {
             return Ok(self.lines.sets().mex(lines, None));
         }
-        if self.ahead.is_due(here, self.cells.largest()) {
+        if self.ahead.is_due(here, self.cells.largest(), rules.budget()) {
             let Grundies { layout, cells, constraints, ahead, goal, .. } = self;
             ahead.look(here..cells.len().max(*goal), Behind { layout, cells, constraints }, rules)?;
         }
