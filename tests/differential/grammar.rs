@@ -1,0 +1,131 @@
+//! Reads `programs.grammar`, which describes its own format, and writes programs from it.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+/// A rule that is nested in itself this often takes its first alternative.
+const MAX_NESTING: usize = 3;
+
+pub struct Family {
+    pub name: &'static str,
+    /// The family whose rules it has where it has none of its own.
+    parent: Option<&'static str>,
+    /// Each alternative stands as often as its weight says.
+    rules: BTreeMap<&'static str, Vec<&'static str>>,
+}
+
+pub struct Grammar(Vec<Family>);
+
+/// The choices that make one program. A smaller number is a simpler choice, and a missing one is 0.
+pub type Choices = Vec<usize>;
+
+impl Grammar {
+    pub fn read(text: &'static str) -> Grammar {
+        let (mut families, mut rule) = (Vec::<Family>::new(), "");
+        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            if let Some(heading) = line.strip_prefix('[') {
+                let mut names = heading.trim_end_matches(']').split(": ");
+                families.push(Family { name: names.next().unwrap(), parent: names.next(), rules: BTreeMap::new() });
+                continue;
+            }
+            let alternatives;
+            (rule, alternatives) = match line.strip_prefix("  ") {
+                Some(more) => (rule, more),
+                None => line.split_once(':').expect("a rule starts with its name"),
+            };
+            let listed = families.last_mut().expect("a rule is in a family").rules.entry(rule).or_default();
+            for alternative in alternatives.split(" ¦ ").map(str::trim).filter(|text| !text.is_empty()) {
+                let weighted =
+                    alternative.split_once("× ").and_then(|(weight, rest)| Some((weight.parse().ok()?, rest)));
+                let (weight, text) = weighted.unwrap_or((1, alternative));
+                listed.extend(std::iter::repeat_n(if text == "ε" { "" } else { text }, weight));
+            }
+        }
+        Grammar(families)
+    }
+
+    /// The families that are run, each with the lines of `--stats` that it aims at.
+    pub fn families(&self) -> impl Iterator<Item = (&Family, &[&'static str])> {
+        self.0.iter().filter_map(|family| Some((family, &family.rules.get("aims")?[..])))
+    }
+
+    fn alternatives<'g>(&'g self, family: &'g Family, rule: &str) -> &'g [&'static str] {
+        family.rules.get(rule).map_or_else(
+            || {
+                let parent = self.0.iter().find(|other| Some(other.name) == family.parent);
+                self.alternatives(parent.unwrap_or_else(|| panic!("there is no rule `{rule}`")), rule)
+            },
+            |own| own,
+        )
+    }
+
+    pub fn random(&self, family: &Family, seed: u64) -> (String, Choices) {
+        let mut rng = Rng::with_seed(seed);
+        self.write(family, &mut |count| rng.usize(..count))
+    }
+
+    pub fn replay(&self, family: &Family, choices: &[usize]) -> (String, Choices) {
+        let mut choices = choices.iter();
+        self.write(family, &mut |count| choices.next().map_or(0, |choice| choice % count))
+    }
+
+    fn write(&self, family: &Family, choose: &mut dyn FnMut(usize) -> usize) -> (String, Choices) {
+        let mut writer = Writer { grammar: self, family, choose, made: vec![], open: vec![], kept: BTreeMap::new() };
+        (writer.rule("program", &[]).replace(" ¶ ", "\n").replace('¶', "\n"), writer.made)
+    }
+}
+
+struct Writer<'a> {
+    grammar: &'a Grammar,
+    family: &'a Family,
+    choose: &'a mut dyn FnMut(usize) -> usize,
+    made: Choices,
+    /// The rules being expanded.
+    open: Vec<&'static str>,
+    kept: BTreeMap<&'static str, String>,
+}
+
+impl Writer<'_> {
+    fn pick(&mut self, among: &[&'static str]) -> &'static str {
+        let choice = (self.choose)(among.len());
+        self.made.push(choice);
+        among[choice]
+    }
+
+    fn rule(&mut self, name: &'static str, scope: &[&'static str]) -> String {
+        if name == "var" {
+            return if scope.is_empty() { "2" } else { self.pick(scope) }.to_owned();
+        }
+        let alternatives = self.grammar.alternatives(self.family, name);
+        let is_deep = self.open.iter().filter(|open| **open == name).count() + 1 >= MAX_NESTING;
+        let template = if is_deep { alternatives[0] } else { self.pick(alternatives) };
+        self.open.push(name);
+        let text = self.fill(template, scope);
+        self.open.pop();
+        text
+    }
+
+    fn fill(&mut self, mut template: &'static str, scope: &[&'static str]) -> String {
+        let mut text = String::new();
+        while let Some(start) = template.find(['$', '@']) {
+            let (is_kept, rest) = (template[start..].starts_with('@'), &template[start + 1..]);
+            text += &template[..start];
+            let name;
+            (name, template) =
+                rest.split_at(rest.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(rest.len()));
+            let mut scope = scope.to_vec();
+            if let Some(names) = template.strip_prefix('‹') {
+                let added;
+                (added, template) = names.split_once('›').expect("a list of variables is closed");
+                scope.extend(added.split(' '));
+            }
+            let expansion = self.kept.get(name).filter(|_| is_kept).cloned().unwrap_or_else(|| self.rule(name, &scope));
+            text += &expansion;
+            if is_kept {
+                self.kept.insert(name, expansion);
+            }
+        }
+        text + template
+    }
+}

@@ -1,0 +1,86 @@
+//! Seeded random programs write the same under every engine.
+//!
+//! | variable | meaning |
+//! |---|---|
+//! | `SPRAGUE_PROGRAMS` | how many programs to run in all, shared evenly among the families |
+//! | `SPRAGUE_SEED` | the seed of each family's first program |
+//! | `SPRAGUE_FAMILY` | the one family to run |
+//! | `SPRAGUE` | the binary, if not the one just built |
+
+mod grammar;
+mod runs;
+mod shrink;
+
+use std::sync::Mutex;
+use std::{env, fs, thread};
+
+use grammar::{Family, Grammar};
+use runs::compare;
+use shrink::shrink;
+
+const GRAMMAR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/programs.grammar");
+const PROGRAMS_A_FAMILY: u64 = 40;
+const BATCH: usize = 200;
+
+fn setting(name: &str) -> Option<u64> {
+    env::var(name).ok().map(|text| text.parse().expect("the setting is a number"))
+}
+
+/// Gives a line on what ran, or what is wrong.
+fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) -> Result<String, String> {
+    let (mut hits, mut errors, mut limits) = (vec![0; aims.len()], 0, 0);
+    for seeds in seeds.chunks(BATCH) {
+        let (programs, choices): (Vec<_>, Vec<_>) = seeds.iter().map(|&seed| grammar.random(family, seed)).unzip();
+        for ((found, choices), seed) in compare(&programs).into_iter().zip(choices).zip(seeds) {
+            if let Some(difference) = found.difference {
+                let first_bad = |programs: &[String]| compare(programs).iter().position(|one| one.difference.is_some());
+                let small = shrink(choices, |choices| grammar.replay(family, choices), first_bad);
+                let difference = compare(std::slice::from_ref(&small)).remove(0).difference.unwrap_or(difference);
+                return Err(format!("the engines differ at seed {seed}, shrunk to\n{small}\n{difference}"));
+            }
+            hits.iter_mut().zip(aims).for_each(|(count, aim)| *count += usize::from(found.stats.contains(aim)));
+            errors += usize::from(found.plain.has_error);
+            limits += usize::from(found.plain.reached_a_limit);
+        }
+    }
+    let paths: Vec<String> = aims.iter().zip(&hits).map(|(aim, count)| format!("`{aim}` in {count}")).collect();
+    let line = format!("{} programs, {errors} with an error, {limits} too large; {}", seeds.len(), paths.join(", "));
+    match hits.contains(&0) || 2 * (errors + limits) > seeds.len() {
+        true => Err(format!("a fast path never ran, or most programs gave no answer: {line}")),
+        false => Ok(line),
+    }
+}
+
+#[test]
+fn the_engines_agree() {
+    let grammar = Grammar::read(fs::read_to_string(GRAMMAR).unwrap().leak());
+    let is_wanted = |name: &str| env::var("SPRAGUE_FAMILY").ok().is_none_or(|wanted| wanted == name);
+    let families: Vec<_> = grammar.families().filter(|(family, _)| is_wanted(family.name)).collect();
+    let count = setting("SPRAGUE_PROGRAMS").map_or(PROGRAMS_A_FAMILY, |all| all.div_ceil(families.len() as u64));
+    let seeds: Vec<u64> = (setting("SPRAGUE_SEED").unwrap_or(0)..).take(count as usize).collect();
+    let (waiting, failed) = (Mutex::new(families.iter()), Mutex::new(vec![]));
+    let work = || {
+        while let Some((family, aims)) = { waiting.lock().map(|mut waiting| waiting.next()).unwrap() } {
+            let result = run_family(&grammar, family, aims, &seeds);
+            println!("{}: {}", family.name, result.as_ref().unwrap_or_else(|fault| fault));
+            failed.lock().unwrap().extend(result.is_err().then_some(family.name));
+        }
+    };
+    thread::scope(|scope| {
+        (0..thread::available_parallelism().map_or(1, usize::from)).for_each(|_| drop(scope.spawn(work)))
+    });
+    assert_eq!(failed.into_inner().unwrap(), [""; 0], "these families failed");
+}
+
+#[test]
+fn shrinking_keeps_only_what_matters() {
+    let grammar = Grammar::read("[only]\naims: none\nprogram: $n $n $n $n\nn: 1 ¦ 22 ¦ ($n + $n) ¦ 333");
+    let (family, _) = grammar.families().next().unwrap();
+    let (_, choices) = grammar.replay(family, &[1, 2, 1, 3, 1, 1]);
+    let small = shrink(
+        choices,
+        |choices| grammar.replay(family, choices),
+        |all| all.iter().position(|one| one.contains("333")),
+    );
+    assert_eq!(small.replace("333", "1"), "1 1 1 1");
+}

@@ -1,0 +1,107 @@
+//! Runs a batch of programs under each engine, and compares what they write.
+
+use std::io::{Read, Seek};
+use std::process::Command;
+use std::{env, fs};
+
+use serde_json::Value;
+
+const START: &str = "start of program";
+
+/// What one program wrote.
+#[derive(Default)]
+pub struct Transcript {
+    /// Results and errors, in order.
+    pub lines: Vec<String>,
+    pub stats: String,
+    /// It ran out of time, memory or room.
+    pub reached_a_limit: bool,
+    pub has_error: bool,
+}
+
+impl Transcript {
+    fn take(&mut self, line: &str) {
+        let json: Value = serde_json::from_str(line).unwrap_or_default();
+        match json["kind"].as_str() {
+            Some("stats") => self.stats += line,
+            Some("note" | "totals") => {}
+            Some("error") => {
+                self.reached_a_limit |= json["status"] == 3;
+                self.has_error |= json["status"] == 2;
+                // The line, the message and the status are the answer. Notes may show any one cycle or position.
+                self.lines.push(format!("line {}: {} (status {})", json["line"], json["message"], json["status"]));
+            }
+            _ => self.lines.push(line.to_owned()),
+        }
+    }
+}
+
+/// One process runs them all, each in a session of its own. After a crash, another goes on with the rest.
+fn transcripts(programs: &[String], engine: &str, timeout: &str) -> Vec<Transcript> {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, program) in programs.iter().enumerate() {
+        fs::write(folder.path().join(format!("{index:06}.game")), format!("print \"{START}\"; {program}")).unwrap();
+    }
+    let (mut log, mut text) = (tempfile::tempfile().unwrap(), String::new());
+    let status = Command::new(env::var_os("SPRAGUE").unwrap_or(env!("CARGO_BIN_EXE_sprague").into()))
+        .args(["test", "--json", "--stats", "--max-memory", "1G", "--timeout", timeout, "--engine", engine])
+        .arg(folder.path())
+        .stdout(log.try_clone().unwrap())
+        .stderr(log.try_clone().unwrap())
+        .status()
+        .unwrap();
+    log.rewind().and_then(|()| log.read_to_string(&mut text)).unwrap();
+    let mut all: Vec<Transcript> = vec![];
+    for line in text.lines() {
+        match all.last_mut() {
+            _ if line.contains("\"kind\":\"print\"") && line.contains(START) => all.push(Transcript::default()),
+            last => last.unwrap_or_else(|| panic!("{line}\n{}", programs[0])).take(line),
+        }
+    }
+    if !matches!(status.code(), Some(0 | 1)) {
+        all.last_mut().expect("a program has started").lines.push(format!("crashed: {status}"));
+        all.extend(
+            programs
+                .get(all.len()..)
+                .filter(|rest| !rest.is_empty())
+                .into_iter()
+                .flat_map(|rest| transcripts(rest, engine, timeout)),
+        );
+    }
+    let unparsed = || text.lines().find(|line| line.contains("\"kind\":\"error\"") && line.contains(", found `"));
+    assert_eq!(all.len(), programs.len(), "the grammar wrote a program that does not parse: {:?}", unparsed());
+    all
+}
+
+pub struct Comparison {
+    pub plain: Transcript,
+    /// The `--stats` of the eager run.
+    pub stats: String,
+    pub difference: Option<String>,
+}
+
+fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<String> {
+    let is_bug = |line: &&String| line.contains("internal error") || line.starts_with("crashed");
+    if let Some(line) = plain.lines.iter().chain(&fast.lines).find(is_bug) {
+        return Some(line.clone());
+    }
+    let compared = if plain.reached_a_limit { 0 } else { plain.lines.len().max(fast.lines.len()) };
+    let at = (0..compared).find(|&at| plain.lines.get(at) != fast.lines.get(at))?;
+    Some(format!("plain: {:?}\n{engine}: {:?}", plain.lines.get(at), fast.lines.get(at)))
+}
+
+/// The eager engine takes every fast path at once. The default one changes to them in the middle of its work.
+pub fn compare(programs: &[String]) -> Vec<Comparison> {
+    let plain = transcripts(programs, "plain", "1s");
+    // What the plain engine cannot finish is left out. The others get so much more time that reaching the limit is a hang.
+    let finished =
+        |(program, plain): (&String, &Transcript)| if plain.reached_a_limit { String::new() } else { program.clone() };
+    let programs: Vec<String> = programs.iter().zip(&plain).map(finished).collect();
+    let [eager, auto] = ["eager", "auto"].map(|engine| transcripts(&programs, engine, "60s"));
+    let compared = |(plain, (eager, auto)): (Transcript, (Transcript, Transcript))| Comparison {
+        difference: difference(&plain, &eager, "eager").or_else(|| difference(&plain, &auto, "auto")),
+        stats: eager.stats,
+        plain,
+    };
+    plain.into_iter().zip(eager.into_iter().zip(auto)).map(compared).collect()
+}
