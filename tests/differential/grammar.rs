@@ -51,13 +51,11 @@ impl Grammar {
     }
 
     fn alternatives<'g>(&'g self, family: &'g Family, rule: &str) -> &'g [&'static str] {
-        family.rules.get(rule).map_or_else(
-            || {
-                let parent = self.0.iter().find(|other| Some(other.name) == family.parent);
-                self.alternatives(parent.unwrap_or_else(|| panic!("there is no rule `{rule}`")), rule)
-            },
-            |own| own,
-        )
+        if let Some(own) = family.rules.get(rule) {
+            return own;
+        }
+        let parent = self.0.iter().find(|other| Some(other.name) == family.parent);
+        self.alternatives(parent.unwrap_or_else(|| panic!("there is no rule `{rule}`")), rule)
     }
 
     pub fn random(&self, family: &Family, seed: u64) -> (String, Choices) {
