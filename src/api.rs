@@ -4,10 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::base::{self, Sources};
-use crate::cli::saving;
 use crate::render::{self, Format};
-use crate::session::{self, Console, Event, Options, Summary};
-use crate::system;
+use crate::session::{self, Console, Event};
+use crate::solver::Summary;
+use crate::system::{self, saving};
 use crate::value::{Style, Value};
 
 const FORMAT: Format =
@@ -19,6 +19,8 @@ const FORMAT: Format =
 /// let mut session = sprague::Session::new();
 /// session.run("game Take(n) { subtract {1, 3, 4} }")?;
 /// assert_eq!(session.run("print [grundy(Take(n)) for n <= 6]")?, "[0, 1, 0, 1, 2, 3, 2]\n");
+/// // It can move to another thread.
+/// assert!(std::thread::spawn(move || session.ask("Take(7)")).join().is_ok());
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub struct Session(session::Session);
@@ -45,13 +47,14 @@ pub struct Error {
 impl Session {
     /// A session with no time limit.
     pub fn new() -> Session {
-        Session(session::Session::new(Options { limits: system::limits(None, None), ..Options::default() }))
+        Session(session::Session::new(system::options(None, None)))
     }
 
     /// A session in which each call ends, with status 3, after about this long.
     pub fn with_timeout(timeout: Duration) -> Session {
-        let limits = base::Limits { timeout: Some(timeout), ..system::limits(None, None) };
-        Session(session::Session::new(Options { limits, ..Options::default() }))
+        let mut options = system::options(None, None);
+        options.limits.timeout = Some(timeout);
+        Session(session::Session::new(options))
     }
 
     /// Runs statements, and gives what they print. After an error the definitions are as they were before the call.

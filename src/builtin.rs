@@ -31,8 +31,8 @@ pub enum Topic {
 
 const MANY: usize = usize::MAX;
 
-macro_rules! registry {
-    ($($topic:ident { $($variant:ident $signature:literal $arity:expr, $help:literal $example:literal;)* })*) => {
+macro_rules! define {
+    ($($topic:ident { $($variant:ident $signature:literal $arity:expr $(=> $function:expr)?, $help:literal $example:literal;)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Builtin { $($($variant,)*)* }
 
@@ -46,7 +46,9 @@ macro_rules! registry {
     };
 }
 
-registry! {
+/// Gives every entry to another macro. After `=>` stands the function in `solver/questions` that answers it, with a
+/// further argument if it takes one. The evaluator answers the others itself, topic by topic.
+macro_rules! registry { ($reader:ident) => { $reader! {
     Numbers {
         Abs "abs(x)" 1..=1, "The size of a number, without its sign." "abs(-3) == 3";
         Floor "floor(x)" 1..=1, "The greatest integer not above x; also written ⌊x⌋." "floor(7/2) == 3";
@@ -90,44 +92,44 @@ registry! {
         OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {
-        Outcome "outcome(g, limit: positions)" 1..=1, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody)." "outcome(Nim(1, 2, 3)) == P";
-        Grundy "grundy(g)" 1..=1, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
-        Options "options(g)" 1..=1, "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
-        WinningMoves "winning_moves(g)" 1..=1, "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
-        LeftOptions "left_options(g)" 1..=1, "The games that Left can move to." "left_options({0, 1 | 2}) == [0, 1]";
-        RightOptions "right_options(g)" 1..=1, "The games that Right can move to." "right_options({0, 1 | 2}) == [2]";
-        LeftWinningMoves "left_winning_moves(g)" 1..=1, "Left's options that win." "left_winning_moves({-1, 1 | 2}) == [1]";
-        RightWinningMoves "right_winning_moves(g)" 1..=1, "Right's options that win." "right_winning_moves({1 | 2}) == []";
-        Misere "misere(g)" 1..=1, "The whole of a game or ruleset, played so that a player with no move wins." "outcome(misere(Nim(1, 1, 1))) == P";
-        Explain "explain(g, h)" 1..=2, "The reasoning behind the value of one game, or the comparison of two." "len(str(explain(Nim(3, 4)))) > 0";
-        Coords "coords(p)" 1..=1, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
-        Parts "parts(g)" 1..=1, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
-        Remoteness "remoteness(g, limit: positions)" 1..=1, "The number of moves when the winner hurries and the loser stalls; none for a draw." "remoteness(Nim(2, 2)) == 4";
-        Positions "positions(G, n)" 1..=2, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
-        PPositions "p_positions(G, n)" 2..=2, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
-        Period "period(G, limit: n)" 1..=1, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
-        Automaton "automaton(G, limit: side)" 1..=1, "The automaton that accepts the P-positions in binary, with its .states and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
-        Guess "guess(G)" 1..=1, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
-        Graph "graph(g)" 1..=1, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
-        Table "table(G, a, b)" 2..=MANY, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
-        Confused "confused(g, h)" 2..=2, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
+        Outcome "outcome(g, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody)." "outcome(Nim(1, 2, 3)) == P";
+        Grundy "grundy(g)" 1..=1 => games::grundy_value, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
+        Options "options(g)" 1..=1 => games::options_of(None), "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
+        WinningMoves "winning_moves(g)" 1..=1 => games::winning_moves_of(None), "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
+        LeftOptions "left_options(g)" 1..=1 => games::options_of(Some(Left)), "The games that Left can move to." "left_options({0, 1 | 2}) == [0, 1]";
+        RightOptions "right_options(g)" 1..=1 => games::options_of(Some(Right)), "The games that Right can move to." "right_options({0, 1 | 2}) == [2]";
+        LeftWinningMoves "left_winning_moves(g)" 1..=1 => games::winning_moves_of(Some(Left)), "Left's options that win." "left_winning_moves({-1, 1 | 2}) == [1]";
+        RightWinningMoves "right_winning_moves(g)" 1..=1 => games::winning_moves_of(Some(Right)), "Right's options that win." "right_winning_moves({1 | 2}) == []";
+        Misere "misere(g)" 1..=1 => games::misere, "The whole of a game or ruleset, played so that a player with no move wins." "outcome(misere(Nim(1, 1, 1))) == P";
+        Explain "explain(g, h)" 1..=2 => explain::of, "The reasoning behind the value of one game, or the comparison of two." "len(str(explain(Nim(3, 4)))) > 0";
+        Coords "coords(p)" 1..=1 => games::coords, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
+        Parts "parts(g)" 1..=1 => games::parts, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
+        Remoteness "remoteness(g, limit: positions)" 1..=1 => games::remoteness, "The number of moves when the winner hurries and the loser stalls; none for a draw." "remoteness(Nim(2, 2)) == 4";
+        Positions "positions(G, n)" 1..=2 => games::positions, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
+        PPositions "p_positions(G, n)" 2..=2 => games::p_positions, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
+        Period "period(G, limit: n)" 1..=1 => periods::of, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
+        Automaton "automaton(G, limit: side)" 1..=1 => games::learned_automaton, "The automaton that accepts the P-positions in binary, with its .states and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
+        Guess "guess(G)" 1..=1 => games::guessed_formula, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
+        Graph "graph(g)" 1..=1 => views::graph, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
+        Table "table(G, a, b)" 2..=MANY => views::table, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
+        Confused "confused(g, h)" 2..=2 => games::confused, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
     }
     Values {
-        Value "value(g)" 1..=1, "The canonical form." r#"value(Hackenbush("BRB")) == 3/4"#;
-        Nimber "nimber(n)" 1..=1, "The value of a Nim heap of size n." "nimber(3) == *3";
-        Tiny "tiny(g)" 1..=1, "The game {0 || 0 | -g}." "tiny(0) == up";
-        Miny "miny(g)" 1..=1, "The negative of tiny(g)." "miny(2) == {2 | 0 || 0}";
-        IsNumber "is_number(g)" 1..=1, "Whether g equals a number." "is_number({0 | 1})";
-        LeftStop "left_stop(g)" 1..=1, "The number reached with best play when Left starts." "left_stop({3 | 1}) == 3";
-        RightStop "right_stop(g)" 1..=1, "The number reached with best play when Right starts." "right_stop({3 | 1}) == 1";
-        Mean "mean(g)" 1..=1, "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
-        Temperature "temperature(g)" 1..=1, "The cooling at which g freezes; k/2^n in lowest terms has -1/2^n." "temperature({3 | 1}) == 1";
-        Thermograph "thermograph(g)" 1..=1, "The .mean, the .temperature, and the corners (t, x) of the .left and .right walls." "last(thermograph({3 | 1}).left) == (1, 2)";
-        Cool "cool(g, t)" 2..=2, "g with a tax of t on every move." "cool({4 | 0}, 1) == {3 | 1}";
-        Heat "heat(g, t)" 2..=2, "g with a bonus of t for every move, down to the numbers." "heat(*, 1) == {1 | -1}";
-        Birthday "birthday(g)" 1..=1, "The height of the canonical form's tree." "birthday(3/4) == 3";
-        AtomicWeight "atomic_weight(g)" 1..=1, "How many ups g is worth beside a remote star." "atomic_weight(up + up + *) == 2";
-        FromCgsuite "from_cgsuite(text)" 1..=1, "The value that CGSuite prints as this text." r#"from_cgsuite("^^*") == up + up + *"#;
+        Value "value(g)" 1..=1 => values::operate(|_, g, _| Ok(g)), "The canonical form." r#"value(Hackenbush("BRB")) == 3/4"#;
+        Nimber "nimber(n)" 1..=1 => values::nimber, "The value of a Nim heap of size n." "nimber(3) == *3";
+        Tiny "tiny(g)" 1..=1 => values::operate(Forms::tiny), "The game {0 || 0 | -g}." "tiny(0) == up";
+        Miny "miny(g)" 1..=1 => values::operate(|forms, g, budget| forms.tiny(g, budget).and_then(|tiny| forms.negate(tiny, budget))), "The negative of tiny(g)." "miny(2) == {2 | 0 || 0}";
+        IsNumber "is_number(g)" 1..=1 => values::measure(|forms, g, _| Ok(forms.as_number(g).is_some())), "Whether g equals a number." "is_number({0 | 1})";
+        LeftStop "left_stop(g)" 1..=1 => values::measure(|forms, g, budget| forms.stop(g, Left, budget)), "The number reached with best play when Left starts." "left_stop({3 | 1}) == 3";
+        RightStop "right_stop(g)" 1..=1 => values::measure(|forms, g, budget| forms.stop(g, Right, budget)), "The number reached with best play when Right starts." "right_stop({3 | 1}) == 1";
+        Mean "mean(g)" 1..=1 => values::measure(|forms, g, budget| Ok(forms.thermograph(g, budget)?.mean)), "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
+        Temperature "temperature(g)" 1..=1 => values::measure(|forms, g, budget| Ok(forms.thermograph(g, budget)?.temperature)), "The cooling at which g freezes; k/2^n in lowest terms has -1/2^n." "temperature({3 | 1}) == 1";
+        Thermograph "thermograph(g)" 1..=1 => values::thermograph, "The .mean, the .temperature, and the corners (t, x) of the .left and .right walls." "last(thermograph({3 | 1}).left) == (1, 2)";
+        Cool "cool(g, t)" 2..=2 => values::cool, "g with a tax of t on every move." "cool({4 | 0}, 1) == {3 | 1}";
+        Heat "heat(g, t)" 2..=2 => values::heat, "g with a bonus of t for every move, down to the numbers." "heat(*, 1) == {1 | -1}";
+        Birthday "birthday(g)" 1..=1 => values::measure(Forms::birthday), "The height of the canonical form's tree." "birthday(3/4) == 3";
+        AtomicWeight "atomic_weight(g)" 1..=1 => values::operate(Forms::atomic_weight), "How many ups g is worth beside a remote star." "atomic_weight(up + up + *) == 2";
+        FromCgsuite "from_cgsuite(text)" 1..=1 => values::from_cgsuite, "The value that CGSuite prints as this text." r#"from_cgsuite("^^*") == up + up + *"#;
     }
     Boards {
         Grid "grid(rows, columns)" 2..=2, "A board whose cells are all empty." r#"grid(2, 3) == "...|...""#;
@@ -138,10 +140,10 @@ registry! {
         HackenbushCuts "hackenbush_cuts(picture, mover)" 2..=2, "The pictures that the mover's cuts leave." r#"hackenbush_cuts("BRB", L) == ["", "BR"]"#;
     }
     Puzzles {
-        Solve "solve(p, limit: states)" 1..=1, "The .status: solved, with a shortest list of .moves and its .length; impossible, with a .reason; or unknown." "puzzle Q(n) { move Up: n += 3; move Down: n -= 6; goal n == 1 }; solve(Q(4)).length == 2";
-        Replay "replay(p, moves)" 2..=2, "The position that the named moves reach." r#"puzzle Q(n) { move Add: n += k for k in 1..3 }; coords(replay(Q(0), ["Add(2)", "Add(3)"])) == 5"#;
-        IsGoal "is_goal(p)" 1..=1, "Whether a puzzle's position meets its goal." "puzzle Q(n) { move n - 2; goal n == 1 }; is_goal(Q(1))";
-        Invariants "invariants(p)" 1..=1, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
+        Solve "solve(p, limit: states)" 1..=1 => solving::solve, "The .status: solved, with a shortest list of .moves and its .length; impossible, with a .reason; or unknown." "puzzle Q(n) { move Up: n += 3; move Down: n -= 6; goal n == 1 }; solve(Q(4)).length == 2";
+        Replay "replay(p, moves)" 2..=2 => solving::replay, "The position that the named moves reach." r#"puzzle Q(n) { move Add: n += k for k in 1..3 }; coords(replay(Q(0), ["Add(2)", "Add(3)"])) == 5"#;
+        IsGoal "is_goal(p)" 1..=1 => solving::is_goal, "Whether a puzzle's position meets its goal." "puzzle Q(n) { move n - 2; goal n == 1 }; is_goal(Q(1))";
+        Invariants "invariants(p)" 1..=1 => solving::invariants, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Showing {
         Plot "plot(x, view: direction, title: text)" 1..=1, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20))";
@@ -159,7 +161,10 @@ registry! {
         Zero "zero" 0..=0, "The finished game." "len(options(zero)) == 0";
         Naturals "naturals" 0..=0, "0, 1, 2, and so on without end." "first(naturals) == 0";
     }
-}
+} }; }
+pub(crate) use registry;
+
+registry!(define);
 
 impl Builtin {
     pub fn entry(self) -> &'static Entry {

@@ -10,10 +10,14 @@
 //! ```
 
 #![deny(unsafe_code, missing_docs)]
+// Some of the core serves only the command, or only the compiler.
+#![cfg_attr(not(all(feature = "cli", feature = "jit")), allow(dead_code, unused_imports))]
 
+mod algorithms;
 mod api;
 mod base;
 mod builtin;
+#[cfg(feature = "cli")]
 mod cli;
 mod interp;
 mod ir;
@@ -23,7 +27,7 @@ mod prove;
 mod render;
 mod session;
 mod shape;
-mod solve;
+mod solver;
 mod syntax;
 mod system;
 mod theory;
@@ -31,5 +35,6 @@ mod value;
 
 pub use api::{Answer, Error, Session};
 // Only for the binary: no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

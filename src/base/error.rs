@@ -44,6 +44,8 @@ pub struct Details {
     pub related: Option<(Span, String)>,
     /// Whether a note already names the position whose rule failed.
     pub in_rule: bool,
+    /// The syntax errors further on in the same text.
+    pub following: Vec<Error>,
 }
 
 impl std::ops::Deref for Error {
@@ -66,6 +68,7 @@ impl Error {
             notes: vec![],
             related: None,
             in_rule: false,
+            following: vec![],
         }))
     }
 
@@ -112,6 +115,11 @@ impl Error {
 
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Error {
         self.0.related = Some((span, label.into()));
+        self
+    }
+
+    pub fn followed_by(mut self, errors: Vec<Error>) -> Error {
+        self.0.following = errors;
         self
     }
 

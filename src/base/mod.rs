@@ -1,16 +1,16 @@
 //! What every layer shares: places in the source, errors, and the bounds on a computation.
 
 mod budget;
-mod crew;
 mod error;
 mod source;
 pub mod stack;
+mod threads;
 pub mod words;
 
 pub use budget::{Budget, Limits, Memory, Meter, Progress, ProgressHook, out_of_time};
-pub use crew::Crew;
 pub use error::{Error, Fault, Result};
 pub use source::{Source, SourceId, Sources, Span};
+pub use threads::Threads;
 
 /// A hash map with a fast, fixed hasher. Nothing that is printed may follow its order.
 pub type Map<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;

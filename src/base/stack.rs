@@ -1,6 +1,6 @@
 //! Recursion that grows the stack on the heap rather than overflowing it.
 
-/// How deep a syntax tree may be. Walks over such trees recurse freely inside [`roomy`].
+/// How deep a syntax tree may be. Walks over such trees recurse freely inside [`with_stack`].
 pub const MAX_TREE_DEPTH: usize = 2000;
 
 /// The stack that such a walk needs. An unoptimised build has far larger frames.
@@ -8,7 +8,7 @@ const ROOM: usize = if cfg!(debug_assertions) { 32 << 20 } else { 12 << 20 };
 /// How much more stack is taken at a time. It is address space, which costs memory only when it is used.
 pub const SEGMENT: usize = ROOM + (24 << 20);
 
-/// Whether [`roomy`] would take another segment.
+/// Whether [`with_stack`] would take another segment.
 #[inline]
 pub fn is_low() -> bool {
     stacker::remaining_stack().is_some_and(|left| left < ROOM + (4 << 10))
@@ -16,7 +16,7 @@ pub fn is_low() -> bool {
 
 /// Runs `work` with room for a walk over the deepest syntax tree.
 #[inline]
-pub fn roomy<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(ROOM, SEGMENT, work)
 }
 

@@ -8,7 +8,6 @@ mod highlight;
 mod interrupt;
 mod output;
 mod repl;
-pub mod saving;
 mod screen;
 mod script;
 mod shell;
@@ -66,14 +65,14 @@ fn write_all(text: &str, output: &mut Output) -> u8 {
 
 fn options(arguments: &Arguments) -> Options {
     let flags = &arguments.flags;
-    let (allowed, is_eager) = (system::limits(flags.max_memory, flags.threads), flags.engine == Engine::Eager);
+    let (allowed, is_eager) = (system::options(flags.max_memory, flags.threads), flags.engine == Engine::Eager);
     // An eager run must reach the threads' code on one core too.
-    let threads = if is_eager { flags.threads.unwrap_or(2) } else { allowed.threads };
+    let threads = if is_eager { flags.threads.unwrap_or(2) } else { allowed.limits.threads };
     Options {
         plain: flags.engine == Engine::Plain,
-        limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed },
+        limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed.limits },
         settings: arguments.settings(),
-        ..Options::default()
+        ..allowed
     }
 }
 

@@ -3,12 +3,12 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::interrupt::Interrupt;
-use super::saving;
 use super::screen::{self, Screen};
 use super::watchdog::Watchdog;
 use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
+use crate::system::saving;
 
 /// A sweep may use thousands of rulesets, each with a line of its own.
 const MAX_STATS_LINES: usize = 40;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::command::{self, Command};
+use super::help;
 use super::output::Output;
-use super::{help, saving};
 use crate::base::{Error, Flow, Result, words};
 use crate::session::Session;
+use crate::system::saving;
 
 pub struct Shell {
     pub session: Session,

@@ -1,7 +1,7 @@
 //! The built-ins about grids, and the patterns of a ruleset.
 
-use super::constraints::rule_slots;
-use super::{Arguments, Frame, Host, moves};
+use super::rule_frame::{rule_frame, rule_slots, set_mover};
+use super::{Arguments, Frame, Host};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Patterns, Target};
@@ -45,7 +45,7 @@ pub fn rewrites(host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Resul
     if !rules.only_rewrites() || rules.coordinates.len() > 1 || rules.reads(rules.slot_of(0)) {
         return Ok(None);
     }
-    let mut frame = moves::rule_frame(host, ruleset, &[], player);
+    let mut frame = rule_frame(host, ruleset, &[], player);
     let mut all = vec![];
     for rule in rules.moves.iter().filter(|rule| rule.is_for(player)) {
         let Target::Rewrite(patterns) = &rule.target else { continue };
@@ -82,7 +82,7 @@ pub(super) fn check_symbols(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Va
             return Ok(());
         } else {
             for player in Player::BOTH {
-                moves::set_mover(&mut frame, rules, player);
+                set_mover(&mut frame, rules, player);
                 frame.run(&rule.steps, &mut learn)?;
             }
         }

@@ -4,15 +4,15 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::eval::machine_integer;
 use super::fold::Fold;
+use super::machine::machine_integer;
+use super::recursion::nested;
 use super::{Arguments, Frame, Host, Stream, Values, boards, collections, hackenbush, numbers, plot, position, to_vec};
-use crate::base::{Error, Flow, Name, Result, stack, words};
+use crate::base::{Error, Flow, Name, Result, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
+use crate::theory::Convention;
 use crate::value::{Detail, Game, Global, Linked, Record, Ruleset, Value};
-
-pub const MAX_CALL_DEPTH: usize = 250_000;
 
 impl<'a> Frame<'a> {
     /// Borrows a global rather than counting a reference to it, which threads would contend for.
@@ -102,7 +102,8 @@ pub fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Resul
     match callee {
         Value::Builtin(builtin) => builtin_call(host, *builtin, &arguments),
         Value::Ruleset(ruleset) if ruleset.is_misere() => {
-            positions(host, &ruleset.with_misere(false), arguments).map(|game| game.with_misere(true).into())
+            positions(host, &ruleset.under(Convention::Normal), arguments)
+                .map(|game| game.under(Convention::Misere).into())
         }
         Value::Ruleset(ruleset) => positions(host, ruleset, arguments).map(Value::Game),
         Value::Closure(closure) => invoke(host, &closure.owner, &closure.function, &closure.captured, arguments),
@@ -135,7 +136,7 @@ fn memoised(host: &mut dyn Host, owner: &Linked, function: &Function, arguments:
     }
     let value = invoke(host, owner, function, &[], arguments)?;
     let mut memo = std::mem::take(&mut host.calls().memo);
-    let kept = memo.insert(owner.id, key, value.clone(), host.budget());
+    let kept = memo.insert(owner, key, value.clone(), host.budget());
     host.calls().memo = memo;
     kept.map(|()| value)
 }
@@ -164,27 +165,6 @@ fn invoke(
         frame.slots[slot] = value;
     }
     nested(&mut frame, |frame| frame.eval(&function.body))
-}
-
-/// Runs one level of a recursion that the user's program drives.
-pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {
-    if stack::is_low() {
-        frame.host.budget().reserve::<u8>(stack::SEGMENT)?;
-    }
-    let calls = frame.host.calls();
-    if calls.depth == MAX_CALL_DEPTH {
-        return Err(too_deep());
-    }
-    calls.depth += 1;
-    let result = stack::roomy(|| work(frame));
-    frame.host.calls().depth -= 1;
-    result
-}
-
-#[cold]
-fn too_deep() -> Error {
-    Error::too_large(format!("the recursion is too deep: the limit is {}", words::plural(MAX_CALL_DEPTH, "call")))
-        .hint("check that it has a base case; if so, ask for smaller values first, which are remembered")
 }
 
 /// The arguments in the order of `names`.
@@ -264,7 +244,7 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
         (Topic::Boards, _) => boards::call(host, builtin, arguments),
         (Topic::Showing, _) if builtin == Builtin::Plot => plot::call(host, arguments),
         (Topic::Showing, [path, value]) => save(host, path, value),
-        (Topic::Showing, _) => Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_contest()?))),
+        (Topic::Showing, _) => Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_two_player()?))),
         _ => host.ask(builtin, arguments),
     }
 }

@@ -1,85 +1,17 @@
-//! Which positions exist: the kinds of coordinates, `clamp` and `require`.
+//! What `clamp` and `require` mean: which positions exist, and where a move lands.
 
-use super::call::nested;
-use super::eval::machine_integer;
-use super::{Frame, Host, boards, iterate};
-use crate::base::{Error, Result};
-use crate::ir::{self, Coordinate, Expr, Kind, Quoted};
-use crate::value::{Coords, Position, Ruleset, Value, number};
-
-/// The position at coordinates that a user gave.
-pub fn position(host: &mut dyn Host, ruleset: &Ruleset, mut coords: Coords) -> Result<Position> {
-    for (coordinate, value) in ruleset.rules().coordinates.iter().zip(&mut coords) {
-        if !conform(host, coordinate, value)? {
-            let message =
-                format!("`{}` of `{}` cannot be negative: found {}", coordinate.name, ruleset.brief(), value.brief());
-            let mark = if coordinate.kind == Kind::List { "any" } else { "int" };
-            let hint =
-                format!("coordinates hold natural numbers; to allow negative ones write `{}: {mark}`", coordinate.name);
-            return Err(Error::new(message).hint(hint));
-        }
-    }
-    boards::check_symbols(host, ruleset, &coords)?;
-    let position = Position { ruleset: ruleset.clone(), coords };
-    match Constraints::of(ruleset).broken(host, &position.coords)? {
-        Some(rule) => Err(Error::new(format!("there is no position {}: it breaks `{}`", position.brief(), rule.text))
-            .related(rule.span, "the constraint")),
-        None => Ok(position),
-    }
-}
-
-/// Checks a value against its coordinate's kind, and converts it where that is plain. False if a natural is negative.
-#[inline]
-pub(super) fn conform(host: &mut dyn Host, coordinate: &Coordinate, value: &mut Value) -> Result<bool> {
-    let wrong =
-        |value: &Value, wanted: &str| value.is_not(&format!("{wanted} for the coordinate `{}`", coordinate.name));
-    match (coordinate.kind, &*value) {
-        (Kind::Natural, Value::Int(n)) => Ok(*n >= 0),
-        (Kind::Natural, Value::Big(_)) => Ok(!value.is_negative()),
-        (Kind::Int, Value::Int(_) | Value::Big(_)) | (Kind::Set, Value::Set(_)) | (Kind::Any, _) => Ok(true),
-        (Kind::Natural | Kind::Int, Value::Fraction(_)) => {
-            Err(wrong(value, "an integer").hint("`/` is exact; `a // b` and `⌊a / b⌋` round down"))
-        }
-        (Kind::Natural | Kind::Int, _) => Err(wrong(value, "an integer")
-            .hint("mark a coordinate of another kind with `: list`, `: set`, `: grid` or `: any`")),
-        (Kind::List, Value::List(items)) => match items.iter().find(|item| !item.is_integer()) {
-            Some(item) => {
-                Err(wrong(item, "integers in the list").hint("mark the coordinate `: any` to hold other items"))
-            }
-            None => Ok(!items.iter().any(Value::is_negative)),
-        },
-        (Kind::List, Value::Range(_)) => {
-            *value = Value::list(iterate::to_vec(host, value)?);
-            conform(host, coordinate, value)
-        }
-        (Kind::Set, Value::Range(_)) => {
-            *value = Value::set(iterate::to_vec(host, value)?);
-            Ok(true)
-        }
-        (Kind::Grid, _) => {
-            *value = Value::Grid(value.as_grid()?);
-            Ok(true)
-        }
-        (Kind::List, _) => Err(wrong(value, "a list")),
-        (Kind::Set, _) => Err(wrong(value, "a set")),
-    }
-}
-
-/// A frame's slots for the rules of a ruleset, with all but the coordinates filled in.
-pub(super) fn rule_slots(ruleset: &Ruleset) -> Vec<Value> {
-    let mut slots = vec![Value::None; ruleset.definition().unit.slots.len()];
-    slots[..ruleset.parameters().len()].clone_from_slice(ruleset.parameters());
-    if let Some(slot) = ruleset.rules().own_slot {
-        // A rule asks about the ruleset as it is written, also under misère play.
-        slots[slot] = Value::Ruleset(ruleset.with_misere(false));
-    }
-    slots
-}
+use super::machine::machine_integer;
+use super::recursion::nested;
+use super::rule_frame::rule_slots;
+use super::{Frame, Host};
+use crate::base::Result;
+use crate::ir::{self, Expr, Kind, Quoted};
+use crate::value::{Ruleset, Value, number};
 
 /// Evaluates the constraints of one ruleset at many coordinates.
 pub struct Constraints<'r> {
     ruleset: &'r Ruleset,
-    rules: &'r ir::Game,
+    pub(super) rules: &'r ir::Game,
     /// Empty until it is first needed.
     slots: Vec<Value>,
 }
@@ -134,9 +66,13 @@ impl<'r> Constraints<'r> {
     }
 
     /// Any condition on the coordinates that stands in the rules.
-    pub fn holds(&mut self, host: &mut dyn Host, condition: &Expr, coords: &[Value]) -> Result<bool> {
+    fn holds(&mut self, host: &mut dyn Host, condition: &Expr, coords: &[Value]) -> Result<bool> {
         self.load(coords);
         self.eval(host, condition, coords, |holds| holds.as_bool())
+    }
+
+    pub fn is_goal(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<bool> {
+        self.rules.goals.iter().try_fold(false, |is_met, goal| Ok(is_met || self.holds(host, goal, coords)?))
     }
 
     /// How play ends here, if the rules say so.
@@ -170,7 +106,7 @@ impl<'r> Constraints<'r> {
 
     /// The first constraint that the coordinates break.
     #[inline]
-    fn broken(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
+    pub(super) fn broken(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
         for (index, clamp) in self.rules.clamps.iter().enumerate() {
             self.load(coords);
             let bound = machine_integer(&clamp.bound, &self.slots, self.ruleset.definition());
@@ -183,12 +119,6 @@ impl<'r> Constraints<'r> {
             }
         }
         self.unmet(host, coords)
-    }
-
-    /// Checks and converts the kinds of the coordinates. False if a natural is negative.
-    pub fn conform(&self, host: &mut dyn Host, coords: &mut [Value]) -> Result<bool> {
-        let mut pairs = self.rules.coordinates.iter().zip(coords);
-        pairs.try_fold(true, |exists, (coordinate, value)| Ok(conform(host, coordinate, value)? && exists))
     }
 
     #[inline]

@@ -182,6 +182,6 @@ impl<'a> Scope<'a> {
         }
         let open = [&self.open[..], &[(function, is_running)]].concat();
         let mut scope = Scope { sorts, open, ..Scope::new(self.frame.host, owner, slots, is_running) };
-        stack::roomy(|| scope.sort(&function.body))
+        stack::with_stack(|| scope.sort(&function.body))
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::compare::{holds, member};
+use super::machine::machine_integer;
 use super::{Frame, Host, Values, arithmetic, index, iterate};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
-use crate::value::{Closure, Global, Items, Linked, Range, Value, number};
+use crate::value::{Closure, Global, Items, Range, Value, number};
 
 impl Frame<'_> {
     #[inline]
@@ -239,24 +240,4 @@ fn push_item(host: &mut dyn Host, item: &Expr, value: Value, spreads: bool, item
 
 pub(super) fn set_of(items: Vec<Value>) -> Result<Value> {
     Ok(Value::set(items.into_iter().map(member).collect::<Result<_>>()?))
-}
-
-/// The common case of [`Frame::eval`], without a value for each step. None wherever more than machine arithmetic is
-/// needed, an error too.
-#[inline(always)]
-pub(super) fn machine_integer(expr: &Expr, slots: &[Value], owner: &Linked) -> Option<i64> {
-    match &expr.kind {
-        ExprKind::Int(n) => Some(*n),
-        ExprKind::Local(slot) if let Value::Int(n) = slots[*slot] => Some(n),
-        ExprKind::Global(index) if let Global::Value(Value::Int(n)) = owner.globals[*index] => Some(n),
-        ExprKind::Binary(operator, pair) => machine_operation(*operator, pair, slots, owner),
-        ExprKind::Unary(Unary::Floor, operand) if let ExprKind::Binary(Operator::Divide, pair) = &operand.kind => {
-            machine_operation(Operator::FloorDivide, pair, slots, owner)
-        }
-        _ => None,
-    }
-}
-
-fn machine_operation(operator: Operator, [a, b]: &[Expr; 2], slots: &[Value], owner: &Linked) -> Option<i64> {
-    number::small(operator, machine_integer(a, slots, owner)?, machine_integer(b, slots, owner)?)
 }

@@ -3,8 +3,8 @@
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Map, Result, Set, hash_of};
-use crate::value::Value;
+use crate::base::{Budget, Map, Name, Result, Set, hash_of};
+use crate::value::{Linked, Value};
 
 /// A table that grows moves all its entries at once, and heeds no time limit meanwhile. So a large one is in parts.
 const PARTS: usize = 64;
@@ -13,7 +13,20 @@ pub type Key = SmallVec<[Value; 2]>;
 
 /// By the identity of the function.
 #[derive(Default)]
-pub struct Memo(Map<u64, Vec<HashTable<(Key, Value)>>>);
+pub struct Memo(Map<u64, Results>);
+
+struct Results {
+    name: Name,
+    parts: Vec<HashTable<(Key, Value)>>,
+    has_grown: bool,
+}
+
+/// The size of one function's memo, for `--stats`.
+pub struct Remembered {
+    pub name: Name,
+    pub results: usize,
+    pub bytes: usize,
+}
 
 /// The table itself uses the lowest and the highest bits of a hash.
 fn part(hash: u64) -> usize {
@@ -23,13 +36,17 @@ fn part(hash: u64) -> usize {
 impl Memo {
     pub fn get(&self, function: u64, arguments: &Key) -> Option<&Value> {
         let hash = hash_of(arguments);
-        self.0.get(&function)?[part(hash)].find(hash, |(own, _)| own == arguments).map(|(_, result)| result)
+        self.0.get(&function)?.parts[part(hash)].find(hash, |(own, _)| own == arguments).map(|(_, result)| result)
     }
 
     /// The arguments must have no result yet.
-    pub fn insert(&mut self, function: u64, arguments: Key, result: Value, budget: &Budget) -> Result<()> {
+    pub fn insert(&mut self, function: &Linked, arguments: Key, result: Value, budget: &Budget) -> Result<()> {
         let hash = hash_of(&arguments);
-        let table = &mut self.0.entry(function).or_insert_with(|| vec![HashTable::new(); PARTS])[part(hash)];
+        let new =
+            || Results { name: function.unit.name.clone(), parts: vec![HashTable::new(); PARTS], has_grown: true };
+        let results = self.0.entry(function.id).or_insert_with(new);
+        let table = &mut results.parts[part(hash)];
+        results.has_grown = true;
         if table.len() == table.capacity() {
             budget.reserve::<u8>(2 * table.allocation_size())?;
             budget.spend(table.len())?;
@@ -38,6 +55,22 @@ impl Memo {
         Ok(())
     }
 
+    /// The functions that have new results since the last call, by name.
+    pub fn take_grown(&mut self) -> Vec<Remembered> {
+        let grown = self.0.values_mut().filter_map(|Results { name, parts, has_grown }| {
+            let total = |size: fn(&HashTable<_>) -> usize| parts.iter().map(size).sum();
+            std::mem::take(has_grown).then(|| Remembered {
+                name: name.clone(),
+                results: total(HashTable::len),
+                bytes: total(HashTable::allocation_size),
+            })
+        });
+        let mut grown: Vec<Remembered> = grown.collect();
+        grown.sort_by(|a, b| (&a.name, a.results).cmp(&(&b.name, b.results)));
+        grown
+    }
+
+    /// Frees the results of the functions with these identities.
     pub fn forget(&mut self, functions: &Set<u64>) {
         self.0.retain(|function, _| !functions.contains(function));
     }

@@ -6,6 +6,7 @@ mod call;
 mod collections;
 mod compare;
 mod constraints;
+mod coordinates;
 mod empty_sums;
 mod eval;
 mod fold;
@@ -14,11 +15,14 @@ pub mod hackenbush;
 mod index;
 mod iterate;
 mod loops;
+mod machine;
 mod memo;
 mod moves;
 mod numbers;
 mod plot;
 mod query;
+mod recursion;
+mod rule_frame;
 mod sweep;
 
 use std::cmp::Ordering;
@@ -26,15 +30,17 @@ use std::cmp::Ordering;
 pub use boards::rewrites;
 pub use call::apply;
 pub use compare::member;
-pub use constraints::{Constraints, position};
+pub use constraints::Constraints;
+pub use coordinates::{exists, position};
 pub use empty_sums::may_sum_positions;
 pub use iterate::{each_position, to_vec};
 use memo::Memo;
+pub use memo::Remembered;
 pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Flow, Map, Name, Result, Set, Span};
+use crate::base::{Budget, Flow, Map, Name, Result, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
@@ -45,7 +51,7 @@ use crate::value::{Coords, Game, Linked, Ruleset, Value};
 pub trait Host: std::any::Any {
     fn budget(&self) -> &Budget;
     fn calls(&mut self) -> &mut Calls;
-    /// Answers a built-in of the topics `Games` and `Values`.
+    /// Answers a built-in whose entry in the registry names a function.
     fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
     /// `grundy` or `outcome` of a position, if a table already has it. Such a position is known to exist.
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value>;
@@ -98,6 +104,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn limit(&self) -> Result<Option<usize>> {
+        self.option("limit").map(Value::as_count).transpose()
+    }
+
     pub fn option(&self, name: &str) -> Option<&Value> {
         self.named.iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
     }
@@ -114,17 +124,10 @@ impl std::ops::Deref for Arguments {
 /// The state that function calls keep between them.
 #[derive(Default)]
 pub struct Calls {
-    memo: Memo,
+    pub memo: Memo,
     depth: usize,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
-}
-
-impl Calls {
-    /// Frees the results of the functions with these identities.
-    pub fn forget(&mut self, functions: &Set<u64>) {
-        self.memo.forget(functions);
-    }
 }
 
 /// One activation of a unit.

@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::call::nested;
-use super::constraints::{Constraints, conform, rule_slots};
+use super::constraints::Constraints;
+use super::coordinates::conform;
+use super::recursion::nested;
+use super::rule_frame::rule_frame;
 use super::{Frame, Host, Values, arithmetic, index};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Step, Target, Update};
@@ -47,24 +49,6 @@ impl Label<'_> {
 }
 
 type VisitLabelled<'a> = &'a mut dyn FnMut(&mut dyn Host, Label, Reached) -> Result<Flow>;
-
-pub(super) fn rule_frame<'a>(
-    host: &'a mut dyn Host,
-    ruleset: &'a Ruleset,
-    coords: &[Value],
-    player: Player,
-) -> Frame<'a> {
-    let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
-    frame.slots[ruleset.rules().parameters..][..coords.len()].clone_from_slice(coords);
-    set_mover(&mut frame, ruleset.rules(), player);
-    frame
-}
-
-pub(super) fn set_mover(frame: &mut Frame, rules: &ir::Game, player: Player) {
-    if let Some(slot) = rules.mover_slot {
-        frame.slots[slot] = Value::Outcome(player.outcome());
-    }
-}
 
 /// Visits a player's moves from a position in rule order, repeats included. `wanted` picks rules by their index.
 pub fn moves(

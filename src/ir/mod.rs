@@ -144,6 +144,10 @@ impl Game {
         matches!(&self.coordinates[..], [only] if only.kind == Kind::Natural)
     }
 
+    pub fn has_board(&self) -> bool {
+        self.coordinates.iter().any(|coordinate| coordinate.kind == Kind::Grid)
+    }
+
     pub fn has_constraints(&self) -> bool {
         !self.clamps.is_empty() || !self.requires.is_empty()
     }

@@ -3,20 +3,10 @@
 //! The code does only what is certain. On an overflow, an error or anything unusual it gives up, and its caller does
 //! that piece of work in the interpreter. All work is free of side effects, so nothing has to be undone.
 
-mod bounds;
-mod calls;
-mod emit;
-mod generator;
-mod kernel;
-mod lanes;
-mod loops;
-mod marker;
-mod program;
-mod queries;
-mod remainder;
-mod terms;
+#[cfg_attr(feature = "jit", path = "cranelift/mod.rs")]
+#[cfg_attr(not(feature = "jit"), path = "absent.rs")]
+mod backend;
+mod interface;
 
-pub use generator::Generator;
-pub use kernel::{Format, Kernel, Marking, Storage};
-pub use program::{Codes, Exit, Runtime, Unaided, View};
-pub use queries::{Scalar, Selection};
+pub use backend::{Generator, Kernel, Scalar, Selection};
+pub use interface::{Codes, Exit, Format, Marking, Runtime, Storage, Unaided, View};

@@ -18,3 +18,10 @@ pub use learn::{Learned, learn};
 pub use meaning::{meaning, set_of};
 pub use obstacle::{Obstacle, Proof, attempted, out_of_reach};
 pub use relation::Relation;
+
+/// What is proved of a game's values, and how it was found.
+pub struct Theorem {
+    /// For the pairs (position, value).
+    pub values: Automaton,
+    pub source: String,
+}

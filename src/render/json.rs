@@ -2,7 +2,7 @@
 
 use super::{diagnostic, status};
 use crate::base::{Error, Sources, Span};
-use crate::session::{Summary, Worth};
+use crate::solver::{Summary, Worth};
 use crate::theory::Player;
 use crate::value::{Axis, Detail, Game, GraphNode, Record, Style, Value};
 

@@ -14,7 +14,7 @@ mod text;
 use page::Page;
 
 use crate::base::{Error, Fault, Result, Sources};
-use crate::session::Summary;
+use crate::solver::Summary;
 use crate::value::{Style, Value};
 
 /// How output looks. Each method gives whole lines, with their line ends.
@@ -84,11 +84,11 @@ impl Format {
     }
 
     pub fn error(&self, error: &Error, sources: &Sources) -> String {
-        if self.json {
-            json::line("error", json::error(error, sources))
-        } else {
-            diagnostic::report(error, sources, self.style, self.colour)
-        }
+        let one = |error: &Error| match self.json {
+            true => json::line("error", json::error(error, sources)),
+            false => diagnostic::report(error, sources, self.style, self.colour),
+        };
+        [error].into_iter().chain(&error.following).map(one).collect()
     }
 
     fn page(&self) -> Page {

@@ -3,7 +3,7 @@
 use super::page::Page;
 use super::{automaton, graph, plot, table};
 use crate::base::{Result, words};
-use crate::session::{Summary, Winning, Worth};
+use crate::solver::{Summary, Winning, Worth};
 use crate::value::{Detail, Grid, Value};
 
 /// About a screenful.

@@ -1,6 +1,5 @@
-//! Reads source files, however they were saved.
+//! Decodes source files, however they were saved.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -9,33 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::{Error, Result, words};
 use crate::syntax::MAX_SOURCE_BYTES;
 
-/// The bytes of a source, or a few more than the limit allows.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let name = path.display().to_string();
-    if path.is_dir() {
-        return Err(
-            Error::new(format!("{name} is a folder, not a file")).hint("`sprague test FOLDER` runs the files in one")
-        );
-    }
-    let mut bytes = vec![];
-    let read =
-        std::fs::File::open(path).and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|error| match error.kind() {
-        std::io::ErrorKind::NotFound => Error::new(format!("there is no file {name}")).maybe_hint(near_file(path)),
-        _ => Error::new(format!("cannot read {name}: {error}")),
-    })?;
-    Ok(bytes)
-}
-
-fn near_file(path: &Path) -> Option<String> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let names: Vec<String> =
-        folder.read_dir().ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let wanted = path.with_extension("game").file_name()?.to_str()?.to_owned();
-    match names.contains(&wanted) {
-        true => Some(format!("did you mean `{wanted}`?")),
-        false => words::did_you_mean(&wanted, names.iter().map(String::as_str)),
-    }
+/// Where a session's sources come from.
+pub trait Files: Send + Sync {
+    /// The bytes of a source, or a few more than the limit allows.
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
+    /// The one name of a file that exists, whichever way the path leads there.
+    fn identity(&self, path: &Path) -> Option<PathBuf>;
 }
 
 /// The text in some bytes, and a note if its encoding had to be guessed.
@@ -73,6 +51,8 @@ pub fn normalised(text: &str) -> String {
 }
 
 /// The file that an `import` names. The source has composed accents, and the disk may not.
-pub fn resolve(folder: &Path, name: &str) -> PathBuf {
-    Some(folder.join(name.nfd().collect::<String>())).filter(|path| path.exists()).unwrap_or_else(|| folder.join(name))
+pub fn resolve(files: &dyn Files, folder: &Path, name: &str) -> PathBuf {
+    Some(folder.join(name.nfd().collect::<String>()))
+        .filter(|path| files.identity(path).is_some())
+        .unwrap_or_else(|| folder.join(name))
 }

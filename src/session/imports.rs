@@ -14,7 +14,7 @@ impl Session {
     pub(super) fn module(&mut self, source: SourceId, folder: &Path, mut scope: Scope) -> Result<Scope> {
         for statement in self.parse(source)? {
             match &statement.kind {
-                StatementKind::Import(name) => self.import(&mut scope, &files::resolve(folder, name)),
+                StatementKind::Import(name) => self.import(&mut scope, &files::resolve(self.files()?, folder, name)),
                 StatementKind::Def { .. } | StatementKind::Game(_) => {
                     self.lower(&statement).map(|unit| scope.define(unit))
                 }
@@ -31,7 +31,7 @@ impl Session {
     }
 
     pub(super) fn import(&mut self, scope: &mut Scope, path: &Path) -> Result<()> {
-        let key = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let key = self.files()?.identity(path).unwrap_or_else(|| path.to_owned());
         let module = match self.state.imported.get(&key) {
             Some(Some(module)) => module.clone(),
             Some(None) => {
@@ -47,7 +47,7 @@ impl Session {
                 let source = self.read(path)?;
                 self.state.imported.insert(key.clone(), None);
                 let folder = path.parent().unwrap_or(Path::new(""));
-                let module = stack::roomy(|| self.module(source, folder, self.prelude.clone()))?;
+                let module = stack::with_stack(|| self.module(source, folder, self.prelude.clone()))?;
                 self.state.imported.insert(key, Some(module.clone()));
                 module
             }

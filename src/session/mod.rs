@@ -1,28 +1,30 @@
 //! Runs statements. It owns the definitions and the tables, and chooses the engines.
 
 mod claim;
-mod codec;
 mod event;
 mod files;
-mod habits;
 mod imports;
 mod play;
 mod proof;
 mod report;
 mod scope;
 mod settings;
-mod solver;
 mod statement;
+mod syntax_hints;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use event::{Console, Event, Summary, Winning, Worth};
+pub use event::{Console, Event};
+pub use files::Files;
 use scope::Scope;
-use solver::Solver;
 
-use crate::base::{Budget, Crew, Error, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, stack, words};
+use crate::base::{
+    Budget, Error, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, Threads, stack, words,
+};
 use crate::builtin::Builtin;
+use crate::solver::{PLAN, Solver};
 use crate::{prelude, syntax};
 
 /// A survey may have something to note on each of its games.
@@ -33,6 +35,8 @@ pub struct Options {
     /// No shortcuts: interpreted rules, every reachable position.
     pub plain: bool,
     pub limits: Limits,
+    /// Without them, no file can be run or imported.
+    pub files: Option<Arc<dyn Files>>,
     /// `--set NAME=EXPR`.
     pub settings: Vec<(String, String)>,
     /// No text follows the next one, so every setting must have a `let` by its end.
@@ -45,7 +49,7 @@ pub struct Options {
 
 impl Options {
     fn solver(&self) -> Solver {
-        Solver::new(Budget::new(self.limits.clone()), self.plain, Crew::of(self.limits.threads))
+        Solver::new(PLAN, Budget::new(self.limits.clone()), self.plain, Threads::of(self.limits.threads))
     }
 }
 
@@ -106,8 +110,8 @@ impl Session {
             last_id: 0,
         };
         let source = session.sources.add("prelude", prelude::TEXT.to_owned());
-        session.prelude =
-            stack::roomy(|| session.module(source, Path::new(""), Scope::default())).expect("the prelude is valid");
+        session.prelude = stack::with_stack(|| session.module(source, Path::new(""), Scope::default()))
+            .expect("the prelude is valid");
         session.state.scope = session.prelude.clone();
         session
     }
@@ -143,9 +147,13 @@ impl Session {
         Ok(files::normalised(&text))
     }
 
+    fn files(&self) -> Result<&dyn Files> {
+        self.options.files.as_deref().ok_or_else(|| Error::new("there are no files here"))
+    }
+
     fn read(&mut self, path: &Path) -> Result<SourceId> {
         let name = path.display().to_string();
-        let text = self.decode(&name, &files::read(path)?)?;
+        let text = self.decode(&name, &self.files()?.read(path)?)?;
         Ok(self.sources.add(&name, text))
     }
 
@@ -162,7 +170,7 @@ impl Session {
     fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
         self.pass_on_notes(console)?;
         let before = self.state.clone();
-        let result = catch_unwind(AssertUnwindSafe(|| stack::roomy(|| self.script(source, path, console))));
+        let result = catch_unwind(AssertUnwindSafe(|| stack::with_stack(|| self.script(source, path, console))));
         let result = result.unwrap_or_else(|panic| {
             // The panic may have left any table half written.
             self.solver = self.options.solver();
@@ -170,13 +178,13 @@ impl Session {
         });
         result.map_err(|error| {
             (self.state, self.is_spent) = (before, error.fault == Fault::Resources);
-            habits::advise(error, &self.sources)
+            syntax_hints::advise(error, &self.sources)
         })
     }
 
     /// Whether the text stops in the middle of a statement.
     pub fn is_incomplete(text: &str) -> bool {
-        let parsed = catch_unwind(|| stack::roomy(|| syntax::parse(SourceId::PRELUDE, text)));
+        let parsed = catch_unwind(|| stack::with_stack(|| syntax::parse(SourceId::PRELUDE, text)));
         matches!(parsed, Ok(Err(error)) if error.fault == Fault::Incomplete)
     }
 

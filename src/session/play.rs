@@ -1,10 +1,10 @@
 //! `play`: a game between the user and perfect replies.
 
-use super::solver::Solver;
 use super::{Console, Event};
+use crate::algorithms::search::Verdict;
 use crate::base::{Result, Sources, words};
-use crate::solve::arena::Verdict;
-use crate::theory::Player;
+use crate::solver::{self, Solver};
+use crate::theory::{Convention, Player};
 use crate::value::{Atom, Detail, Game, Line, Piece, Position, Record, Style, Value};
 
 const OPTIONS_SHOWN: usize = 20;
@@ -64,7 +64,7 @@ impl Match<'_> {
 
     /// The user's side, and the side that starts.
     fn sides(&mut self, start: &Game) -> Result<Option<(Player, Player)>> {
-        let user = if self.solver.is_impartial(start) {
+        let user = if solver::is_impartial(start) {
             Some(Player::Left)
         } else {
             self.choose(
@@ -80,11 +80,12 @@ impl Match<'_> {
 
     pub fn play(&mut self, start: &Game) -> Result<()> {
         // A game that cannot be solved fails before any question is asked.
-        self.solver.prospect(start, Player::Left)?;
+        solver::prospect(self.solver, start, Player::Left)?;
         let Some((user, starter)) = self.sides(start)? else { return self.tell("Stopped.") };
         let mut history = vec![(start.clone(), starter)];
         while let Some((game, mover)) = history.last().cloned() {
-            let (options, prospect) = (self.solver.options(&game, mover)?, self.solver.prospect(&game, mover)?);
+            let (options, prospect) =
+                (solver::options(self.solver, &game, mover)?, solver::prospect(self.solver, &game, mover)?);
             let visits = history.iter().filter(|(earlier, its)| *earlier == game && *its == mover).count();
             if options.is_empty() || (visits >= REPETITIONS && prospect == Verdict::Draw) {
                 self.announce(if options.is_empty() { "Play ends at " } else { "Play keeps returning to " }, &game)?;
@@ -97,7 +98,7 @@ impl Match<'_> {
             let choice = if mover == user {
                 self.users_turn(&game, user, &options)?
             } else {
-                Choice::Move(self.solver.best_option(&game, mover, &options)?)
+                Choice::Move(solver::best_option(self.solver, &game, mover, &options)?)
             };
             match choice {
                 Choice::Move(index) => {
@@ -131,8 +132,8 @@ impl Match<'_> {
     }
 
     fn hint(&mut self, game: &Game, user: Player, options: &[Game]) -> Result<()> {
-        let best = self.solver.best_option(game, user, options)?;
-        let lead = match self.solver.prospect(game, user)? {
+        let best = solver::best_option(self.solver, game, user, options)?;
+        let lead = match solver::prospect(self.solver, game, user)? {
             Verdict::Win => "You can win",
             Verdict::Draw => "You can hold the draw",
             Verdict::Loss => "Every move loses against best play",
@@ -196,7 +197,7 @@ fn names(game: &Game) -> [Vec<String>; 3] {
             coords.extend(spelled(Position::coords_value(&position.coords)));
         }
     }
-    [spelled(game.clone().into()), spelled(game.clone().with_misere(false).into()), coords]
+    [spelled(game.clone().into()), spelled(game.clone().under(Convention::Normal).into()), coords]
 }
 
 /// The parts of a sum that a move has changed.

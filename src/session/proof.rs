@@ -1,12 +1,12 @@
 //! Runs a `prove`: a search for a small counterexample, the prover, and the verdict in words.
 
 use super::claim::failure;
-use super::solver::{Decision, Solver};
 use crate::base::{Error, Fault, Flow, Result, Sources, words};
 use crate::interp::{Frame, Horizon};
 use crate::ir::{Expr, Step};
 use crate::prove::Obstacle;
 use crate::shape::{Claim, Var};
+use crate::solver::{self, Decision, Solver};
 use crate::value::{Linked, Value};
 
 /// The steps that go into checking small cases before the prover runs, and after it has failed.
@@ -59,7 +59,7 @@ impl Attempt<'_> {
                 .hint("write `assert` to check them, or range over `positions(G)` or `naturals`"));
         }
         let obstacle = match claims {
-            Ok(claims) => match self.solver.prove(&claims) {
+            Ok(claims) => match solver::prove(self.solver, &claims) {
                 Ok(Decision::Proved(sources)) => return Ok(self.proved(sources)),
                 Ok(Decision::Refuted(index, case)) => return Err(self.refuted(&claims[index], &case)),
                 Err(obstacle) => obstacle,

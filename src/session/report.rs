@@ -5,6 +5,7 @@ use super::{Console, Event, Session, claim, proof};
 use crate::base::{Error, Fault, Result};
 use crate::interp::{self, Frame, Host};
 use crate::ir::Body;
+use crate::solver;
 use crate::value::{Detail, Linked, Value};
 
 impl Session {
@@ -38,7 +39,7 @@ impl Session {
             }
             Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
                 Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
-                    Event::Summary(self.solver.summary(&game)?)
+                    Event::Summary(solver::summary(&mut self.solver, &game)?)
                 }
                 Value::Record(ref record) if let Detail::Play(game) = &record.detail => {
                     return Match { solver: &mut self.solver, console, sources }.play(game);

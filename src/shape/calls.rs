@@ -8,6 +8,7 @@ use super::specialise::{Scope, Specialiser};
 use super::term::{Callee, FoldKind, Op, Step, Term};
 use crate::builtin::Builtin;
 use crate::ir::{self, Collection, Expr, ExprKind, Function, Kind};
+use crate::theory::Convention;
 use crate::value::{Linked, Value};
 
 /// A longer fold would make a term too deep to walk.
@@ -86,7 +87,7 @@ impl Specialiser<'_> {
                 if let [(ruleset, coords)] = &parts[..]
                     && !ruleset.rules().is_puzzle =>
             {
-                Partial::Positions(vec![(ruleset.with_misere(true), coords.clone())])
+                Partial::Positions(vec![(ruleset.under(Convention::Misere), coords.clone())])
             }
             (Builtin::Outcome, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
                 Partial::Outcome(Term::call(Callee::Outcome(ruleset.clone()), coords.clone()))

@@ -2,7 +2,7 @@
 
 use super::interval::Interval;
 use super::linear::Linear;
-use super::partial::{OUT_OF_REACH, Partial, Reach, or_out_of_reach};
+use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
 use crate::ir::{self, Collection, Expr, Pattern};
@@ -132,13 +132,8 @@ impl<'a> Specialiser<'a> {
             self.vars[var] = bound.map_or(Interval::NATURAL, |bound| Interval::new(0, bound.into()));
             steps.push(Step::Range { var, first: Term::Const(0), last: bound.map_or(ENDLESS, Term::Const) });
         }
-        for clamp in &game.clamps {
-            steps.push(Step::If(
-                coords[clamp.coordinate].clone().at_most(self.eval(&mut scope, &clamp.bound)?.floor()?),
-            ));
-        }
-        for require in &game.requires {
-            steps.push(Step::If(self.bool(&mut scope, &require.condition)?));
+        for constraint in self.constraints(&mut scope, game, &entries).map_err(Stop::Error)? {
+            steps.push(Step::If(constraint.condition().map_err(|place| Stop::OutOfReach(Some(place)))?));
         }
         let mut items: Vec<Partial> = coords.into_iter().map(Partial::Int).collect();
         Ok((steps, if items.len() == 1 { items.remove(0) } else { Partial::Sequence(Collection::Tuple, items) }))

@@ -6,6 +6,8 @@
 mod additions;
 mod calls;
 mod claim;
+mod classify;
+mod constraints;
 mod goals;
 mod heaps;
 mod interval;
@@ -24,14 +26,15 @@ mod term;
 
 pub use additions::{Additions, entries, lengths};
 pub use claim::Claim;
+pub use classify::{Naturals, Shape, UNROLL};
+pub use constraints::Landing;
 pub use goals::{Condition, Relation};
-pub use heaps::{HeapRules, Take, heap_rules};
+pub use heaps::{HeapRules, Take};
 pub use interval::Interval;
 pub use nests::{Nest, join};
 pub use order::fill_order;
 pub use query::{Answer, Query};
-pub use rays::ray;
-pub use rules::{Move, Part, Rules};
+pub use rules::{Move, Rules};
 pub use term::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
 
 pub use crate::value::Rewrite;

@@ -4,10 +4,11 @@ use super::interval::Interval;
 use super::linear::Linear;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
-use super::term::{Op, Step, Term};
+use super::term::{Op, Step, Term, Var};
 use crate::base::{Result, Span};
 use crate::interp::{self, Host};
 use crate::ir::{self, Collection, Kind, Target};
+use crate::theory::Convention;
 use crate::value::{Ruleset, Value};
 
 /// One part of the rules, or the place of what keeps it from having an integer form.
@@ -19,11 +20,24 @@ pub struct Rules {
     pub vars: Vec<Interval>,
     /// For each rule that moves, the nests that unrolling made of it.
     pub moves: Vec<Part<Vec<Move>>>,
-    /// Each with the coordinate that it bounds.
-    pub clamps: Vec<(usize, Part<Term>)>,
-    /// One for each of the game's, as are the endings.
-    pub requires: Vec<Part<Term>>,
+    /// The clamps, then the `require`s.
+    pub constraints: Vec<Constraint>,
     pub endings: Vec<Part<Term>>,
+}
+
+/// A `require` with its condition, or a `clamp` with its bound.
+pub struct Constraint {
+    /// The coordinate that a clamp bounds.
+    pub clamps: Option<Var>,
+    pub term: Part<Term>,
+}
+
+impl Constraint {
+    /// What it says of every position.
+    pub fn condition(&self) -> Part<Term> {
+        let term = self.term.clone()?;
+        Ok(self.clamps.map_or(term.clone(), |axis| Term::Var(axis).at_most(term)))
+    }
 }
 
 #[derive(Clone)]
@@ -58,21 +72,9 @@ impl Rules {
         let Some((mut scope, before)) = specialiser.enter(ruleset, lengths).filter(|_| !game.is_partizan) else {
             return Ok(None);
         };
-        let mut rules = Rules {
-            arity: lengths.iter().sum(),
-            vars: vec![],
-            moves: vec![],
-            clamps: vec![],
-            requires: vec![],
-            endings: vec![],
-        };
-        for clamp in &game.clamps {
-            let bound = specialiser.eval(&mut scope, &clamp.bound).and_then(|bound| bound.floor());
-            rules.clamps.push((lengths[..clamp.coordinate].iter().sum(), part(bound, clamp.rule.span)?));
-        }
-        for require in &game.requires {
-            rules.requires.push(part(specialiser.bool(&mut scope, &require.condition), require.rule.span)?);
-        }
+        let constraints = specialiser.constraints(&mut scope, game, &before)?;
+        let mut rules =
+            Rules { arity: lengths.iter().sum(), vars: vec![], moves: vec![], constraints, endings: vec![] };
         for (_, condition) in &game.endings {
             rules.endings.push(part(specialiser.bool(&mut scope, condition), condition.span)?);
         }
@@ -103,8 +105,12 @@ impl Rules {
 
     /// The place of the first part that has no integer form.
     pub fn out_of_reach(&self) -> Option<Span> {
-        let mut terms = self.clamps.iter().map(|(_, bound)| bound).chain(&self.requires).chain(&self.endings);
-        self.all_moves().err().or_else(|| terms.find_map(|term| term.as_ref().err().copied()))
+        self.all_moves().err().or_else(|| self.bounds_out_of_reach())
+    }
+
+    /// The same among the constraints and the endings.
+    pub fn bounds_out_of_reach(&self) -> Option<Span> {
+        self.constraints.iter().map(|its| &its.term).chain(&self.endings).find_map(|term| term.as_ref().err().copied())
     }
 
     /// Upper bounds on natural coordinates, lowered to what the clamps allow.
@@ -113,14 +119,14 @@ impl Rules {
         for (var, bound) in vars.iter_mut().zip(&bounds) {
             *var = bound.map_or(*var, |bound| Interval::new(0, bound as i128));
         }
-        for (axis, term) in self.clamps.iter().filter_map(|(axis, bound)| Some((*axis, bound.as_ref().ok()?))) {
+        for (axis, term) in self.constraints.iter().filter_map(|its| Some((its.clamps?, its.term.as_ref().ok()?))) {
             bounds[axis] = bounds[axis].map(|bound| term.proved_interval(&vars).high.clamp(0, bound as i128) as usize);
         }
         bounds
     }
 
     pub fn has_constraints(&self) -> bool {
-        !self.clamps.is_empty() || self.requires.iter().any(|condition| *condition != Ok(true.into()))
+        self.constraints.iter().any(|constraint| constraint.condition() != Ok(true.into()))
     }
 
     /// Whether the move surely leads to one position. A function that is not inlined may give a list of heaps.
@@ -149,7 +155,7 @@ impl Specialiser<'_> {
             scope.slots[slot] = Partial::Known(value.clone());
         }
         if let Some(slot) = game.own_slot {
-            scope.slots[slot] = Partial::Known(Value::Ruleset(ruleset.with_misere(false)));
+            scope.slots[slot] = Partial::Known(Value::Ruleset(ruleset.under(Convention::Normal)));
         }
         for (index, (coordinate, &length)) in game.coordinates.iter().zip(lengths).enumerate() {
             let interval = match coordinate.kind {
@@ -167,6 +173,19 @@ impl Specialiser<'_> {
         Some((scope, entries))
     }
 
+    pub fn constraints(&mut self, scope: &mut Scope, game: &ir::Game, entries: &Entries) -> Result<Vec<Constraint>> {
+        let mut all = vec![];
+        for clamp in &game.clamps {
+            let [Term::Var(var)] = entries[clamp.coordinate][..] else { unreachable!("only a number is clamped") };
+            let bound = self.eval(scope, &clamp.bound).and_then(|bound| bound.floor());
+            all.push(Constraint { clamps: Some(var), term: part(bound, clamp.rule.span)? });
+        }
+        for require in &game.requires {
+            all.push(Constraint { clamps: None, term: part(self.bool(scope, &require.condition), require.rule.span)? });
+        }
+        Ok(all)
+    }
+
     /// The integers of each position that a target has, and whether it was built of positions.
     pub fn target(
         &mut self,
@@ -180,7 +199,7 @@ impl Specialiser<'_> {
             Target::Rewrite(_) => return Err(OUT_OF_REACH),
             Target::Updates(updates) => self.updated(scope, game, updates, before.clone())?,
             Target::Value(expr) => match self.eval(scope, expr)? {
-                Partial::Positions(parts) if parts.iter().all(|(its, _)| *its == ruleset.with_misere(false)) => {
+                Partial::Positions(parts) if parts.iter().all(|(its, _)| *its == ruleset.under(Convention::Normal)) => {
                     return Ok((parts.into_iter().map(|(_, coords)| coords).collect(), true));
                 }
                 Partial::Known(Value::Game(over)) if over.terms().is_empty() && !over.is_misere() => {

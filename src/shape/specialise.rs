@@ -81,7 +81,7 @@ impl<'a> Specialiser<'a> {
 
     fn constant(&mut self, scope: &Scope, expr: &Expr) -> Reach<Partial> {
         let trial = self.host.budget().begin_trial(STEPS_A_CONSTANT);
-        let value = stack::roomy(|| Frame::with_slots(self.host, &scope.owner, scope.known()).eval(expr));
+        let value = stack::with_stack(|| Frame::with_slots(self.host, &scope.owner, scope.known()).eval(expr));
         self.host.budget().end_trial(trial).map_err(Stop::Error)?;
         match value {
             Ok(value) => Ok(Partial::Known(value)),

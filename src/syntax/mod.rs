@@ -7,6 +7,7 @@ mod hints;
 mod layout;
 mod literals;
 mod operators;
+mod recovery;
 mod statements;
 pub mod tokens;
 pub mod tree;
@@ -28,8 +29,12 @@ mod grammar {
 
 pub const MAX_SOURCE_BYTES: usize = 32 << 20;
 
-/// Call it inside [`stack::roomy`].
+/// An error brings those of the later statements with it. Call it inside [`stack::with_stack`].
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Statement>> {
+    parse_whole(source, text).map_err(|first| recovery::all_errors(first, text, |text| parse_whole(source, text).err()))
+}
+
+fn parse_whole(source: SourceId, text: &str) -> Result<Vec<Statement>> {
     let laid_out = layout::lay_out(source, text)?;
     let mut builder = Builder { source, text: &laid_out, depth: 0 };
     let pairs = Grammar::parse(Rule::program, &laid_out).map_err(|error| builder.explain(&error))?;

@@ -1,6 +1,7 @@
 //! The store of canonical forms. Each value is kept once, so two games are equal exactly when their ids are.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use hashbrown::HashTable;
 use num_bigint::{BigInt, BigUint};
@@ -10,8 +11,7 @@ use smallvec::SmallVec;
 
 use super::dyadic::Dyadic;
 use super::nus::Nus;
-use super::simplify::Verdicts;
-use super::{Canonical, Player, thermograph};
+use super::{Canonical, Player, Thermograph};
 use crate::base::{Budget, Error, Map, Result, hash_of, stack::deep};
 
 /// The largest nimber whose options are ever listed.
@@ -41,6 +41,9 @@ pub(super) struct Node {
     pub remote_ups: u32,
 }
 
+/// Whether a player likes a game that is being simplified at least as much as a form.
+pub(super) type Verdicts = Map<(Player, Form), bool>;
+
 pub struct Forms {
     nodes: Vec<Node>,
     /// The options of all forms, end to end.
@@ -58,7 +61,7 @@ pub struct Forms {
     pub(super) imported: Map<Canonical, Form>,
     /// A spare table, so that `build` need not allocate one.
     pub(super) verdicts: Verdicts,
-    pub(super) walls: thermograph::Cache,
+    pub(super) walls: Map<Form, Arc<Thermograph>>,
 }
 
 impl Default for Forms {

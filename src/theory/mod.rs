@@ -5,6 +5,7 @@ mod atomic;
 mod canonical;
 mod cgsuite;
 mod dyadic;
+mod exchange;
 mod forms;
 pub mod hackenbush;
 #[cfg(test)]
@@ -20,5 +21,5 @@ mod thermograph;
 
 pub use canonical::Canonical;
 pub use forms::{Form, Forms};
-pub use outcome::{Outcome, Player};
+pub use outcome::{Convention, Outcome, Player};
 pub use thermograph::Thermograph;

@@ -1,4 +1,4 @@
-//! Outcome classes and the players.
+//! Outcome classes, the players and the conventions of play.
 
 use std::fmt;
 
@@ -21,6 +21,15 @@ impl Outcome {
     pub fn impartial(mover_loses: bool) -> Outcome {
         if mover_loses { Outcome::P } else { Outcome::N }
     }
+}
+
+/// Who wins when the player to move has no move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Convention {
+    /// That player loses.
+    Normal,
+    /// That player wins.
+    Misere,
 }
 
 impl fmt::Display for Outcome {

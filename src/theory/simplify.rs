@@ -6,14 +6,11 @@ use std::ops::Bound;
 use num_traits::{ToPrimitive, Zero};
 
 use super::dyadic::Dyadic;
-use super::forms::Options;
+use super::forms::{Options, Verdicts};
 use super::nus::Nus;
 use super::order::at_most_by_stops;
 use super::{Form, Forms, Player};
-use crate::base::{Budget, Map, Result, stack::deep};
-
-/// Whether a player likes a draft at least as much as a form.
-pub(super) type Verdicts = Map<(Player, Form), bool>;
+use crate::base::{Budget, Result, stack::deep};
 
 /// A larger table of verdicts costs more to clear than to make anew.
 const MAX_SPARE_VERDICTS: usize = 512;

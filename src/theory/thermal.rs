@@ -1,9 +1,12 @@
-//! Cooling and heating (Siegel, *Combinatorial Game Theory*, II.5).
+//! The thermographs of games, cooling and heating (Siegel, *Combinatorial Game Theory*, II.5).
+
+use std::sync::Arc;
 
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{Form, Forms, Player};
+use super::thermograph::{best, close, of_number};
+use super::{Form, Forms, Player, Thermograph};
 use crate::base::stack::deep;
 use crate::base::{Budget, Error, Map, Result};
 
@@ -18,6 +21,41 @@ struct Tax {
 type Base<'a> = &'a dyn Fn(&mut Forms, Form) -> Result<Option<Form>>;
 
 impl Forms {
+    pub fn thermograph(&mut self, g: Form, budget: &Budget) -> Result<Thermograph> {
+        self.shared_thermograph(g, budget).map(Arc::unwrap_or_clone)
+    }
+
+    pub(super) fn shared_thermograph(&mut self, g: Form, budget: &Budget) -> Result<Arc<Thermograph>> {
+        budget.tick()?;
+        if let Some(known) = self.walls.get(&g) {
+            return Ok(known.clone());
+        }
+        let thermograph = Arc::new(match self.as_nus(g) {
+            Some((number, ups, nimber)) if ups.is_zero() && nimber.is_zero() => of_number(number, budget)?,
+            Some((number, ups, nimber)) => {
+                // Further ups and larger nimbers only repeat the walls of the options.
+                let alike = self.nus(&number, &ups.clamp((-3).into(), 3.into()), &nimber.min(3u8.into()));
+                self.thermograph_by_options(alike, budget)?
+            }
+            None => self.thermograph_by_options(g, budget)?,
+        });
+        self.walls.insert(g, thermograph.clone());
+        Ok(thermograph)
+    }
+
+    /// For any `g` but an integer, so that both players have options.
+    pub(super) fn thermograph_by_options(&mut self, g: Form, budget: &Budget) -> Result<Thermograph> {
+        let mut scaffolds = [vec![], vec![]];
+        for (scaffold, player) in scaffolds.iter_mut().zip(Player::BOTH) {
+            for option in self.options(g, player, budget)? {
+                let option = deep(|| self.shared_thermograph(option, budget))?;
+                let wall = if player == Player::Left { &option.right } else { &option.left };
+                *scaffold = if scaffold.is_empty() { wall.clone() } else { best(scaffold, wall, player, budget)? };
+            }
+        }
+        close(&scaffolds[0], &scaffolds[1], budget)
+    }
+
     /// `g` cooled by `t`, a dyadic number that is at least −1.
     pub fn cool(&mut self, g: Form, t: &BigRational, budget: &Budget) -> Result<Form> {
         if t.denom().magnitude().count_ones() != 1 {

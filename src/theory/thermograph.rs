@@ -1,14 +1,11 @@
 //! Exact thermographs, from t = −1 upwards (Siegel, *Combinatorial Game Theory*, II.5).
 
-use std::sync::Arc;
-
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed};
 
-use super::{Form, Forms, Player};
-use crate::base::stack::deep;
-use crate::base::{Budget, Map, Result};
+use super::Player;
+use crate::base::{Budget, Result};
 
 /// A point (t, x).
 type Corner = (BigRational, BigRational);
@@ -22,8 +19,6 @@ pub struct Thermograph {
     pub right: Vec<Corner>,
 }
 
-pub(super) type Cache = Map<Form, Arc<Thermograph>>;
-
 /// The steps that a few operations on small fractions take.
 const STEPS_A_CORNER: u64 = 64;
 
@@ -33,44 +28,7 @@ pub(super) fn dyadic(numerator: &BigInt, exponent: u64) -> BigRational {
     BigRational::new_raw(numerator >> twos, BigInt::one() << (exponent - twos))
 }
 
-impl Forms {
-    pub fn thermograph(&mut self, g: Form, budget: &Budget) -> Result<Thermograph> {
-        self.shared_thermograph(g, budget).map(Arc::unwrap_or_clone)
-    }
-
-    pub(super) fn shared_thermograph(&mut self, g: Form, budget: &Budget) -> Result<Arc<Thermograph>> {
-        budget.tick()?;
-        if let Some(known) = self.walls.get(&g) {
-            return Ok(known.clone());
-        }
-        let thermograph = Arc::new(match self.as_nus(g) {
-            Some((number, ups, nimber)) if ups.is_zero() && nimber.is_zero() => of_number(number, budget)?,
-            Some((number, ups, nimber)) => {
-                // Further ups and larger nimbers only repeat the walls of the options.
-                let alike = self.nus(&number, &ups.clamp((-3).into(), 3.into()), &nimber.min(3u8.into()));
-                self.thermograph_by_options(alike, budget)?
-            }
-            None => self.thermograph_by_options(g, budget)?,
-        });
-        self.walls.insert(g, thermograph.clone());
-        Ok(thermograph)
-    }
-
-    /// For any `g` but an integer, so that both players have options.
-    pub(super) fn thermograph_by_options(&mut self, g: Form, budget: &Budget) -> Result<Thermograph> {
-        let mut scaffolds = [vec![], vec![]];
-        for (scaffold, player) in scaffolds.iter_mut().zip(Player::BOTH) {
-            for option in self.options(g, player, budget)? {
-                let option = deep(|| self.shared_thermograph(option, budget))?;
-                let wall = if player == Player::Left { &option.right } else { &option.left };
-                *scaffold = if scaffold.is_empty() { wall.clone() } else { best(scaffold, wall, player, budget)? };
-            }
-        }
-        close(&scaffolds[0], &scaffolds[1], budget)
-    }
-}
-
-fn of_number(x: BigRational, budget: &Budget) -> Result<Thermograph> {
+pub(super) fn of_number(x: BigRational, budget: &Budget) -> Result<Thermograph> {
     let left = number_wall(&x, 1, budget)?;
     let right = number_wall(&x, -1, budget)?;
     Ok(Thermograph { temperature: BigRational::new_raw((-1).into(), x.denom().clone()), mean: x, left, right })
@@ -146,7 +104,7 @@ fn extend(wall: &mut Vec<Corner>, corner: Corner) {
 }
 
 /// At each temperature, the wall that `player` prefers.
-fn best(a: &[Corner], b: &[Corner], player: Player, budget: &Budget) -> Result<Vec<Corner>> {
+pub(super) fn best(a: &[Corner], b: &[Corner], player: Player, budget: &Budget) -> Result<Vec<Corner>> {
     let mut wall = vec![];
     let mut previous: Option<(BigRational, BigRational)> = None;
     for level in levels(a, b, budget)? {
@@ -166,7 +124,7 @@ fn best(a: &[Corner], b: &[Corner], player: Player, budget: &Budget) -> Result<V
 }
 
 /// Taxes the best walls of the options by t, and cuts them off where they meet.
-fn close(left: &[Corner], right: &[Corner], budget: &Budget) -> Result<Thermograph> {
+pub(super) fn close(left: &[Corner], right: &[Corner], budget: &Budget) -> Result<Thermograph> {
     let mut taxed = levels(left, right, budget)?;
     for level in &mut taxed {
         level.a -= &level.t;

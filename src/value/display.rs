@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 
 use super::{Atom, Detail, Game, Piece, Ruleset, Term, Value};
 use crate::base::stack;
+use crate::theory::Convention;
 
 const BRIEF_BYTES: usize = 80;
 const IN_PROSE_BYTES: usize = 300;
@@ -80,10 +81,10 @@ impl Writer {
             Value::Range(range) => write!(self, "{}..{}", range.start, &range.end - 1),
             Value::Outcome(outcome) => write!(self, "{outcome}"),
             Value::Game(game) if game.is_misere() => {
-                self.items("misere(", &[game.clone().with_misere(false).into()], ")")
+                self.items("misere(", &[game.clone().under(Convention::Normal).into()], ")")
             }
             Value::Ruleset(ruleset) if ruleset.is_misere() => {
-                self.items("misere(", &[Value::Ruleset(ruleset.with_misere(false))], ")")
+                self.items("misere(", &[Value::Ruleset(ruleset.under(Convention::Normal))], ")")
             }
             Value::Game(game) => self.game(game),
             Value::Ruleset(ruleset) => self.ruleset(ruleset),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Items, Linked, Value};
+use super::{Global, Items, Linked, Value};
 use crate::base::{Set, SourceId, stack, words};
 use crate::ir;
-use crate::theory::Canonical;
+use crate::theory::{Canonical, Convention};
 
 /// A game definition with its parameters.
 #[derive(Clone)]
@@ -16,13 +16,13 @@ pub struct Ruleset(Arc<Chosen>);
 struct Chosen {
     definition: Linked,
     parameters: Arc<Items>,
-    /// Such a ruleset gives misère games. A position itself never holds one.
-    is_misere: bool,
+    /// That of the games which it gives. The ruleset of a position is always under normal play.
+    convention: Convention,
 }
 
 impl Ruleset {
     pub fn new(definition: Linked, parameters: Vec<Value>) -> Ruleset {
-        Ruleset(Arc::new(Chosen { definition, parameters: Items::new(parameters), is_misere: false }))
+        Ruleset(Arc::new(Chosen { definition, parameters: Items::new(parameters), convention: Convention::Normal }))
     }
 
     pub fn definition(&self) -> &Linked {
@@ -38,23 +38,27 @@ impl Ruleset {
     }
 
     pub fn is_misere(&self) -> bool {
-        self.0.is_misere
+        self.convention() == Convention::Misere
     }
 
-    pub fn with_misere(&self, is_misere: bool) -> Ruleset {
-        if is_misere == self.is_misere() {
+    pub fn convention(&self) -> Convention {
+        self.0.convention
+    }
+
+    pub fn under(&self, convention: Convention) -> Ruleset {
+        if convention == self.convention() {
             return self.clone();
         }
         Ruleset(Arc::new(Chosen {
             definition: self.definition().clone(),
             parameters: self.parameters().clone(),
-            is_misere,
+            convention,
         }))
     }
 
     /// The game that starts at these coordinates, which the caller has checked.
     pub fn game_at(&self, coords: impl IntoIterator<Item = Value>) -> Game {
-        Game::from(self.with_misere(false).at(coords)).with_misere(self.is_misere())
+        Game::from(self.under(Convention::Normal).at(coords)).under(self.convention())
     }
 
     pub fn arity(&self) -> usize {
@@ -94,6 +98,25 @@ impl Ruleset {
     /// The position at these coordinates, which the caller has checked.
     pub fn at(&self, coords: impl IntoIterator<Item = Value>) -> Position {
         Position { ruleset: self.clone(), coords: coords.into_iter().collect() }
+    }
+}
+
+impl Linked {
+    /// What the global with this index stands for, if it is defined.
+    pub fn global(&self, index: usize) -> Option<Value> {
+        match &self.globals[index] {
+            Global::Value(value) => Some(value.clone()),
+            Global::Member(member) => Some(self.sibling(*member).into_value()),
+            Global::Missing { .. } => None,
+        }
+    }
+
+    /// What naming the definition gives.
+    pub fn into_value(self) -> Value {
+        match self.game() {
+            Some(game) if game.parameters == 0 => Value::Ruleset(Ruleset::new(self, vec![])),
+            _ => Value::Definition(self),
+        }
     }
 }
 
@@ -172,7 +195,7 @@ struct Sum {
     terms: SmallVec<[Term; 1]>,
     /// Only of a sum without positions, which prints as this and may stand in a set.
     value: Option<Canonical>,
-    is_misere: bool,
+    convention: Convention,
 }
 
 impl Drop for Sum {
@@ -197,7 +220,7 @@ impl Game {
     pub fn sum(terms: impl IntoIterator<Item = Term>) -> Game {
         let terms: SmallVec<[Term; 1]> = terms.into_iter().collect();
         let value = if let [Term { atom, negated: false }] = &terms[..] { atom.value().cloned() } else { None };
-        Game(Arc::new(Sum { terms, value, is_misere: false }))
+        Game(Arc::new(Sum { terms, value, convention: Convention::Normal }))
     }
 
     pub fn terms(&self) -> &[Term] {
@@ -218,13 +241,17 @@ impl Game {
     }
 
     pub fn is_misere(&self) -> bool {
-        self.0.is_misere
+        self.convention() == Convention::Misere
     }
 
-    pub fn with_misere(mut self, is_misere: bool) -> Game {
-        if is_misere != self.is_misere() {
+    pub fn convention(&self) -> Convention {
+        self.0.convention
+    }
+
+    pub fn under(mut self, convention: Convention) -> Game {
+        if convention != self.convention() {
             let sum = Arc::make_mut(&mut self.0);
-            (sum.is_misere, sum.value) = (is_misere, None);
+            (sum.convention, sum.value) = (convention, None);
         }
         self
     }
@@ -270,7 +297,7 @@ impl Game {
     /// The sum after a move that turned the term at `index` into `option`.
     pub fn replacing(&self, index: usize, option: &Game) -> Game {
         Game::sum(self.terms()[..index].iter().chain(option.terms()).chain(&self.terms()[index + 1..]).cloned())
-            .with_misere(self.is_misere())
+            .under(self.convention())
     }
 
     pub fn brief(&self) -> String {

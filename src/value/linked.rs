@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Items, Ruleset, Value};
+use super::{Items, Value};
 use crate::base::{Name, stack, words};
 use crate::ir::{self, Body, Function, Unit};
 
@@ -45,15 +45,6 @@ impl Linked {
         if index == self.0.index { self.clone() } else { Linked::new(&self.0.group, index) }
     }
 
-    /// What the global with this index stands for, if it is defined.
-    pub fn global(&self, index: usize) -> Option<Value> {
-        match &self.globals[index] {
-            Global::Value(value) => Some(value.clone()),
-            Global::Member(member) => Some(self.sibling(*member).into_value()),
-            Global::Missing { .. } => None,
-        }
-    }
-
     pub fn game(&self) -> Option<&ir::Game> {
         match &self.unit.body {
             Body::Game(game) => Some(game),
@@ -65,14 +56,6 @@ impl Linked {
         match &self.unit.body {
             Body::Function(function) => Some(function),
             _ => None,
-        }
-    }
-
-    /// What naming the definition gives.
-    pub fn into_value(self) -> Value {
-        match self.game() {
-            Some(game) if game.parameters == 0 => Value::Ruleset(Ruleset::new(self, vec![])),
-            _ => Value::Definition(self),
         }
     }
 

@@ -11,6 +11,7 @@ mod linked;
 pub mod number;
 mod order;
 pub mod plot;
+mod plotting;
 mod record;
 
 use std::sync::Arc;
@@ -173,7 +174,7 @@ impl Value {
 
     /// A game of two players under normal play, which may stand in sums and comparisons.
     pub fn as_game(&self) -> Result<Game> {
-        let game = self.as_contest()?;
+        let game = self.as_two_player()?;
         if game.is_misere() {
             return Err(Error::new(format!(
                 "{} is a misère game, which has no value, sum, negative or order",
@@ -185,7 +186,7 @@ impl Value {
     }
 
     /// A game of two players, misère or not.
-    pub fn as_contest(&self) -> Result<Game> {
+    pub fn as_two_player(&self) -> Result<Game> {
         let game = self.as_playable()?;
         match game.puzzle() {
             Some(ruleset) => Err(Error::new(format!(

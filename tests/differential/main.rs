@@ -31,11 +31,12 @@ fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) 
     let (mut hits, mut errors, mut limits) = (vec![0; aims.len()], 0, 0);
     for seeds in seeds.chunks(BATCH) {
         let (programs, choices): (Vec<_>, Vec<_>) = seeds.iter().map(|&seed| grammar.random(family, seed)).unzip();
-        for ((found, choices), seed) in compare(&programs).into_iter().zip(choices).zip(seeds) {
+        for ((found, choices), seed) in compare(&programs, "60s").into_iter().zip(choices).zip(seeds) {
             if let Some(difference) = found.difference {
-                let first_bad = |programs: &[String]| compare(programs).iter().position(|one| one.difference.is_some());
+                let first_bad =
+                    |programs: &[String]| compare(programs, "3s").iter().position(|one| one.difference.is_some());
                 let small = shrink(choices, |choices| grammar.replay(family, choices), first_bad);
-                let difference = compare(std::slice::from_ref(&small)).remove(0).difference.unwrap_or(difference);
+                let difference = compare(std::slice::from_ref(&small), "3s").remove(0).difference.unwrap_or(difference);
                 return Err(format!("the engines differ at seed {seed}, shrunk to\n{small}\n{difference}"));
             }
             hits.iter_mut().zip(aims).for_each(|(count, aim)| *count += usize::from(found.stats.contains(aim)));

@@ -91,13 +91,13 @@ fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<Str
 }
 
 /// The eager engine takes every fast path at once. The default one changes to them in the middle of its work.
-pub fn compare(programs: &[String]) -> Vec<Comparison> {
+pub fn compare(programs: &[String], timeout: &str) -> Vec<Comparison> {
     let plain = transcripts(programs, "plain", "1s");
-    // What the plain engine cannot finish is left out. The others get so much more time that reaching the limit is a hang.
+    // What the plain engine cannot finish is left out. If another reaches its longer `timeout`, it hangs.
     let finished =
         |(program, plain): (&String, &Transcript)| if plain.reached_a_limit { String::new() } else { program.clone() };
     let programs: Vec<String> = programs.iter().zip(&plain).map(finished).collect();
-    let [eager, auto] = ["eager", "auto"].map(|engine| transcripts(&programs, engine, "60s"));
+    let [eager, auto] = ["eager", "auto"].map(|engine| transcripts(&programs, engine, timeout));
     let compared = |(plain, (eager, auto)): (Transcript, (Transcript, Transcript))| Comparison {
         difference: difference(&plain, &eager, "eager").or_else(|| difference(&plain, &auto, "auto")),
         stats: eager.stats,

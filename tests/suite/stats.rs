@@ -39,3 +39,23 @@ fn a_flood_is_cut_short() {
     let flood = run(&["--stats", "-e", "print sum(grundy(Subtraction[{k}](500)) for k in 1..300)"]);
     assert_eq!(flood.fails(0, "lines left out").stderr.lines().count(), 40);
 }
+
+#[test]
+fn stats_say_why_an_engine_declined() {
+    for (code, line) in [
+        ("print grundy(Chomp([3, 3]))", "no table, which needs at most eight coordinates"),
+        ("game G(n) { move n // 2 if n > 0 }; print grundy(G(9))", "no heap sequence, which needs subtraction"),
+        ("print grundy(Euclid(1000, 1618))", "no table, as most of it would be unreachable"),
+        ("print grundy(misere(Kayles(5)))", "no table, as under misère play no move may split"),
+        ("print outcome(misere(Cram(grid(2, 2))))", "no bitboards, which need normal play"),
+        (
+            "puzzle Q(n) { move 2 * n; goal n == 8 }; solve(Q(1))",
+            "Q: breadth-first search with interpreted moves, 3 positions",
+        ),
+        ("puzzle Q(n) { move 2 * n; goal n == 8 }; solve(Q(1))", "no counting of moves, which needs moves that add"),
+        ("puzzle Q(n) { move n + 2; goal n == 8 }; solve(Q(1))", "Q: invariants and counts of the moves"),
+        ("def f(n) = if n == 0 then 0 else f(n - 1); f(9)", "def f: interpreted and memoised, 10 results"),
+    ] {
+        run(&["--stats", "-e", code]).fails(0, line);
+    }
+}

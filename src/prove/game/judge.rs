@@ -11,7 +11,7 @@ use crate::base::{Error, Fault};
 use crate::ir::Ending;
 use crate::prove::{Automaton, Obstacle, Proof, Relation, attempted, out_of_reach};
 use crate::shape::{Op, Term, Var};
-use crate::theory::Outcome;
+use crate::theory::{Convention, Outcome};
 
 /// Wrong candidates are what makes automata blow up, so most get only so many steps.
 pub const STEPS_TO_JUDGE: u64 = 50_000_000;
@@ -66,7 +66,7 @@ impl Game<'_> {
 
     /// Whether every other position has a move to a P-position, so that no larger set is without a move inside it.
     pub fn is_lost_set_maximal(&self) -> bool {
-        !self.is_misere && self.endings.is_empty()
+        self.convention == Convention::Normal && self.endings.is_empty()
     }
 
     /// For a caller that has no use for the place where a candidate fails.
@@ -138,7 +138,7 @@ impl Game<'_> {
 
     /// The mex v: no option has the value v, and there is no w < v that no option has.
     fn next_grundy_values(&self, values: &Relation) -> Proof<Relation> {
-        if self.endings.iter().any(|(ending, _)| self.is_misere || *ending != Ending::Lose) {
+        if self.endings.iter().any(|(ending, _)| self.convention == Convention::Misere || *ending != Ending::Lose) {
             return out_of_reach("the Grundy value of a game with a declared win or draw");
         }
         let (budget, v, w) = (self.budget, self.free, self.free + 1);
@@ -153,7 +153,7 @@ impl Game<'_> {
 
     /// There are such positions only in misère play.
     fn won_for_lack_of_moves(&self) -> Proof<Relation> {
-        if !self.is_misere {
+        if self.convention == Convention::Normal {
             return Ok(Relation::constant(false));
         }
         Ok(self.open.and(&self.reach(&self.positions, &[])?.not(), self.budget)?)

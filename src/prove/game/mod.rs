@@ -11,6 +11,7 @@ use super::{Automaton, Obstacle, Proof, Relation, meaning, out_of_reach};
 use crate::base::Budget;
 use crate::ir::Ending;
 use crate::shape::{Callee, ENDLESS, Move, Op, Rules, Step, Term, Var};
+use crate::theory::Convention;
 
 /// How often the clamps are applied in turn, at most, before they must have settled.
 const MAX_PASSES: usize = 3;
@@ -19,15 +20,13 @@ const MAX_ARITY: usize = 6;
 pub struct Game<'a> {
     rules: &'a Rules,
     moves: Vec<&'a Move>,
-    /// Each with the coordinate that it bounds.
-    clamps: Vec<(usize, &'a Term)>,
     /// How often the clamps must be applied in turn.
     passes: usize,
-    is_misere: bool,
+    convention: Convention,
     budget: &'a Budget,
     /// The coordinates.
     x: Vec<Var>,
-    /// The variables from here on are unused by the rules: two for values, then a position, then the clamps' results.
+    /// The variables from here on are unused by the rules: two for values, then a position, then those of a landing.
     free: Var,
     positions: Relation,
     /// The positions where each kind of ending applies.
@@ -38,13 +37,12 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     /// Fails unless the rules are in reach and play is proved to end.
-    pub fn new(rules: &'a Rules, endings: &[Ending], is_misere: bool, budget: &'a Budget) -> Proof<Game<'a>> {
+    pub fn new(rules: &'a Rules, endings: &[Ending], convention: Convention, budget: &'a Budget) -> Proof<Game<'a>> {
         let mut game = Game {
             rules,
             moves: moves_in_reach(rules)?,
-            clamps: rules.clamps.iter().filter_map(|(axis, bound)| Some((*axis, bound.as_ref().ok()?))).collect(),
             passes: 1,
-            is_misere,
+            convention,
             budget,
             x: (0..rules.arity).collect(),
             free: rules.vars.len(),
@@ -52,8 +50,7 @@ impl<'a> Game<'a> {
             endings: vec![],
             open: Relation::constant(true),
         };
-        let clamps = game.clamps.iter().map(|&(axis, bound)| Term::Var(axis).at_most(bound.clone()));
-        game.positions = game.holds(&all(clamps.chain(rules.requires.iter().flatten().cloned())), &[])?;
+        game.positions = game.holds(&all(rules.conditions()), &[])?;
         game.open = game.positions.clone();
         for (ending, condition) in endings.iter().zip(rules.endings.iter().flatten()) {
             let here = game.holds(condition, &[])?.and(&game.open, budget)?;

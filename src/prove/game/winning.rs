@@ -14,7 +14,7 @@ impl Game<'_> {
     pub fn winning_moves(&self, values: &Automaton, from: &[BigUint], most: usize) -> Proof<Option<Vec<Vec<BigUint>>>> {
         let budget = self.budget;
         let targets: Vec<Var> = (self.free + 2..).take(self.x.len()).collect();
-        let first_turn = self.free + 2 + self.x.len() + self.passes * self.clamps.len();
+        let first_turn = self.landing().free + self.x.len() + self.passes * self.rules.clamps().count();
         let lost = self.lost(values)?;
         let is_lost = Relation::of(&lost, &targets, budget)?;
         let known = [(Callee::predicate(0), lost)];

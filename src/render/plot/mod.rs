@@ -4,6 +4,7 @@ mod figure;
 mod heat;
 mod html;
 mod palette;
+mod projection;
 mod raster;
 mod ruler;
 mod scene;

@@ -1,0 +1,69 @@
+//! What the searches know of a game: numbered positions and the moves between them.
+
+use super::nodes::{FIRST_MARK, Node};
+use crate::base::{Budget, Error};
+use crate::theory::{Convention, Player};
+
+/// Nothing is borrowed across a call, as a rule may start another search.
+pub trait MoveGraph {
+    fn budget(&self) -> &Budget;
+    /// Appends a player's options. Each is a sum of nodes, closed by [`END`].
+    fn push_options(&mut self, node: Node, player: Player, options: &mut Vec<Node>) -> Attempt<()>;
+    /// How play ends at the node, if the rules declare that it does.
+    fn ending(&mut self, _: Node) -> Attempt<Option<Verdict>> {
+        Ok(None)
+    }
+
+    fn convention(&self) -> Convention {
+        Convention::Normal
+    }
+}
+
+/// For the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Loss,
+    Draw,
+    Win,
+}
+
+impl Verdict {
+    pub fn without_a_move(convention: Convention) -> Verdict {
+        if convention == Convention::Misere { Verdict::Win } else { Verdict::Loss }
+    }
+}
+
+/// In a list of options, closes each one. An option is a sum of the nodes before it.
+pub const END: Node = FIRST_MARK;
+/// In a list of options, ends Left's and begins Right's.
+pub const BAR: Node = FIRST_MARK + 1;
+
+/// Why a search gave no value.
+pub enum Halt {
+    Error(Error),
+    /// Each of these has a move to the next, and the last to the first.
+    Cycle(Vec<Node>),
+    /// A rule asked a question whose answer depends on that rule's own moves.
+    Circular(Node),
+    /// It was looking for a Grundy value, and met a partizan position.
+    Partizan,
+    /// It was looking for a value, and met a position where the rules declare how play ends.
+    Declared(Node),
+    /// It met more positions than it was allowed.
+    Spent,
+    /// The method does not suit the game, for this reason. Another may.
+    Declined(&'static str),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Error(error)
+    }
+}
+
+pub type Attempt<T> = Result<T, Halt>;
+
+/// The options in a list, each a sum of nodes.
+pub fn sums(options: &[Node]) -> impl Iterator<Item = &[Node]> {
+    options.split_inclusive(|&node| node == END).map(|option| &option[..option.len() - 1])
+}

@@ -1,0 +1,102 @@
+//! The memory that the code shares with Rust, and the one function that it calls.
+
+#![allow(unsafe_code)]
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::base::{Error, Flow, Result};
+use crate::jit::interface::{Codes, Exit, Runtime};
+use crate::shape::Callee;
+
+/// How many loop turns may pass between two polls of the budget.
+pub const FUEL: i64 = 1 << 16;
+/// How many turns code that never polls may take. Any call would cost its inner loops their registers.
+pub const FUEL_WITHOUT_POLLS: i64 = 1 << 26;
+/// What the code asks of [`serve`], besides a call by its index.
+pub const POLL: i64 = -1;
+pub const EMIT: i64 = -2;
+pub const MAX_VIEW_ARITY: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct RawView {
+    pub cells: usize,
+    pub exists: usize,
+    pub filled: usize,
+    pub width: usize,
+    pub sides: [usize; MAX_VIEW_ARITY],
+    pub strides: [usize; MAX_VIEW_ARITY],
+}
+
+/// The memory that the code shares with Rust.
+#[derive(Default)]
+#[repr(C)]
+pub struct Shared {
+    pub fuel: i64,
+    pub result: i64,
+    pub views: usize,
+    /// The table being filled, of which cells up to `end` may be read.
+    pub cells: usize,
+    pub end: usize,
+    /// A code is marked by writing `stamp` at that index.
+    pub stamps: usize,
+    pub stamp: i64,
+}
+
+#[repr(C)]
+pub struct Context<'a> {
+    pub shared: Shared,
+    pub runtime: &'a mut dyn Runtime,
+    pub callees: &'a [Callee],
+    pub views: Vec<RawView>,
+    /// An error or a panic waits here until the code has returned, as neither can unwind it.
+    pub failure: Option<std::thread::Result<Error>>,
+}
+
+impl Context<'_> {
+    pub fn refresh_views(&mut self) {
+        for (raw, callee) in self.views.iter_mut().zip(self.callees) {
+            raw.filled = 0;
+            if let Some(view) = self.runtime.view(callee).filter(|view| view.sides.len() <= MAX_VIEW_ARITY) {
+                let (width, cells, room) = view.codes.raw();
+                let exists = if let Codes::Bits(_, Some(exists)) = view.codes { exists.as_ptr() as usize } else { 0 };
+                (raw.cells, raw.exists, raw.filled, raw.width) = (cells as usize, exists, view.filled.min(room), width);
+                raw.sides[..view.sides.len()].copy_from_slice(view.sides);
+                raw.strides[..view.sides.len()].copy_from_slice(view.strides);
+            }
+        }
+        self.shared.views = self.views.as_ptr() as usize;
+    }
+
+    fn serve(&mut self, request: i64, arguments: &[i64]) -> Result<Exit> {
+        let exit = match request {
+            POLL => return self.runtime.budget().spend(FUEL as usize).map(|()| Exit::Done),
+            EMIT => (self.runtime.emit(arguments)? == Flow::Stop).then_some(Exit::Stopped),
+            _ => match self.runtime.call(&self.callees[request as usize], arguments)? {
+                Some(result) => {
+                    self.shared.result = result;
+                    None
+                }
+                None => Some(Exit::GaveUp),
+            },
+        };
+        self.refresh_views();
+        Ok(exit.unwrap_or(Exit::Done))
+    }
+}
+
+/// The one function that the code calls. Unless it gives 0, the code ends with that exit.
+///
+/// # Safety
+/// `shared` starts a whole `Context` that nothing else uses meanwhile, and `arguments` points to `count` integers.
+pub unsafe extern "C" fn serve(shared: *mut Shared, request: i64, arguments: *const i64, count: usize) -> i64 {
+    // SAFETY: the code passes back the pointer that `Program::run` gave it, and integers on its own stack.
+    let (context, arguments) =
+        unsafe { (&mut *shared.cast::<Context>(), std::slice::from_raw_parts(arguments, count)) };
+    context.failure = Some(match catch_unwind(AssertUnwindSafe(|| context.serve(request, arguments))) {
+        Ok(Ok(exit)) => return exit as i64,
+        Ok(Err(error)) => Ok(error),
+        Err(panic) => Err(panic),
+    });
+    Exit::GaveUp as i64
+}

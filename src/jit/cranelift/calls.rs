@@ -1,0 +1,140 @@
+//! Code for calls. Most never leave it: they read a table, or the result of an earlier call.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I16, I32, I64};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
+use cranelift_frontend::Variable;
+
+use super::callback::{MAX_VIEW_ARITY, RawView, Shared};
+use super::emit::Emitter;
+use crate::builtin::Builtin;
+use crate::shape::{Callee, Term};
+use crate::value;
+
+/// How many results of a function are kept, by the low bits of the argument. Unused places take no memory.
+const KEPT_RESULTS: usize = 1 << 16;
+
+impl Emitter<'_> {
+    pub fn call(&mut self, callee: &Callee, arguments: &[Term]) -> Value {
+        let arguments = self.terms(arguments);
+        if let (Callee::Function { function: value::Value::Builtin(Builtin::Gcd), is_bool: false }, &[a, b]) =
+            (callee, &arguments[..])
+        {
+            return self.gcd(a, b);
+        }
+        let number = self.callees.iter().position(|known| known == callee).unwrap_or_else(|| {
+            self.callees.push(callee.clone());
+            self.callees.len() - 1
+        });
+        let (result, done) = (self.code.declare_var(I64), self.block());
+        let value = match (callee, &arguments[..]) {
+            // A loop over moves asks about the same few numbers at every position.
+            (Callee::Function { .. }, &[argument]) if !self.is_query => self.recall(number, argument, result, done),
+            (Callee::Grundy(_) | Callee::Outcome(_), _) if self.is_query && arguments.len() <= MAX_VIEW_ARITY => {
+                let miss = self.cold_block();
+                self.look_up(number, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
+                self.code.switch_to_block(miss);
+                self.ask(number, &arguments)
+            }
+            _ => self.ask(number, &arguments),
+        };
+        self.yield_to(result, value, done);
+        self.code.switch_to_block(done);
+        self.code.use_var(result)
+    }
+
+    fn ask(&mut self, number: usize, arguments: &[Value]) -> Value {
+        self.request(number as i64, arguments);
+        self.get(offset_of!(Shared, result))
+    }
+
+    /// Yields a kept result if there is one. Otherwise it asks for the result, keeps it and gives it.
+    fn recall(&mut self, number: usize, argument: Value, result: Variable, done: Block) -> Value {
+        // Each place holds a key and a result. No key is 0, which marks an empty place.
+        self.give_up_if(argument, IntCC::Equal, i64::MIN);
+        let (key, mask) = (self.plus(argument, i64::MIN), self.constant(KEPT_RESULTS as i64 - 1));
+        let (places, place) = (self.scratch(number, 2 * KEPT_RESULTS), self.code.ins().band(argument, mask));
+        let offset = self.times(place, 16);
+        let address = self.code.ins().iadd(places, offset);
+        let (its_key, miss) = (self.load(address, 0), self.cold_block());
+        let differs = self.code.ins().icmp(IntCC::NotEqual, its_key, key);
+        self.jump_if(differs, miss);
+        let kept = self.load(address, 8);
+        self.yield_to(result, kept, done);
+        self.code.switch_to_block(miss);
+        let value = self.ask(number, &[argument]);
+        self.code.ins().store(MemFlagsData::trusted(), key, address, 0);
+        self.code.ins().store(MemFlagsData::trusted(), value, address, 8);
+        value
+    }
+
+    /// Euclid's algorithm, which takes fewer than a hundred turns.
+    fn gcd(&mut self, a: Value, b: Value) -> Value {
+        let ([larger, smaller], [turn, done]) =
+            ([(); 2].map(|()| self.code.declare_var(I64)), [(); 2].map(|()| self.block()));
+        for (variable, value) in [(larger, a), (smaller, b)] {
+            self.give_up_if(value, IntCC::Equal, i64::MIN);
+            let size = self.code.ins().iabs(value);
+            self.code.def_var(variable, size);
+        }
+        self.enter(turn);
+        let (a, b) = (self.code.use_var(larger), self.code.use_var(smaller));
+        self.jump_if_is(b, IntCC::Equal, 0, done);
+        let rest = self.code.ins().urem(a, b);
+        self.code.def_var(larger, b);
+        self.yield_to(smaller, rest, turn);
+        self.code.switch_to_block(done);
+        self.code.use_var(larger)
+    }
+
+    /// Reads a Grundy value, or an outcome (0 for P and 1 for N), from the view with this number.
+    fn look_up(
+        &mut self,
+        number: usize,
+        cell: &[Value],
+        wants_outcome: bool,
+        result: Variable,
+        [miss, done]: [Block; 2],
+    ) {
+        let (views, start) = (self.get(offset_of!(Shared, views)), number * size_of::<RawView>());
+        let mut index = self.constant(0);
+        let stays_below = |this: &mut Self, value: Value, field: usize| {
+            let bound = this.load(views, start + field);
+            let is_outside = this.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, value, bound);
+            this.jump_if(is_outside, miss);
+        };
+        for (axis, &coord) in cell.iter().enumerate() {
+            stays_below(self, coord, offset_of!(RawView, sides) + 8 * axis);
+            let stride = self.load(views, start + offset_of!(RawView, strides) + 8 * axis);
+            let part = self.code.ins().imul(coord, stride);
+            index = self.code.ins().iadd(index, part);
+        }
+        stays_below(self, index, offset_of!(RawView, filled));
+        let [cells, width] =
+            [offset_of!(RawView, cells), offset_of!(RawView, width)].map(|field| self.load(views, start + field));
+        let one = self.constant(1);
+        for kind in [I16, I8, I32] {
+            let other = self.block();
+            self.jump_if_is(width, IntCC::NotEqual, kind.bytes().into(), other);
+            let code = self.item(cells, index, kind);
+            let value = self.plus(code, -2);
+            self.jump_if_is(value, IntCC::SignedLessThan, 0, miss);
+            let value = if wants_outcome { self.code.ins().smin(value, one) } else { value };
+            self.yield_to(result, value, done);
+            self.code.switch_to_block(other);
+        }
+        if !wants_outcome {
+            return self.jump(miss);
+        }
+        let (exists, is_position) = (self.load(views, start + offset_of!(RawView, exists)), self.block());
+        self.jump_if_is(exists, IntCC::Equal, 0, is_position);
+        let exists = self.bit(exists, index);
+        self.branch(exists, is_position, miss);
+        self.code.switch_to_block(is_position);
+        let lost = self.bit(cells, index);
+        let won = self.code.ins().bxor(lost, one);
+        self.yield_to(result, won, done);
+    }
+}

@@ -1,0 +1,182 @@
+//! Code for several neighbouring cells at once.
+//!
+//! Neighbours make much the same moves. When they share one loop, what does not depend on the cell is computed once,
+//! and each line of the cache that is fetched serves them all.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, Value};
+
+use super::emit::Emitter;
+use super::marker::Marker;
+use super::remainder::RemainderTest;
+use crate::shape::{Interval, Move, Rules, Step, Term, Var};
+
+/// A shared loop has a copy of its body for each lane, so only this many moves get one.
+const MAX_SHARED_LOOPS: usize = 12;
+
+pub struct Lanes<'a> {
+    marker: Marker<'a>,
+    /// The coordinate in which the cells differ, its value at the first of them, and its range over all.
+    axis: Var,
+    first: Value,
+    range: Interval,
+    count: usize,
+    pitch: usize,
+}
+
+type Body<'b> = &'b mut dyn FnMut(&mut Emitter, Marker);
+
+impl<'a> Lanes<'a> {
+    pub fn new(emitter: &mut Emitter, marker: Marker<'a>, axis: Var, count: usize, pitch: usize) -> Lanes<'a> {
+        let range = Interval::new(emitter.ranges[axis].low, emitter.ranges[axis].high + count as i128 - 1);
+        emitter.ranges[axis] = range;
+        Lanes { marker, axis, first: emitter.term(&Term::Var(axis)), range, count, pitch }
+    }
+
+    pub fn mark(&self, emitter: &mut Emitter, rules: &Rules, moves: &[&Move]) {
+        let (mut shared, mut apart) = (0, vec![]);
+        for &one in moves {
+            if shared < MAX_SHARED_LOOPS && self.share_loop(emitter, rules, one) {
+                shared += 1;
+            } else {
+                apart.push(one);
+            }
+        }
+        self.in_turn(emitter, &mut |emitter, marker| {
+            emitter.give_up_if_play_has_ended(rules);
+            apart.iter().for_each(|one| marker.nest(emitter, rules, one, &one.steps));
+        });
+    }
+
+    /// False unless the move has a loop, and only the end of its innermost one differs from lane to lane.
+    fn share_loop(&self, emitter: &mut Emitter, rules: &Rules, one: &Move) -> bool {
+        let Some(place) = one.steps.iter().rposition(|step| step.loop_variable().is_some()) else { return false };
+        let (loops, inner) = one.steps.split_at(place + 1);
+        match &loops[place] {
+            _ if self.alike(loops) > place => {
+                emitter.weight = self.count;
+                emitter.nest(loops, &mut |emitter, _| self.shared_turn(emitter, rules, one, inner));
+                emitter.weight = 1;
+            }
+            Step::Range { var, first, last } if self.alike(loops) == place && !first.reads(self.axis) => {
+                emitter.nest(&loops[..place], &mut |emitter, _| {
+                    self.ragged_loop(emitter, *var, [first, last], rules, one, inner);
+                });
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// How many of the first steps are the same in every lane.
+    fn alike(&self, steps: &[Step]) -> usize {
+        steps.iter().take_while(|step| !step.terms().iter().any(|term| term.reads(self.axis))).count()
+    }
+
+    /// The turns that all lanes take come first, and then each lane's own.
+    fn ragged_loop(
+        &self,
+        emitter: &mut Emitter,
+        var: Var,
+        [first, last]: [&Term; 2],
+        rules: &Rules,
+        one: &Move,
+        inner: &[Step],
+    ) {
+        let (start, turns, mut ends) = (emitter.term(first), emitter.turns(first, last), vec![]);
+        self.at_once(emitter, &mut |emitter, _| ends.push(emitter.term(last)));
+        let end = ends.into_iter().reduce(|a, b| emitter.code.ins().smin(a, b)).expect("there is a lane");
+        emitter.weight = self.count;
+        emitter.count(start, end, &mut |emitter, turn| {
+            emitter.define(var, turn, turns);
+            self.shared_turn(emitter, rules, one, inner);
+        });
+        emitter.weight = 1;
+        let step = emitter.constant(1);
+        let past = emitter.checked(|code| code.ins().sadd_overflow(end, step));
+        let start = emitter.code.ins().smax(start, past);
+        self.in_turn(emitter, &mut |emitter, marker| {
+            let end = emitter.term(last);
+            emitter.count(start, end, &mut |emitter, turn| {
+                emitter.define(var, turn, turns);
+                marker.nest(emitter, rules, one, inner);
+            });
+        });
+    }
+
+    /// One turn of a shared loop, with the steps inside it.
+    fn shared_turn(&self, emitter: &mut Emitter, rules: &Rules, one: &Move, steps: &[Step]) {
+        let (alike, own) = steps.split_at(self.alike(steps));
+        emitter.nest(alike, &mut |emitter, done| {
+            let mut body = |emitter: &mut Emitter, marker: Marker| marker.nest(emitter, rules, one, own);
+            let keeps_pace = |(axis, term): (Var, &Term)| {
+                term.slope(self.axis, &emitter.ranges) == Some(Term::Const((axis == self.axis).into()))
+            };
+            let are_neighbours = own.iter().all(|step| matches!(step, Step::If(_)))
+                && self.marker.needs_no_branch(emitter, rules, one, own)
+                && one.parts[0].iter().enumerate().all(keeps_pace);
+            if !are_neighbours {
+                return self.at_once(emitter, &mut body);
+            }
+            emitter.define(self.axis, self.first, self.range);
+            let (index, edge) = (self.marker.target(emitter, rules, one), emitter.cold_block());
+            let last = emitter.plus(self.marker.end, -(self.count as i64));
+            let is_outside = emitter.code.ins().icmp(IntCC::UnsignedGreaterThan, index, last);
+            emitter.jump_if(is_outside, edge);
+            self.mark_neighbours(emitter, index, own);
+            emitter.jump(done);
+            emitter.code.switch_to_block(edge);
+            self.in_turn(emitter, &mut body);
+        });
+    }
+
+    /// Where the targets lie side by side, as the cells do, one index serves all. A move that is not offered marks
+    /// the code of no position.
+    fn mark_neighbours(&self, emitter: &mut Emitter, index: Value, guards: &[Step]) {
+        // A remainder's fraction rises by the same amount from lane to lane.
+        let mut rising = |guard| {
+            let test = RemainderTest::of(guard, &emitter.ranges)?;
+            let slope = test.dividend.slope(self.axis, &emitter.ranges)?;
+            Some((test.fraction(emitter, test.dividend), test.fraction(emitter, &slope), test))
+        };
+        let mut guards: Vec<_> = guards.iter().flat_map(Step::terms).map(|guard| (guard, rising(guard))).collect();
+        let mut lane = 0;
+        self.at_once(emitter, &mut |emitter, marker| {
+            let (mut code, absent) = (marker.code(emitter, index, lane), emitter.constant(0));
+            for (guard, rising) in &mut guards {
+                let holds = match rising {
+                    Some((fraction, rise, test)) => {
+                        let own = std::mem::replace(fraction, emitter.code.ins().iadd(*fraction, *rise));
+                        test.holds(emitter, own)
+                    }
+                    None => emitter.condition(guard),
+                };
+                code = emitter.code.ins().select(holds, code, absent);
+            }
+            marker.stamp(emitter, code, true);
+            lane += 1;
+        });
+    }
+
+    /// A copy of the body for each lane.
+    fn at_once(&self, emitter: &mut Emitter, body: Body) {
+        for lane in 0..self.count {
+            let (coord, mut marker) = (emitter.plus(self.first, lane as i64), self.marker);
+            marker.row = (lane * self.pitch) as i32;
+            emitter.define(self.axis, coord, self.range);
+            body(emitter, marker);
+        }
+    }
+
+    /// One copy, in a loop over the lanes.
+    fn in_turn(&self, emitter: &mut Emitter, body: Body) {
+        let (first, last) = (emitter.constant(0), emitter.constant(self.count as i64 - 1));
+        emitter.count(first, last, &mut |emitter, lane| {
+            let (row, mut marker) = (emitter.times(lane, self.pitch as i64), self.marker);
+            marker.stamps = emitter.code.ins().iadd(marker.stamps, row);
+            let coord = emitter.code.ins().iadd(self.first, lane);
+            emitter.define(self.axis, coord, self.range);
+            body(emitter, marker);
+        });
+    }
+}

@@ -1,0 +1,132 @@
+//! Code for loop nests and folds.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
+
+use super::callback::FUEL_WITHOUT_POLLS;
+use super::emit::Emitter;
+use crate::shape::{FoldKind, Interval, Nest, Step, Term};
+
+/// A loop pays for this many turns at a time, so that the turns themselves need not count.
+const STRETCH: i64 = 1 << 14;
+
+/// Writes the heart of a nest. It may jump to the block that it is given to go on with the next case.
+pub type Heart<'h, 'a> = &'h mut dyn FnMut(&mut Emitter<'a>, Block);
+
+impl<'a> Emitter<'a> {
+    pub fn nest(&mut self, steps: &[Step], heart: Heart<'_, 'a>) {
+        let next = self.block();
+        match steps.split_first() {
+            None => heart(self, next),
+            Some((Step::If(condition), inner)) => {
+                self.skip_unless(condition, next);
+                self.nest(inner, heart);
+            }
+            Some((Step::Let(var, term), inner)) => {
+                let value = self.term(term);
+                self.define(*var, value, self.range(term));
+                self.nest(inner, heart);
+            }
+            Some((Step::Range { var, first, last }, inner)) => {
+                let (from, to, range) = (self.term(first), self.term(last), self.turns(first, last));
+                self.count(from, to, &mut |this, turn| {
+                    this.define(*var, turn, range);
+                    this.nest(inner, heart);
+                });
+            }
+            Some((Step::Among(var, items), inner)) => {
+                let (from, to) = (self.constant(0), self.constant(items.len() as i64 - 1));
+                self.count(from, to, &mut |this, turn| {
+                    let list = this.list(items.clone());
+                    let item = this.item(list, turn, I64);
+                    this.define(*var, item, Interval::of_items(items));
+                    this.nest(inner, heart);
+                });
+            }
+        }
+        self.enter(next);
+    }
+
+    pub fn skip_unless(&mut self, condition: &Term, skip: Block) {
+        let (holds, yes) = (self.condition(condition), self.block());
+        self.branch(holds, yes, skip);
+        self.code.switch_to_block(yes);
+    }
+
+    /// Writes joined nests, in their order.
+    pub fn nests<T>(&mut self, nests: &[Nest<T>], heart: &dyn Fn(&mut Emitter<'a>, &T, Block)) {
+        for nest in nests {
+            match nest {
+                Nest::Heart(own) => self.nest(&[], &mut |this, next| heart(this, own, next)),
+                Nest::Steps(steps, inner) => self.nest(steps, &mut |this, _| this.nests(inner, heart)),
+            }
+        }
+    }
+
+    /// What the variable of a loop can be.
+    pub fn turns(&self, first: &Term, last: &Term) -> Interval {
+        let low = self.range(first).low;
+        Interval::new(low, self.range(last).high.max(low))
+    }
+
+    pub fn define(&mut self, var: usize, value: Value, range: Interval) {
+        while self.variables.len() <= var {
+            self.variables.push(self.code.declare_var(I64));
+            self.ranges.push(range);
+        }
+        self.code.def_var(self.variables[var], value);
+        self.ranges[var] = range;
+    }
+
+    /// A loop over `first..=last`.
+    pub fn count(&mut self, first: Value, last: Value, body: &mut dyn FnMut(&mut Self, Value)) {
+        let (is_empty, done) = (self.code.ins().icmp(IntCC::SignedGreaterThan, first, last), self.block());
+        self.jump_if(is_empty, done);
+        let counter = self.code.declare_var(I64);
+        self.code.def_var(counter, first);
+        let (stretch, turn) = (self.block(), self.block());
+        self.enter(stretch);
+        let (start, most) =
+            (self.code.use_var(counter), self.constant(if self.is_query { STRETCH } else { FUEL_WITHOUT_POLLS }));
+        let left = self.code.ins().isub(last, start);
+        let turns = self.code.ins().umin(left, most);
+        let turns = self.plus(turns, 1);
+        // Both sums may wrap at the largest integer, which is why the ends are tested for equality.
+        let end = self.code.ins().iadd(start, turns);
+        let cost = self.times(turns, self.weight as i64);
+        self.burn(cost);
+        self.enter(turn);
+        let value = self.code.use_var(counter);
+        body(self, value);
+        let following = self.plus(value, 1);
+        self.code.def_var(counter, following);
+        let goes_on = self.code.ins().icmp(IntCC::NotEqual, following, end);
+        self.jump_if(goes_on, turn);
+        if self.is_query {
+            let past = self.plus(last, 1);
+            let goes_on = self.code.ins().icmp(IntCC::NotEqual, end, past);
+            self.jump_if(goes_on, stretch);
+        }
+        self.enter(done);
+    }
+
+    pub fn fold(&mut self, kind: Option<FoldKind>, steps: &[Step], item: &Term) -> Value {
+        let (total, done) = (self.code.declare_var(I64), self.block());
+        self.set(total, 0);
+        self.nest(steps, &mut |this, _| {
+            let (value, before) = (this.term(item), this.code.use_var(total));
+            let after = match kind {
+                Some(FoldKind::Sum) => this.checked(|code| code.ins().sadd_overflow(before, value)),
+                Some(FoldKind::Xor) => this.code.ins().bxor(before, value),
+                Some(FoldKind::Any) | None => value,
+            };
+            this.code.def_var(total, after);
+            if kind == Some(FoldKind::Any) {
+                this.jump_if(value, done);
+            }
+        });
+        self.enter(done);
+        self.code.use_var(total)
+    }
+}

@@ -1,0 +1,117 @@
+//! What native code and its users pass to each other.
+
+use crate::base::{Budget, Flow, Result};
+use crate::shape::Callee;
+
+/// How a run of the code ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    /// It found what it was looking for, or was told to stop.
+    Stopped = 1,
+    /// The interpreter must do this.
+    GaveUp = 2,
+    /// A move leads to a cell that the table does not have.
+    Escaped = 3,
+}
+
+/// The cells of a table.
+#[derive(Clone, Copy)]
+pub enum Codes<'a> {
+    /// Which cells are P-positions and, if not all are, which are positions at all.
+    Bits(&'a [u64], Option<&'a [u64]>),
+    /// In these, 0 is no position, 1 is unknown, and the Grundy values follow.
+    Bytes(&'a [u8]),
+    Halves(&'a [u16]),
+    Words(&'a [u32]),
+}
+
+impl Codes<'_> {
+    /// The bytes of a cell (0 for a bit), where the cells start, and how many there is room for.
+    pub fn raw(self) -> (usize, *const u8, usize) {
+        match self {
+            Codes::Bits(lost, exists) => {
+                (0, lost.as_ptr().cast(), 64 * exists.map_or(lost.len(), |e| e.len().min(lost.len())))
+            }
+            Codes::Bytes(codes) => (1, codes.as_ptr(), codes.len()),
+            Codes::Halves(codes) => (2, codes.as_ptr().cast(), codes.len()),
+            Codes::Words(codes) => (4, codes.as_ptr().cast(), codes.len()),
+        }
+    }
+}
+
+/// The filled part of a table, for the code to read directly.
+pub struct View<'a> {
+    pub codes: Codes<'a>,
+    pub filled: usize,
+    pub sides: &'a [usize],
+    pub strides: &'a [usize],
+}
+
+/// What the code needs from outside.
+pub trait Runtime {
+    fn budget(&self) -> &Budget;
+    /// None if the result is an error or no machine integer.
+    fn call(&mut self, callee: &Callee, arguments: &[i64]) -> Result<Option<i64>>;
+    /// The table that answers a question. It must stay as it is until the next `call` or `emit`.
+    fn view(&mut self, callee: &Callee) -> Option<View<'_>>;
+    fn emit(&mut self, row: &[i64]) -> Result<Flow>;
+}
+
+/// The runtime of a thread that has no interpreter. Code that needs one gives up.
+pub struct Unaided<'a>(pub &'a Budget);
+
+impl Runtime for Unaided<'_> {
+    fn budget(&self) -> &Budget {
+        self.0
+    }
+
+    fn call(&mut self, _: &Callee, _: &[i64]) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    fn view(&mut self, _: &Callee) -> Option<View<'_>> {
+        None
+    }
+
+    fn emit(&mut self, _: &[i64]) -> Result<Flow> {
+        Ok(Flow::Stop)
+    }
+}
+
+/// What a kernel has built in.
+#[derive(Clone, Copy)]
+pub struct Format<'a> {
+    pub sides: &'a [usize],
+    pub strides: &'a [usize],
+    /// The coordinate along which the lanes lie.
+    pub inner: usize,
+    pub storage: Storage,
+}
+
+/// The part of a [`Format`] that changes as a table's values grow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Storage {
+    /// The bytes of a cell, or 0 for a bit.
+    pub width: usize,
+    /// How many cells are done at once. Each has a row of stamps.
+    pub lanes: usize,
+    /// The stamps of a row: a power of two, above any xor of values plus two. None are needed for bits.
+    pub room: usize,
+}
+
+impl Storage {
+    /// The distance between rows. Were it a power of two, all would fall on the same few lines of the cache.
+    pub fn pitch(self) -> usize {
+        if self.lanes > 1 { self.room + 320 } else { self.room }
+    }
+}
+
+/// A table's state at the cells that are being filled.
+pub struct Marking<'a> {
+    pub codes: Codes<'a>,
+    /// The cells before this one may be options. Its own code is that of no position.
+    pub end: usize,
+    pub stamps: &'a mut [u8],
+    pub stamp: u8,
+}

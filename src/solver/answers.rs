@@ -1,0 +1,144 @@
+//! The requests that other work is built on, with their answers as plain types.
+
+use std::cmp::Ordering;
+
+use super::positions::{is_impartial, search_error};
+use super::request::{Answer, Request, Want};
+use super::state::Solver;
+use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::algorithms::table::PPositions;
+use crate::base::{Error, Result};
+use crate::theory::{Form, Outcome, Player};
+use crate::value::{Game, Ruleset, Value};
+
+/// Makes a request, and puts a halt into words.
+pub fn answer(solver: &mut Solver, want: Want, game: &Game, limit: Option<usize>) -> Result<Answer> {
+    solver.request(Request::new(want, game, limit)).map_err(|halt| search_error(solver, halt))
+}
+
+/// How the game goes for a player who starts, from the answer to a request for its outcome.
+pub fn verdict(solver: &mut Solver, answer: &Answer, player: Player) -> Result<Verdict> {
+    let wins = match answer {
+        Answer::Grundy(value) => *value != Value::Int(0),
+        Answer::IsLost(is_lost) => !is_lost,
+        Answer::Form(form) => !is_as_good(solver, player, Form::ZERO, *form)?,
+        Answer::Verdict(verdict) | Answer::Proved(verdict) => return Ok(*verdict),
+        Answer::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
+        Answer::Remoteness(_) | Answer::PPositions(_) | Answer::Solution(_) => unreachable!("this is no outcome"),
+    };
+    Ok(if wins { Verdict::Win } else { Verdict::Loss })
+}
+
+pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<Outcome> {
+    let assessment = answer(solver, Want::Outcome, game, limit)?;
+    if let Answer::Form(form) = assessment {
+        return solver.forms.outcome(form, &solver.budget);
+    }
+    match [verdict(solver, &assessment, Player::Left)?, verdict(solver, &assessment, Player::Right)?] {
+        [Verdict::Loss, Verdict::Loss] => Ok(Outcome::P),
+        [Verdict::Win, Verdict::Win] => Ok(Outcome::N),
+        [Verdict::Win, Verdict::Loss] => Ok(Outcome::L),
+        [Verdict::Loss, Verdict::Win] => Ok(Outcome::R),
+        [Verdict::Draw, Verdict::Draw] => Ok(Outcome::D),
+        verdicts => {
+            let [left, right] = verdicts.map(|verdict| ["loses", "draws", "wins"][verdict as usize]);
+            let message = format!("{} has no single outcome: going first, Left {left} and Right {right}", game.brief());
+            Err(Error::new(message).hint("ask for `left_winning_moves(g)` and `right_winning_moves(g)`"))
+        }
+    }
+}
+
+/// The Grundy value under the game's own convention, from at most `limit` new positions a search.
+pub fn try_grundy(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Attempt<Value> {
+    let Answer::Grundy(value) = solver.request(Request::new(Want::Grundy, game, limit))? else {
+        unreachable!("it was wanted")
+    };
+    Ok(value)
+}
+
+/// None if the game is partizan.
+pub fn impartial_value(solver: &mut Solver, game: &Game) -> Result<Option<Value>> {
+    match if is_impartial(game) { try_grundy(solver, game, None) } else { Err(Halt::Partizan) } {
+        Err(Halt::Partizan) => Ok(None),
+        attempt => attempt.map(Some).map_err(|halt| search_error(solver, halt)),
+    }
+}
+
+pub fn grundy(solver: &mut Solver, game: &Game) -> Result<Value> {
+    if let Some(value) = impartial_value(solver, game)? {
+        return Ok(value);
+    }
+    if game.is_misere() {
+        return Err(Error::new(format!("{} is partizan, so it has no misère Grundy value", game.brief()))
+            .hint("ask for its `outcome`"));
+    }
+    let value = form(solver, game).map(|form| solver.forms.export(form))?;
+    value.as_nimber().map(Value::from).ok_or_else(|| {
+        Error::new(format!(
+            "{} has no Grundy value: it equals {}, which is no nimber",
+            game.brief(),
+            Value::from(value).brief()
+        ))
+        .hint("for a partizan game ask for `value(g)` or `outcome(g)`")
+    })
+}
+
+pub fn try_form(solver: &mut Solver, game: &Game) -> Attempt<Form> {
+    if let Some(known) = game.value() {
+        return Ok(solver.forms.import(known, &solver.budget)?);
+    }
+    let Answer::Form(form) = solver.request(Request::new(Want::Form, game, None))? else {
+        unreachable!("it was wanted")
+    };
+    Ok(form)
+}
+
+pub fn form(solver: &mut Solver, game: &Game) -> Result<Form> {
+    try_form(solver, game).map_err(|halt| search_error(solver, halt))
+}
+
+pub fn nimber_form(solver: &mut Solver, size: &Value) -> Result<Form> {
+    Ok(solver.forms.nus(&Default::default(), &Default::default(), &size.as_natural()?))
+}
+
+/// A canonical form as a value of the language.
+pub fn exported(solver: &mut Solver, form: Form) -> Value {
+    solver.forms.export(form).into()
+}
+
+/// A game as a value of the language: one without positions gets its canonical form, by which it prints.
+pub fn finished(solver: &mut Solver, game: Game) -> Result<Value> {
+    if game.has_position() || game.is_misere() || game.terms().is_empty() {
+        return Ok(game.into());
+    }
+    let form = form(solver, &game)?;
+    let value = solver.forms.export(form);
+    Ok(game.valued(value))
+}
+
+pub fn order(solver: &mut Solver, g: &Game, h: &Game) -> Result<Option<Ordering>> {
+    if let (Some(a), Some(b)) = (impartial_value(solver, g)?, impartial_value(solver, h)?) {
+        return Ok((a == b).then_some(Ordering::Equal));
+    }
+    let (g, h) = (form(solver, g)?, form(solver, h)?);
+    solver.forms.compare(g, h, &solver.budget)
+}
+
+/// Whether `g` is at least as good for the player as `h`.
+pub fn is_as_good(solver: &mut Solver, player: Player, g: Form, h: Form) -> Result<bool> {
+    if player == Player::Left {
+        solver.forms.at_most(h, g, &solver.budget)
+    } else {
+        solver.forms.at_most(g, h, &solver.budget)
+    }
+}
+
+/// The P-positions with every coordinate in `0..=bound`, if an engine can list them all at once.
+pub fn listed_p_positions(solver: &mut Solver, ruleset: &Ruleset, bound: i64) -> Result<Option<PPositions>> {
+    let corner = ruleset.game_at(vec![Value::Int(bound); ruleset.arity()]);
+    match solver.request(Request::new(Want::PPositions, &corner, None)) {
+        Ok(Answer::PPositions(listed)) => Ok(Some(*listed)),
+        Err(Halt::Error(error)) => Err(error),
+        _ => Ok(None),
+    }
+}

@@ -1,0 +1,34 @@
+//! The Grundy values of a subtraction or take-and-break game, heap after heap.
+
+use crate::algorithms::heaps::Heaps;
+use crate::algorithms::search::{Attempt, Halt};
+use crate::shape::Shape;
+use crate::solver::request::{Answer, Request, Want};
+use crate::solver::rulesets::Results;
+use crate::solver::state::{Engine, Solver};
+
+#[derive(Default)]
+pub struct HeapSequence(Option<Heaps>);
+
+impl Results for HeapSequence {
+    fn known(&self, _: Want, cell: &[i64]) -> Option<u64> {
+        let [heap] = *cell else { return None };
+        self.0.as_ref()?.known(heap.try_into().ok()?)
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.as_ref().map_or(0, Heaps::bytes)
+    }
+
+    fn work(&self) -> Option<(String, usize)> {
+        self.0.as_ref().map(|heaps| (format!("heap sequence ({})", heaps.method()), heaps.len()))
+    }
+}
+
+impl Engine for HeapSequence {
+    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        let Shape::Heaps(rules) = shape else { return Err(Halt::Declined("")) };
+        let heaps = self.0.get_or_insert_with(|| Heaps::new(rules.clone()));
+        Ok(Answer::Grundy(heaps.grundy(&request.position().coords[0].as_natural()?, &solver.budget)?.into()))
+    }
+}

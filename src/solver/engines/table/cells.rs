@@ -1,0 +1,170 @@
+//! Runs the rules at the cells of a table: in the interpreter at first, and as native code once that would pay.
+
+use std::sync::Arc;
+
+use crate::algorithms::table::{Cell, CellRules, Layout};
+use crate::base::{Budget, Flow, Result, Threads};
+use crate::interp::{self, Constraints, Reached};
+use crate::ir::Ending;
+use crate::jit::{Exit, Format, Kernel, Marking, Scalar, Storage};
+use crate::shape::{Move, Rules};
+use crate::solver::native::{Server, cell_coords, tolerated};
+use crate::solver::state::Solver;
+use crate::theory::Player;
+use crate::value::{Atom, Ruleset, Value};
+
+/// About what compiling costs, in steps of the interpreter.
+const STEPS_BEFORE_COMPILING: u64 = 10_000;
+
+#[derive(Default)]
+pub struct Compiled {
+    interpreted: u64,
+    /// For one lane and for several: the storage that it is for, and the kernel if the rules have one.
+    kernels: [Option<(Storage, Option<Arc<Kernel>>)>; 2],
+    /// Empty until they are compiled.
+    constraints: Vec<Option<Scalar>>,
+}
+
+impl Compiled {
+    pub fn is_native(&self) -> bool {
+        matches!(self.kernels[0], Some((_, Some(_))))
+    }
+
+    /// A kernel has the table's strides built in.
+    pub fn forget_layout(&mut self) {
+        self.kernels = [None, None];
+    }
+
+    fn kernel(&mut self, rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<&Arc<Kernel>> {
+        let kept = &mut self.kernels[usize::from(storage.lanes > 1)];
+        if kept.as_ref().is_none_or(|(its, _)| *its != storage) {
+            *kept = Some((storage, compile(rules, wanted, layout, storage).map(Arc::new)));
+        }
+        kept.as_ref()?.1.as_ref()
+    }
+}
+
+#[cold]
+fn compile(rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<Kernel> {
+    let mut moves: Vec<&Move> = vec![];
+    for (rule, _) in rules.moves.iter().zip(wanted).filter(|(_, is_wanted)| **is_wanted) {
+        moves.extend(rule.as_ref().ok()?);
+    }
+    let format = Format { sides: &layout.sides, strides: &layout.strides, inner: layout.inner(), storage };
+    Kernel::compile(rules, &moves, format)
+}
+
+pub struct Runner<'a> {
+    solver: &'a mut Solver,
+    ruleset: &'a Ruleset,
+    rules: &'a Rules,
+    other_rules: &'a [bool],
+    compiled: &'a mut Compiled,
+    constraints: Constraints<'a>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(
+        solver: &'a mut Solver,
+        ruleset: &'a Ruleset,
+        rules: &'a Rules,
+        other_rules: &'a [bool],
+        compiled: &'a mut Compiled,
+    ) -> Runner<'a> {
+        Runner { solver, ruleset, rules, other_rules, compiled, constraints: Constraints::of(ruleset) }
+    }
+}
+
+impl CellRules for Runner<'_> {
+    fn budget(&self) -> &Budget {
+        &self.solver.budget
+    }
+
+    fn threads(&self) -> &Threads {
+        &self.solver.threads
+    }
+
+    fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>> {
+        let Runner { rules, compiled, .. } = self;
+        compiled.interpreted += 1;
+        if compiled.constraints.is_empty()
+            && compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
+        {
+            let terms = rules.constraints.iter().map(|constraint| &constraint.term);
+            let compile = |term| Scalar::compile(term, rules.vars[..rules.arity].to_vec(), rules.vars.len());
+            compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
+        }
+        if let Some(Some(code)) = compiled.constraints.get(index)
+            && let Some(value) =
+                code.run(cell, &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) })?
+        {
+            return Ok(Some(value));
+        }
+        let coords = cell_coords(cell);
+        tolerated(match index.checked_sub(self.ruleset.rules().clamps.len()) {
+            Some(index) => self.constraints.meets(self.solver, index, &coords).map(i64::from),
+            None => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
+                Value::Int(bound) => bound,
+                _ if bound.is_negative() => -1,
+                _ => i64::MAX,
+            }),
+        })
+    }
+
+    fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
+        let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
+        if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
+            && let Some(kernel) = self.compiled.kernel(self.rules, self.other_rules, layout, storage)
+        {
+            return kernel.run(
+                cell,
+                marking,
+                &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) },
+            );
+        }
+        Ok((Exit::GaveUp, 0))
+    }
+
+    fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Arc<Kernel>> {
+        self.compiled.kernel(self.rules, self.other_rules, layout, storage).cloned()
+    }
+
+    fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {
+        let flow =
+            interp::moves(self.solver, self.ruleset, &cell_coords(cell), Player::Left, &|_| true, &mut |_, _| {
+                Ok(Flow::Stop)
+            });
+        tolerated(flow.map(|flow| flow == Flow::Stop))
+    }
+
+    fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
+        let coords = cell_coords(cell);
+        if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
+            return Ok(ending == Ending::Lose);
+        }
+        let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.solver.budget.steps());
+        let is_wanted = |rule: usize| self.other_rules[rule];
+        let flow = interp::moves(self.solver, ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
+            parts.clear();
+            let fits = push_integers(reached, ruleset, &mut parts);
+            if fits {
+                visit(&parts);
+            }
+            Ok(Flow::stop_if(!fits))
+        });
+        self.compiled.interpreted += 4 + self.solver.budget.steps() - before;
+        Ok(tolerated(flow)? == Some(Flow::Continue))
+    }
+}
+
+/// False unless the option is made of positions of the ruleset whose coordinates are machine integers.
+fn push_integers(option: Reached, ruleset: &Ruleset, parts: &mut Cell) -> bool {
+    let mut push = |coords: &[Value]| coords.iter().all(|coord| coord.small().map(|n| parts.push(n)).is_some());
+    match option {
+        Reached::Own(coords) => push(coords),
+        Reached::Game(game) => game.terms().iter().all(|term| match &term.atom {
+            Atom::Position(position) => position.ruleset == *ruleset && push(&position.coords),
+            _ => false,
+        }),
+    }
+}

@@ -1,0 +1,208 @@
+//! A dense table of Grundy values or of outcomes, for a game on a few natural numbers.
+
+use super::cells::{Compiled, Runner};
+use super::sizing::{is_next, sides_for};
+use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::table::{Constraint, Grundies, Layout, Outcomes, PPositions, Plan, Table};
+use crate::base::{Result, words};
+use crate::ir::Expr;
+use crate::jit::View;
+use crate::shape::{Naturals, Shape};
+use crate::solver::report::on_threads;
+use crate::solver::request::{Answer, Request, Want};
+use crate::solver::rulesets::Results;
+use crate::solver::searches::search_grundy;
+use crate::solver::state::{Engine, Solver};
+use crate::theory::Convention;
+use crate::value::Ruleset;
+
+/// A table this small is filled without a second thought.
+const SMALL: usize = 1 << 10;
+/// Even an eager run searches first where a table would be larger, as for one huge position.
+const SMALL_IF_EAGER: usize = 1 << 16;
+/// A table pays once the search has met one position for this many cells.
+const CELLS_A_POSITION: usize = 128;
+/// A loop that walks off the end of a table has this fraction more filled, so that it seldom does.
+const AHEAD: usize = 32;
+const MOSTLY_UNREACHABLE: Halt = Halt::Declined("as most of it would be unreachable");
+const TOO_LARGE: Halt = Halt::Declined("as it would be too large");
+
+/// It holds Grundy values, or else a bit for each outcome.
+#[derive(Default)]
+pub struct DenseTable<const HAS_VALUES: bool> {
+    table: Option<Box<dyn Table>>,
+    /// The axes whose sides were taken from a loop's bound.
+    hinted: Vec<usize>,
+    compiled: Compiled,
+    rays: usize,
+    has_other_moves: bool,
+}
+
+impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
+    fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        self.table_for(want)?.get(cell).map(u64::from)
+    }
+
+    fn view(&self, want: Want) -> Option<View<'_>> {
+        let (table, layout) = self.table_for(want).map(|table| (table, table.layout()))?;
+        Some(View { codes: table.codes(), filled: table.len(), sides: &layout.sides, strides: &layout.strides })
+    }
+
+    fn bytes(&self) -> usize {
+        self.table.as_ref().map_or(0, |table| table.bytes())
+    }
+
+    fn work(&self) -> Option<(String, usize)> {
+        let (table, kind) = (self.table.as_ref()?, if HAS_VALUES { "Grundy values" } else { "outcomes" });
+        let rays = (self.rays > 0).then(|| words::plural(self.rays, "ray"));
+        let others = self
+            .has_other_moves
+            .then(|| if self.compiled.is_native() { "native moves" } else { "interpreted moves" }.to_owned());
+        let lanes =
+            if table.threads() == 0 { String::new() } else { format!(" in lanes{}", on_threads(table.threads())) };
+        Some((
+            format!("table of {kind} ({}){lanes}", words::join(rays.into_iter().chain(others), " and ")),
+            table.len(),
+        ))
+    }
+}
+
+impl<const HAS_VALUES: bool> Engine for DenseTable<HAS_VALUES> {
+    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        let (Shape::Naturals(naturals), Some(cell)) = (shape, request.position().cell()) else { return Err(TOO_LARGE) };
+        let ruleset = request.position().ruleset.under(request.game.convention());
+        if request.want == Want::PPositions {
+            let bounds = naturals.rules.clamped(&cell.iter().map(|&bound| Some(bound as usize)).collect::<Vec<_>>());
+            let sides: Vec<usize> = bounds.into_iter().flatten().map(|most| most + 1).collect();
+            let layout = Layout::new(&naturals.order, &sides).ok_or(TOO_LARGE)?;
+            let count = sides[layout.outer()].saturating_mul(layout.strides[layout.outer()]);
+            solver.budget.reserve::<u8>(count / 8)?;
+            let listed = PPositions::of(self.fill(solver, naturals, &ruleset, layout, count)?, &sides, &solver.budget)?;
+            return listed
+                .map(|listed| Answer::PPositions(Box::new(listed)))
+                .ok_or(Halt::Declined("as a constraint fails at some cell"));
+        }
+        let value = match self.known(request.want, &cell).or_else(|| solver.entry(&ruleset).known(request.want, &cell))
+        {
+            Some(value) => value,
+            None => self.value(solver, request, naturals, &ruleset, &cell)?.into(),
+        };
+        Ok(if HAS_VALUES { Answer::Grundy(value.into()) } else { Answer::IsLost(value == 0) })
+    }
+}
+
+impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
+    fn table_for(&self, want: Want) -> Option<&dyn Table> {
+        self.table.as_deref().filter(|_| HAS_VALUES || want == Want::Outcome)
+    }
+
+    /// How many cells of this layout are filled already.
+    fn filled(&self, layout: &Layout) -> Option<usize> {
+        self.table.as_ref().filter(|table| table.layout().sides == layout.sides).map(|table| table.len())
+    }
+
+    /// Fills the table as far as the cell, unless a search turns out cheaper.
+    fn value(
+        &mut self,
+        solver: &mut Solver,
+        request: &Request,
+        naturals: &Naturals,
+        ruleset: &Ruleset,
+        cell: &[i64],
+    ) -> Attempt<u32> {
+        let (hints, allowed) = (naturals.rules.clamped(&solver.entry(ruleset).hints), request.allowance());
+        let mut sides = sides_for(self.table.as_deref(), cell, &hints, &self.hinted);
+        let mut is_wanted = naturals.fills_its_box() || is_next(self.table.as_deref(), cell);
+        loop {
+            let layout = Layout::new(&naturals.order, &sides).ok_or(TOO_LARGE)?;
+            // A table fills whole rows.
+            let row = if cell.len() > 1 { sides[layout.inner()] } else { 1 };
+            let count = (layout.index(cell).ok_or(TOO_LARGE)? + 1).next_multiple_of(row);
+            let (filled, outer) = (self.filled(&layout).unwrap_or(0), layout.outer());
+            let more = count.saturating_sub(filled);
+            let is_past_limit = !naturals.ends && more / CELLS_A_POSITION > allowed.max(SMALL);
+            if is_past_limit || !solver.budget.has_room(if HAS_VALUES { more } else { more / 8 }) {
+                return Err(TOO_LARGE);
+            }
+            if !is_wanted && (solver.budget.threshold(true) || more > SMALL_IF_EAGER) {
+                search_first(solver, request, ruleset, more)?;
+            }
+            let end = hints[outer].map_or(usize::MAX, |bound| (bound + 1).saturating_mul(layout.strides[outer]));
+            let ahead = if more > 0 { (filled + filled / AHEAD).min(end) } else { 0 };
+            self.hinted.extend(
+                (0..cell.len())
+                    .filter(|&axis| filled == 0 && hints[axis].is_some_and(|bound| bound + 1 == sides[axis])),
+            );
+            let table = self.fill(solver, naturals, ruleset, layout, count.max(ahead))?;
+            let escaped: Vec<usize> =
+                (0..cell.len()).filter(|&axis| axis != outer && table.escapes().get(axis) == Some(&true)).collect();
+            match table.get(cell) {
+                None if naturals.ends && !escaped.is_empty() => escaped.into_iter().for_each(|axis| sides[axis] *= 2),
+                found => {
+                    return found
+                        .ok_or(Halt::Declined("as play leaves it, or meets a cycle, a declared ending or an error"));
+                }
+            }
+            is_wanted = false;
+        }
+    }
+
+    fn fill(
+        &mut self,
+        solver: &mut Solver,
+        naturals: &Naturals,
+        ruleset: &Ruleset,
+        layout: Layout,
+        count: usize,
+    ) -> Result<&dyn Table> {
+        // An error leaves the table half way through a row, so it is out of its place meanwhile.
+        let mut table = match self.filled(&layout).and(self.table.take()) {
+            Some(table) => table,
+            None => {
+                let plan = plan(naturals, ruleset);
+                (self.rays, self.has_other_moves) = (plan.rays.len(), plan.has_other_moves);
+                self.compiled.forget_layout();
+                match HAS_VALUES {
+                    true => Box::new(Grundies::new(&plan, layout, &solver.budget)?) as Box<dyn Table>,
+                    false => Box::new(Outcomes::new(&plan, layout, &solver.budget)?),
+                }
+            }
+        };
+        let written = ruleset.under(Convention::Normal);
+        table.fill(
+            count,
+            &mut Runner::new(solver, &written, &naturals.rules, &naturals.other_rules, &mut self.compiled),
+        )?;
+        Ok(&**self.table.insert(table))
+    }
+}
+
+/// Gives a search its share of the work before `cells` more are filled. If that is enough the table declines, and the
+/// search, which comes later in the plan, has the answer ready.
+fn search_first(solver: &mut Solver, request: &Request, ruleset: &Ruleset, cells: usize) -> Attempt<()> {
+    let (met, before) = (solver.entry(ruleset).search.met_for_tables, solver.store.len());
+    if cells <= SMALL.max(met * CELLS_A_POSITION) {
+        return Ok(());
+    }
+    let attempt = request.may_search.then(|| search_grundy(solver, request.game, cells / CELLS_A_POSITION - met));
+    let more = if request.may_search { solver.store.len().saturating_sub(before) } else { 1 };
+    solver.entry(ruleset).search.met_for_tables += more;
+    match attempt {
+        Some(Err(Halt::Spent)) => Ok(()),
+        Some(Err(halt)) => Err(halt),
+        _ => Err(MOSTLY_UNREACHABLE),
+    }
+}
+
+fn plan(naturals: &Naturals, ruleset: &Ruleset) -> Plan {
+    let game = ruleset.rules();
+    let exprs =
+        game.clamps.iter().map(|clamp| &clamp.bound).chain(game.requires.iter().map(|require| &require.condition));
+    let constraints =
+        naturals.rules.constraints.iter().zip(exprs.map(Expr::reads)).map(|(constraint, slots)| Constraint {
+            clamps: constraint.clamps,
+            reads: (0..ruleset.arity()).filter(|&axis| slots.contains(&game.slot_of(axis))).collect(),
+        });
+    let (order, rays, has_other_moves) = (naturals.order.clone(), naturals.rays.clone(), !naturals.has_only_rays());
+    Plan { order, rays, has_other_moves, convention: ruleset.convention(), constraints: constraints.collect() }
+}

@@ -1,0 +1,91 @@
+//! The solver as the evaluator's host.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigInt;
+
+use super::answers::{form, order};
+use super::loops::run_query;
+use super::questions;
+use super::questions::stream_p_positions;
+use super::request::Want;
+use super::state::Solver;
+use super::sweeps::run_jobs;
+use crate::base::{Budget, Flow, Result};
+use crate::builtin::Builtin;
+use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
+use crate::ir::{Notation, Step};
+use crate::theory::{Canonical, Outcome};
+use crate::value::{Game, Linked, Ruleset, Value};
+
+impl Host for Solver {
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    fn calls(&mut self) -> &mut Calls {
+        &mut self.calls
+    }
+
+    fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value> {
+        questions::ask(self, question, arguments)
+    }
+
+    fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value> {
+        let index = self.rulesets.find(ruleset)?;
+        let value = self.rulesets.entries[index]
+            .known(if question == Builtin::Grundy { Want::Grundy } else { Want::Outcome }, cell)?;
+        Some(if question == Builtin::Grundy { value.into() } else { Value::Outcome(Outcome::impartial(value == 0)) })
+    }
+
+    fn stream(&mut self, arguments: &Arguments) -> Result<Option<Stream>> {
+        stream_p_positions(self, arguments)
+    }
+
+    fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]) {
+        for (hint, bound) in self.entry(ruleset).hints.iter_mut().zip(bounds) {
+            *hint = bound.and_then(|bound| usize::try_from(bound).ok()).or(*hint);
+        }
+    }
+
+    fn compare(&mut self, g: &Game, h: &Game) -> Result<Option<Ordering>> {
+        order(self, g, h)
+    }
+
+    fn canonical(&mut self, times: &BigInt, game: &Game) -> Result<Canonical> {
+        let form = form(self, game)?;
+        let multiple = self.forms.multiple(times, form, &self.budget)?;
+        Ok(self.forms.export(multiple))
+    }
+
+    fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical> {
+        let mut forms = |side: &[Game]| side.iter().map(|option| form(self, option)).collect::<Result<Vec<_>>>();
+        let (left, right) = (forms(left)?, forms(right)?);
+        let form = self.forms.build(&left, &right, &self.budget)?;
+        Ok(self.forms.export(form))
+    }
+
+    fn run_natively(
+        &mut self,
+        owner: &Linked,
+        slots: &[Value],
+        steps: &[Step],
+        goal: Goal,
+        take: CaseTaker,
+    ) -> Result<Option<Value>> {
+        run_query(self, owner, slots, steps, goal, take)
+    }
+
+    fn has_idle_threads(&self) -> bool {
+        self.threads.size() > 1 && self.depth == 0
+    }
+
+    fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow> {
+        run_jobs(self, owner, cases, job, take)
+    }
+
+    fn atom(&mut self, Notation { number, ups, nimber }: &Notation) -> Canonical {
+        let form = self.forms.nus(number, ups, nimber);
+        self.forms.export(form)
+    }
+}

@@ -1,0 +1,26 @@
+//! Answers questions about games. A question becomes requests, and the plan gives each to an engine.
+
+mod answers;
+mod codec;
+mod engines;
+mod host;
+mod loops;
+mod native;
+mod plan;
+mod positions;
+mod puzzles;
+mod questions;
+mod report;
+mod request;
+mod rulesets;
+mod searches;
+mod state;
+mod store;
+mod sweeps;
+mod theorems;
+
+pub use plan::PLAN;
+pub use positions::{is_impartial, options};
+pub use questions::{Summary, Winning, Worth, best_option, prospect, summary};
+pub use state::Solver;
+pub use theorems::{Decision, prove};

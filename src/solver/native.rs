@@ -1,0 +1,87 @@
+//! Serves native code: its calls, its questions and the rows that it emits.
+
+use super::request::{Answer, Request, Want};
+use super::state::Solver;
+use crate::algorithms::search::Halt;
+use crate::base::{Budget, Flow, Result};
+use crate::builtin::Builtin;
+use crate::interp::{self, Arguments, Host};
+use crate::jit::{Runtime, View};
+use crate::shape::Callee;
+use crate::value::{Coords, Ruleset, Value};
+
+/// Where play may have no end, the code waits no longer than this for a Grundy value.
+const POSITIONS_FOR_A_CALL: usize = 100_000;
+
+/// An error in a piece of work that may not be needed only makes that piece unknown.
+pub fn tolerated<T>(result: Result<T>) -> Result<Option<T>> {
+    result.map(Some).or_else(|error| if error.ends_the_run() { Err(error) } else { Ok(None) })
+}
+
+pub struct Server<'a> {
+    pub solver: &'a mut Solver,
+    pub emit: &'a mut dyn FnMut(&mut Solver, &[i64]) -> Result<Flow>,
+}
+
+impl Runtime for Server<'_> {
+    fn budget(&self) -> &Budget {
+        &self.solver.budget
+    }
+
+    fn call(&mut self, callee: &Callee, arguments: &[i64]) -> Result<Option<i64>> {
+        let solver = &mut *self.solver;
+        let result = match callee {
+            Callee::Function { function, .. } => interp::apply(solver, function, integers(arguments)),
+            Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
+            Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
+        };
+        Ok(match (tolerated(result)?, callee) {
+            (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),
+            (Some(Value::Int(n)), Callee::Function { is_bool: false, .. } | Callee::Grundy(_)) => Some(n),
+            (Some(Value::Outcome(outcome)), Callee::Outcome(_)) => Some(outcome as i64),
+            _ => None,
+        })
+    }
+
+    fn view(&mut self, callee: &Callee) -> Option<View<'_>> {
+        let (ruleset, want) = match callee {
+            Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
+            Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
+            Callee::Function { .. } => return None,
+        };
+        let index = self.solver.rulesets.find(ruleset)?;
+        self.solver.rulesets.entries[index]
+            .idle_engines()
+            .filter_map(|engine| engine.view(want))
+            .max_by_key(|view| view.filled)
+    }
+
+    fn emit(&mut self, row: &[i64]) -> Result<Flow> {
+        (self.emit)(self.solver, row)
+    }
+}
+
+fn integers(numbers: &[i64]) -> Arguments {
+    Arguments { unnamed: numbers.iter().copied().map(Value::Int).collect(), named: vec![] }
+}
+
+fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Result<Value> {
+    if let Some(known) = solver.look_up(question, ruleset, cell) {
+        return Ok(known);
+    }
+    let game = interp::apply(solver, &Value::Ruleset(ruleset.clone()), integers(cell))?;
+    if question == Builtin::Outcome {
+        return solver.ask(question, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] });
+    }
+    // The code also asks this for the outcome of a sum, which may have an answer where this has none.
+    let limit = (!solver.shape(ruleset)?.ends()).then_some(POSITIONS_FOR_A_CALL);
+    match solver.request(Request::new(Want::Grundy, &game.as_two_player()?, limit)) {
+        Ok(Answer::Grundy(value)) => Ok(value),
+        Err(Halt::Error(error)) => Err(error),
+        _ => Ok(Value::None),
+    }
+}
+
+pub fn cell_coords(cell: &[i64]) -> Coords {
+    cell.iter().copied().map(Value::Int).collect()
+}

@@ -1,0 +1,74 @@
+//! Which engine answers what, and why one declines.
+//!
+//! A request goes down the plan to the first engine that takes its kind and whose needs are met. That engine may still
+//! decline, with a reason of its own. `--stats` prints the reasons of the shortcuts.
+
+use super::engines::*;
+use super::positions::is_impartial;
+use super::request::Request;
+use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Remoteness, Solution};
+use super::state::Role::{self, Reduction, Search, Shortcut};
+use super::state::{Engine, Need, Stage};
+use super::theorems::is_beyond_tables;
+use crate::ir;
+use crate::shape::Shape;
+
+pub static PLAN: &[Stage] = &[
+    stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
+    stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
+    stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
+    stage::<DenseTable<true>>(Shortcut("table"), &[Grundy], &[NO_BETTER_SHAPE, FEW_NATURALS, UNDIVIDED_IF_MISERE]),
+    stage::<ByValue>(Reduction, &[Form], &[IMPARTIAL_RULES]),
+    stage::<Bitboards>(Shortcut("bitboards"), &[Grundy, Form], &[HAS_BOARD, ONLY_REWRITES]),
+    stage::<Hackenbush>(Shortcut("theorems of Hackenbush"), &[Form], &[HACKENBUSH]),
+    stage::<ProvedAutomaton>(Shortcut("automaton"), &[Outcome], &[HUGE, IMPARTIAL]),
+    stage::<ProvedAutomaton>(Shortcut("automaton"), &[Grundy], &[HUGE, NORMAL]),
+    stage::<Counting>(Shortcut("counting of moves"), &[Solution], &[]),
+    stage::<Widening>(Search, &[Outcome], &[IMPARTIAL]),
+    stage::<ByValue>(Reduction, &[Outcome], &[NORMAL]),
+    stage::<DepthFirst>(Search, &[Grundy, Form, Outcome], &[]),
+    stage::<DepthFirst>(Search, &[Remoteness], &[NORMAL, SURELY_ENDS]),
+    stage::<Backwards>(Search, &[Remoteness], &[]),
+    stage::<BreadthFirst>(Search, &[Solution], &[]),
+];
+
+// These tell only whether an engine is meant for such a request, so they give no reason.
+const NORMAL: Need = (|request, _| !request.game.is_misere(), "");
+const IMPARTIAL: Need = (|request, _| is_impartial(request.game), "");
+const IMPARTIAL_RULES: Need = (|request, _| rules(request).is_some_and(|rules| !rules.is_partizan), "");
+/// The Grundy value of a partizan position is read off its canonical form, as for a part of a sum.
+const HAS_PARTS: Need =
+    (|request, _| rules(request).is_none_or(|rules| rules.is_partizan && request.want == Grundy), "");
+const ONE_HEAP: Need = (|request, _| rules(request).is_some_and(ir::Game::is_heap_game), "");
+const HAS_BOARD: Need = (|request, _| rules(request).is_some_and(ir::Game::has_board), "");
+const NATURALS: Need = (|_, shape| matches!(shape, Shape::Naturals(_)), "");
+const NO_BETTER_SHAPE: Need =
+    (|request, shape| matches!(shape, Shape::Naturals(_) | Shape::Other) && !HAS_BOARD.0(request, shape), "");
+const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
+const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
+const SURELY_ENDS: Need = (|request, shape| shape.ends() && request.limit.is_none(), "");
+
+const TAKE_AND_BREAK: Need =
+    (|_, shape| matches!(shape, Shape::Heaps(_)), "which needs subtraction or take-and-break rules");
+const FEW_NATURALS: Need = (NATURALS.0, "which needs at most eight coordinates, all natural numbers");
+const PLAIN_MOVES: Need = (
+    |_, shape| matches!(shape, Shape::Naturals(naturals) if naturals.is_plain),
+    "which needs moves that all fall and cannot split or fail, and no declared ending",
+);
+const UNDIVIDED_IF_MISERE: Need = (
+    |request, shape| !request.game.is_misere() || matches!(shape, Shape::Naturals(naturals) if naturals.is_undivided),
+    "as under misère play no move may split a position, and no ending be declared",
+);
+const ONLY_REWRITES: Need = (
+    |_, shape| matches!(shape, Shape::Rewrites(_)),
+    "which need normal play, and only `rewrite` rules whose clauses do not read the board",
+);
+
+/// Those of the game, if it is one position.
+fn rules<'a>(request: &Request<'a>) -> Option<&'a ir::Game> {
+    Some(request.game.position()?.ruleset.rules())
+}
+
+const fn stage<E: Engine + Default + 'static>(role: Role, wants: &'static [Want], needs: &'static [Need]) -> Stage {
+    Stage { role, wants, needs, start: || Box::new(E::default()) }
+}

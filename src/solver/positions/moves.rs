@@ -1,0 +1,102 @@
+//! The options of a term, as games.
+
+use crate::base::{Error, Flow, Result, Set, stack};
+use crate::interp;
+use crate::solver::state::Solver;
+use crate::theory::Player;
+use crate::theory::hackenbush::Colour;
+use crate::value::{Atom, Game, Position, Term};
+
+/// Gets what a move makes of one term.
+type Visit<'a> = &'a mut dyn FnMut(&mut Solver, Game) -> Result<Flow>;
+
+pub fn each_option(solver: &mut Solver, term: &Term, player: Player, visit: Visit) -> Result<Flow> {
+    let mover = if term.negated { player.other() } else { player };
+    let mut visit =
+        |solver: &mut Solver, option: Game| visit(solver, if term.negated { option.negated() } else { option });
+    let options: &mut dyn Iterator<Item = Game> = match &term.atom {
+        // The rule would list every cut at once, which for a long stalk takes quadratic memory.
+        Atom::Position(position) if !solver.is_plain && position.ruleset.is_hackenbush() => {
+            let (picture, edges) = (&position.coords[0], interp::hackenbush::edges(&position.coords[0])?);
+            &mut (0..edges.len()).filter_map(move |index| {
+                let rest = || position.ruleset.at([interp::hackenbush::cut(picture, &edges, index)]).into();
+                edges[index].colour.is_cut_by(mover).then(rest)
+            })
+        }
+        Atom::Position(Position { ruleset, coords }) => {
+            return interp::moves(solver, ruleset, coords, mover, &|_| true, &mut |host, reached| {
+                visit(Solver::behind(host), reached.to_game(ruleset))
+            });
+        }
+        Atom::Written(written) => &mut written.options[mover as usize].iter().cloned(),
+        Atom::Value(value) => {
+            let form = solver.forms.import(value, &solver.budget)?;
+            let forms = solver.forms.options(form, mover, &solver.budget)?;
+            let games: Vec<Game> =
+                forms.into_iter().map(|form| Atom::Value(solver.forms.export(form)).into()).collect();
+            &mut games.into_iter()
+        }
+    };
+    for option in options {
+        solver.budget.spend(16)?;
+        if visit(solver, option)? == Flow::Stop {
+            return Ok(Flow::Stop);
+        }
+    }
+    Ok(Flow::Continue)
+}
+
+/// Whether both players have the same moves by the way the game is written.
+pub fn is_impartial(game: &Game) -> bool {
+    game.terms().iter().all(|term| match &term.atom {
+        Atom::Position(position) if position.ruleset.is_hackenbush() => interp::hackenbush::edges(&position.coords[0])
+            .is_ok_and(|edges| edges.iter().all(|edge| edge.colour == Colour::Green)),
+        Atom::Position(position) => !position.ruleset.rules().is_partizan,
+        Atom::Value(value) => value.as_nimber().is_some(),
+        Atom::Written(written) => {
+            let [left, right] = written.options.each_ref().map(|side| side.iter().collect::<Set<&Game>>());
+            left == right && left.iter().all(|option| stack::deep(|| is_impartial(option)))
+        }
+    })
+}
+
+/// `instead` says what to ask of a partizan game.
+pub fn require_impartial(game: &Game, question: &str, instead: &str) -> Result<()> {
+    if is_impartial(game) {
+        return Ok(());
+    }
+    Err(Error::new(format!("`{question}` needs an impartial game, and {} is partizan", game.brief())).hint(instead))
+}
+
+pub fn options(solver: &mut Solver, game: &Game, player: Player) -> Result<Vec<Game>> {
+    let mut found = Distinct::default();
+    for (index, term) in distinct_terms(game) {
+        each_option(solver, term, player, &mut |solver, option| {
+            solver.budget.spend(game.terms().len() * 4)?;
+            found.push(game.replacing(index, &option));
+            Ok(Flow::Continue)
+        })?;
+    }
+    Ok(found.games)
+}
+
+/// The terms with their indices, less repeats: a move in the second of two equal terms gives nothing new.
+pub fn distinct_terms(game: &Game) -> impl Iterator<Item = (usize, &Term)> {
+    let mut seen = Set::default();
+    game.terms().iter().enumerate().filter(move |(_, term)| seen.insert(*term))
+}
+
+/// Games in the order of their finding, each once.
+#[derive(Default)]
+pub struct Distinct {
+    pub games: Vec<Game>,
+    seen: Set<Game>,
+}
+
+impl Distinct {
+    pub fn push(&mut self, game: Game) {
+        if self.seen.insert(game.clone()) {
+            self.games.push(game);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The built-in questions. Each entry of the registry names the function here that answers it.
+
+mod explain;
+mod games;
+mod periods;
+mod solving;
+mod summary;
+mod values;
+mod views;
+mod winning;
+
+pub use games::stream_p_positions;
+pub use summary::{Summary, Worth, summary};
+pub use winning::{Winning, best_option, prospect};
+
+use super::state::Solver;
+use crate::base::Result;
+use crate::builtin::{Builtin, registry};
+use crate::interp::Arguments;
+use crate::theory::Forms;
+use crate::theory::Player::{Left, Right};
+use crate::value::Value;
+
+macro_rules! dispatch {
+    ($($topic:ident { $($variant:ident $signature:literal $arity:expr $(=> $($function:ident)::+ $(($more:expr))?)?, $help:literal $example:literal;)* })*) => {
+        pub fn ask(solver: &mut Solver, question: Builtin, arguments: &Arguments) -> Result<Value> {
+            match question {
+                $($($(Builtin::$variant => $($function)::+(solver, arguments $(, $more)?),)?)*)*
+                _ => unreachable!("the evaluator answers `{}` itself", question.name()),
+            }
+        }
+    };
+}
+
+registry!(dispatch);

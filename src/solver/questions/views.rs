@@ -1,0 +1,126 @@
+//! The `graph` and `table` questions.
+
+use std::sync::Arc;
+
+use super::summary::{Worth, worth_within};
+use crate::base::{Error, Map, Result, words};
+use crate::interp::{self, Arguments, Constraints, Host};
+use crate::solver::answers::{exported, nimber_form, outcome};
+use crate::solver::positions::{is_impartial, options};
+use crate::solver::state::Solver;
+use crate::theory::Player;
+use crate::value::{Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Value};
+
+/// Where the outcome of a cell came without its value, this many positions go into looking for one.
+const POSITIONS_FOR_A_CELL: usize = 5_000_000;
+
+pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let start = arguments[0].as_playable()?;
+    let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
+    let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
+    let is_puzzle = games[0].puzzle().is_some();
+    let is_partizan = !is_impartial(&games[0])
+        || (!is_puzzle && matches!(worth_within(solver, &games[0], usize::MAX)?, Some(Worth::Value(_))));
+    while let Some(game) = games.get(nodes.len()).cloned() {
+        let (outcome, value) = match game.position().filter(|_| is_puzzle) {
+            Some(position) => (
+                None,
+                Constraints::of(&position.ruleset)
+                    .is_goal(solver, &position.coords)?
+                    .then(|| Value::text("goal"))
+                    .into(),
+            ),
+            None => {
+                (Some(outcome(solver, &game, None)?), shown_value(solver, &game, is_partizan, &mut { usize::MAX })?)
+            }
+        };
+        let mut options_of = |player| {
+            let number = |option: Game| {
+                *numbers.entry(option.clone()).or_insert_with(|| {
+                    games.push(option);
+                    games.len() as u32 - 1
+                })
+            };
+            let options: Vec<u32> = options(solver, &game, player)?.into_iter().map(number).collect();
+            edges += options.len();
+            Ok::<_, Error>(options)
+        };
+        let (options, right_options) =
+            (options_of(Player::Left)?, is_partizan.then(|| options_of(Player::Right)).transpose()?);
+        nodes.push(GraphNode { game, outcome, value, options, right_options });
+    }
+    let fields = vec![("nodes", nodes.len().into()), ("edges", edges.into())];
+    Ok(Record::value("graph", fields, Detail::Graph(Graph { nodes })))
+}
+
+pub fn table(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let (ruleset, spans) = (arguments[0].as_ruleset()?, &arguments[1..]);
+    if spans.len() != ruleset.arity() {
+        let wanted = words::plural(ruleset.arity(), "range");
+        let message = format!("a table of `{}` takes {wanted} or numbers, not {}", ruleset.signature(), spans.len());
+        return Err(Error::new(message).hint("for example: `table(Wythoff, 0..9, 0..9)`"));
+    }
+    let mut axes = vec![];
+    for (coordinate, span) in ruleset.rules().coordinates.iter().zip(spans) {
+        let ranges = matches!(span, Value::Range(_) | Value::List(_) | Value::Set(_));
+        let ticks = if ranges { interp::to_vec(solver, span)? } else { vec![span.clone()] };
+        axes.push(Axis { name: coordinate.name.clone(), ticks, ranges });
+    }
+    solver.budget.reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
+    let largest = |axis: &Axis| axis.ticks.iter().max().and_then(Value::small);
+    solver.expect(ruleset, &axes.iter().map(largest).collect::<Vec<_>>());
+    let mut allowed = POSITIONS_FOR_A_CELL;
+    let cells = table_cells(solver, ruleset, &axes, &mut Coords::new(), &mut Constraints::of(ruleset), &mut allowed)?;
+    if allowed == 0 {
+        let limit = words::plural(POSITIONS_FOR_A_CELL, "position");
+        solver.notes.insert(format!(
+            "the table of {} shows outcomes where the limit of {limit} was reached before a value",
+            ruleset.brief()
+        ));
+    }
+    Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))
+}
+
+/// A value as a graph or table shows it: where the whole is partizan, even a nimber is a canonical form.
+/// Once `allowed` positions have not been enough, it becomes 0, as play may have no end.
+fn shown_value(solver: &mut Solver, game: &Game, is_partizan: bool, allowed: &mut usize) -> Result<Value> {
+    let Some(worth) = worth_within(solver, game, *allowed)? else {
+        *allowed = 0;
+        return Ok(Value::None);
+    };
+    Ok(match worth {
+        Worth::Grundy(size) if is_partizan => nimber_form(solver, &size).map(|form| exported(solver, form))?,
+        worth => worth.value(),
+    })
+}
+
+/// The cells whose first coordinates are `coords`.
+fn table_cells(
+    solver: &mut Solver,
+    ruleset: &Ruleset,
+    axes: &[Axis],
+    coords: &mut Coords,
+    constraints: &mut Constraints,
+    allowed: &mut usize,
+) -> Result<Value> {
+    let Some(axis) = axes.get(coords.len()) else {
+        let mut position = ruleset.at(coords.iter().cloned());
+        if !interp::exists(solver, constraints, &mut position.coords)? {
+            return Ok(Value::None);
+        }
+        // A game without a value still has an outcome to show.
+        let game = Value::from(ruleset.game_at(position.coords)).as_two_player()?;
+        return match shown_value(solver, &game, ruleset.rules().is_partizan, allowed)? {
+            Value::None => outcome(solver, &game, None).map(Value::Outcome),
+            value => Ok(value),
+        };
+    };
+    let mut cells = Vec::with_capacity(axis.ticks.len());
+    for tick in &axis.ticks {
+        solver.budget.tick()?;
+        coords.push(tick.clone());
+        cells.push(table_cells(solver, ruleset, axes, coords, constraints, allowed)?);
+        coords.pop();
+    }
+    Ok(if axis.ranges { Value::list(cells) } else { cells.swap_remove(0) })
+}

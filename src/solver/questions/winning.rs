@@ -1,0 +1,187 @@
+//! Winning moves, and the best reply in `play`.
+
+use crate::algorithms::search::{Halt, Verdict};
+use crate::base::{Error, Fault, Flow, Result};
+use crate::ir::Operator;
+use crate::prove::Measure;
+use crate::shape::{HeapRules, Shape};
+use crate::solver::answers::{answer, finished, form, grundy, is_as_good, verdict};
+use crate::solver::positions::{Distinct, distinct_terms, each_option, search_error, whole_node};
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Want, limit_reached};
+use crate::solver::searches::with_retrograde;
+use crate::solver::state::Solver;
+use crate::solver::theorems::{is_beyond_tables, remembered, winning_by_automaton};
+use crate::theory::{Form, Player};
+use crate::value::{Atom, Game, Position, Term, Value, number};
+
+const MOVES_FROM_AN_AUTOMATON: usize = 100_000;
+
+/// How much of a list of winning moves is wanted.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub moves: usize,
+    /// How many options may be looked at.
+    pub looks: usize,
+    /// How many positions may go into showing that a move cannot be undone.
+    pub positions: usize,
+    /// Whether an option that cannot be decided is an error, rather than the end of the list.
+    pub is_strict: bool,
+}
+
+impl Extent {
+    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX, positions: DEFAULT_LIMIT, is_strict: true };
+}
+
+/// The first few winning moves.
+pub struct Winning {
+    /// None if they are either player's.
+    pub player: Option<Player>,
+    /// Whether there is one.
+    pub can_win: bool,
+    pub moves: Vec<Value>,
+    /// False if there are more, or if the options were too many to look through.
+    pub complete: bool,
+}
+
+/// What a term must become for the move to win.
+enum Aim {
+    Grundy(Value),
+    /// At least this for Left, at most this for Right.
+    Form(Form),
+    /// No theory of sums applies: the whole option must be lost for the other player.
+    Loss,
+}
+
+pub fn winning_moves(solver: &mut Solver, game: &Game, player: Player, mut extent: Extent) -> Result<Winning> {
+    let total = answer(solver, Want::Outcome, game, None)?;
+    let can_win = verdict(solver, &total, player)? == Verdict::Win;
+    let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
+    let mut searches = can_win;
+    if let Some(position) = game.position().filter(|position| can_win && !solver.is_plain && is_beyond_tables(position))
+        && let ruleset = position.ruleset.under(game.convention())
+        && (matches!(total, Answer::Proved(_)) || remembered(solver, &ruleset, Measure::Grundy).flatten().is_some())
+    {
+        match winning_by_automaton(solver, &ruleset, &position.coords, MOVES_FROM_AN_AUTOMATON)? {
+            Some(moves) => moves.into_iter().for_each(|option| found.push(option)),
+            None if extent.is_strict => {
+                return Err(Error::too_large("this position has too many winning moves to list"));
+            }
+            None => flow = Flow::Stop,
+        }
+        (searches, flow) = (false, Flow::stop_if(flow == Flow::Stop || found.games.len() > extent.moves));
+    }
+    for (index, term) in distinct_terms(game).take_while(|_| searches) {
+        let aim = aim(solver, &total, term, game)?;
+        let mut check = |solver: &mut Solver, option: Game| {
+            let wins = match &aim {
+                Aim::Grundy(size) => grundy(solver, &option)? == *size,
+                Aim::Form(bound) => form(solver, &option).and_then(|form| is_as_good(solver, player, form, *bound))?,
+                Aim::Loss => {
+                    match wins_by_play(solver, game, &total, &game.replacing(index, &option), player, extent) {
+                        Err(error) if error.fault == Fault::Size && !extent.is_strict => return Ok(Flow::Stop),
+                        wins => wins?,
+                    }
+                }
+            };
+            if wins {
+                solver.budget.spend(game.terms().len() * 4)?;
+                found.push(game.replacing(index, &option));
+            }
+            extent.looks -= 1;
+            Ok(Flow::stop_if(found.games.len() > extent.moves || extent.looks == 0))
+        };
+        flow = match (&term.atom, &aim) {
+            // The options of a large Nim heap are too many to list, and each is its own value.
+            (Atom::Position(position), Aim::Grundy(size)) if is_large_nim_heap(solver, position)? => {
+                let heap = Term { atom: Atom::Position(position.ruleset.at([size.clone()])), negated: term.negated };
+                if *size < position.coords[0] { check(solver, Game::sum([heap]))? } else { Flow::Continue }
+            }
+            _ => each_option(solver, term, player, &mut check)?,
+        };
+        if flow == Flow::Stop {
+            break;
+        }
+    }
+    let moves = found.games.into_iter().take(extent.moves).map(|game| finished(solver, game)).collect::<Result<_>>()?;
+    Ok(Winning { player: Some(player), can_win, moves, complete: flow == Flow::Continue })
+}
+
+/// The negative of the other terms.
+fn aim(solver: &mut Solver, total: &Answer, term: &Term, game: &Game) -> Result<Aim> {
+    Ok(match total {
+        Answer::Grundy(total) if !game.is_misere() => {
+            Aim::Grundy(number::apply(Operator::Xor, total, &grundy(solver, &Game::sum([term.clone()]))?)?)
+        }
+        Answer::Form(total) => {
+            let (own, opposite) =
+                (form(solver, &Game::sum([term.clone()]))?, solver.forms.negate(*total, &solver.budget)?);
+            Aim::Form(solver.forms.add(own, opposite, &solver.budget)?)
+        }
+        _ => Aim::Loss,
+    })
+}
+
+fn wins_by_play(
+    solver: &mut Solver,
+    game: &Game,
+    total: &Answer,
+    option: &Game,
+    player: Player,
+    extent: Extent,
+) -> Result<bool> {
+    let after = answer(solver, Want::Outcome, option, None)?;
+    if verdict(solver, &after, player.other())? != Verdict::Loss {
+        return Ok(false);
+    }
+    // Only where both came from the retrograde analysis can the option lie on a cycle.
+    if matches!((total, after), (Answer::Verdict(_), Answer::Verdict(_))) {
+        makes_progress(solver, game, option, extent.positions)
+    } else {
+        Ok(true)
+    }
+}
+
+/// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone. An error if
+/// `limit` positions do not tell.
+fn makes_progress(solver: &mut Solver, game: &Game, option: &Game, limit: usize) -> Result<bool> {
+    if let Some(position) = game.position()
+        && solver.shape(&position.ruleset)?.ends()
+    {
+        return Ok(true);
+    }
+    let attempt = with_retrograde(solver, game, |analysis, graph, from| {
+        let to = whole_node(graph.solver, option)?;
+        let mut remoteness =
+            |node| analysis.decide(graph, node, true, limit)?.ok_or_else(|| Halt::from(limit_reached(limit)));
+        Ok(remoteness(to)?.1 < remoteness(from)?.1
+            || !analysis.can_return(graph, to, from, limit)?.ok_or_else(|| limit_reached(limit))?)
+    });
+    attempt.map_err(|halt| search_error(solver, halt))
+}
+
+fn is_large_nim_heap(solver: &mut Solver, position: &Position) -> Result<bool> {
+    let is_nim =
+        matches!(&*solver.shape(&position.ruleset)?, Shape::Heaps(HeapRules::AllBut(excluded)) if excluded.is_empty());
+    Ok(is_nim && position.coords[0] > Value::Int(1 << 16))
+}
+
+/// How the game goes for the player to move.
+pub fn prospect(solver: &mut Solver, game: &Game, player: Player) -> Result<Verdict> {
+    let assessment = answer(solver, Want::Outcome, game, None)?;
+    verdict(solver, &assessment, player)
+}
+
+/// The index of a best option. A winning one makes progress, so the game ends even where it has cycles.
+pub fn best_option(solver: &mut Solver, game: &Game, player: Player, options: &[Game]) -> Result<usize> {
+    if let Some(best) = winning_moves(solver, game, player, Extent { moves: 1, ..Extent::ALL })?.moves.pop() {
+        let best = best.as_two_player()?;
+        if let Some(index) = options.iter().position(|option| *option == best) {
+            return Ok(index);
+        }
+    }
+    let mut best = (Verdict::Win, 0);
+    for (index, option) in options.iter().enumerate() {
+        best = best.min((prospect(solver, option, player.other())?, index));
+    }
+    Ok(best.1)
+}

@@ -1,0 +1,80 @@
+//! What is asked of the engines, and what they answer.
+
+use crate::algorithms::search::Verdict;
+use crate::algorithms::table::PPositions;
+use crate::base::{Error, words};
+use crate::theory::Form;
+use crate::value::{Coords, Game, Position, Value};
+
+/// How many positions an outcome may take where the rules do not show that play ends.
+pub const DEFAULT_LIMIT: usize = 50_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Want {
+    Outcome,
+    /// Under the game's own convention.
+    Grundy,
+    /// The canonical form.
+    Form,
+    Remoteness,
+    /// Those of the ruleset whose coordinates are at most the position's.
+    PPositions,
+    /// Of a puzzle.
+    Solution,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub want: Want,
+    /// It carries the convention of play.
+    pub game: &'a Game,
+    /// How many new positions a search may meet, if not as many as the engine sees fit.
+    pub limit: Option<usize>,
+    /// False if only a shortcut will do, as when a search waits for this position.
+    pub may_search: bool,
+}
+
+impl Request<'_> {
+    pub fn new(want: Want, game: &Game, limit: Option<usize>) -> Request<'_> {
+        Request { want, game, limit, may_search: true }
+    }
+
+    pub fn allowance(&self) -> usize {
+        self.limit.unwrap_or(usize::MAX)
+    }
+
+    /// For the shortcuts, which are asked only about one position.
+    pub fn position(&self) -> &Position {
+        self.game.position().expect("the game is one position")
+    }
+}
+
+/// A request for the outcome gets any of the first six.
+pub enum Answer {
+    Grundy(Value),
+    Form(Form),
+    /// Whether it is a P-position. It has a Grundy value, which was not needed.
+    IsLost(bool),
+    /// Of a position beyond any table, from a proved automaton.
+    Proved(Verdict),
+    /// Of an impartial game, by retrograde analysis.
+    Verdict(Verdict),
+    /// Of a partizan game without a value: when Left starts, and when Right does.
+    Verdicts([Verdict; 2]),
+    /// None for a draw.
+    Remoteness(Option<u32>),
+    PPositions(Box<PPositions>),
+    Solution(Solution),
+}
+
+pub enum Solution {
+    /// The position after each move of a shortest solution.
+    Solved(Vec<Coords>),
+    Impossible(String),
+    Unknown(String),
+}
+
+pub fn limit_reached(limit: usize) -> Error {
+    Error::too_large(format!("undecided: the limit of {} was reached", words::plural(limit, "position")))
+        .hint("play may have no end here; to search further add an argument such as `limit: 10^8`")
+}

@@ -1,0 +1,209 @@
+//! For each ruleset met so far, what its engines have computed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::report::{Report, Work};
+use super::request::Want;
+use crate::base::{Map, Set, Span};
+use crate::jit::{Generator, View};
+use crate::prove::Theorem;
+use crate::shape::Shape;
+use crate::value::Ruleset;
+
+/// What an engine has computed for one ruleset.
+pub trait Results: Send {
+    /// A Grundy value that needs no work, or for an outcome any number that is 0 just if that is.
+    fn known(&self, _want: Want, _cell: &[i64]) -> Option<u64> {
+        None
+    }
+
+    /// The same numbers as a table, for native code to read.
+    fn view(&self, _want: Want) -> Option<View<'_>> {
+        None
+    }
+
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// Its method and the number of its positions, for `--stats`; none if it has done nothing.
+    fn work(&self) -> Option<(String, usize)> {
+        None
+    }
+}
+
+pub struct Entry<E: ?Sized> {
+    pub ruleset: Ruleset,
+    /// None until it is first needed.
+    pub shape: Option<Arc<Shape>>,
+    /// The shortcuts that have run, by their place in the plan. One is out of its place while it runs.
+    pub engines: Vec<(usize, Option<Box<E>>)>,
+    /// The shortcuts that have declined, likewise, each with its name and reason.
+    pub refusals: BTreeMap<usize, [&'static str; 2]>,
+    /// How far the running loops take each coordinate.
+    pub hints: Vec<Option<usize>>,
+    /// The theorem for outcomes and the one for Grundy values. The outer option tells whether it has been searched for.
+    pub theorems: [Option<Option<Arc<Theorem>>>; 2],
+    pub search: Searching,
+    bytes: usize,
+    last_use: u64,
+}
+
+/// What the searches keep for a ruleset, besides its nodes in the store.
+#[derive(Default)]
+pub struct Searching {
+    /// How many times the moves of one of its positions have been listed.
+    pub expanded: usize,
+    /// How many positions have been met in place of filling a table.
+    pub met_for_tables: usize,
+    /// Whether a cycle or a declared ending has been met.
+    pub is_loopy: bool,
+    /// The compiled moves, by the lengths of the coordinates.
+    pub generators: Map<Vec<usize>, Option<Arc<Generator>>>,
+    /// What keeps the rules from being compiled.
+    pub obstacle: Option<Span>,
+    /// The largest store that a puzzle's search has had to itself.
+    pub own_bytes: Option<usize>,
+}
+
+impl<E: Results + ?Sized> Entry<E> {
+    pub fn idle_engines(&self) -> impl Iterator<Item = &E> {
+        self.engines.iter().filter_map(|(_, engine)| engine.as_deref())
+    }
+
+    #[inline]
+    pub fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        self.idle_engines().find_map(|engine| engine.known(want, cell))
+    }
+
+    /// A line for each engine that has worked. The last one says why the others declined.
+    fn reports(&self, searched_bytes: usize, is_plain: bool) -> Vec<Report> {
+        let work =
+            |engine: &E| engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() });
+        let mut works: Vec<Work> = self.idle_engines().filter_map(work).collect();
+        if self.theorems.iter().flatten().any(Option::is_some) {
+            works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
+        }
+        let Searching { expanded, is_loopy, generators, own_bytes, .. } = &self.search;
+        if *expanded > 0 {
+            let moves = if generators.values().any(Option::is_some) { "native" } else { "interpreted" };
+            let name = if own_bytes.is_some() {
+                "breadth-first search"
+            } else if *is_loopy {
+                "retrograde analysis"
+            } else {
+                "search"
+            };
+            works.push(Work {
+                method: format!("{name} with {moves} moves"),
+                positions: *expanded,
+                bytes: own_bytes.unwrap_or(searched_bytes),
+            });
+        }
+        let mut refusals: Vec<String> =
+            self.refusals.values().map(|[name, reason]| format!("no {name}, {reason}")).collect();
+        refusals.extend(is_plain.then(|| "no shortcut under --engine plain".to_owned()));
+        let count = works.len();
+        let report = |(work, number)| {
+            let refusals = if number == count { std::mem::take(&mut refusals) } else { vec![] };
+            Report::Engine { ruleset: self.ruleset.brief(), work, refusals, obstacle: self.search.obstacle }
+        };
+        works.into_iter().zip(1..).map(report).collect()
+    }
+}
+
+pub struct Rulesets<E: ?Sized> {
+    pub entries: Vec<Entry<E>>,
+    indices: Map<Ruleset, usize>,
+    /// Most questions are about the same ruleset as the last one.
+    latest: Option<(Ruleset, usize)>,
+    bytes: usize,
+    clock: u64,
+    /// The clock when the last reports were taken.
+    reported: u64,
+}
+
+impl<E: Results + ?Sized> Rulesets<E> {
+    pub fn new() -> Self {
+        Rulesets { entries: vec![], indices: Map::default(), latest: None, bytes: 0, clock: 0, reported: 0 }
+    }
+
+    #[inline]
+    pub fn find(&mut self, ruleset: &Ruleset) -> Option<usize> {
+        match &self.latest {
+            Some((latest, index)) if latest.is_same_allocation(ruleset) => Some(*index),
+            _ => {
+                let index = *self.indices.get(ruleset)?;
+                self.clock += 1;
+                self.entries[index].last_use = self.clock;
+                self.latest = Some((ruleset.clone(), index));
+                Some(index)
+            }
+        }
+    }
+
+    /// Gives the new entry's index.
+    pub fn add(&mut self, ruleset: &Ruleset) -> usize {
+        self.clock += 1;
+        self.indices.insert(ruleset.clone(), self.entries.len());
+        self.entries.push(Entry {
+            ruleset: ruleset.clone(),
+            shape: None,
+            engines: vec![],
+            refusals: BTreeMap::new(),
+            hints: vec![None; ruleset.arity()],
+            theorems: [None, None],
+            search: Searching::default(),
+            bytes: 0,
+            last_use: self.clock,
+        });
+        self.entries.len() - 1
+    }
+
+    fn expanded(&self) -> usize {
+        self.entries.iter().map(|entry| entry.search.expanded).sum()
+    }
+
+    /// On the rulesets that have been used since the last call. The searches share one store, so each gets its share.
+    pub fn take_reports(&mut self, store_bytes: usize, is_plain: bool) -> Vec<Report> {
+        let (since, all) = (std::mem::replace(&mut self.reported, self.clock), self.expanded().max(1) as u128);
+        self.latest = None;
+        let share = |entry: &Entry<E>| (store_bytes as u128 * entry.search.expanded as u128 / all) as usize;
+        self.entries
+            .iter()
+            .filter(|entry| entry.last_use > since)
+            .flat_map(|entry| entry.reports(share(entry), is_plain))
+            .collect()
+    }
+
+    /// Frees the tables of replaced definitions. Gives whether most of what the searches have met was theirs.
+    pub fn forget(&mut self, replaced: &Set<u64>) -> bool {
+        let all = self.expanded();
+        for entry in self.entries.iter_mut().filter(|entry| entry.ruleset.rests_on(replaced)) {
+            self.bytes -= std::mem::take(&mut entry.bytes);
+            (entry.shape, entry.engines, entry.theorems, entry.search) = Default::default();
+        }
+        2 * self.expanded() < all
+    }
+
+    /// Takes note of an entry's size. A sweep over many rulesets keeps only the tables that it used last.
+    pub fn weigh(&mut self, index: usize, most_kept: usize) {
+        let bytes = self.entries[index].idle_engines().map(E::bytes).sum();
+        self.bytes = self.bytes + bytes - std::mem::replace(&mut self.entries[index].bytes, bytes);
+        if self.bytes - bytes > most_kept {
+            let is_idle = |entry: &Entry<E>| entry.bytes > 0 && entry.idle_engines().count() == entry.engines.len();
+            let others = self.entries.iter_mut().enumerate().filter(|(other, entry)| *other != index && is_idle(entry));
+            let mut idle: Vec<_> = others.map(|(_, entry)| entry).collect();
+            idle.sort_by_key(|entry| std::cmp::Reverse(entry.last_use));
+            // The latest other table stays, for a claim that compares two games.
+            while idle.len() > 1
+                && self.bytes - bytes > most_kept / 2
+                && let Some(entry) = idle.pop()
+            {
+                self.bytes -= std::mem::take(&mut entry.bytes);
+                (entry.shape, entry.engines) = Default::default();
+            }
+        }
+    }
+}

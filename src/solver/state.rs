@@ -1,0 +1,208 @@
+//! The solver's state, and the loop that offers a request to the engines of its plan.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::report::Report;
+use super::request::{Answer, Request, Want};
+use super::rulesets::{Entry, Results, Rulesets};
+use super::store::Store;
+use crate::algorithms::search::{Attempt, Halt};
+use crate::base::{Budget, Result, Set, Span, Threads, stack};
+use crate::interp::{Calls, Host};
+use crate::shape::Shape;
+use crate::theory::Forms;
+use crate::value::Ruleset;
+
+/// What is kept for rulesets other than the one at work, at most.
+const MAX_KEPT_BYTES: usize = 512 << 20;
+
+/// One way of answering requests. It may make requests of its own.
+pub trait Engine: Results {
+    /// [`Halt::Declined`] passes the request on to the next engine.
+    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer>;
+}
+
+/// One line of the plan.
+pub struct Stage {
+    pub role: Role,
+    pub wants: &'static [Want],
+    pub needs: &'static [Need],
+    pub start: fn() -> Box<dyn Engine>,
+}
+
+pub enum Role {
+    /// It turns a request into others.
+    Reduction,
+    /// It has this name, takes one position, is kept for each ruleset, and never runs under `--engine plain`.
+    Shortcut(&'static str),
+    /// It visits the positions below the game.
+    Search,
+}
+
+/// A test of a request and the shape of its rules, and the reason to give where it fails. An empty one is not shown.
+pub type Need = (fn(&Request, &Shape) -> bool, &'static str);
+
+pub struct Solver {
+    pub budget: Budget,
+    pub plan: &'static [Stage],
+    /// Use no shortcut and no native code.
+    pub is_plain: bool,
+    pub threads: Threads,
+    /// The loops that native code could not run.
+    pub interpreted_loops: Set<(u64, Span)>,
+    /// On loops, and from other threads.
+    pub reports: Vec<Report>,
+    /// For the user. They are sorted, so that their order does not depend on the threads.
+    pub notes: BTreeSet<String>,
+    pub calls: Calls,
+    pub rulesets: Rulesets<dyn Engine>,
+    pub store: Store,
+    pub forms: Forms,
+    /// How many requests are open, one inside another.
+    pub depth: usize,
+}
+
+impl Solver {
+    pub fn new(plan: &'static [Stage], budget: Budget, is_plain: bool, threads: Threads) -> Solver {
+        let (interpreted_loops, reports, notes, calls, store, forms) = Default::default();
+        Solver {
+            budget,
+            plan,
+            is_plain,
+            threads,
+            interpreted_loops,
+            reports,
+            notes,
+            calls,
+            rulesets: Rulesets::new(),
+            store,
+            forms,
+            depth: 0,
+        }
+    }
+
+    /// The answer of the first engine that does not decline.
+    pub fn request(&mut self, request: Request) -> Attempt<Answer> {
+        let index =
+            request.game.position().map(|position| self.index_of(&position.ruleset.under(request.game.convention())));
+        let shape = index.map(|index| self.shape_at(index)).transpose()?;
+        let shape = shape.as_deref().unwrap_or(&Shape::Other);
+        for (place, stage) in self.plan.iter().enumerate().filter(|(_, stage)| stage.wants.contains(&request.want)) {
+            let refusal =
+                stage.needs.iter().find(|(holds, _)| !holds(&request, shape)).map(|(_, reason)| Halt::Declined(reason));
+            let reply = match (&stage.role, index) {
+                (Role::Shortcut(name), Some(index)) if !self.is_plain => {
+                    let reply = refusal.map_or_else(|| self.run_kept(index, place, &request, shape), Err);
+                    match reply {
+                        Err(Halt::Declined("")) => None,
+                        Err(Halt::Declined(reason)) => {
+                            self.rulesets.entries[index].refusals.insert(place, [name, reason])
+                        }
+                        _ => self.rulesets.entries[index].refusals.remove(&place),
+                    };
+                    reply
+                }
+                (Role::Shortcut(_), _) => continue,
+                (Role::Search, _) if !request.may_search => continue,
+                _ => refusal.map_or_else(|| self.open(|solver| (stage.start)().solve(solver, &request, shape)), Err),
+            };
+            if !matches!(reply, Err(Halt::Declined(_))) {
+                return reply;
+            }
+        }
+        Err(Halt::Declined(""))
+    }
+
+    fn run_kept(&mut self, index: usize, place: usize, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        let engines = &mut self.rulesets.entries[index].engines;
+        let slot = engines.iter().position(|(its, _)| *its == place).unwrap_or_else(|| {
+            engines.push((place, Some((self.plan[place].start)())));
+            engines.len() - 1
+        });
+        let mut engine = engines[slot].1.take().ok_or(Halt::Declined("as a rule asks about its own game"))?;
+        let reply = self.open(|solver| engine.solve(solver, request, shape));
+        self.rulesets.entries[index].engines[slot].1 = Some(engine);
+        self.rulesets.weigh(index, self.most_kept());
+        reply
+    }
+
+    /// Runs work during which the nodes of the store keep their numbers.
+    pub fn open<T>(&mut self, work: impl FnOnce(&mut Solver) -> T) -> T {
+        self.depth += 1;
+        let result = stack::with_stack(|| work(self));
+        self.depth -= 1;
+        result
+    }
+
+    fn most_kept(&self) -> usize {
+        MAX_KEPT_BYTES.min(self.budget.max_memory() / 4)
+    }
+
+    #[inline]
+    pub fn index_of(&mut self, ruleset: &Ruleset) -> usize {
+        self.rulesets.find(ruleset).unwrap_or_else(|| {
+            if self.depth == 0 && self.store.bytes() > self.most_kept() {
+                self.store = Store::default();
+            }
+            self.rulesets.add(ruleset)
+        })
+    }
+
+    pub fn entry(&mut self, ruleset: &Ruleset) -> &mut Entry<dyn Engine> {
+        let index = self.index_of(ruleset);
+        &mut self.rulesets.entries[index]
+    }
+
+    /// Under `--engine plain` no ruleset has a shape.
+    pub fn shape(&mut self, ruleset: &Ruleset) -> Result<Arc<Shape>> {
+        let index = self.index_of(ruleset);
+        self.shape_at(index)
+    }
+
+    fn shape_at(&mut self, index: usize) -> Result<Arc<Shape>> {
+        let entry = &mut self.rulesets.entries[index];
+        if let Some(shape) = &entry.shape {
+            return Ok(shape.clone());
+        }
+        // A constant in a rule may ask about this very game, which until then has no shape.
+        let (unknown, ruleset) = (entry.shape.insert(Arc::new(Shape::Other)).clone(), entry.ruleset.clone());
+        if self.is_plain || ruleset.rules().is_puzzle {
+            return Ok(unknown);
+        }
+        let shape = self.open(|solver| Shape::of(solver, &ruleset)).map(Arc::new);
+        let entry = &mut self.rulesets.entries[index];
+        entry.shape = shape.as_ref().ok().cloned();
+        if let Some(Shape::Naturals(naturals)) = entry.shape.as_deref() {
+            entry.search.obstacle = naturals.rules.out_of_reach();
+        }
+        shape
+    }
+
+    /// The reports on what has been used since the last call.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        let mut reports = self.rulesets.take_reports(self.store.bytes(), self.is_plain);
+        reports.extend(self.calls.memo.take_grown().into_iter().map(Report::Function).chain(self.reports.drain(..)));
+        reports
+    }
+
+    /// Frees all that was computed, but for the reports on it.
+    pub fn clear(&mut self) {
+        (self.reports, self.rulesets) = (self.take_reports(), Rulesets::new());
+        (self.calls, self.store, self.forms) = Default::default();
+    }
+
+    /// Frees what was computed for the definitions with these identities.
+    pub fn forget(&mut self, replaced: &Set<u64>) {
+        self.reports = self.take_reports();
+        self.calls.memo.forget(replaced);
+        if self.rulesets.forget(replaced) {
+            self.store = Store::default();
+        }
+    }
+
+    /// The evaluator lends its host back to callbacks, and this is the only host.
+    pub fn behind(host: &mut dyn Host) -> &mut Solver {
+        (host as &mut dyn std::any::Any).downcast_mut().expect("the solver is the only host")
+    }
+}

@@ -1,0 +1,55 @@
+//! The positions that the searches have met, as numbered nodes, and what they have found of them.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::codec::Codec;
+use crate::algorithms::search::nodes::{Nodes, read_number};
+use crate::algorithms::search::{Memo, Node, Retrograde, Verdict};
+use crate::base::Map;
+use crate::theory::{Form, Player};
+
+/// The head of a key that lists the nodes of a sum.
+pub const SUM: u64 = 0;
+/// The head of a key for a form or a negated position.
+pub const OTHER: u64 = 1;
+/// The heads from here on are those of the rulesets.
+pub const FIRST_RULESET: u64 = 2;
+
+pub type Parts = SmallVec<[Node; 8]>;
+
+#[derive(Default)]
+pub struct Store {
+    pub nodes: Nodes,
+    pub codec: Codec,
+    /// Room to write a key in.
+    pub key: Vec<u8>,
+    /// The options of the positions that stand in sums, where each is asked for many times.
+    pub options: Map<(Node, Player), Arc<[Node]>>,
+    pub forms: Memo<Form>,
+    pub remoteness: Memo<u32>,
+    /// These three are by convention.
+    pub grundy: [Memo<u32>; 2],
+    pub verdicts: [Memo<[Verdict; 2]>; 2],
+    pub retrograde: [Retrograde; 2],
+}
+
+impl Store {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        2 * self.nodes.bytes() + self.retrograde.iter().map(Retrograde::bytes).sum::<usize>()
+    }
+
+    /// The nodes that a node is the sum of: just itself, if it is one position.
+    pub fn parts(&self, node: Node) -> Parts {
+        let mut key = self.nodes.key(node);
+        if read_number(&mut key) != SUM {
+            return smallvec::smallvec![node];
+        }
+        std::iter::from_fn(|| (!key.is_empty()).then(|| read_number(&mut key) as Node)).collect()
+    }
+}
