@@ -103,7 +103,9 @@ impl<E: Results + ?Sized> Entry<E> {
         }
         let mut refusals: Vec<String> =
             self.refusals.values().map(|[name, reason]| format!("no {name}, {reason}")).collect();
-        refusals.extend(is_plain.then(|| "no shortcut under --engine plain".to_owned()));
+        if is_plain || (refusals.is_empty() && *expanded > 0) {
+            refusals.push(format!("no shortcut {}", if is_plain { "under --engine plain" } else { "takes this question" }));
+        }
         let count = works.len();
         let report = |(work, number)| {
             let refusals = if number == count { std::mem::take(&mut refusals) } else { vec![] };
