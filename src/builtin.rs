@@ -92,7 +92,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {
-        Outcome "outcome(g, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody)." "outcome(Nim(1, 2, 3)) == P";
+        Outcome "outcome(g, first: player, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody). With `first: L` or `first: R`, the winner when that player starts: L, R or D." "outcome(Nim(1, 2, 3)) == P";
         Grundy "grundy(g)" 1..=1 => games::grundy_value, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
         Options "options(g)" 1..=1 => games::options_of(None), "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
         WinningMoves "winning_moves(g)" 1..=1 => games::winning_moves_of(None), "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod heaps;
+pub mod packed;
 pub mod period;
 pub mod puzzle;
 pub mod search;

@@ -49,15 +49,16 @@ impl<'r> Constraints<'r> {
         result.map_err(|error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief()))
     }
 
-    /// The bound of the clamp with this index, rounded down.
+    /// [`ir::Game::bound`], rounded down.
     #[inline]
     pub fn bound(&mut self, host: &mut dyn Host, index: usize, coords: &[Value]) -> Result<Value> {
         self.load(coords);
-        if let Some(bound) = machine_integer(&self.rules.clamps[index].bound, &self.slots, self.ruleset.definition()) {
+        let bound = self.rules.bound(index);
+        if let Some(bound) = machine_integer(bound, &self.slots, self.ruleset.definition()) {
             return Ok(Value::Int(bound));
         }
         let floor = |bound: Value| if bound.is_integer() { Ok(bound) } else { number::floor(&bound) };
-        self.eval(host, &self.rules.clamps[index].bound, coords, floor)
+        self.eval(host, bound, coords, floor)
     }
 
     /// Whether the `require` with this index holds.

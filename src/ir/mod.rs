@@ -160,6 +160,20 @@ impl Game {
             && self.moves.iter().all(|rule| matches!(rule.target, Target::Rewrite(_)))
     }
 
+    /// The `b` of a first constraint that is written `require y <= b`.
+    pub fn required_bound(&self) -> Option<&Expr> {
+        let ExprKind::Compare(first, rest) = &self.requires.first()?.condition.kind else { return None };
+        match (&first.kind, &rest[..]) {
+            (ExprKind::Local(_), [(Comparison::LessEqual, bound)]) if self.clamps.is_empty() => Some(bound),
+            _ => None,
+        }
+    }
+
+    /// The bound of the constraint with this index, which must have one. The clamps come first.
+    pub fn bound(&self, index: usize) -> &Expr {
+        self.clamps.get(index).map(|clamp| &clamp.bound).or_else(|| self.required_bound()).expect("it is a bound")
+    }
+
     pub fn slot_of(&self, coordinate: usize) -> Slot {
         self.parameters + coordinate
     }

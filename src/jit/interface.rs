@@ -1,6 +1,7 @@
 //! What native code and its users pass to each other.
 
-use crate::base::{Budget, Flow, Result};
+use crate::base::{Budget, Flow, Result, Span};
+use crate::ir::Ending;
 use crate::shape::Callee;
 
 /// How a run of the code ended.
@@ -114,4 +115,38 @@ pub struct Marking<'a> {
     pub end: usize,
     pub stamps: &'a mut [u8],
     pub stamp: u8,
+}
+
+/// The code, or else the place of what kept it from being compiled, if the rules are at fault.
+pub type Compiled<T> = std::result::Result<T, Option<Span>>;
+
+/// How much the code for packed moves makes room for. It is compiled again when one of these proves too small.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Room {
+    /// The items of a list that a rule builds.
+    pub items: usize,
+    /// How often a recursive function is inlined into itself.
+    pub depth: usize,
+    /// The words of a set.
+    pub set_words: usize,
+}
+
+impl Default for Room {
+    fn default() -> Room {
+        Room { items: 128, depth: 4, set_words: 1 }
+    }
+}
+
+/// What the code for packed moves has made of one position.
+#[derive(Clone, Copy)]
+pub enum Listed {
+    /// The number of words of options that it wrote.
+    Options(usize),
+    Ending(Ending),
+    Goal,
+    /// The words that it was given are too few.
+    Full,
+    Needs(Room),
+    /// The interpreter must do this position.
+    GaveUp,
 }

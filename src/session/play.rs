@@ -80,12 +80,12 @@ impl Match<'_> {
 
     pub fn play(&mut self, start: &Game) -> Result<()> {
         // A game that cannot be solved fails before any question is asked.
-        solver::prospect(self.solver, start, Player::Left)?;
+        solver::prospect(self.solver, start, Player::Left, None)?;
         let Some((user, starter)) = self.sides(start)? else { return self.tell("Stopped.") };
         let mut history = vec![(start.clone(), starter)];
         while let Some((game, mover)) = history.last().cloned() {
             let (options, prospect) =
-                (solver::options(self.solver, &game, mover)?, solver::prospect(self.solver, &game, mover)?);
+                (solver::options(self.solver, &game, mover)?, solver::prospect(self.solver, &game, mover, None)?);
             let visits = history.iter().filter(|(earlier, its)| *earlier == game && *its == mover).count();
             if options.is_empty() || (visits >= REPETITIONS && prospect == Verdict::Draw) {
                 self.announce(if options.is_empty() { "Play ends at " } else { "Play keeps returning to " }, &game)?;
@@ -133,7 +133,7 @@ impl Match<'_> {
 
     fn hint(&mut self, game: &Game, user: Player, options: &[Game]) -> Result<()> {
         let best = solver::best_option(self.solver, game, user, options)?;
-        let lead = match solver::prospect(self.solver, game, user)? {
+        let lead = match solver::prospect(self.solver, game, user, None)? {
             Verdict::Win => "You can win",
             Verdict::Draw => "You can hold the draw",
             Verdict::Loss => "Every move loses against best play",

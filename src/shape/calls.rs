@@ -67,6 +67,18 @@ impl Specialiser<'_> {
         captured: &[Value],
         arguments: Vec<Partial>,
     ) -> Reach<Partial> {
+        let (mut scope, lets) = self.enter_function(owner, function, captured, arguments)?;
+        under(lets, self.eval(&mut scope, &function.body)?)
+    }
+
+    /// The scope of a function's body, and the steps that compute its arguments.
+    pub(super) fn enter_function(
+        &mut self,
+        owner: &Linked,
+        function: &Function,
+        captured: &[Value],
+        arguments: Vec<Partial>,
+    ) -> Reach<(Scope, Vec<Step>)> {
         or_out_of_reach((arguments.len() == function.parameters.len()).then_some(()))?;
         let (mut scope, mut lets) = (Scope::new(owner), vec![]);
         for (&slot, value) in function.captures.iter().zip(captured) {
@@ -75,7 +87,7 @@ impl Specialiser<'_> {
         for (&slot, argument) in function.parameters.iter().zip(arguments) {
             scope.slots[slot] = self.name(argument, &mut lets)?;
         }
-        under(lets, self.eval(&mut scope, &function.body)?)
+        Ok((scope, lets))
     }
 
     fn builtin(&mut self, builtin: Builtin, arguments: Vec<Partial>) -> Reach<Partial> {

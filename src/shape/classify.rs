@@ -4,6 +4,7 @@ use super::heaps::{HeapRules, heap_rules};
 use super::order::fill_order;
 use super::rays::ray;
 use super::rules::{Move, Rules};
+use super::term::Term;
 use crate::base::Result;
 use crate::interp::{self, Host};
 use crate::ir::{Kind, Player};
@@ -40,6 +41,8 @@ pub struct Naturals {
     pub is_undivided: bool,
     /// Whether, besides, every move falls and none can fail, so that the first winning move settles a position.
     pub is_plain: bool,
+    /// [`Rules::runs`], unless the rules are rays.
+    pub runs: Option<Vec<[Term; 2]>>,
 }
 
 impl Shape {
@@ -59,7 +62,12 @@ impl Shape {
         let are_natural = ruleset.rules().coordinates.iter().all(|coordinate| coordinate.kind == Kind::Natural);
         let rules =
             if are_natural && ruleset.arity() <= MAX_TABLE_ARITY { Rules::of(host, ruleset, UNROLL)? } else { None };
-        Ok(rules.map_or(Shape::Other, |rules| Shape::Naturals(Naturals::of(rules))))
+        let Some(mut rules) = rules else { return Ok(Shape::Other) };
+        rules.turn_filters_into_bounds();
+        if ruleset.rules().required_bound().is_some() {
+            rules.turn_requirement_into_clamp();
+        }
+        Ok(Shape::Naturals(Naturals::of(rules)))
     }
 
     /// Whether the rules show that play ends.
@@ -96,7 +104,8 @@ impl Naturals {
         let is_undivided = rules.endings.is_empty() && all_moves(&|one| rules.never_splits(one));
         let is_plain =
             is_undivided && all_moves(&|one| !one.is_built && rules.always_falls(one) && !rules.can_fail_in_play(one));
-        Naturals { rules, order, ends, rays, other_rules, is_undivided, is_plain }
+        let runs = rules.runs().filter(|_| other_rules.contains(&true));
+        Naturals { rules, order, ends, rays, other_rules, is_undivided, is_plain, runs }
     }
 
     pub fn has_only_rays(&self) -> bool {

@@ -31,6 +31,19 @@ pub struct Take {
     pub sizes: RangeInclusive<usize>,
 }
 
+impl HeapRules {
+    /// The amounts in ascending order, if each can be taken from every heap that holds it, and nothing else can be done.
+    pub fn subtraction_set(&self) -> Option<Vec<usize>> {
+        let HeapRules::Takes(takes) = self else { return None };
+        let amount_of = |pair: &[Take]| {
+            let amount = pair[0].amount;
+            let take = |heaps, sizes| Take { amount, heaps, unequal: false, sizes };
+            (pair == [take(0, amount..=amount), take(1, amount + 1..=usize::MAX)]).then_some(amount)
+        };
+        takes.chunks(2).map(amount_of).collect()
+    }
+}
+
 pub fn heap_rules(rules: &Rules) -> Option<HeapRules> {
     let moves = rules.all_moves().ok()?;
     if rules.arity != 1

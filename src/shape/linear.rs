@@ -44,6 +44,11 @@ impl Linear {
         Linear::of(a)?.plus(-1, &Linear::of(b)?)
     }
 
+    pub fn term(&self) -> Term {
+        let multiple = |(atom, factor): &(Term, i64)| atom.clone().apply(Op::MULTIPLY, Term::Const(*factor));
+        self.atoms.iter().map(multiple).fold(Term::Const(self.constant), |sum, more| sum.apply(Op::ADD, more))
+    }
+
     pub fn as_constant(&self) -> Option<i64> {
         self.atoms.is_empty().then_some(self.constant)
     }

@@ -5,12 +5,15 @@ use super::linear::Linear;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
-use crate::ir::{self, Collection, Expr, Pattern};
+use crate::ir::{self, Collection, Expr, ExprKind, Pattern};
 use crate::value::{Ruleset, Value};
 
 /// Items that are no integers cannot be looped over, only unrolled.
 const MAX_UNROLLED_ITEMS: usize = 256;
 const MAX_SORTED_ITEMS: usize = 16;
+
+/// The steps that one turn of a loop adds, and its item.
+type Turn = (Vec<Step>, Partial);
 
 /// Called at the heart of each nest that unrolling leaves, with the steps that lead there.
 pub type Leaf<'f, 'a> = &'f mut dyn FnMut(&mut Specialiser<'a>, &mut Scope, Vec<Step>) -> Reach<()>;
@@ -50,7 +53,14 @@ impl<'a> Specialiser<'a> {
                 self.bind(scope, pattern, value, &mut path)?;
                 return self.nest(scope, inner, path, leaf);
             }
-            ir::Step::Each(each, expr) => (pattern, source) = (each, self.eval(scope, expr)?),
+            ir::Step::Each(each, expr) => match self.eval(scope, expr) {
+                Ok(Partial::Foreign(..)) | Err(Stop::OutOfReach(_))
+                    if let Some(turns) = self.listed(scope, expr)? =>
+                {
+                    return self.take_turns(scope, turns, each, (&path, inner), leaf);
+                }
+                value => (pattern, source) = (each, value?),
+            },
             ir::Step::Count { slot, start, end, inclusive } => {
                 own = Pattern::Slot(*slot);
                 let (first, last) = (self.int(scope, start)?, self.int(scope, end)?.plus(i64::from(*inclusive) - 1));
@@ -62,7 +72,20 @@ impl<'a> Specialiser<'a> {
                 (pattern, source) = (&own, self.amounts(amounts, from_natural.then_some(from), &mut path)?);
             }
         }
-        for (mut turn, item) in self.turns(&source, self.are_total(&path))? {
+        let turns = self.turns(&source, self.are_total(&path))?;
+        self.take_turns(scope, turns, pattern, (&path, inner), leaf)
+    }
+
+    /// Each turn comes between the steps so far and the inner clauses.
+    fn take_turns(
+        &mut self,
+        scope: &mut Scope,
+        turns: Vec<Turn>,
+        pattern: &Pattern,
+        (path, inner): (&[Step], &[ir::Step]),
+        leaf: Leaf<'_, 'a>,
+    ) -> Reach<()> {
+        for (mut turn, item) in turns {
             self.fuel = or_out_of_reach(self.fuel.checked_sub(1))?;
             turn.splice(0..0, path.iter().cloned());
             self.bind(scope, pattern, item, &mut turn)?;
@@ -71,12 +94,47 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
+    /// The turns of a loop over a list comprehension, which may stand in a function. The list is then never built, which
+    /// makes no difference if building it cannot fail.
+    fn listed(&mut self, scope: &mut Scope, source: &Expr) -> Reach<Option<Vec<Turn>>> {
+        let is_endless = |step: &Step| matches!(step, Step::Range { last, .. } if *last == ENDLESS);
+        match self.comprehension(scope, source) {
+            Ok(turns) => Ok(Some(turns).filter(|turns| {
+                let is_safe = |(steps, item): &Turn| {
+                    self.are_total(steps) && self.is_total(item) && !steps.iter().any(is_endless)
+                };
+                !turns.is_empty() && turns.iter().all(is_safe)
+            })),
+            Err(Stop::OutOfReach(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn comprehension(&mut self, scope: &mut Scope, source: &Expr) -> Reach<Vec<Turn>> {
+        match &source.kind {
+            ExprKind::Comprehension(ir::Gather::List, steps, item) if !matches!(item.kind, ExprKind::Range { .. }) => {
+                self.cases(scope, steps, item)
+            }
+            ExprKind::Call(call) if call.named.is_empty() => {
+                let Partial::Known(Value::Definition(linked)) = self.eval(scope, &call.callee)? else {
+                    return Err(OUT_OF_REACH);
+                };
+                let function = or_out_of_reach(linked.function().filter(|_| !linked.recurses))?;
+                let arguments = call.unnamed.iter().map(|argument| self.eval(scope, argument)).collect::<Reach<_>>()?;
+                let (mut inner, lets) = self.enter_function(&linked, function, &[], arguments)?;
+                let turns = self.comprehension(&mut inner, &function.body)?;
+                Ok(turns.into_iter().map(|(steps, item)| ([lets.clone(), steps].concat(), item)).collect())
+            }
+            _ => Err(OUT_OF_REACH),
+        }
+    }
+
     fn are_total(&self, steps: &[Step]) -> bool {
         steps.iter().flat_map(Step::terms).all(|term| !term.can_fail(&self.vars))
     }
 
-    /// One loop as a choice of turns, each with the steps that it adds and its item.
-    fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<(Vec<Step>, Partial)>> {
+    /// One loop as a choice of turns.
+    fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<Turn>> {
         match source {
             Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1)?]),
             Partial::Known(Value::Naturals) => {

@@ -51,10 +51,13 @@ fn narrow_by(step: &Step, vars: &mut [Interval]) {
     }
 }
 
-/// Raises the lower bounds that a guard such as `x > 0` gives.
+/// Raises the lower bounds that a guard such as `x > 0` or `x == 1` gives.
 fn narrow(guard: &Term, vars: &mut [Interval]) {
     match guard {
         Term::If(parts) if parts[2] == false.into() => parts[..2].iter().for_each(|part| narrow(part, vars)),
+        Term::Apply(Op::Equal, pair) if let [var @ Term::Var(_), least @ Term::Const(_)] = &**pair => {
+            narrow(&least.clone().at_most(var.clone()), vars)
+        }
         Term::Apply(Op::AtMost, pair)
             if let Term::Var(var) = pair[1]
                 && vars[var].is_integral =>

@@ -189,7 +189,10 @@ impl Term {
         change(self).unwrap_or_else(|| match self {
             Term::Const(_) | Term::Var(_) | Term::Fail => self.clone(),
             Term::Apply(op, pair) => map(&pair[0]).apply(*op, map(&pair[1])),
-            Term::Isqrt(operand) => Term::Isqrt(Arc::new(map(operand))),
+            Term::Isqrt(operand) => match map(operand) {
+                Term::Const(square @ 0..) => Term::Const(square.isqrt()),
+                operand => Term::Isqrt(Arc::new(operand)),
+            },
             Term::Popcount(operand) => Term::Popcount(Arc::new(map(operand))),
             Term::If(parts) => map(&parts[0]).choose(map(&parts[1]), map(&parts[2])),
             Term::In(item, items) => Term::In(Arc::new(map(item)), items.clone()),

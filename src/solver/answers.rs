@@ -22,19 +22,30 @@ pub fn verdict(solver: &mut Solver, answer: &Answer, player: Player) -> Result<V
         Answer::Grundy(value) => *value != Value::Int(0),
         Answer::IsLost(is_lost) => !is_lost,
         Answer::Form(form) => !is_as_good(solver, player, Form::ZERO, *form)?,
-        Answer::Verdict(verdict) | Answer::Proved(verdict) => return Ok(*verdict),
+        Answer::Verdict(verdict) | Answer::Proved(verdict) | Answer::Starter(verdict) => return Ok(*verdict),
         Answer::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
         Answer::Remoteness(_) | Answer::PPositions(_) | Answer::Solution(_) => unreachable!("this is no outcome"),
     };
     Ok(if wins { Verdict::Win } else { Verdict::Loss })
 }
 
+/// How the game goes for the player who starts.
+pub fn prospect(solver: &mut Solver, game: &Game, player: Player, limit: Option<usize>) -> Result<Verdict> {
+    let answer = answer(solver, Want::Winner(player), game, limit)?;
+    verdict(solver, &answer, player)
+}
+
 pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<Outcome> {
-    let assessment = answer(solver, Want::Outcome, game, limit)?;
-    if let Answer::Form(form) = assessment {
+    let found = answer(solver, Want::Winner(Player::Left), game, limit)?;
+    if let Answer::Form(form) = found {
         return solver.forms.outcome(form, &solver.budget);
     }
-    match [verdict(solver, &assessment, Player::Left)?, verdict(solver, &assessment, Player::Right)?] {
+    let left = verdict(solver, &found, Player::Left)?;
+    let right = match found {
+        Answer::Starter(_) if !is_impartial(game) => prospect(solver, game, Player::Right, limit)?,
+        _ => verdict(solver, &found, Player::Right)?,
+    };
+    match [left, right] {
         [Verdict::Loss, Verdict::Loss] => Ok(Outcome::P),
         [Verdict::Win, Verdict::Win] => Ok(Outcome::N),
         [Verdict::Win, Verdict::Loss] => Ok(Outcome::L),
@@ -43,7 +54,7 @@ pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result
         verdicts => {
             let [left, right] = verdicts.map(|verdict| ["loses", "draws", "wins"][verdict as usize]);
             let message = format!("{} has no single outcome: going first, Left {left} and Right {right}", game.brief());
-            Err(Error::new(message).hint("ask for `left_winning_moves(g)` and `right_winning_moves(g)`"))
+            Err(Error::new(message).hint("ask for `outcome(g, first: L)` and `outcome(g, first: R)`"))
         }
     }
 }

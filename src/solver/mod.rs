@@ -19,8 +19,9 @@ mod store;
 mod sweeps;
 mod theorems;
 
+pub use answers::prospect;
 pub use plan::PLAN;
 pub use positions::{is_impartial, options};
-pub use questions::{Summary, Winning, Worth, best_option, prospect, summary};
+pub use questions::{Summary, Winning, Worth, best_option, summary};
 pub use state::Solver;
 pub use theorems::{Decision, prove};

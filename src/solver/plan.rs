@@ -10,12 +10,15 @@ use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Remoteness, 
 use super::state::Role::{self, Reduction, Search, Shortcut};
 use super::state::{Engine, Need, Stage};
 use super::theorems::is_beyond_tables;
-use crate::ir;
+use crate::ir::{self, Player};
 use crate::shape::Shape;
 
 pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
+    stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
+    stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
+    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[MAY_SEARCH, NO_INTEGER_FORM]),
     stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
     stage::<DenseTable<true>>(Shortcut("table"), &[Grundy], &[NO_BETTER_SHAPE, FEW_NATURALS, UNDIVIDED_IF_MISERE]),
     stage::<ByValue>(Reduction, &[Form], &[IMPARTIAL_RULES]),
@@ -24,6 +27,10 @@ pub static PLAN: &[Stage] = &[
     stage::<ProvedAutomaton>(Shortcut("automaton"), &[Outcome], &[HUGE, IMPARTIAL]),
     stage::<ProvedAutomaton>(Shortcut("automaton"), &[Grundy], &[HUGE, NORMAL]),
     stage::<Counting>(Shortcut("counting of moves"), &[Solution], &[]),
+    stage::<Packed>(Shortcut("search for the winner"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_QUICK_VALUE]),
+    stage::<ByValue>(Reduction, &[LEFT_FIRST, RIGHT_FIRST], &[]),
+    stage::<Packed>(Shortcut("packed search"), &[Grundy, Form, Solution], &[MAY_SEARCH]),
+    stage::<Packed>(Shortcut("packed search"), &[Remoteness], &[NORMAL, SURELY_ENDS]),
     stage::<Widening>(Search, &[Outcome], &[IMPARTIAL]),
     stage::<ByValue>(Reduction, &[Outcome], &[NORMAL]),
     stage::<DepthFirst>(Search, &[Grundy, Form, Outcome], &[]),
@@ -31,6 +38,9 @@ pub static PLAN: &[Stage] = &[
     stage::<Backwards>(Search, &[Remoteness], &[]),
     stage::<BreadthFirst>(Search, &[Solution], &[]),
 ];
+
+const LEFT_FIRST: Want = Want::Winner(Player::Left);
+const RIGHT_FIRST: Want = Want::Winner(Player::Right);
 
 // These tell only whether an engine is meant for such a request, so they give no reason.
 const NORMAL: Need = (|request, _| !request.game.is_misere(), "");
@@ -44,8 +54,21 @@ const HAS_BOARD: Need = (|request, _| rules(request).is_some_and(ir::Game::has_b
 const NATURALS: Need = (|_, shape| matches!(shape, Shape::Naturals(_)), "");
 const NO_BETTER_SHAPE: Need =
     (|request, shape| matches!(shape, Shape::Naturals(_) | Shape::Other) && !HAS_BOARD.0(request, shape), "");
+const RUNS: Need = (|_, shape| matches!(shape, Shape::Naturals(its) if its.runs.is_some()), "");
+/// A table would interpret every move.
+const NO_INTEGER_FORM: Need =
+    (|_, shape| matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err()), "");
 const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
 const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
+const MAY_SEARCH: Need = (|request, _| request.may_search, "");
+const NO_LIMIT: Need = (|request, _| request.limit.is_none(), "");
+/// Tables, heap sequences, theorems and the regions of an impartial board give a Grundy value sooner than a winner.
+const NO_QUICK_VALUE: Need = (
+    |request, shape| {
+        matches!(shape, Shape::Other) || (matches!(shape, Shape::Rewrites(_)) && !IMPARTIAL_RULES.0(request, shape))
+    },
+    "",
+);
 const SURELY_ENDS: Need = (|request, shape| shape.ends() && request.limit.is_none(), "");
 
 const TAKE_AND_BREAK: Need =

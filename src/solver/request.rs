@@ -3,7 +3,7 @@
 use crate::algorithms::search::Verdict;
 use crate::algorithms::table::PPositions;
 use crate::base::{Error, words};
-use crate::theory::Form;
+use crate::theory::{Form, Player};
 use crate::value::{Coords, Game, Position, Value};
 
 /// How many positions an outcome may take where the rules do not show that play ends.
@@ -11,7 +11,10 @@ pub const DEFAULT_LIMIT: usize = 50_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
+    /// With the value, if the game has one and that is how its outcome is found.
     Outcome,
+    /// Only how the game goes when this player starts.
+    Winner(Player),
     /// Under the game's own convention.
     Grundy,
     /// The canonical form.
@@ -49,7 +52,7 @@ impl Request<'_> {
     }
 }
 
-/// A request for the outcome gets any of the first six.
+/// A request for the outcome gets any of the first six, and one for the winner any of the first seven.
 pub enum Answer {
     Grundy(Value),
     Form(Form),
@@ -61,6 +64,8 @@ pub enum Answer {
     Verdict(Verdict),
     /// Of a partizan game without a value: when Left starts, and when Right does.
     Verdicts([Verdict; 2]),
+    /// For the player who was asked about.
+    Starter(Verdict),
     /// None for a draw.
     Remoteness(Option<u32>),
     PPositions(Box<PPositions>),

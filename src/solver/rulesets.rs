@@ -9,6 +9,7 @@ use crate::base::{Map, Set, Span};
 use crate::jit::{Generator, View};
 use crate::prove::Theorem;
 use crate::shape::Shape;
+use crate::theory::Convention;
 use crate::value::Ruleset;
 
 /// What an engine has computed for one ruleset.
@@ -59,6 +60,8 @@ pub struct Searching {
     pub met_for_tables: usize,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
+    /// Whether its moves have been compiled for packed keys.
+    pub is_packed: bool,
     /// The compiled moves, by the lengths of the coordinates.
     pub generators: Map<Vec<usize>, Option<Arc<Generator>>>,
     /// What keeps the rules from being compiled.
@@ -77,15 +80,15 @@ impl<E: Results + ?Sized> Entry<E> {
         self.idle_engines().find_map(|engine| engine.known(want, cell))
     }
 
-    /// A line for each engine that has worked. The last one says why the others declined.
-    fn reports(&self, searched_bytes: usize, is_plain: bool) -> Vec<Report> {
+    /// A line for each engine that has worked. The last one says why the others declined, here or under misère play.
+    fn reports(&self, misere: Option<&Self>, searched_bytes: usize, is_plain: bool) -> Vec<Report> {
         let work =
             |engine: &E| engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() });
         let mut works: Vec<Work> = self.idle_engines().filter_map(work).collect();
         if self.theorems.iter().flatten().any(Option::is_some) {
             works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
         }
-        let Searching { expanded, is_loopy, generators, own_bytes, .. } = &self.search;
+        let Searching { expanded, is_loopy, is_packed, generators, obstacle, own_bytes, .. } = &self.search;
         if *expanded > 0 {
             let moves = if generators.values().any(Option::is_some) { "native" } else { "interpreted" };
             let name = if own_bytes.is_some() {
@@ -101,15 +104,17 @@ impl<E: Results + ?Sized> Entry<E> {
                 bytes: own_bytes.unwrap_or(searched_bytes),
             });
         }
-        let mut refusals: Vec<String> =
-            self.refusals.values().map(|[name, reason]| format!("no {name}, {reason}")).collect();
-        if is_plain || (refusals.is_empty() && *expanded > 0) {
-            refusals.push(format!("no shortcut {}", if is_plain { "under --engine plain" } else { "takes this question" }));
+        let silent = misere.filter(|entry| entry.idle_engines().all(|engine| engine.work().is_none()));
+        let refused: BTreeMap<_, _> = silent.into_iter().chain([self]).flat_map(|entry| &entry.refusals).collect();
+        let mut refusals: Vec<String> = refused.values().map(|[name, reason]| format!("no {name}, {reason}")).collect();
+        if is_plain || (refusals.is_empty() && *expanded > 0 && works.len() == 1) {
+            refusals
+                .push(format!("no shortcut {}", if is_plain { "under --engine plain" } else { "takes this question" }));
         }
-        let count = works.len();
+        let (count, obstacle) = (works.len(), obstacle.filter(|_| *is_loopy || !is_packed));
         let report = |(work, number)| {
             let refusals = if number == count { std::mem::take(&mut refusals) } else { vec![] };
-            Report::Engine { ruleset: self.ruleset.brief(), work, refusals, obstacle: self.search.obstacle }
+            Report::Engine { ruleset: self.ruleset.brief(), work, refusals, obstacle }
         };
         works.into_iter().zip(1..).map(report).collect()
     }
@@ -172,10 +177,12 @@ impl<E: Results + ?Sized> Rulesets<E> {
         let (since, all) = (std::mem::replace(&mut self.reported, self.clock), self.expanded().max(1) as u128);
         self.latest = None;
         let share = |entry: &Entry<E>| (store_bytes as u128 * entry.search.expanded as u128 / all) as usize;
+        let misere =
+            |entry: &Entry<E>| Some(&self.entries[*self.indices.get(&entry.ruleset.under(Convention::Misere))?]);
         self.entries
             .iter()
             .filter(|entry| entry.last_use > since)
-            .flat_map(|entry| entry.reports(share(entry), is_plain))
+            .flat_map(|entry| entry.reports(misere(entry), share(entry), is_plain))
             .collect()
     }
 

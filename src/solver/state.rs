@@ -120,7 +120,7 @@ impl Solver {
             engines.push((place, Some((self.plan[place].start)())));
             engines.len() - 1
         });
-        let mut engine = engines[slot].1.take().ok_or(Halt::Declined("as a rule asks about its own game"))?;
+        let mut engine = engines[slot].1.take().ok_or(Halt::Declined(""))?;
         let reply = self.open(|solver| engine.solve(solver, request, shape));
         self.rulesets.entries[index].engines[slot].1 = Some(engine);
         self.rulesets.weigh(index, self.most_kept());

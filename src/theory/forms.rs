@@ -22,6 +22,15 @@ const MAX_LISTED_NIMBER: u32 = 1 << 24;
 pub struct Form(u32);
 
 impl Form {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    /// The number must be that of a form in the same store.
+    pub fn numbered(number: u32) -> Form {
+        Form(number)
+    }
+
     /// Zero, in every store.
     pub const ZERO: Form = Form(0);
 }

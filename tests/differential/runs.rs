@@ -85,7 +85,14 @@ fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<Str
     if let Some(line) = plain.lines.iter().chain(&fast.lines).find(is_bug) {
         return Some(line.clone());
     }
-    let compared = if plain.reached_a_limit { 0 } else { plain.lines.len().max(fast.lines.len()) };
+    let compared = if plain.reached_a_limit {
+        0
+    } else if plain.has_error && fast.stats.contains("search for the winner") {
+        // That search stops at a winning move, so it need not meet the position at which a rule fails.
+        plain.lines.iter().take_while(|line| !line.starts_with("line ")).count()
+    } else {
+        plain.lines.len().max(fast.lines.len())
+    };
     let at = (0..compared).find(|&at| plain.lines.get(at) != fast.lines.get(at))?;
     Some(format!("plain: {:?}\n{engine}: {:?}", plain.lines.get(at), fast.lines.get(at)))
 }

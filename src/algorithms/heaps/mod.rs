@@ -4,18 +4,24 @@ mod all_but;
 mod kernel;
 mod mirror;
 mod pairs;
+mod sieve;
 mod sparse;
 mod takes;
 #[cfg(test)]
 mod tests;
 mod triples;
+mod window;
+
+use std::ops::Range;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use self::all_but::AllBut;
 use self::kernel::Kernel;
+pub use self::sieve::Sieve;
 use self::takes::Takes;
+pub use self::window::{Window, long_runs};
 use super::period::{self, Period};
 use crate::base::{Budget, Error, Fault, Result, words};
 use crate::shape::HeapRules;
@@ -36,11 +42,16 @@ pub struct Heaps {
 enum Recurrence {
     Takes(Box<Takes>),
     AllBut(AllBut),
+    /// With the runs of amounts.
+    Runs(Window, Vec<Range<usize>>),
 }
 
 impl Heaps {
     pub fn new(rules: HeapRules) -> Heaps {
         let recurrence = match &rules {
+            _ if let Some(runs) = rules.subtraction_set().and_then(|amounts| long_runs(&amounts)) => {
+                Recurrence::Runs(Window::default(), runs)
+            }
             HeapRules::Takes(takes) => Recurrence::Takes(Box::new(Takes::new(takes, Kernel::best()))),
             HeapRules::AllBut(excluded) => Recurrence::AllBut(AllBut::new(excluded)),
         };
@@ -58,6 +69,7 @@ impl Heaps {
             _ if self.period.is_some() => "proved period",
             Recurrence::Takes(takes) => takes.method(),
             Recurrence::AllBut(_) => "window",
+            Recurrence::Runs(..) => "sliding window",
         }
     }
 
@@ -66,6 +78,7 @@ impl Heaps {
             + match &self.recurrence {
                 Recurrence::Takes(takes) => takes.bytes(),
                 Recurrence::AllBut(all_but) => all_but.bytes(),
+                Recurrence::Runs(window, _) => window.bytes(),
             }
     }
 
@@ -112,6 +125,10 @@ impl Heaps {
             let value = match &mut self.recurrence {
                 Recurrence::Takes(takes) => takes.next(&self.values, budget)?,
                 Recurrence::AllBut(all_but) => all_but.next(&self.values, budget)?,
+                Recurrence::Runs(window, runs) => {
+                    let past = |amount: usize| (self.values.len() + 1).saturating_sub(amount);
+                    window.mex(&self.values, runs.iter().map(|run| past(run.end)..past(run.start)), budget)?
+                }
             };
             self.values.push(value);
             budget.count(1);

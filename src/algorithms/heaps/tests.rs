@@ -85,6 +85,23 @@ fn random_rules_match_the_definition() {
 }
 
 #[test]
+fn runs_of_amounts_match_the_definition() {
+    let (mut rng, budget) = (Rng::with_seed(3), Budget::new(Limits::default()));
+    for _ in 0..40 {
+        let mut run = || (rng.usize(1..300)..).take(rng.usize(50..140));
+        let amounts = Vec::from_iter(run().chain(run()).chain([400]).collect::<BTreeSet<_>>());
+        let takes: Vec<Take> = amounts.iter().flat_map(|&amount| [take(amount, 0), take(amount, 1)]).collect();
+        let (expected, mut sieve) = (naive(&takes, 1200), Sieve::new(amounts));
+        let mut heaps = Heaps::new(HeapRules::Takes(takes));
+        assert_eq!(heaps.method(), "sliding window");
+        for (heap, &value) in expected.iter().enumerate() {
+            assert_eq!(heaps.grundy(&heap.into(), &budget).unwrap(), value.into());
+            assert_eq!(sieve.is_won(heap, &budget).unwrap(), value != 0);
+        }
+    }
+}
+
+#[test]
 fn three_way_splits_match_the_definition() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..30 {

@@ -4,9 +4,9 @@ use super::graph::{Attempt, END, MoveGraph};
 use super::nodes::Node;
 use crate::theory::Player;
 
-pub enum Searched {
+pub enum Searched<P> {
     /// The positions of a shortest solution, without the start.
-    Path(Vec<Node>),
+    Path(Vec<P>),
     /// There are just this many positions, and none is a goal.
     Exhausted(usize),
     Limit,
@@ -18,7 +18,7 @@ pub fn shortest_path<G: MoveGraph>(
     start: Node,
     limit: usize,
     mut is_goal: impl FnMut(&mut G, Node) -> Attempt<bool>,
-) -> Attempt<Searched> {
+) -> Attempt<Searched<Node>> {
     // By node: the one from which it was first reached, or `END`.
     let (mut parents, mut queue, mut options) = (Vec::<Node>::new(), vec![], vec![start]);
     let (mut from, mut expanded) = (start, 0);

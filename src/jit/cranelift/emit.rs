@@ -21,15 +21,19 @@ use crate::shape::{Callee, Interval};
 pub struct Memory {
     lists: Vec<Arc<[i64]>>,
     scratch: Map<usize, Vec<i64>>,
+    buffers: Vec<Vec<i64>>,
 }
 
 pub struct Emitter<'a> {
     pub code: FunctionBuilder<'a>,
     shared: Value,
-    pub variables: Vec<Variable>,
+    /// What each variable holds where the code now stands. Its definition comes before every use.
+    pub variables: Vec<Value>,
     /// What each variable can be where the code now stands.
     pub ranges: Vec<Interval>,
     pub is_query: bool,
+    /// Set where the function cannot be finished.
+    pub is_abandoned: bool,
     /// How much fuel a turn of a loop takes.
     pub weight: usize,
     pub callees: Vec<Callee>,
@@ -52,7 +56,8 @@ impl<'a> Emitter<'a> {
         let mut signature = code.func.signature.clone();
         signature.params = vec![AbiParam::new(I64); 4];
         let mut emitter = Emitter {
-            variables: (0..variables).map(|_| code.declare_var(I64)).collect(),
+            variables: vec![shared; variables],
+            is_abandoned: false,
             ranges: inputs.iter().copied().chain(std::iter::repeat(Interval::ALL)).take(variables).collect(),
             fuel: code.declare_var(I64),
             exit: code.declare_var(I64),
@@ -67,8 +72,7 @@ impl<'a> Emitter<'a> {
             give_up,
         };
         for index in 0..inputs.len() {
-            let input = emitter.load(address, 8 * index);
-            emitter.code.def_var(emitter.variables[index], input);
+            emitter.variables[index] = emitter.load(address, 8 * index);
         }
         emitter.set(emitter.fuel, if is_query { FUEL } else { FUEL_WITHOUT_POLLS });
         emitter
@@ -148,6 +152,13 @@ impl<'a> Emitter<'a> {
     pub fn scratch(&mut self, number: usize, words: usize) -> Value {
         let address = self.memory.scratch.entry(number).or_insert_with(|| vec![0; words]).as_mut_ptr();
         self.constant(address as i64)
+    }
+
+    /// The address of these words, which the code may read and write.
+    pub fn buffer(&mut self, mut words: Vec<i64>) -> i64 {
+        let address = words.as_mut_ptr() as i64;
+        self.memory.buffers.push(words);
+        address
     }
 
     /// A field of [`Shared`].

@@ -71,11 +71,11 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn define(&mut self, var: usize, value: Value, range: Interval) {
-        while self.variables.len() <= var {
-            self.variables.push(self.code.declare_var(I64));
-            self.ranges.push(range);
+        if self.variables.len() <= var {
+            self.variables.resize(var + 1, value);
+            self.ranges.resize(var + 1, range);
         }
-        self.code.def_var(self.variables[var], value);
+        self.variables[var] = value;
         self.ranges[var] = range;
     }
 

@@ -9,6 +9,7 @@ mod kernel;
 mod lanes;
 mod loops;
 mod marker;
+mod packed;
 mod program;
 mod queries;
 mod remainder;
@@ -16,4 +17,5 @@ mod terms;
 
 pub use generator::Generator;
 pub use kernel::Kernel;
+pub use packed::PackedMoves;
 pub use queries::{Scalar, Selection};

@@ -54,6 +54,7 @@ impl Program {
         let mut emitter =
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut scratch), &inputs, variables, is_query);
         body(&mut emitter);
+        (!emitter.is_abandoned).then_some(())?;
         let (callees, memory) = emitter.finish(module.target_config());
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");

@@ -53,7 +53,7 @@ impl Emitter<'_> {
     pub fn term(&mut self, term: &Term) -> Value {
         match term {
             Term::Const(value) => self.constant(*value),
-            Term::Var(var) => self.code.use_var(self.variables[*var]),
+            Term::Var(var) => self.variables[*var],
             Term::Apply(Op::Equal | Op::AtMost, _) => {
                 let holds = self.condition(term);
                 self.code.ins().uextend(I64, holds)

@@ -1,11 +1,11 @@
 //! A shortest solution of any puzzle, by breadth-first search.
 
 use crate::algorithms::search::{Attempt, Halt, MoveGraph, Node, Searched, shortest_path, sums};
-use crate::base::{Budget, words};
+use crate::base::Budget;
 use crate::interp::Constraints;
 use crate::shape::Shape;
 use crate::solver::positions::{Part, game_of, node_of, part_of, push_options_of_part, ruleset_of, search_error};
-use crate::solver::puzzles::not_one_position;
+use crate::solver::puzzles::{not_one_position, solution};
 use crate::solver::request::{Answer, Request, Solution};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
@@ -38,17 +38,12 @@ fn solve_in_store(solver: &mut Solver, start: &Position, limit: usize) -> Attemp
         let coords = puzzle.coords(node);
         Ok(constraints.is_goal(puzzle.solver, &coords)?)
     };
-    let unknown =
-        format!("the search met no goal within its limit of {}; `limit:` sets another", words::plural(limit, "state"));
-    Ok(match shortest_path(&mut puzzle, root, limit, is_goal) {
-        Ok(Searched::Path(path)) => Solution::Solved(path.into_iter().map(|node| puzzle.coords(node)).collect()),
-        Ok(Searched::Exhausted(count)) if !puzzle.is_cut_short => Solution::Impossible(format!(
-            "every state that can be reached was seen ({}), and none is a goal",
-            words::plural(count, "state")
-        )),
-        Ok(_) | Err(Halt::Spent) => Solution::Unknown(unknown),
-        Err(halt) => return Err(halt),
-    })
+    let searched = match shortest_path(&mut puzzle, root, limit, is_goal) {
+        Ok(Searched::Exhausted(_)) if puzzle.is_cut_short => Searched::Limit,
+        Err(Halt::Spent) => Searched::Limit,
+        attempt => attempt?,
+    };
+    Ok(solution(searched, limit, |node| puzzle.coords(node)))
 }
 
 struct Puzzle<'a> {

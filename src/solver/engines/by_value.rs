@@ -1,4 +1,4 @@
-//! An outcome from the canonical form, and the canonical form of an impartial position from its Grundy value.
+//! A winner from the outcome, an outcome from the canonical form, and the canonical form of an impartial position from its Grundy value.
 
 use crate::algorithms::search::{Attempt, Halt};
 use crate::shape::Shape;
@@ -14,6 +14,9 @@ impl Results for ByValue {}
 
 impl Engine for ByValue {
     fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
+        if matches!(request.want, Want::Winner(_)) {
+            return solver.request(Request { want: Want::Outcome, ..*request });
+        }
         let (want, limit) =
             if request.want == Want::Outcome { (Want::Form, None) } else { (Want::Grundy, request.limit) };
         match solver.request(Request { want, limit, ..*request }) {

@@ -10,11 +10,14 @@ use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, limit_reached};
 use crate::solver::rulesets::Results;
 use crate::solver::searches::with_retrograde;
 use crate::solver::state::{Engine, Solver};
-use crate::value::Atom;
+use crate::value::{Atom, Game};
 
 const FIRST_ALLOWANCE: usize = 2048;
 /// While a game may still turn out finite, retrograde analysis gets this fraction of the work.
 const RETROGRADE_SHARE: usize = 16;
+
+/// The same where the search for the value runs on packed keys, as each of its positions costs far less.
+const SHARE_BESIDE_PACKED: usize = 2048;
 
 #[derive(Default)]
 pub struct Widening;
@@ -47,7 +50,8 @@ impl Engine for Widening {
                 Err(Halt::Error(error)) if error.fault == Fault::Size && !ends => {}
                 Err(Halt::Spent) if ends => return Err(limit_reached(limit).into()),
                 Err(Halt::Spent) => {
-                    if let Some(answer) = decide(solver, allowed / RETROGRADE_SHARE)? {
+                    let share = share(solver, game);
+                    if let Some(answer) = decide(solver, allowed / share)? {
                         return Ok(answer);
                     }
                     spent += allowed;
@@ -62,6 +66,11 @@ impl Engine for Widening {
         }
         Ok(decide(solver, limit)?.ok_or_else(|| limit_reached(limit))?)
     }
+}
+
+fn share(solver: &mut Solver, game: &Game) -> usize {
+    let is_packed = game.position().is_some_and(|position| solver.entry(&position.ruleset).search.is_packed);
+    if is_packed { SHARE_BESIDE_PACKED } else { RETROGRADE_SHARE }
 }
 
 fn decline_partizan(halt: Halt) -> Halt {

@@ -72,20 +72,20 @@ impl MoveGraph for GameGraph<'_> {
     }
 
     fn ending(&mut self, node: Node) -> Attempt<Option<Verdict>> {
-        let (parts, mut verdict) = (self.parts(node)?, None);
+        let (parts, mut declared) = (self.parts(node)?, vec![]);
         for &part in &parts {
             match ending_of(self.solver, part)? {
                 Some(Ending::Draw) => return Ok(Some(Verdict::Draw)),
-                Some(Ending::Win) => verdict = Some((part, Verdict::Win)),
+                Some(Ending::Win) => declared.push((part, Verdict::Win)),
                 // Under normal play a lost part is a finished one, and play goes on in the others.
-                Some(Ending::Lose) if self.convention == Convention::Misere => verdict = Some((part, Verdict::Loss)),
+                Some(Ending::Lose) if self.convention == Convention::Misere => declared.push((part, Verdict::Loss)),
                 _ => {}
             }
         }
-        let Some((part, _)) = verdict.filter(|_| parts.len() > 1) else {
-            return Ok(verdict.map(|(_, verdict)| verdict));
-        };
-        let [sum, part] = [node, part].map(|node| game_of(self.solver, node).brief());
+        // The order of the nodes depends on earlier work, and that of their names does not.
+        let named = declared.iter().filter(|_| parts.len() > 1).map(|&(part, _)| game_of(self.solver, part).brief());
+        let Some(part) = named.max() else { return Ok(declared.pop().map(|(_, verdict)| verdict)) };
+        let sum = game_of(self.solver, node).brief();
         let message = format!(
             "play reaches the sum {sum}, whose part {part} declares a winner: that could end the part or the whole"
         );

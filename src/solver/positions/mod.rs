@@ -3,11 +3,13 @@
 mod errors;
 mod expand;
 mod graph;
+mod keys;
 mod moves;
 mod nodes;
 
 pub use errors::search_error;
 pub use expand::push_options_of_part;
 pub use graph::{GameGraph, Sums, whole_node};
+pub use keys::{KeyGraph, Keys};
 pub use moves::{Distinct, distinct_terms, each_option, is_impartial, options, require_impartial};
 pub use nodes::{Part, ending_of, game_of, node_of, part_of, ruleset_of};

@@ -5,7 +5,9 @@ use num_traits::Zero;
 
 use crate::algorithms::puzzle::lattice::Invariant;
 use crate::algorithms::puzzle::separation::Separation;
+use crate::algorithms::search::Searched;
 use crate::base::words;
+use crate::solver::request::Solution;
 use crate::value::{Coords, Detail, Line, Position, Record, Value};
 
 const MAX_PRINTED_MOVES: usize = 2000;
@@ -79,4 +81,19 @@ pub fn separation_in_words(start: &Position, entries: &[i64], proof: &Separation
         _ => parts.push("every goal differs from the start in one of these sums".to_owned()),
     }
     parts.join("; ")
+}
+
+/// What a search with this limit has found.
+pub fn solution<P>(searched: Searched<P>, limit: usize, coords: impl FnMut(P) -> Coords) -> Solution {
+    match searched {
+        Searched::Path(path) => Solution::Solved(path.into_iter().map(coords).collect()),
+        Searched::Exhausted(count) => Solution::Impossible(format!(
+            "every state that can be reached was seen ({}), and none is a goal",
+            words::plural(count, "state")
+        )),
+        Searched::Limit => Solution::Unknown(format!(
+            "the search met no goal within its limit of {}; `limit:` sets another",
+            words::plural(limit, "state")
+        )),
+    }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::winning::{Extent, winning_moves};
+use crate::algorithms::search::Verdict;
 use crate::algorithms::table::Cell;
 use crate::base::{Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host, Stream};
-use crate::solver::answers::{answer, finished, grundy, listed_p_positions, order, outcome};
+use crate::solver::answers::{answer, finished, grundy, listed_p_positions, order, outcome, prospect};
 use crate::solver::native::cell_coords;
 use crate::solver::positions::{options, require_impartial};
 use crate::solver::request::{Answer, Want};
@@ -17,7 +18,16 @@ use crate::theory::{Convention, Outcome, Player};
 use crate::value::{Game, Position, Value};
 
 pub fn who_wins(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    outcome(solver, &arguments[0].as_two_player()?, arguments.limit()?).map(Value::Outcome)
+    let (game, limit) = (arguments[0].as_two_player()?, arguments.limit()?);
+    let Some(first) = arguments.option("first") else { return outcome(solver, &game, limit).map(Value::Outcome) };
+    let starter = Player::BOTH.into_iter().find(|player| *first == Value::Outcome(player.outcome()));
+    let starter = starter
+        .ok_or_else(|| first.is_not("`L` or `R` for the player who starts").hint("write `outcome(g, first: L)`"))?;
+    Ok(Value::Outcome(match prospect(solver, &game, starter, limit)? {
+        Verdict::Win => starter.outcome(),
+        Verdict::Loss => starter.other().outcome(),
+        Verdict::Draw => Outcome::D,
+    }))
 }
 
 pub fn grundy_value(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {

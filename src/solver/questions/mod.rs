@@ -11,7 +11,7 @@ mod winning;
 
 pub use games::stream_p_positions;
 pub use summary::{Summary, Worth, summary};
-pub use winning::{Winning, best_option, prospect};
+pub use winning::{Winning, best_option};
 
 use super::state::Solver;
 use crate::base::Result;

@@ -5,7 +5,7 @@ use crate::base::{Error, Fault, Flow, Result};
 use crate::ir::Operator;
 use crate::prove::Measure;
 use crate::shape::{HeapRules, Shape};
-use crate::solver::answers::{answer, finished, form, grundy, is_as_good, verdict};
+use crate::solver::answers::{answer, finished, form, grundy, is_as_good, prospect, verdict};
 use crate::solver::positions::{Distinct, distinct_terms, each_option, search_error, whole_node};
 use crate::solver::request::{Answer, DEFAULT_LIMIT, Want, limit_reached};
 use crate::solver::searches::with_retrograde;
@@ -165,12 +165,6 @@ fn is_large_nim_heap(solver: &mut Solver, position: &Position) -> Result<bool> {
     Ok(is_nim && position.coords[0] > Value::Int(1 << 16))
 }
 
-/// How the game goes for the player to move.
-pub fn prospect(solver: &mut Solver, game: &Game, player: Player) -> Result<Verdict> {
-    let assessment = answer(solver, Want::Outcome, game, None)?;
-    verdict(solver, &assessment, player)
-}
-
 /// The index of a best option. A winning one makes progress, so the game ends even where it has cycles.
 pub fn best_option(solver: &mut Solver, game: &Game, player: Player, options: &[Game]) -> Result<usize> {
     if let Some(best) = winning_moves(solver, game, player, Extent { moves: 1, ..Extent::ALL })?.moves.pop() {
@@ -181,7 +175,7 @@ pub fn best_option(solver: &mut Solver, game: &Game, player: Player, options: &[
     }
     let mut best = (Verdict::Win, 0);
     for (index, option) in options.iter().enumerate() {
-        best = best.min((prospect(solver, option, player.other())?, index));
+        best = best.min((prospect(solver, option, player.other(), None)?, index));
     }
     Ok(best.1)
 }

@@ -101,9 +101,11 @@ impl CellRules for Runner<'_> {
             return Ok(Some(value));
         }
         let coords = cell_coords(cell);
-        tolerated(match index.checked_sub(self.ruleset.rules().clamps.len()) {
-            Some(index) => self.constraints.meets(self.solver, index, &coords).map(i64::from),
-            None => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
+        tolerated(match self.rules.constraints[index].clamps {
+            None => {
+                self.constraints.meets(self.solver, index - self.ruleset.rules().clamps.len(), &coords).map(i64::from)
+            }
+            Some(_) => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
                 Value::Int(bound) => bound,
                 _ if bound.is_negative() => -1,
                 _ => i64::MAX,

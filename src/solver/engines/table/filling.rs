@@ -196,8 +196,10 @@ fn search_first(solver: &mut Solver, request: &Request, ruleset: &Ruleset, cells
 
 fn plan(naturals: &Naturals, ruleset: &Ruleset) -> Plan {
     let game = ruleset.rules();
-    let exprs =
-        game.clamps.iter().map(|clamp| &clamp.bound).chain(game.requires.iter().map(|require| &require.condition));
+    let exprs = naturals.rules.constraints.iter().enumerate().map(|(index, constraint)| match constraint.clamps {
+        Some(_) => game.bound(index),
+        None => &game.requires[index - game.clamps.len()].condition,
+    });
     let constraints =
         naturals.rules.constraints.iter().zip(exprs.map(Expr::reads)).map(|(constraint, slots)| Constraint {
             clamps: constraint.clamps,

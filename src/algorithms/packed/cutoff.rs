@@ -1,0 +1,171 @@
+//! Who wins a key: a depth-first search that stops at the first winning move.
+//!
+//! An answer rests on a finite proof that meets no cycle and no draw, so it holds whatever the skipped positions have.
+
+use super::memo::{KeyMemo, hash};
+use super::options::{CYCLE, FLAGS, KeyMoves, Options, SPLITS};
+use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::ir::{Ending, Player};
+use crate::shape::packing::{FINISHED, MORE_PARTS};
+use crate::theory::Convention;
+
+/// The memo has two bits for each player to move; 0 is unseen.
+const OPEN: u32 = 1;
+const WON: u32 = 2;
+const LOST: u32 = 3;
+/// A longer path is taken for one without end.
+const MAX_DEPTH: usize = 200_000;
+const HISTORY_BITS: u32 = 14;
+
+/// How much work each move has saved by winning (Schaeffer's history heuristic). A move is known by the bits that it changes.
+pub struct History(Vec<u64>);
+
+impl Default for History {
+    fn default() -> History {
+        History(vec![0; 1 << HISTORY_BITS])
+    }
+}
+
+impl History {
+    #[inline]
+    fn of<const W: usize>(&mut self, from: &[u64; W], to: &[u64; W], player: Player) -> &mut u64 {
+        let change: [u64; W] = std::array::from_fn(|word| from[word] ^ to[word]);
+        &mut self.0[(hash(&change) >> (u64::BITS - HISTORY_BITS)) as usize ^ player as usize]
+    }
+}
+
+struct Visit<const W: usize> {
+    key: [u64; W],
+    player: Player,
+    /// Its open options start here on the stack. The last one is being searched.
+    start: usize,
+    /// How many positions had been searched when it was entered.
+    searched: u64,
+}
+
+struct Search<'a, const W: usize, M> {
+    moves: &'a mut M,
+    memo: &'a mut KeyMemo,
+    history: &'a mut History,
+    is_partizan: bool,
+    /// What the player to move has where there is no move.
+    stuck: u32,
+    options: Options,
+    path: Vec<Visit<W>>,
+    searched: u64,
+    /// Room to sort options in.
+    ranked: Vec<(u64, [u64; W])>,
+}
+
+/// Whether the player wins going first. In an impartial game both players are `None`.
+pub fn wins<const W: usize>(
+    moves: &mut impl KeyMoves,
+    memo: &mut KeyMemo,
+    history: &mut History,
+    root: [u64; W],
+    player: Option<Player>,
+    convention: Convention,
+) -> Attempt<bool> {
+    let stuck = if Verdict::without_a_move(convention) == Verdict::Win { WON } else { LOST };
+    let (options, path, ranked) = Default::default();
+    let mut search =
+        Search { moves, memo, history, is_partizan: player.is_some(), stuck, options, path, searched: 0, ranked };
+    let result = search.run(root, player.unwrap_or(Player::Left));
+    // Only finished work stays in the memo.
+    for Visit { key, player, .. } in std::mem::take(&mut search.path) {
+        search.set(&key, player, 0);
+    }
+    Ok(result? == WON)
+}
+
+impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
+    #[inline]
+    fn get(&self, key: &[u64; W], player: Player) -> u32 {
+        if key[0] & FINISHED != 0 { self.stuck } else { self.memo.get(key) >> (2 * player as u32) & 3 }
+    }
+
+    #[inline]
+    fn set(&mut self, key: &[u64; W], player: Player, state: u32) {
+        let others = if self.is_partizan { self.memo.get(key) & !(3 << (2 * player as u32)) } else { 0 };
+        self.memo.set(key, others | state << (2 * player as u32));
+    }
+
+    fn after(&self, player: Player) -> Player {
+        if self.is_partizan { player.other() } else { player }
+    }
+
+    fn run(&mut self, root: [u64; W], starter: Player) -> Attempt<u32> {
+        if self.get(&root, starter) == 0 {
+            self.enter(root, starter)?;
+        }
+        while let Some(&Visit { key, player, start, searched }) = self.path.last() {
+            let option = self.options.keys::<W>()[start..].last().copied();
+            match option.map(|option| (option, self.get(&option, self.after(player)))) {
+                Some((option, 0)) => self.enter(option, self.after(player))?,
+                Some((_, OPEN)) => return Err(CYCLE),
+                Some((_, WON)) => self.options.length -= W,
+                won => {
+                    if let Some((option, _)) = won {
+                        *self.history.of(&key, &option, player) += self.searched - searched + 1;
+                    }
+                    self.set(&key, player, if won.is_some() { WON } else { LOST });
+                    self.options.length = start * W;
+                    self.path.pop();
+                }
+            }
+        }
+        Ok(self.get(&root, starter))
+    }
+
+    /// Settles a position if the memo can, and else puts its open options on the stack, the most promising last.
+    fn enter(&mut self, key: [u64; W], player: Player) -> Attempt<()> {
+        self.memo.make_room::<W>(self.moves.budget())?;
+        let (start, other) = (self.options.length / W, self.after(player));
+        let ending = self.moves.push_options(&key, player, &mut self.options)?;
+        let count = self.options.length / W - start;
+        self.moves.budget().spend(4 + count)?;
+        self.moves.budget().count(1);
+        self.searched += 1;
+        let mut state = match ending {
+            Some(Ending::Draw) => return Err(Halt::Declined("as the rules declare a draw")),
+            Some(Ending::Win) => WON,
+            None if count == 0 => self.stuck,
+            _ => LOST,
+        };
+        self.memo.fetch(&self.options.keys::<W>()[start..]);
+        self.ranked.clear();
+        for index in start..start + count {
+            let option = self.options.keys::<W>()[index];
+            if option[0] & FLAGS == MORE_PARTS {
+                return Err(SPLITS);
+            }
+            match self.get(&option, other) {
+                WON => {}
+                LOST => {
+                    state = WON;
+                    break;
+                }
+                _ => {
+                    self.ranked.push((*self.history.of(&key, &option, player), option));
+                    state = OPEN;
+                }
+            }
+        }
+        self.options.length = start * W;
+        if state == OPEN {
+            if self.path.len() == MAX_DEPTH {
+                return Err(Halt::Declined("as play may have no end"));
+            }
+            self.ranked.reverse();
+            self.ranked.sort_by_key(|(rank, _)| *rank);
+            self.options.length += self.ranked.len() * W;
+            self.options.keys::<W>()[start..]
+                .iter_mut()
+                .zip(&self.ranked)
+                .for_each(|(place, (_, option))| *place = *option);
+            self.path.push(Visit { key, player, start, searched: self.searched });
+        }
+        self.set(&key, player, state);
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! A number for each packed key. It is 0 for a key that has not been set.
+
+use crate::base::{Budget, Result};
+
+/// Keys become indices once an array would be at most this many times as large as the hash table. Only the pages of it
+/// that are written take memory.
+const SPARSEST_ARRAY: usize = 16;
+/// Marks a slot as taken, whatever its number.
+const TAKEN: u64 = 1 << 32;
+const FIRST_SLOTS: usize = 16;
+
+pub struct KeyMemo {
+    /// The length of a key of one word.
+    bits: u32,
+    /// By key, or empty.
+    cells: Vec<u32>,
+    /// Until then: a hash table with linear probing, each slot a key and its number.
+    slots: Vec<u64>,
+    /// The number of slots is 2^(64 - shift).
+    shift: u32,
+    count: usize,
+}
+
+impl KeyMemo {
+    pub fn new(words: usize, bits: u32) -> KeyMemo {
+        let slots = vec![0; FIRST_SLOTS * (words + 1)];
+        KeyMemo { bits, cells: vec![], slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.slots[..])
+    }
+
+    /// The first word of the key's first slot.
+    #[inline]
+    fn home<const W: usize>(&self, key: &[u64; W]) -> usize {
+        (hash(key) >> self.shift) as usize * (W + 1)
+    }
+
+    /// The key's slot, or the free one where it would go.
+    #[inline]
+    fn find<const W: usize>(&self, key: &[u64; W]) -> usize {
+        let mut at = self.home(key);
+        loop {
+            let slot = &self.slots[at..at + W + 1];
+            if slot[..W] == *key || slot[W] == 0 {
+                return at;
+            }
+            at = if at + W + 1 == self.slots.len() { 0 } else { at + W + 1 };
+        }
+    }
+
+    #[inline]
+    pub fn get<const W: usize>(&self, key: &[u64; W]) -> u32 {
+        if W == 1
+            && let Some(&cell) = self.cells.get(key[0] as usize)
+        {
+            cell
+        } else {
+            self.slots[self.find(key) + W] as u32
+        }
+    }
+
+    /// Appends the number of each key, less `base`.
+    #[inline]
+    pub fn get_all<const W: usize>(&self, keys: &[[u64; W]], base: u32, numbers: &mut Vec<u32>) {
+        match &self.cells[..] {
+            [] => numbers.extend(keys.iter().map(|key| (self.slots[self.find(key) + W] as u32).wrapping_sub(base))),
+            cells => numbers.extend(keys.iter().map(|key| cells[key[0] as usize].wrapping_sub(base))),
+        }
+    }
+
+    /// Starts to load the slots of these keys. No branch depends on what is read, so the loads overlap.
+    #[inline]
+    pub fn fetch<const W: usize>(&self, keys: &[[u64; W]]) {
+        if self.slots.len() > 1 << 15 {
+            std::hint::black_box(keys.iter().fold(0, |all, key| all ^ self.slots[self.home(key) + W]));
+        }
+    }
+
+    #[inline]
+    pub fn set<const W: usize>(&mut self, key: &[u64; W], number: u32) {
+        if W == 1
+            && let Some(cell) = self.cells.get_mut(key[0] as usize)
+        {
+            self.count += usize::from(*cell == 0);
+            *cell = number;
+        } else {
+            let at = self.find(key);
+            self.count += usize::from(self.slots[at + W] == 0);
+            self.slots[at..at + W].copy_from_slice(key);
+            self.slots[at + W] = TAKEN | u64::from(number);
+        }
+    }
+
+    /// To be called before a new key is set.
+    #[inline]
+    pub fn make_room<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
+        let is_crowded = self.cells.is_empty() && 8 * self.count * (W + 1) > 5 * self.slots.len();
+        if is_crowded { self.grow::<W>(budget) } else { Ok(()) }
+    }
+
+    /// A slot comes from the highest bits of the hash, so the keys keep their order and the new table fills from one end.
+    #[cold]
+    fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
+        let mut words = 2 * self.slots.len();
+        budget.reserve::<u64>(words)?;
+        if W == 1 && self.bits <= (2 * SPARSEST_ARRAY * words).ilog2() && budget.has_room(8 << self.bits) {
+            (self.cells, words) = (vec![0; 1 << self.bits], 0);
+        }
+        let larger = vec![0; words];
+        let old = std::mem::replace(&mut self.slots, larger);
+        (self.shift, self.count) = (self.shift - 1, 0);
+        for slot in old.chunks_exact(W + 1).filter(|slot| slot[W] != 0) {
+            self.set::<W>(&std::array::from_fn(|word| slot[word]), slot[W] as u32);
+        }
+        Ok(())
+    }
+}
+
+/// Its highest bits are the best.
+#[inline]
+pub fn hash(key: &[u64]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    key.iter().fold(0, |hash, &word| {
+        let product = u128::from(hash ^ word) * u128::from(ODD);
+        (product as u64 ^ (product >> 64) as u64).wrapping_mul(ODD)
+    })
+}

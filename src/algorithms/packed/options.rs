@@ -1,0 +1,45 @@
+//! The moves between packed keys.
+
+use crate::algorithms::search::{Attempt, Halt};
+use crate::base::Budget;
+use crate::ir::{Ending, Player};
+use crate::shape::packing::{FINISHED, MORE_PARTS};
+
+pub const CYCLE: Halt = Halt::Declined("as play has a cycle");
+pub const SPLITS: Halt = Halt::Declined("as a move splits a position");
+pub const FLAGS: u64 = FINISHED | MORE_PARTS;
+
+/// A stack of keys, word by word. The words past its length are room to write in.
+#[derive(Default)]
+pub struct Options {
+    pub words: Vec<u64>,
+    pub length: usize,
+}
+
+impl Options {
+    pub fn grow(&mut self, budget: &Budget) -> Attempt<()> {
+        budget.reserve::<u64>(2 * self.words.len())?;
+        self.words.resize((2 * self.words.len()).max(1024), 0);
+        Ok(())
+    }
+
+    pub fn push(&mut self, key: &[u64], budget: &Budget) -> Attempt<()> {
+        if self.length + key.len() > self.words.len() {
+            self.grow(budget)?;
+        }
+        self.words[self.length..][..key.len()].copy_from_slice(key);
+        self.length += key.len();
+        Ok(())
+    }
+
+    #[inline]
+    pub fn keys<const W: usize>(&mut self) -> &mut [[u64; W]] {
+        self.words[..self.length].as_chunks_mut().0
+    }
+}
+
+pub trait KeyMoves {
+    fn budget(&self) -> &Budget;
+    /// Appends a player's options, unless the rules end play here. A puzzle's goal counts as a win.
+    fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>>;
+}

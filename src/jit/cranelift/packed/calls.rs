@@ -1,0 +1,171 @@
+//! Calls. Functions are inlined, and a built-in without code of its own goes back to the interpreter.
+
+use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
+use super::types::{Datum, Type, Typed};
+use crate::builtin::{Builtin, Topic};
+use crate::ir::{Call, Expr, ExprKind, Function, Gather, Unary};
+use crate::shape::{Callee, Interval, Op, Term};
+use crate::value::{Linked, Value};
+
+const ZERO: Term = Term::Const(0);
+
+impl Compiler<'_, '_> {
+    pub fn call(&mut self, scope: &mut Scope, call: &Call) -> Written<Datum> {
+        let Datum::Known(callee) = self.expr(scope, &call.callee)? else { return Err(UNSUPPORTED) };
+        if let Value::Builtin(builtin) = callee {
+            let fits = builtin.entry().arity.contains(&call.unnamed.len());
+            return if fits { self.builtin(scope, builtin, call) } else { Err(UNSUPPORTED) };
+        }
+        supported(call.named.is_empty().then_some(()))?;
+        let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
+        match &callee {
+            Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
+            Value::Definition(linked) if let Some(function) = linked.function() => {
+                let is_number = |datum: &Datum| {
+                    matches!(datum, Datum::Known(Value::Int(_)) | Datum::Typed(Typed { kind: Type::Int(_), .. }))
+                };
+                // A recursion on numbers needs the interpreter's memo.
+                match gives(&function.body).filter(|_| linked.recurses && arguments.iter().all(is_number)) {
+                    Some(is_bool) => self.call_back(&callee, is_bool, &arguments),
+                    None => self.inline(linked, function, &[], arguments),
+                }
+            }
+            _ => Err(UNSUPPORTED),
+        }
+    }
+
+    /// The code gives up if the result is of another kind.
+    fn call_back(&mut self, function: &Value, is_bool: bool, arguments: &[Datum]) -> Written<Datum> {
+        let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
+        let result = self.fix(Term::call(Callee::Function { function: function.clone(), is_bool }, arguments));
+        Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
+    }
+
+    fn inline(
+        &mut self,
+        owner: &Linked,
+        function: &Function,
+        captured: &[Value],
+        arguments: Vec<Datum>,
+    ) -> Written<Datum> {
+        supported((arguments.len() == function.parameters.len()).then_some(()))?;
+        if self.open.iter().filter(|&&open| open == owner.id).count() >= self.room.depth {
+            let short = self.short_of(Shortage::Depth);
+            self.demand(&false.into(), short);
+            return Err(Stop::Dead);
+        }
+        let mut scope = Scope::new(owner);
+        let captured = function.captures.iter().zip(captured.iter().cloned().map(Datum::Known));
+        captured.chain(function.parameters.iter().zip(arguments)).for_each(|(&slot, datum)| scope.slots[slot] = datum);
+        self.open.push(owner.id);
+        let result = self.expr(&mut scope, &function.body);
+        self.open.pop();
+        result
+    }
+
+    fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
+        let default = match &call.named[..] {
+            [] => None,
+            [(label, value)] if &*label.name == "default" && matches!(builtin, Builtin::Min | Builtin::Max) => {
+                Some(self.expr(scope, value)?)
+            }
+            _ => return Err(UNSUPPORTED),
+        };
+        let is_fold = builtin.entry().topic == Topic::Folds;
+        match &call.unnamed[..] {
+            [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }] if is_fold => {
+                return self.fold(builtin, default, &mut |this, take| this.cases(scope, steps, item, take));
+            }
+            [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
+                return self.rounded(scope, operand, builtin == Builtin::Ceil);
+            }
+            _ => {}
+        }
+        let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
+        match (builtin, &arguments[..]) {
+            (Builtin::Reversed, [Datum::Typed(text @ Typed { kind: Type::Text | Type::Letter, .. })]) => {
+                Ok(self.array(text).and_then(|array| self.concatenate(&[array], true, &Type::Text))?.into())
+            }
+            (_, [collection]) if is_fold => {
+                self.fold(builtin, default, &mut |this, take| this.each(collection, true, take))
+            }
+            (Builtin::Min | Builtin::Max | Builtin::NimSum, _) => {
+                let op = [(Builtin::Min, Op::Min), (Builtin::Max, Op::Max)]
+                    .into_iter()
+                    .find(|its| its.0 == builtin)
+                    .map_or(Op::XOR, |its| its.1);
+                let terms = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<Vec<_>>>()?;
+                supported(terms.into_iter().reduce(|a, b| a.apply(op, b))).map(|term| self.number(term))
+            }
+            (Builtin::IsPrime | Builtin::IsSquare, _) => self.call_back(&Value::Builtin(builtin), true, &arguments),
+            (Builtin::Gcd | Builtin::Lcm | Builtin::Binomial | Builtin::NimProduct, _) => {
+                self.call_back(&Value::Builtin(builtin), false, &arguments)
+            }
+            (Builtin::Cells, [board, symbol]) => {
+                let (board, symbol) = (self.present(board)?, self.present(symbol)?);
+                Ok(self.cells(&board, &symbol)?.into())
+            }
+            (_, [only]) => {
+                self.present(only).and_then(|only| self.measure(builtin, &only)).map(|term| self.number(term))
+            }
+            _ => Err(UNSUPPORTED),
+        }
+    }
+
+    /// The built-ins that give a number for one value.
+    fn measure(&mut self, builtin: Builtin, value: &Typed) -> Written<Term> {
+        let word = |index: usize| value.words[index].clone();
+        Ok(match (builtin, &value.kind) {
+            (Builtin::Abs, Type::Int(_)) => word(0).apply(Op::Max, word(0).negated()),
+            (Builtin::Isqrt, Type::Int(_)) => Term::Isqrt(word(0).into()),
+            (Builtin::Popcount, Type::Int(_)) => Term::Popcount(word(0).into()),
+            (Builtin::Int, Type::Int(_) | Type::Bool) => word(0),
+            (Builtin::Len, Type::List(_) | Type::Text) => word(1),
+            (Builtin::Len, Type::Letter) => Term::Const(1),
+            (Builtin::Len, Type::Tuple(parts)) => Term::Const(parts.len() as i64),
+            (Builtin::Len, Type::Set(_)) => self.set_size(value),
+            (Builtin::Len, Type::Range) => word(1).apply(Op::SUBTRACT, word(0)).plus(1).apply(Op::Max, ZERO),
+            (Builtin::Len, Type::Grid { rows, columns }) => Term::Const(rows * columns),
+            (Builtin::Rows, Type::Grid { rows, .. }) => Term::Const(*rows),
+            (Builtin::Columns, Type::Grid { columns, .. }) => Term::Const(*columns),
+            _ => return Err(UNSUPPORTED),
+        })
+    }
+
+    /// Every cell is written and only those that match are counted, so there is no branch to mispredict.
+    fn cells(&mut self, board: &Typed, symbol: &Typed) -> Written<Typed> {
+        let (&Type::Grid { rows, columns }, Type::Letter) = (&board.kind, &symbol.kind) else {
+            return Err(UNSUPPORTED);
+        };
+        let (start, count, counts) = (
+            self.buffer(2 * (rows * columns) as usize),
+            self.variable(&ZERO),
+            Interval::new(0, (rows * columns).into()),
+        );
+        self.count(&ZERO, &Term::Const(rows), &mut |this, row, _| {
+            this.count(&ZERO, &Term::Const(columns), &mut |this, column, _| {
+                let place = row.clone().apply(Op::MULTIPLY, Term::Const(columns)).apply(Op::ADD, column.clone());
+                let (mut letter, so_far) =
+                    (this.load(&board.words[0], &place, &Type::Letter).words, this.current(count, counts));
+                this.store(&start, &so_far, &[row.clone(), column]);
+                this.assign(count, &so_far.apply(Op::ADD, letter.remove(0).apply(Op::Equal, symbol.words[0].clone())));
+                Ok(())
+            })
+        })?;
+        let cell = Type::Tuple([rows, columns].map(|end| Type::Int(Interval::new(0, (end - 1).into()))).into());
+        Ok(Typed { kind: Type::List(cell.into()), words: vec![start, self.current(count, counts)] })
+    }
+}
+
+/// Whether a function's body looks like a boolean or a number; none if it looks like a collection.
+fn gives(body: &Expr) -> Option<bool> {
+    match &body.kind {
+        ExprKind::If(parts) => Some(gives(&parts[1])? | gives(&parts[2])?),
+        ExprKind::With(_, body) => gives(body),
+        ExprKind::Binary(operator, _) if operator.is_logical() => Some(true),
+        ExprKind::Binary(_, pair) => gives(&pair[0]).and(gives(&pair[1])).and(Some(false)),
+        ExprKind::Bool(_) | ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => Some(true),
+        ExprKind::Collection(..) | ExprKind::Comprehension(..) | ExprKind::Text(_) => None,
+        _ => Some(false),
+    }
+}

@@ -1,0 +1,339 @@
+//! The compiler's state, and its small moves: words, conversions, branches and loops.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Word};
+use cranelift_frontend::Variable;
+
+use super::types::{Datum, Type, Typed};
+use crate::base::{Error, Span};
+use crate::interp::Host;
+use crate::jit::cranelift::callback::Shared;
+use crate::jit::cranelift::emit::Emitter;
+use crate::jit::interface::{Exit, Room};
+use crate::shape::packing::{Content, Packing};
+use crate::shape::{Interval, Op, Term};
+use crate::value::{Linked, Value};
+
+/// More expressions than this would take longer to compile than most searches.
+const FUEL: usize = 40_000;
+/// A letter that no position has so far gets a code from here on, which fits in no key.
+const STRANGE_LETTERS: i64 = 1 << 24;
+
+pub enum Stop {
+    /// The code written last always gives up, so it has no value.
+    Dead,
+    Unsupported(Option<Span>),
+    Error(Error),
+}
+
+impl Stop {
+    /// Sets the place, unless a narrower one is known.
+    pub fn at(self, span: Span) -> Stop {
+        if matches!(self, Stop::Unsupported(None)) { Stop::Unsupported(Some(span)) } else { self }
+    }
+}
+
+pub const UNSUPPORTED: Stop = Stop::Unsupported(None);
+pub type Written<T> = Result<T, Stop>;
+
+pub fn supported<T>(option: Option<T>) -> Written<T> {
+    option.ok_or(UNSUPPORTED)
+}
+
+/// What the code can run out of.
+#[derive(Clone, Copy)]
+pub enum Shortage {
+    Options,
+    Items,
+    Depth,
+    SetWords,
+}
+
+impl Shortage {
+    pub const ALL: [Shortage; 4] = [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords];
+}
+
+/// The counterpart of the interpreter's frame.
+#[derive(Clone)]
+pub struct Scope {
+    pub owner: Linked,
+    pub slots: Vec<Datum>,
+}
+
+impl Scope {
+    pub fn new(owner: &Linked) -> Scope {
+        Scope { owner: owner.clone(), slots: vec![Datum::Known(Value::None); owner.unit.slots.len()] }
+    }
+}
+
+pub struct Compiler<'a, 'e> {
+    pub emit: &'a mut Emitter<'e>,
+    pub host: &'a mut dyn Host,
+    pub packing: &'a Packing,
+    pub room: Room,
+    /// The rows and columns of the game's board, whose cells may be members of sets.
+    pub board: Option<(i64, i64)>,
+    pub fuel: usize,
+    /// The identities of the functions that are being inlined.
+    pub open: Vec<u64>,
+    /// How many copies unrolling has made of the present code.
+    pub copies: usize,
+    /// False among the clauses of a rule itself, whose bodies are too large to unroll.
+    pub is_in_expression: bool,
+    shortages: [Option<Block>; 4],
+}
+
+/// Writes one turn of a loop. It may jump to the block to go on with the next.
+pub type Turn<'t, 'a, 'e, T> = &'t mut dyn FnMut(&mut Compiler<'a, 'e>, T, Block) -> Written<()>;
+
+impl<'a, 'e> Compiler<'a, 'e> {
+    pub fn new(emit: &'a mut Emitter<'e>, host: &'a mut dyn Host, packing: &'a Packing, mut room: Room) -> Self {
+        let mut board = None;
+        for column in &packing.columns {
+            if let Content::Grid { columns } = column.content {
+                board = Some(((column.longest / columns) as i64, columns as i64));
+            }
+            if matches!(column.content, Content::Grid { .. } | Content::Set) {
+                room.set_words = room.set_words.max(column.longest.div_ceil(64));
+            }
+        }
+        Compiler {
+            emit,
+            host,
+            packing,
+            room,
+            board,
+            fuel: FUEL,
+            open: vec![],
+            copies: 1,
+            is_in_expression: false,
+            shortages: [None; 4],
+        }
+    }
+
+    pub fn name(&mut self, word: Word, range: Interval) -> Term {
+        let var = self.emit.variables.len();
+        self.emit.define(var, word, range);
+        Term::Var(var)
+    }
+
+    /// Computes a term here, so that it fails here or not at all.
+    pub fn fix(&mut self, term: Term) -> Term {
+        if matches!(term, Term::Const(_) | Term::Var(_)) {
+            return term;
+        }
+        let (word, range) = (self.emit.term(&term), self.emit.range(&term));
+        self.name(word, Interval::new(range.low.max(i64::MIN.into()), range.high.min(i64::MAX.into())))
+    }
+
+    pub fn apply(&mut self, a: &Term, op: Op, b: &Term) -> Term {
+        self.fix(a.clone().apply(op, b.clone()))
+    }
+
+    pub fn number(&mut self, term: Term) -> Datum {
+        let term = self.fix(term);
+        Datum::of(Type::Int(self.emit.range(&term)), vec![term])
+    }
+
+    pub fn variable(&mut self, start: &Term) -> Variable {
+        let variable = self.emit.code.declare_var(I64);
+        self.assign(variable, start);
+        variable
+    }
+
+    pub fn assign(&mut self, variable: Variable, term: &Term) {
+        let word = self.emit.term(term);
+        self.emit.code.def_var(variable, word);
+    }
+
+    pub fn current(&mut self, variable: Variable, range: Interval) -> Term {
+        let word = self.emit.code.use_var(variable);
+        self.name(word, range)
+    }
+
+    /// A value from the variables that hold its words.
+    pub fn gather(&mut self, kind: Type, variables: &[Variable]) -> Typed {
+        let ranges = kind.ranges(self.room.set_words);
+        Typed {
+            words: variables.iter().zip(ranges).map(|(&variable, range)| self.current(variable, range)).collect(),
+            kind,
+        }
+    }
+
+    /// Jumps to `otherwise` unless the condition holds. None is written if the ranges show that it does.
+    pub fn demand(&mut self, condition: &Term, otherwise: Block) {
+        match condition {
+            Term::Const(1) => {}
+            Term::Apply(Op::AtMost, pair) if self.emit.range(&pair[0]).high <= self.emit.range(&pair[1]).low => {}
+            _ => self.emit.skip_unless(condition, otherwise),
+        }
+    }
+
+    /// The term, which is within the bounds wherever the code goes on.
+    pub fn within(&mut self, term: &Term, low: &Term, high: &Term, otherwise: Block) -> Term {
+        self.demand(&low.clone().at_most(term.clone()), otherwise);
+        self.demand(&term.clone().at_most(high.clone()), otherwise);
+        let (range, word) = (self.emit.range(term), self.emit.term(term));
+        let low = range.low.max(self.emit.range(low).low);
+        self.name(word, Interval::new(low, range.high.min(self.emit.range(high).high).max(low)))
+    }
+
+    /// The interpreter would raise an error here.
+    pub fn fail(&mut self) -> Stop {
+        self.demand(&false.into(), self.emit.give_up);
+        Stop::Dead
+    }
+
+    pub fn short_of(&mut self, shortage: Shortage) -> Block {
+        *self.shortages[shortage as usize].get_or_insert_with(|| self.emit.cold_block())
+    }
+
+    /// Ends the function with `exit` and a result. The present block must have ended.
+    pub fn write_exit(&mut self, block: Block, exit: Exit, result: i64) {
+        self.emit.code.switch_to_block(block);
+        let result = self.emit.constant(result);
+        self.emit.put(offset_of!(Shared, result), result);
+        self.emit.end_with(exit);
+    }
+
+    pub fn write_shortages(&mut self) {
+        for (block, code) in self.shortages.into_iter().zip(0..) {
+            block.into_iter().for_each(|block| self.write_exit(block, Exit::Escaped, code));
+        }
+    }
+
+    fn address(&mut self, start: &Term, index: &Term, width: usize) -> Word {
+        let (start, index) = (self.emit.term(start), self.emit.term(index));
+        let offset = self.emit.times(index, 8 * width as i64);
+        self.emit.code.ins().iadd(start, offset)
+    }
+
+    /// The index must have been checked.
+    pub fn load(&mut self, start: &Term, index: &Term, kind: &Type) -> Typed {
+        let ranges = kind.ranges(self.room.set_words);
+        let address = self.address(start, index, ranges.len());
+        let word = |(place, range)| {
+            let word = self.emit.load(address, 8 * place);
+            self.name(word, range)
+        };
+        Typed { kind: kind.clone(), words: ranges.into_iter().enumerate().map(word).collect() }
+    }
+
+    pub fn store(&mut self, start: &Term, index: &Term, words: &[Term]) {
+        let address = self.address(start, index, words.len());
+        for (word, offset) in self.emit.terms(words).into_iter().zip((0..).step_by(8)) {
+            self.emit.code.ins().store(MemFlagsData::trusted(), word, address, offset);
+        }
+    }
+
+    pub fn buffer(&mut self, words: usize) -> Term {
+        Term::Const(self.emit.buffer(vec![0; words.max(1)]))
+    }
+
+    pub fn letter(&self, letter: char) -> i64 {
+        self.packing.code_of(letter).unwrap_or(STRANGE_LETTERS + i64::from(u32::from(letter)))
+    }
+
+    /// The words of a value of a narrower type, as those of `kind`.
+    pub fn convert(&mut self, value: &Typed, kind: &Type) -> Vec<Term> {
+        let set_words = self.room.set_words;
+        match (&value.kind, kind) {
+            (Type::Never, _) => kind
+                .ranges(set_words)
+                .iter()
+                .map(|range| Term::Const(range.low.clamp(0, range.high.max(0)) as i64))
+                .collect(),
+            (Type::Letter, Type::Text) if let Term::Const(code) = value.words[0] => {
+                vec![Term::Const(self.emit.buffer(vec![code])), Term::Const(1)]
+            }
+            (Type::Letter, Type::Text) => {
+                let start = self.buffer(1);
+                self.store(&start, &Term::Const(0), &value.words);
+                vec![start, Term::Const(1)]
+            }
+            (Type::Optional(inner), Type::Optional(wider)) => {
+                let inner = Typed { kind: (**inner).clone(), words: value.words[1..].to_vec() };
+                [&value.words[..1], &self.convert(&inner, wider)].concat()
+            }
+            (_, Type::Optional(wider)) => [vec![true.into()], self.convert(value, wider)].concat(),
+            (_, Type::Tuple(kinds)) => value
+                .parts(set_words)
+                .iter()
+                .flatten()
+                .zip(kinds)
+                .flat_map(|(part, kind)| self.convert(part, kind))
+                .collect(),
+            _ => value.words.clone(),
+        }
+    }
+
+    /// The value of the branch that the condition takes. `branch` writes each, the true one first.
+    pub fn choose(
+        &mut self,
+        condition: &Term,
+        branch: &mut dyn FnMut(&mut Self, bool) -> Written<Typed>,
+    ) -> Written<Typed> {
+        let (otherwise, done, mut tails) = (self.emit.block(), self.emit.block(), vec![]);
+        self.emit.skip_unless(condition, otherwise);
+        for is_true in [true, false] {
+            // A branch's words are converted in a block of their own, once the types of both are known.
+            match branch(self, is_true) {
+                Ok(value) => {
+                    let tail = self.emit.block();
+                    self.emit.jump(tail);
+                    tails.push((tail, value));
+                }
+                Err(Stop::Dead) => self.emit.jump(self.emit.give_up),
+                Err(stop) => return Err(stop),
+            }
+            if is_true {
+                self.emit.code.switch_to_block(otherwise);
+            }
+        }
+        let kind = supported(tails.iter().try_fold(Type::Never, |kind, (_, value)| kind.join(&value.kind, true)))?;
+        let variables: Vec<Variable> =
+            (0..kind.words(self.room.set_words)).map(|_| self.emit.code.declare_var(I64)).collect();
+        for (tail, value) in &tails {
+            self.emit.code.switch_to_block(*tail);
+            self.convert(value, &kind).iter().zip(&variables).for_each(|(word, &variable)| self.assign(variable, word));
+            self.emit.jump(done);
+        }
+        self.emit.code.switch_to_block(done);
+        if tails.is_empty() { Err(Stop::Dead) } else { Ok(self.gather(kind, &variables)) }
+    }
+
+    /// Writes code that may jump to its own end. Where it always gives up, what follows is still written.
+    pub fn case(&mut self, body: impl FnOnce(&mut Self, Block) -> Written<()>) -> Written<()> {
+        let next = self.emit.block();
+        match body(self, next) {
+            Ok(()) | Err(Stop::Dead) => self.emit.enter(next),
+            stop => return stop,
+        }
+        Ok(())
+    }
+
+    /// A loop over `first..end`.
+    pub fn count(&mut self, first: &Term, end: &Term, turn: Turn<'_, 'a, 'e, Term>) -> Written<()> {
+        let (low, high) = (self.emit.range(first).low, self.emit.range(end).high - 1);
+        let (again, done) = (self.emit.block(), self.emit.block());
+        let (counter, [start, stop]) = (self.variable(first), [first, end].map(|term| self.emit.term(term)));
+        let is_empty = self.emit.code.ins().icmp(IntCC::SignedGreaterThanOrEqual, start, stop);
+        self.emit.jump_if(is_empty, done);
+        let (turns, most) = (self.emit.code.ins().isub(stop, start), self.emit.constant(1 << 40));
+        let turns = self.emit.code.ins().umin(turns, most);
+        self.emit.burn(turns);
+        self.emit.enter(again);
+        let index = self.current(counter, Interval::new(low, high.max(low)));
+        self.case(|this, next| turn(this, index.clone(), next))?;
+        let index = self.emit.term(&index);
+        let following = self.emit.plus(index, 1);
+        self.emit.code.def_var(counter, following);
+        let goes_on = self.emit.code.ins().icmp(IntCC::NotEqual, following, stop);
+        self.emit.jump_if(goes_on, again);
+        self.emit.enter(done);
+        Ok(())
+    }
+}

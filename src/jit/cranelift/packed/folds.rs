@@ -1,0 +1,169 @@
+//! Comprehensions, and the built-ins that fold items into one value.
+
+use cranelift_codegen::ir::types::I64;
+
+use super::compiler::{Compiler, Scope, Turn, UNSUPPORTED, Written, supported};
+use super::types::{Datum, Type, Typed, opposite};
+use crate::builtin::Builtin;
+use crate::ir::{Expr, Operator, Step};
+use crate::shape::{Interval, Op, Term};
+use crate::value::Value;
+
+const ZERO: Term = Term::Const(0);
+
+/// Writes a loop that gives each of its items to the turn.
+pub type Source<'s, 'a, 'e> = &'s mut dyn FnMut(&mut Compiler<'a, 'e>, Turn<'_, 'a, 'e, Datum>) -> Written<()>;
+
+impl<'a, 'e> Compiler<'a, 'e> {
+    pub fn cases(
+        &mut self,
+        scope: &mut Scope,
+        steps: &[Step],
+        item: &Expr,
+        turn: Turn<'_, 'a, 'e, Datum>,
+    ) -> Written<()> {
+        self.clauses(scope, steps, &mut |this, scope, next| {
+            let item = this.expr(scope, item)?;
+            turn(this, item, next)
+        })
+    }
+
+    pub fn comprehension(&mut self, scope: &mut Scope, steps: &[Step], item: &Expr, is_set: bool) -> Written<Typed> {
+        // One unrolled loop without a filter gives a list whose length is known.
+        if let [Step::Count { slot, start, end, inclusive }] = steps
+            && !is_set
+            && let Datum::Typed(Typed { words, .. }) = self.range(scope, start, end, *inclusive)?
+            && let Some(turns) = self.unrolled(&words[0], &words[1].clone().plus(1))
+        {
+            let (outer, mut items) = (self.copies, vec![]);
+            self.copies *= turns.clone().count().max(1);
+            let done = turns.into_iter().try_for_each(|index| {
+                scope.slots[*slot] = Datum::Known(Value::Int(index));
+                self.value(scope, item).map(|item| items.push(item))
+            });
+            self.copies = outer;
+            return done.and_then(|()| self.list_of(items));
+        }
+        self.collect(is_set, &mut |this, take| this.cases(scope, steps, item, take))
+    }
+
+    pub fn collect(&mut self, is_set: bool, source: Source<'_, 'a, 'e>) -> Written<Typed> {
+        if !is_set {
+            let mut list = self.builder();
+            source(self, &mut |this, item, _| this.typed(&item).and_then(|item| this.push(&mut list, &item)))?;
+            return Ok(self.finish(list));
+        }
+        let (variables, mut kind): (Vec<_>, _) =
+            ((0..self.room.set_words).map(|_| self.variable(&ZERO)).collect(), Type::Set(Type::Never.into()));
+        source(self, &mut |this, item, _| {
+            let (one, before) =
+                (this.typed(&item).and_then(|item| this.singleton(&item))?, this.gather(kind.clone(), &variables));
+            let after = this.combine_sets(&before, Operator::Add, &one)?;
+            after.words.iter().zip(&variables).for_each(|(word, &variable)| this.assign(variable, word));
+            kind = after.kind;
+            Ok(())
+        })?;
+        Ok(self.gather(kind, &variables))
+    }
+
+    pub fn fold(&mut self, builtin: Builtin, default: Option<Datum>, source: Source<'_, 'a, 'e>) -> Written<Datum> {
+        Ok(match builtin {
+            Builtin::Sum | Builtin::Count | Builtin::NimSum | Builtin::Product => self.total(builtin, source)?,
+            Builtin::Min | Builtin::Max => {
+                self.extreme(if builtin == Builtin::Min { Op::Min } else { Op::Max }, default, source)?
+            }
+            Builtin::Any | Builtin::All => {
+                let (result, done) = (self.variable(&(builtin == Builtin::Any).into()), self.emit.block());
+                source(self, &mut |this, item, _| {
+                    let truth = this.truth(&item)?;
+                    this.demand(&if builtin == Builtin::Any { opposite(truth) } else { truth }, done);
+                    Ok(())
+                })?;
+                self.assign(result, &(builtin == Builtin::All).into());
+                self.emit.enter(done);
+                Datum::bool(self.current(result, Interval::BOOLEAN))
+            }
+            Builtin::First | Builtin::Last => self.pick(builtin == Builtin::First, source)?.into(),
+            Builtin::List | Builtin::Set => self.collect(builtin == Builtin::Set, source)?.into(),
+            Builtin::Reversed => {
+                let list = self.collect(false, source)?;
+                self.array(&list).and_then(|array| self.concatenate(&[array], true, &list.kind))?.into()
+            }
+            Builtin::Sorted => self.collect(false, source).and_then(|list| self.sort(list))?.into(),
+            _ => return Err(UNSUPPORTED),
+        })
+    }
+
+    fn total(&mut self, builtin: Builtin, source: Source<'_, 'a, 'e>) -> Written<Datum> {
+        let total = self.variable(&Term::Const((builtin == Builtin::Product).into()));
+        let op = match builtin {
+            Builtin::Product => Op::MULTIPLY,
+            Builtin::NimSum => Op::XOR,
+            _ => Op::ADD,
+        };
+        source(self, &mut |this, item, _| {
+            let item = if builtin == Builtin::Count { this.truth(&item) } else { this.integer(&item) }?;
+            let after = this.current(total, Interval::ALL).apply(op, item);
+            this.assign(total, &after);
+            Ok(())
+        })?;
+        let total = self.current(total, Interval::ALL);
+        Ok(self.number(total))
+    }
+
+    fn extreme(&mut self, op: Op, default: Option<Datum>, source: Source<'_, 'a, 'e>) -> Written<Datum> {
+        let (best, has_item) =
+            (self.variable(&Term::Const(if op == Op::Min { i64::MAX } else { i64::MIN })), self.variable(&ZERO));
+        source(self, &mut |this, item, _| {
+            let after = this.integer(&item)?.apply(op, this.current(best, Interval::ALL));
+            this.assign(best, &after);
+            this.assign(has_item, &true.into());
+            Ok(())
+        })?;
+        let (best, has_item) = (self.current(best, Interval::ALL), self.current(has_item, Interval::BOOLEAN));
+        let otherwise = default.map(|default| self.integer(&default)).transpose()?;
+        Ok(self.number(has_item.choose(best, otherwise.unwrap_or(Term::Fail))))
+    }
+
+    /// The first or the last item, or `none`.
+    fn pick(&mut self, is_first: bool, source: Source<'_, 'a, 'e>) -> Written<Typed> {
+        let (mut variables, mut kind, done) = (vec![self.variable(&ZERO)], Type::Never, self.emit.block());
+        source(self, &mut |this, item, _| {
+            let item = this.typed(&item)?;
+            kind = supported(
+                kind.join(&item.kind, false).filter(|kind| kind.is_flat() && !matches!(kind, Type::Optional(_))),
+            )?;
+            variables.resize_with(1 + item.words.len(), || this.emit.code.declare_var(I64));
+            [true.into()]
+                .iter()
+                .chain(&item.words)
+                .zip(&variables)
+                .for_each(|(word, &variable)| this.assign(variable, word));
+            this.demand(&(!is_first).into(), done);
+            Ok(())
+        })?;
+        self.emit.enter(done);
+        Ok(self.gather(Type::Optional(kind.into()), &variables))
+    }
+
+    /// Insertion sort, in the list's own buffer.
+    fn sort(&mut self, list: Typed) -> Written<Typed> {
+        let array = self.array(&list)?;
+        match array.item {
+            Type::Never => return Ok(list),
+            Type::Int(_) => {}
+            _ => return Err(UNSUPPORTED),
+        }
+        self.count(&Term::Const(1), &array.length, &mut |this, end, sorted| {
+            this.count(&ZERO, &end, &mut |this, back, _| {
+                let place = this.apply(&end, Op::SUBTRACT, &back);
+                let places = [this.fix(place.clone().plus(-1)), place];
+                let [a, b] = places.each_ref().map(|place| this.load(&array.start, place, &array.item).words);
+                this.demand(&opposite(a[0].clone().at_most(b[0].clone())), sorted);
+                places.iter().zip([b, a]).for_each(|(place, words)| this.store(&array.start, place, &words));
+                Ok(())
+            })
+        })?;
+        Ok(list)
+    }
+}

@@ -1,0 +1,219 @@
+//! Positions as keys of a few machine words.
+//!
+//! The layout follows the positions seen so far. When one does not fit, the layout widens and the work starts again.
+
+use std::sync::Arc;
+
+use crate::value::{Coords, Grid, Value};
+
+/// The two highest bits of a key's first word are not part of the position.
+pub const FLAG_BITS: u32 = 2;
+/// The option goes on: it is a sum of this position and the next.
+pub const MORE_PARTS: u64 = 1 << 63;
+/// The option is the finished game, not a position.
+pub const FINISHED: u64 = 1 << 62;
+/// The searches are built for keys of these many words.
+const KEY_WORDS: [usize; 4] = [1, 2, 4, 8];
+pub const MAX_KEY_WORDS: usize = 8;
+
+/// The integers from `low` on that fit in so many bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Field {
+    pub low: i64,
+    pub bits: u32,
+}
+
+impl Field {
+    pub fn mask(self) -> u64 {
+        (1 << self.bits) - 1
+    }
+
+    pub fn high(self) -> i64 {
+        self.low.saturating_add_unsigned(self.mask())
+    }
+
+    fn code(self, n: i64) -> Option<u64> {
+        (self.low..=self.high()).contains(&n).then(|| n.abs_diff(self.low))
+    }
+
+    /// It at least doubles each time, so that all the restarts together cost a constant factor.
+    fn holding(self, n: i64) -> Option<Field> {
+        let low = if n >= self.low { self.low } else { n.checked_sub(self.high().checked_sub(n)?)? };
+        let bits = u64::BITS - self.high().max(n).abs_diff(low).leading_zeros();
+        (bits <= u64::BITS - FLAG_BITS).then_some(Field { low, bits })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Number,
+    List,
+    Text,
+    Grid {
+        columns: usize,
+    },
+    /// Of natural numbers: a sequence of bits, one for each.
+    Set,
+}
+
+/// Where a bit stands in a key.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Place {
+    pub word: usize,
+    pub shift: u32,
+}
+
+/// One coordinate, as a sequence of items. A number is one item, and a letter is its place in the alphabet.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Column {
+    pub content: Content,
+    pub item: Field,
+    /// It has no bits where the length is fixed.
+    pub length: Field,
+    pub longest: usize,
+    pub length_at: Place,
+    /// The items lie within one word, or else start a word. None lies across two.
+    pub items_at: Place,
+}
+
+impl Column {
+    pub fn items_a_word(&self) -> usize {
+        (u64::BITS / self.item.bits) as usize
+    }
+
+    pub fn place(&self, index: usize) -> Place {
+        let (word, slot) = (index / self.items_a_word(), index % self.items_a_word());
+        Place { word: self.items_at.word + word, shift: self.items_at.shift + slot as u32 * self.item.bits }
+    }
+
+    /// The words that hold its items.
+    pub fn words(&self) -> std::ops::RangeInclusive<usize> {
+        self.items_at.word..=self.place(self.longest.max(1) - 1).word
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Packing {
+    pub alphabet: Vec<char>,
+    pub columns: Vec<Column>,
+    pub words: usize,
+    /// How many bits of the first word are used.
+    pub bits: u32,
+}
+
+impl Packing {
+    pub fn code_of(&self, letter: char) -> Option<i64> {
+        self.alphabet.iter().position(|&own| own == letter).map(|code| code as i64)
+    }
+
+    /// None for a value of another kind, or with a letter that is not in the alphabet.
+    fn items(&self, value: &Value) -> Option<(Content, Vec<i64>)> {
+        let codes =
+            |letters: &mut dyn Iterator<Item = char>| letters.map(|letter| self.code_of(letter)).collect::<Option<_>>();
+        Some(match value {
+            Value::Int(n) => (Content::Number, vec![*n]),
+            Value::List(items) => (Content::List, items.iter().map(Value::small).collect::<Option<_>>()?),
+            Value::Text(text) => (Content::Text, codes(&mut text.iter().copied())?),
+            Value::Grid(grid) if grid.columns > 0 => {
+                (Content::Grid { columns: grid.columns }, codes(&mut grid.cells())?)
+            }
+            Value::Set(members) => {
+                let mut bits = vec![];
+                for member in members.iter() {
+                    bits.resize(usize::try_from(member.small()?).ok().filter(|&at| at < 64 * MAX_KEY_WORDS)?, 0);
+                    bits.push(1);
+                }
+                (Content::Set, bits)
+            }
+            _ => return None,
+        })
+    }
+
+    /// A layout for this position as well. None if there is none.
+    pub fn widened(&self, coords: &[Value]) -> Option<Packing> {
+        let mut wider = self.clone();
+        for &letter in coords.iter().filter_map(Value::letters).flatten() {
+            let is_bar = letter == '|' && coords.iter().all(|coord| !matches!(coord, Value::Text(_)));
+            wider.alphabet.extend((wider.code_of(letter).is_none() && !is_bar).then_some(letter));
+        }
+        for (index, coord) in coords.iter().enumerate() {
+            let (content, items) = wider.items(coord)?;
+            let (count, at) = (items.len(), Place::default());
+            if index == wider.columns.len() {
+                let (item, length) = (Field { low: 0, bits: 1 }, Field { low: count as i64, bits: 0 });
+                wider.columns.push(Column { content, item, length, longest: count, length_at: at, items_at: at });
+            }
+            let letters = wider.alphabet.len() as i64;
+            let column = Some(&mut wider.columns[index]).filter(|column| column.content == content)?;
+            let last_letter =
+                matches!(content, Content::Text | Content::Grid { .. }).then_some(letters - 1).filter(|&last| last > 0);
+            column.item = items.into_iter().chain(last_letter).try_fold(column.item, Field::holding)?;
+            if matches!(content, Content::Grid { .. }) && count != column.longest {
+                return None;
+            } else if count > column.longest {
+                column.longest = count.max(column.longest + column.longest / 4);
+            }
+            if content != Content::Set && (column.length.bits > 0 || count as i64 != column.length.low) {
+                column.length = Field { low: 0, bits: 0 }.holding(column.longest as i64)?;
+            }
+        }
+        wider.lay_out()
+    }
+
+    fn lay_out(mut self) -> Option<Packing> {
+        let (mut free, mut first_bits) = (Place::default(), 0);
+        let mut take = |count: usize, bits: u32| {
+            let room = u64::BITS - free.shift - if free.word == 0 { FLAG_BITS } else { 0 };
+            if count * bits as usize > room as usize {
+                free = Place { word: free.word + 1, shift: 0 };
+            }
+            let (start, a_word) = (free, (u64::BITS / bits.max(1)) as usize);
+            let full = count.saturating_sub(1) / a_word;
+            free = Place { word: free.word + full, shift: free.shift + (count - full * a_word) as u32 * bits };
+            first_bits = if free.word == 0 { free.shift } else { u64::BITS };
+            // What has no bits must not stand at the end of a full word.
+            if count * bits as usize == 0 { Place::default() } else { start }
+        };
+        // The first coordinate is the most significant, as in a table.
+        for column in self.columns.iter_mut().rev() {
+            (column.items_at, column.length_at) = (take(column.longest, column.item.bits), take(1, column.length.bits));
+        }
+        (self.words, self.bits) = (KEY_WORDS.into_iter().find(|&words| words > free.word)?, first_bits);
+        Some(self)
+    }
+
+    /// None if the position does not fit.
+    pub fn pack(&self, coords: &[Value]) -> Option<[u64; MAX_KEY_WORDS]> {
+        let mut key = [0; MAX_KEY_WORDS];
+        for (index, coord) in coords.iter().enumerate() {
+            let (column, (content, items)) = (self.columns.get(index)?, self.items(coord)?);
+            (content == column.content && items.len() <= column.longest).then_some(())?;
+            if content != Content::Set {
+                key[column.length_at.word] |= column.length.code(items.len() as i64)? << column.length_at.shift;
+            }
+            for (Place { word, shift }, item) in (0..).map(|index| column.place(index)).zip(items) {
+                key[word] |= column.item.code(item)? << shift;
+            }
+        }
+        Some(key)
+    }
+
+    pub fn unpack(&self, key: &[u64]) -> Coords {
+        let read = |field: Field, at: Place| field.low + (key[at.word] >> at.shift & field.mask()) as i64;
+        let value = |column: &Column| {
+            let (item, count) =
+                (|index| read(column.item, column.place(index)), read(column.length, column.length_at) as usize);
+            let letter = |index| self.alphabet[item(index) as usize];
+            match column.content {
+                Content::Number => Value::Int(item(0)),
+                Content::List => (0..count).map(item).collect(),
+                Content::Text => Value::Text(Arc::new((0..count).map(letter).collect())),
+                Content::Grid { columns } => Grid::new(count / columns, columns, |r, c| letter(r * columns + c)).into(),
+                Content::Set => {
+                    Value::set((0..column.longest).filter(|&index| item(index) == 1).map(Value::from).collect())
+                }
+            }
+        };
+        self.columns.iter().map(value).collect()
+    }
+}

@@ -1,0 +1,65 @@
+//! The outcomes of a subtraction game, at heaps for which its amounts are too large to show a period.
+
+use crate::algorithms::heaps::{Sieve, long_runs};
+use crate::algorithms::search::{Attempt, Halt};
+use crate::shape::Shape;
+use crate::solver::request::{Answer, Request, Want};
+use crate::solver::rulesets::Results;
+use crate::solver::state::{Engine, Solver};
+
+/// With smaller amounts the heap sequence costs little, and gives the values too.
+const LARGE_AMOUNT: usize = 1000;
+/// Beyond so many times the largest amount, a period may have set in.
+const REACH: usize = 16;
+
+#[derive(Default)]
+pub enum OutcomeSieve {
+    #[default]
+    Untried,
+    Unsuited,
+    Ready {
+        sieve: Sieve,
+        last_heap: usize,
+    },
+}
+
+impl OutcomeSieve {
+    fn sieve(&self) -> Option<&Sieve> {
+        if let OutcomeSieve::Ready { sieve, .. } = self { Some(sieve).filter(|sieve| sieve.len() > 0) } else { None }
+    }
+}
+
+impl Results for OutcomeSieve {
+    fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        let ([heap], Want::Outcome) = (cell, want) else { return None };
+        self.sieve()?.known(usize::try_from(*heap).ok()?).map(u64::from)
+    }
+
+    fn bytes(&self) -> usize {
+        self.sieve().map_or(0, Sieve::len)
+    }
+
+    fn work(&self) -> Option<(String, usize)> {
+        self.sieve().map(|sieve| ("sieve of outcomes".to_owned(), sieve.len()))
+    }
+}
+
+impl Engine for OutcomeSieve {
+    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        if let (OutcomeSieve::Untried, Shape::Heaps(rules)) = (&self, shape) {
+            let amounts = rules.subtraction_set().filter(|amounts| long_runs(amounts).is_none()).unwrap_or_default();
+            *self = match amounts.last() {
+                Some(&largest) if largest >= solver.budget.threshold(LARGE_AMOUNT) => {
+                    OutcomeSieve::Ready { sieve: Sieve::new(amounts), last_heap: REACH * largest }
+                }
+                _ => OutcomeSieve::Unsuited,
+            };
+        }
+        match (self, request.position().cell().as_deref()) {
+            (OutcomeSieve::Ready { sieve, last_heap }, Some(&[heap])) if heap as usize <= *last_heap => {
+                Ok(Answer::IsLost(!sieve.is_won(heap as usize, &solver.budget)?))
+            }
+            _ => Err(Halt::Declined("")),
+        }
+    }
+}

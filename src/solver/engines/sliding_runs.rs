@@ -1,0 +1,63 @@
+//! The Grundy values of a game on one heap whose rules each reach a run of smaller heaps.
+
+use std::ops::Range;
+
+use crate::algorithms::heaps::Window;
+use crate::algorithms::search::{Attempt, Halt};
+use crate::shape::{Naturals, Shape, Term};
+use crate::solver::request::{Answer, Request, Want};
+use crate::solver::rulesets::Results;
+use crate::solver::state::{Engine, Solver};
+
+const DECLINED: Halt = Halt::Declined("");
+
+#[derive(Default)]
+pub struct SlidingRuns {
+    window: Window,
+    values: Vec<u32>,
+}
+
+impl Results for SlidingRuns {
+    fn known(&self, _: Want, cell: &[i64]) -> Option<u64> {
+        self.values.get(usize::try_from(*cell.first()?).ok()?).map(|&value| value.into())
+    }
+
+    fn bytes(&self) -> usize {
+        self.window.bytes() + size_of_val(&self.values[..])
+    }
+
+    fn work(&self) -> Option<(String, usize)> {
+        (!self.values.is_empty()).then(|| ("sliding window".to_owned(), self.values.len()))
+    }
+}
+
+impl Engine for SlidingRuns {
+    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        let (Shape::Naturals(Naturals { runs: Some(ends), .. }), Some(cell)) = (shape, request.position().cell())
+        else {
+            return Err(DECLINED);
+        };
+        let (wanted, mut runs) = (cell[0] as usize, vec![]);
+        if !solver.budget.has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
+            return Err(DECLINED);
+        }
+        for heap in self.values.len()..=wanted {
+            runs.clear();
+            for ends in ends {
+                runs.push(run_from(heap, ends).ok_or(DECLINED)?);
+            }
+            self.values.push(self.window.mex(&self.values, runs.iter().cloned(), &solver.budget)?);
+            solver.budget.count(1);
+        }
+        Ok(Answer::Grundy(u64::from(self.values[wanted]).into()))
+    }
+}
+
+/// None if an end overflows, or the run holds a heap that is no smaller.
+fn run_from(heap: usize, ends: &[Term; 2]) -> Option<Range<usize>> {
+    let [Term::Const(first), Term::Const(last)] = ends.each_ref().map(|end| end.at(&[Term::Const(heap as i64)])) else {
+        return None;
+    };
+    let run = first.max(0) as usize..usize::try_from(last).map_or(0, |last| last + 1);
+    if run.is_empty() { Some(0..0) } else { (run.end <= heap).then_some(run) }
+}
