@@ -36,7 +36,8 @@ impl Peer {
     pub fn program(self) -> Result<PathBuf> {
         let cache = dirs::cache_dir().ok_or("there is no cache folder")?.join("sprague-peers");
         let program = cache.join("bin").join(self.name());
-        if !program.exists() {
+        // This project's own peer changes with the workloads, and builds in a moment.
+        if !program.exists() || matches!(self, Peer::ByHand) {
             eprintln!("building {}", program.display());
             fs::create_dir_all(cache.join("bin"))?;
             let mut builder = self.builder(&cache, &program)?;

@@ -30,6 +30,11 @@ pub fn all() -> Vec<Workload> {
         beside("chomp", Igsolve, "chomp-sl -r 11 -c 11", "print grundy(Chomp([11] * 11))"),
         beside("domineering", Cgt, &format!("domineering {0}|{0}", ".".repeat(16)), DOMINEERING),
         beside("toads", Cgt, "toads TTTTT.....FFFFF", r#"print temperature(ToadsAndFrogs("TTTTT.....FFFFF"))"#),
+        beside("divisors", ByHand, "divisors 32", DIVISORS),
+        beside("stairs", ByHand, "stairs 20", STAIRS),
+        beside("clobber", ByHand, "clobber 5", CLOBBER),
+        beside("letters", ByHand, "letters 28", LETTERS),
+        beside("pancakes", ByHand, "pancakes 9", PANCAKES),
         alone("start-up", "print 1"),
         alone("marbles", include_str!("../../examples/marbles.game")),
         alone("search-1m", &search(1_000)),
@@ -85,6 +90,32 @@ print grundy(G(grid(5, 8)))"###;
 const DOMINEERING: &str = r###"
 game G(b: grid) { left rewrite ".|." -> "#|#"; right rewrite ".." -> "##" }
 print temperature(G(grid(2, 16)))"###;
+
+const DIVISORS: &str = "
+game Divisors(s: set) { move {d for d in s if k % d != 0} for k in s }
+print grundy(Divisors({1..32}))";
+
+const STAIRS: &str = "
+game Stairs(b: list) {
+  move b[0] -= t for t in 1..b[0]
+  move b[i] -= t, b[i - 1] += t for i in 1..<len(b) for t in 1..min(b[i], 20 - b[i - 1])
+}
+print grundy(Stairs([20] * 5))";
+
+const CLOBBER: &str = r#"
+game G(b: grid) { left rewrite "xo" -> ".x" rotated; right rewrite "ox" -> ".o" rotated }
+print int(outcome(G("xoxox|oxoxo|xoxox|oxoxo"), first: L) == L)"#;
+
+const LETTERS: &str = r#"
+game Letters(s: any) { move s[0..<i] + s[i + 1..] for i < len(s) - 1 if s[i] != s[i + 1] }
+print grundy(Letters("abbabaabbaababbabaababbaabba"))"#;
+
+const PANCAKES: &str = "
+puzzle Pancakes(b: list) {
+  move reversed(b[0..<k]) + b[k..] for k in 2..len(b)
+  goal b == sorted(b)
+}
+print solve(Pancakes([4 * i % 9 for i < 9])).length";
 
 const SWEEP: &str = "
 game G[k](x, y) {
