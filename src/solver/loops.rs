@@ -31,7 +31,7 @@ pub fn run_query(
         Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
             match Scalar::compile(term, vec![], *variables) {
                 Some(code) => code
-                    .run(&[], &mut Server { solver: solver, emit: &mut |_, _| Ok(Flow::Continue) })?
+                    .run(&[], &mut Server { solver, emit: &mut |_, _| Ok(Flow::Continue) })?
                     .map(|total| if *is_bool { Value::Bool(total != 0) } else { Value::Int(total) }),
                 None => None,
             }
@@ -42,8 +42,8 @@ pub fn run_query(
                 templates[row[0] as usize].fill(&row[1..], &mut slots);
                 take(solver, &mut slots)
             };
-            let exit = Selection::compile(nests, *variables)
-                .map(|code| code.run(&mut Server { solver: solver, emit: &mut emit }));
+            let exit =
+                Selection::compile(nests, *variables).map(|code| code.run(&mut Server { solver, emit: &mut emit }));
             matches!(exit.transpose()?, Some(Exit::Done | Exit::Stopped)).then_some(Value::None)
         }
         Err(_) => None,

@@ -100,7 +100,7 @@ fn push_options_of_position(
             options.push(END);
             Ok(Flow::stop_if(nodes.len() > most))
         };
-        match code.run(&cell, &mut Server { solver: solver, emit: &mut emit })? {
+        match code.run(&cell, &mut Server { solver, emit: &mut emit })? {
             Exit::Done => return Ok(()),
             Exit::Stopped => return Err(Halt::Spent),
             _ => options.truncate(before),
