@@ -60,7 +60,7 @@ pub struct Searching {
     pub met_for_tables: usize,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
-    /// Whether its moves have been compiled for packed keys.
+    /// Whether its moves have been compiled for packed keys, and the search for values has not given up on them.
     pub is_packed: bool,
     /// The compiled moves, by the lengths of the coordinates.
     pub generators: Map<Vec<usize>, Option<Arc<Generator>>>,

@@ -68,6 +68,14 @@ fn puzzles() {
     holds(code, "breadth-first search on packed keys with native moves");
 }
 
+/// Lowering the second entry wins just where the first is odd or large, and raising the first can go on for ever.
+#[test]
+fn a_path_without_end_is_left_to_retrograde_analysis() {
+    let code = "game G(b: list) { move b[0] += 1; move b[1] -= 1; lose if b[0] > 30000 and b[1] == 0 }
+        assert outcome(G([0, 1])) == P";
+    holds(code, "no packed search, as play may have no end");
+}
+
 #[test]
 fn limits_end_them() {
     let game = "game G(s: set) { move s - {c} + {d} for c in s for d < c if d not in s }; let g = G({40..55})";

@@ -3,7 +3,7 @@
 //! An answer rests on a finite proof that meets no cycle and no draw, so it holds whatever the skipped positions have.
 
 use super::memo::{KeyMemo, hash};
-use super::options::{CYCLE, FLAGS, KeyMoves, Options, SPLITS};
+use super::options::{CYCLE, FLAGS, KeyMoves, MAX_DEPTH, Options, SPLITS, TOO_DEEP};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::ir::{Ending, Player};
 use crate::shape::packing::{FINISHED, MORE_PARTS};
@@ -13,8 +13,6 @@ use crate::theory::Convention;
 const OPEN: u32 = 1;
 const WON: u32 = 2;
 const LOST: u32 = 3;
-/// A longer path is taken for one without end.
-const MAX_DEPTH: usize = 200_000;
 const HISTORY_BITS: u32 = 14;
 
 /// How much work each move has saved by winning (Schaeffer's history heuristic). A move is known by the bits that it changes.
@@ -154,7 +152,7 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
         self.options.length = start * W;
         if state == OPEN {
             if self.path.len() == MAX_DEPTH {
-                return Err(Halt::Declined("as play may have no end"));
+                return Err(TOO_DEEP);
             }
             self.ranked.reverse();
             self.ranked.sort_by_key(|(rank, _)| *rank);

@@ -7,6 +7,9 @@ use crate::shape::packing::{FINISHED, MORE_PARTS};
 
 pub const CYCLE: Halt = Halt::Declined("as play has a cycle");
 pub const SPLITS: Halt = Halt::Declined("as a move splits a position");
+pub const TOO_DEEP: Halt = Halt::Declined("as play may have no end");
+/// Where play may have no end, a longer path is left to retrograde analysis.
+pub const MAX_DEPTH: usize = 200_000;
 pub const FLAGS: u64 = FINISHED | MORE_PARTS;
 
 /// A stack of keys, word by word. The words past its length are room to write in.

@@ -1,7 +1,7 @@
 //! Values every position below a key, depth first.
 
 use super::memo::KeyMemo;
-use super::options::{CYCLE, FLAGS, KeyMoves, Options, SPLITS};
+use super::options::{CYCLE, FLAGS, KeyMoves, MAX_DEPTH, Options, SPLITS, TOO_DEEP};
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Budget;
 use crate::ir::{Ending, Player};
@@ -101,7 +101,7 @@ struct Visit<const W: usize> {
     has_sums: bool,
 }
 
-/// It halts once it has met `allowed` new positions.
+/// It halts once it has met `allowed` new positions. Such a limit also says that play may have no end.
 pub fn evaluate<const W: usize, M: KeyMoves, V: Measure<M>>(
     moves: &mut M,
     memo: &mut KeyMemo,
@@ -126,7 +126,11 @@ fn descend<const W: usize, M: KeyMoves, V: Measure<M>>(
 ) -> Attempt<u32> {
     let (mut options, mut values, mut wanted) = (Options::default(), Vec::<u32>::new(), root);
     let finished = measure.combine(moves, &[], &[])?;
+    let is_limited = allowed < usize::MAX;
     while memo.get(&root) < FIRST_VALUE {
+        if is_limited && path.len() == MAX_DEPTH {
+            return Err(TOO_DEEP);
+        }
         allowed = allowed.checked_sub(1).ok_or(Halt::Spent)?;
         memo.make_room::<W>(moves.budget())?;
         let start = options.length / W;

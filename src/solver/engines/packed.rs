@@ -97,6 +97,9 @@ impl Engine for Packed {
         if let Err(Halt::Declined(reason)) = reply {
             self.refused.insert(kind(request.want), reason);
             self.memos.remove(&kind(request.want));
+            if request.want == Want::Grundy {
+                solver.entry(&request.position().ruleset).search.is_packed = false;
+            }
         }
         reply
     }
