@@ -10,6 +10,9 @@ use crate::jit::{Exit, Scalar, Selection};
 use crate::shape::{self, Query};
 use crate::value::{Linked, Value};
 
+/// A loop in a rule is compiled afresh at each position. In an eager run no work has paid for that, so it stops here.
+const MOST_EAGER_COMPILATIONS: usize = 200;
+
 /// None if the interpreter must go on. Else the goal's total, or `none` after its cases.
 pub fn run_query(
     solver: &mut Solver,
@@ -23,9 +26,9 @@ pub fn run_query(
     let Some(span) = exprs().next().zip(exprs().last()).map(|(first, last)| first.span.to(last.span)) else {
         return Ok(None);
     };
-    if solver.is_plain || solver.interpreted_loops.contains(&(owner.id, span)) {
-        return Ok(None);
-    }
+    let times = *solver.compiled_loops.entry((owner.id, span)).or_insert(Some(0));
+    let most = usize::max(solver.budget.threshold(usize::MAX), MOST_EAGER_COMPILATIONS);
+    let Some(times) = times.filter(|&times| !solver.is_plain && times < most) else { return Ok(None) };
     let query = Query::of(solver, owner, slots, steps, goal, span)?;
     let done = match &query {
         Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
@@ -48,9 +51,7 @@ pub fn run_query(
         }
         Err(_) => None,
     };
-    if done.is_none() {
-        solver.interpreted_loops.insert((owner.id, span));
-    }
+    solver.compiled_loops.insert((owner.id, span), done.as_ref().map(|_| times + 1));
     solver.reports.push(Report::Loop { span, is_native: done.is_some(), obstacle: query.err() });
     Ok(done)
 }

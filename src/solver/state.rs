@@ -8,7 +8,7 @@ use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
-use crate::base::{Budget, Result, Set, Span, Threads, stack};
+use crate::base::{Budget, Map, Result, Set, Span, Threads, stack};
 use crate::interp::{Calls, Host};
 use crate::shape::Shape;
 use crate::theory::Forms;
@@ -49,8 +49,8 @@ pub struct Solver {
     /// Use no shortcut and no native code.
     pub is_plain: bool,
     pub threads: Threads,
-    /// The loops that native code could not run.
-    pub interpreted_loops: Set<(u64, Span)>,
+    /// How many times each loop has been compiled; none if native code could not run it.
+    pub compiled_loops: Map<(u64, Span), Option<usize>>,
     /// On loops, and from other threads.
     pub reports: Vec<Report>,
     /// For the user. They are sorted, so that their order does not depend on the threads.
@@ -65,13 +65,13 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(plan: &'static [Stage], budget: Budget, is_plain: bool, threads: Threads) -> Solver {
-        let (interpreted_loops, reports, notes, calls, store, forms) = Default::default();
+        let (compiled_loops, reports, notes, calls, store, forms) = Default::default();
         Solver {
             budget,
             plan,
             is_plain,
             threads,
-            interpreted_loops,
+            compiled_loops,
             reports,
             notes,
             calls,
