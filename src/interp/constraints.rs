@@ -1,11 +1,11 @@
-//! What `clamp` and `require` mean: which positions exist, and where a move lands.
+//! Evaluates `clamp`, `require`, endings and goals: which positions exist, and where a move lands.
 
 use super::machine::machine_integer;
 use super::recursion::nested;
 use super::rule_frame::rule_slots;
 use super::{Frame, Host};
-use crate::base::Result;
-use crate::ir::{self, Expr, Kind, Quoted};
+use crate::base::{Error, Result};
+use crate::ir::{self, Arrival, Expr, Kind, Quoted};
 use crate::value::{Ruleset, Value, number};
 
 /// Evaluates the constraints of one ruleset at many coordinates.
@@ -96,15 +96,6 @@ impl<'r> Constraints<'r> {
         }
     }
 
-    fn unmet(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
-        for (index, require) in self.rules.requires.iter().enumerate() {
-            if !self.meets(host, index, coords)? {
-                return Ok(Some(&require.rule));
-            }
-        }
-        Ok(None)
-    }
-
     /// The first constraint that the coordinates break.
     #[inline]
     pub(super) fn broken(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<&'r Quoted>> {
@@ -119,7 +110,12 @@ impl<'r> Constraints<'r> {
                 return Ok(Some(&clamp.rule));
             }
         }
-        self.unmet(host, coords)
+        for (index, require) in self.rules.requires.iter().enumerate() {
+            if !self.meets(host, index, coords)? {
+                return Ok(Some(&require.rule));
+            }
+        }
+        Ok(None)
     }
 
     #[inline]
@@ -130,23 +126,35 @@ impl<'r> Constraints<'r> {
     /// Clamps the coordinates that a move reached. None if no position results; else whether a clamp applied.
     pub fn settle(&mut self, host: &mut dyn Host, coords: &mut [Value]) -> Result<Option<bool>> {
         let rules = self.rules;
-        let mut clamped = false;
-        loop {
-            let mut changed = false;
-            for (index, clamp) in rules.clamps.iter().enumerate() {
-                match self.exceeded(host, index, coords)? {
-                    Some(bound) if bound.is_negative() && rules.coordinates[clamp.coordinate].kind == Kind::Natural => {
-                        return Ok(None);
-                    }
-                    Some(bound) => (coords[clamp.coordinate], changed) = (bound, true),
-                    None => {}
-                }
-            }
-            if !changed {
-                return Ok(self.unmet(host, coords)?.is_none().then_some(clamped));
-            }
-            host.budget().tick()?;
-            clamped = true;
+        match (Values { constraints: self, host, coords }).land(rules.clamps.len(), rules.requires.len()) {
+            Ok(is_clamped) => Ok(Some(is_clamped)),
+            Err(stop) => stop.map_or(Ok(None), Err),
         }
+    }
+}
+
+struct Values<'a, 'r> {
+    constraints: &'a mut Constraints<'r>,
+    host: &'a mut dyn Host,
+    coords: &'a mut [Value],
+}
+
+impl Arrival for Values<'_, '_> {
+    /// None if there is no position.
+    type Stop = Option<Error>;
+
+    fn clamp(&mut self, index: usize) -> std::result::Result<bool, Self::Stop> {
+        let Some(bound) = self.constraints.exceeded(self.host, index, self.coords)? else { return Ok(false) };
+        let (rules, coordinate) = (self.constraints.rules, self.constraints.rules.clamps[index].coordinate);
+        if bound.is_negative() && rules.coordinates[coordinate].kind == Kind::Natural {
+            return Err(None);
+        }
+        self.coords[coordinate] = bound;
+        self.host.budget().tick()?;
+        Ok(true)
+    }
+
+    fn require(&mut self, index: usize) -> std::result::Result<(), Self::Stop> {
+        self.constraints.meets(self.host, index, self.coords)?.then_some(()).ok_or(None)
     }
 }

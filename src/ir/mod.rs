@@ -1,11 +1,13 @@
 //! The tree that is run: names resolved to slots, and every kind of clause lowered to one loop form.
 
+mod constraints;
 mod lower;
 mod rules;
 mod walk;
 
 use std::sync::Arc;
 
+pub use constraints::Arrival;
 pub use lower::lower;
 use num_rational::BigRational;
 

@@ -1,7 +1,10 @@
-//! What `clamp` and `require` do to a move, as terms. Native code and the prover both take it from here.
+//! Where a move lands, as terms, for the code of tables and for the prover.
+
+use std::convert::Infallible;
 
 use super::rules::{Constraint, Move, Rules};
 use super::term::{Op, Step, Term, Var};
+use crate::ir::Arrival;
 
 /// Steps that lead from the target of a move to the position where it lands. They have a case just if there is one.
 pub struct Landing {
@@ -47,18 +50,12 @@ impl Rules {
         self.clamps().count() <= 1 && self.clamps().all(|(axis, bound)| !bound.reads(axis))
     }
 
-    /// The coordinates to which the clamps take a cell. `require` is not tested.
-    pub fn clamp(&self, raw: &[Term], landing: &mut Landing) -> Vec<Term> {
+    /// The coordinates to which the clamps take a cell.
+    pub fn clamp(&self, raw: &[Term], tests_require: bool, landing: &mut Landing) -> Vec<Term> {
         raw.iter().enumerate().for_each(|(axis, term)| self.demand_natural(axis, term, false, landing));
-        let mut cell = raw.to_vec();
-        for (axis, bound) in (0..landing.passes).flat_map(|_| self.clamps()) {
-            cell[axis] = landing.bind(cell[axis].clone().apply(Op::Min, bound.at(&cell)));
-            self.demand_natural(axis, &cell[axis], false, landing);
-        }
-        for (axis, bound) in self.clamps().filter(|_| !self.clamps_at_once()) {
-            landing.demand(cell[axis].clone().at_most(bound.at(&cell)), true);
-        }
-        cell
+        let (clamps, mut arrival) = (self.clamps().count(), Terms { rules: self, cell: raw.to_vec(), landing });
+        let Ok(_) = arrival.land(clamps, if tests_require { self.constraints.len() - clamps } else { 0 });
+        arrival.cell
     }
 
     /// The positions where a move lands. A caller that knows which cells are positions need not test `require`.
@@ -70,13 +67,10 @@ impl Rules {
             // A target that is built of positions is not clamped: each must exist as it is.
             if one.is_built {
                 cell.iter().enumerate().for_each(|(axis, term)| self.demand_natural(axis, term, true, landing));
+                self.conditions().for_each(|condition| landing.demand(condition.at(cell), true));
             } else {
-                *cell = self.clamp(cell, landing);
+                *cell = self.clamp(cell, tests_require, landing);
             }
-            let tested = self.constraints.iter().filter(|its| one.is_built || (tests_require && its.clamps.is_none()));
-            tested
-                .flat_map(Constraint::condition)
-                .for_each(|condition| landing.demand(condition.at(cell), one.is_built));
         }
         // A move that a clamp undoes is not offered.
         if let ([raw], [cell]) = (&raw[..], &cells[..])
@@ -88,5 +82,38 @@ impl Rules {
             landing.demand(stays(raw).or(stays(cell).not()), false);
         }
         cells
+    }
+}
+
+struct Terms<'a> {
+    rules: &'a Rules,
+    cell: Vec<Term>,
+    landing: &'a mut Landing,
+}
+
+impl Arrival for Terms<'_> {
+    type Stop = Infallible;
+
+    fn clamp(&mut self, index: usize) -> Result<bool, Infallible> {
+        let Terms { rules, cell, landing } = self;
+        let Some((axis, bound)) = rules.clamps().nth(index) else { return Ok(false) };
+        cell[axis] = landing.bind(cell[axis].clone().apply(Op::Min, bound.at(cell)));
+        rules.demand_natural(axis, &cell[axis], false, landing);
+        Ok(true)
+    }
+
+    fn may_repeat(&mut self, passes: usize) -> Result<bool, Infallible> {
+        let Terms { rules, cell, landing } = self;
+        let is_last = passes >= landing.passes;
+        for (axis, bound) in rules.clamps().filter(|_| is_last && !rules.clamps_at_once()) {
+            landing.demand(cell[axis].clone().at_most(bound.at(cell)), true);
+        }
+        Ok(!is_last)
+    }
+
+    fn require(&mut self, index: usize) -> Result<(), Infallible> {
+        let condition = self.rules.conditions().nth(self.rules.clamps().count() + index);
+        condition.into_iter().for_each(|condition| self.landing.demand(condition.at(&self.cell), false));
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Cell, CellRules, Constraint, Layout};
 use crate::base::Result;
+use crate::ir::Arrival;
 
 /// The index of the cell that a move to some cell really reaches: its own, unless a clamp applies.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,28 +95,50 @@ impl Constraints {
         Ok(())
     }
 
-    fn settle(&mut self, layout: &Layout, mut cell: Cell, rules: &mut dyn CellRules) -> Result<Standing> {
-        let (mut changed, mut clamped) = (true, false);
-        while std::mem::take(&mut changed) {
-            for (index, cache) in self.0.iter_mut().enumerate() {
-                let Some(axis) = cache.clamps else { break };
-                match cache.value(index, &cell, rules)? {
-                    FAILED => return Ok(Standing::UNKNOWN),
-                    ..0 => return Ok(Standing::ABSENT),
-                    bound if bound < cell[axis] => (cell[axis], changed, clamped) = (bound, true, true),
-                    _ => {}
-                }
-            }
+    fn settle(&mut self, layout: &Layout, cell: Cell, rules: &mut dyn CellRules) -> Result<Standing> {
+        let clamps = self.0.iter().take_while(|cache| cache.clamps.is_some()).count();
+        let (requires, caches) = (self.0.len() - clamps, &mut self.0[..]);
+        let mut arrival = CellArrival { caches, clamps, cell, is_clamped: false, rules };
+        match arrival.land(clamps, requires) {
+            Ok(_) => Ok(Standing(layout.index(&arrival.cell).expect("a clamp only lowers"))),
+            Err(stop) => stop,
         }
-        // The cell that a clamp leads to already knows whether it is a position.
-        for (index, cache) in self.0.iter_mut().enumerate().filter(|(_, cache)| !clamped && cache.clamps.is_none()) {
-            match cache.value(index, &cell, rules)? {
-                FAILED => return Ok(Standing::UNKNOWN),
-                0 => return Ok(Standing::ABSENT),
-                _ => {}
-            }
+    }
+}
+
+struct CellArrival<'a> {
+    caches: &'a mut [Cache],
+    clamps: usize,
+    cell: Cell,
+    is_clamped: bool,
+    rules: &'a mut dyn CellRules,
+}
+
+impl CellArrival<'_> {
+    /// A constraint's value. There is no position if it is below `least`.
+    #[inline]
+    fn value(&mut self, index: usize, least: i64) -> std::result::Result<i64, Result<Standing>> {
+        match self.caches[index].value(index, &self.cell, self.rules).map_err(Err)? {
+            FAILED => Err(Ok(Standing::UNKNOWN)),
+            value if value < least => Err(Ok(Standing::ABSENT)),
+            value => Ok(value),
         }
-        Ok(Standing(layout.index(&cell).expect("a clamp only lowers")))
+    }
+}
+
+impl Arrival for CellArrival<'_> {
+    type Stop = Result<Standing>;
+
+    fn clamp(&mut self, index: usize) -> std::result::Result<bool, Self::Stop> {
+        let (bound, axis) = (self.value(index, 0)?, self.caches[index].clamps.expect("the clamps come first"));
+        let applies = bound < self.cell[axis];
+        (self.cell[axis], self.is_clamped) = (self.cell[axis].min(bound), self.is_clamped | applies);
+        Ok(applies)
+    }
+
+    /// The cell that a clamp leads to already knows whether it is a position.
+    fn require(&mut self, index: usize) -> std::result::Result<(), Self::Stop> {
+        if self.is_clamped { Ok(()) } else { self.value(self.clamps + index, 1).map(drop) }
     }
 }
 

@@ -34,7 +34,7 @@ impl Game<'_> {
     /// `then` at the position to which the clamps take the coordinates.
     fn settled(&self, then: Condition) -> Term {
         let mut landing = self.landing();
-        let cell = self.rules.clamp(&self.coordinates(), &mut landing);
+        let cell = self.rules.clamp(&self.coordinates(), false, &mut landing);
         then(&cell).in_a_turn_of(&landing.steps)
     }
 
