@@ -46,21 +46,21 @@ macro_rules! define {
     };
 }
 
-/// Gives every entry to another macro. After `=>` stands the function in `solver/questions` that answers it, with a
-/// further argument if it takes one. The evaluator answers the others itself, topic by topic.
+/// Gives every entry to another macro. After `=>` stands its function, in `interp` or `solver/questions`, with a
+/// further argument if it takes one. A fold has none, as `interp/fold.rs` takes its items one by one.
 macro_rules! registry { ($reader:ident) => { $reader! {
     Numbers {
-        Abs "abs(x)" 1..=1, "The size of a number, without its sign." "abs(-3) == 3";
-        Floor "floor(x)" 1..=1, "The greatest integer not above x; also written ⌊x⌋." "floor(7/2) == 3";
-        Ceil "ceil(x)" 1..=1, "The least integer not below x; also written ⌈x⌉." "ceil(7/2) == 4";
-        Isqrt "isqrt(n)" 1..=1, "The square root, rounded down." "isqrt(24) == 4";
-        IsPrime "is_prime(n)" 1..=1, "Whether n is prime: exact below 2^64, by the Baillie-PSW test above." "is_prime(97)";
-        IsSquare "is_square(n)" 1..=1, "Whether n is the square of an integer." "is_square(49)";
-        Divisors "divisors(n)" 1..=1, "The positive divisors, ascending." "divisors(12) == [1, 2, 3, 4, 6, 12]";
-        Binomial "binomial(n, k)" 2..=2, "The number of ways to choose k of n things." "binomial(5, 2) == 10";
-        Digits "digits(n, base: 10)" 1..=1, "The digits, highest first." "digits(6, base: 2) == [1, 1, 0]";
-        Popcount "popcount(n)" 1..=1, "The number of ones in binary." "popcount(7) == 3";
-        Int "int(x)" 1..=1, "The integer that a string spells; 1 or 0 for a boolean." r#"int("42") == 42"#;
+        Abs "abs(x)" 1..=1 => numbers::abs, "The size of a number, without its sign." "abs(-3) == 3";
+        Floor "floor(x)" 1..=1 => numbers::floor, "The greatest integer not above x; also written ⌊x⌋." "floor(7/2) == 3";
+        Ceil "ceil(x)" 1..=1 => numbers::ceil, "The least integer not below x; also written ⌈x⌉." "ceil(7/2) == 4";
+        Isqrt "isqrt(n)" 1..=1 => numbers::isqrt, "The square root, rounded down." "isqrt(24) == 4";
+        IsPrime "is_prime(n)" 1..=1 => numbers::is_prime, "Whether n is prime: exact below 2^64, by the Baillie-PSW test above." "is_prime(97)";
+        IsSquare "is_square(n)" 1..=1 => numbers::is_square, "Whether n is the square of an integer." "is_square(49)";
+        Divisors "divisors(n)" 1..=1 => numbers::divisors, "The positive divisors, ascending." "divisors(12) == [1, 2, 3, 4, 6, 12]";
+        Binomial "binomial(n, k)" 2..=2 => numbers::binomial, "The number of ways to choose k of n things." "binomial(5, 2) == 10";
+        Digits "digits(n, base: 10)" 1..=1 => numbers::digits, "The digits, highest first." "digits(6, base: 2) == [1, 1, 0]";
+        Popcount "popcount(n)" 1..=1 => numbers::popcount, "The number of ones in binary." "popcount(7) == 3";
+        Int "int(x)" 1..=1 => numbers::int, "The integer that a string spells; 1 or 0 for a boolean." r#"int("42") == 42"#;
     }
     Folds {
         Min "min(xs, default: d)" 1..=MANY, "The least item, or the least of several arguments." "min(3, 1, 2) == 1";
@@ -84,12 +84,12 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Set "set(xs)" 1..=1, "The items as a set." "set([2, 1, 2]) == {1, 2}";
     }
     Collections {
-        Len "len(xs)" 1..=1, "The number of items or letters." "len(1..10) == 10";
-        Str "str(x)" 1..=1, "The text that print would write." r#"str([1, 2]) == "[1, 2]""#;
-        Subsets "subsets(xs, k)" 2..=2, "Every choice of k items, each a list in the order of xs." "subsets(1..3, 2) == [[1, 2], [1, 3], [2, 3]]";
-        Tuples "tuples(xs, k)" 2..=2, "Every list of k items, with repetition." "tuples(0..1, 2) == [[0, 0], [0, 1], [1, 0], [1, 1]]";
-        Partitions "partitions(n)" 1..=1, "Every descending list of positive integers that sums to n." "partitions(3) == [[3], [2, 1], [1, 1, 1]]";
-        OctalDigits "octal_digits(code)" 1..=1, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
+        Len "len(xs)" 1..=1 => collections::len, "The number of items or letters." "len(1..10) == 10";
+        Str "str(x)" 1..=1 => collections::str, "The text that print would write." r#"str([1, 2]) == "[1, 2]""#;
+        Subsets "subsets(xs, k)" 2..=2 => collections::choices(false), "Every choice of k items, each a list in the order of xs." "subsets(1..3, 2) == [[1, 2], [1, 3], [2, 3]]";
+        Tuples "tuples(xs, k)" 2..=2 => collections::choices(true), "Every list of k items, with repetition." "tuples(0..1, 2) == [[0, 0], [0, 1], [1, 0], [1, 1]]";
+        Partitions "partitions(n)" 1..=1 => collections::partitions, "Every descending list of positive integers that sums to n." "partitions(3) == [[3], [2, 1], [1, 1, 1]]";
+        OctalDigits "octal_digits(code)" 1..=1 => collections::octal_digits, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {
         Outcome "outcome(g, first: player, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody). With `first: L` or `first: R`, the winner when that player starts: L, R or D." "outcome(Nim(1, 2, 3)) == P";
@@ -132,12 +132,12 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         FromCgsuite "from_cgsuite(text)" 1..=1 => values::from_cgsuite, "The value that CGSuite prints as this text." r#"from_cgsuite("^^*") == up + up + *"#;
     }
     Boards {
-        Grid "grid(rows, columns)" 2..=2, "A board whose cells are all empty." r#"grid(2, 3) == "...|...""#;
-        Rows "rows(b)" 1..=1, "The number of rows." r#"rows("ab|cd|ef") == 3"#;
-        Columns "columns(b)" 1..=1, "The number of columns." r#"columns("ab|cd|ef") == 2"#;
-        Cells "cells(b, symbol)" 2..=2, "The (row, column) of each cell that holds the symbol." r#"cells("x.|.x", "x") == [(0, 0), (1, 1)]"#;
-        HackenbushEdges "hackenbush_edges(picture)" 1..=1, "A checked picture's edges, with the vertices numbered from the ground." r#"hackenbush_edges("LR") == [(0, 1, "B"), (1, 2, "R")]"#;
-        HackenbushCuts "hackenbush_cuts(picture, mover)" 2..=2, "The pictures that the mover's cuts leave." r#"hackenbush_cuts("BRB", L) == ["", "BR"]"#;
+        Grid "grid(rows, columns)" 2..=2 => boards::grid, "A board whose cells are all empty." r#"grid(2, 3) == "...|...""#;
+        Rows "rows(b)" 1..=1 => boards::rows, "The number of rows." r#"rows("ab|cd|ef") == 3"#;
+        Columns "columns(b)" 1..=1 => boards::columns, "The number of columns." r#"columns("ab|cd|ef") == 2"#;
+        Cells "cells(b, symbol)" 2..=2 => boards::cells, "The (row, column) of each cell that holds the symbol." r#"cells("x.|.x", "x") == [(0, 0), (1, 1)]"#;
+        HackenbushEdges "hackenbush_edges(picture)" 1..=1 => hackenbush::checked_edges, "A checked picture's edges, with the vertices numbered from the ground." r#"hackenbush_edges("LR") == [(0, 1, "B"), (1, 2, "R")]"#;
+        HackenbushCuts "hackenbush_cuts(picture, mover)" 2..=2 => hackenbush::cuts, "The pictures that the mover's cuts leave." r#"hackenbush_cuts("BRB", L) == ["", "BR"]"#;
     }
     Puzzles {
         Solve "solve(p, limit: states)" 1..=1 => solving::solve, "The .status: solved, with a shortest list of .moves and its .length; impossible, with a .reason; or unknown." "puzzle Q(n) { move Up: n += 3; move Down: n -= 6; goal n == 1 }; solve(Q(4)).length == 2";
@@ -146,9 +146,9 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Invariants "invariants(p)" 1..=1 => solving::invariants, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Showing {
-        Plot "plot(x, view: direction, title: text)" 1..=1, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20))";
-        Save "save(path, x)" 2..=2, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
-        Play "play(g)" 1..=1, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
+        Plot "plot(x, view: direction, title: text)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20))";
+        Save "save(path, x)" 2..=2 => showing::save, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
+        Play "play(g)" 1..=1 => showing::play, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
     }
     Constants {
         Up "up" 0..=0, "The game {0 | *}, also written ↑." "up == {0 | *}";

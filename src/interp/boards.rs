@@ -3,32 +3,30 @@
 use super::rule_frame::{rule_frame, rule_slots, set_mover};
 use super::{Arguments, Frame, Host};
 use crate::base::{Error, Flow, Result, words};
-use crate::builtin::Builtin;
 use crate::ir::{Expr, Patterns, Target};
 use crate::theory::Player;
 use crate::value::{Grid, Rewrite, Ruleset, Value};
 
-pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
-    if builtin == Builtin::Grid {
-        let (rows, columns) = (arguments[0].as_count()?, arguments[1].as_count()?);
-        host.budget().reserve::<char>(rows.saturating_mul(columns + 1))?;
-        return Ok(Grid::new(rows, columns, |_, _| '.').into());
-    }
+pub fn grid(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (rows, columns) = (arguments[0].as_count()?, arguments[1].as_count()?);
+    host.budget().reserve::<char>(rows.saturating_mul(columns + 1))?;
+    Ok(Grid::new(rows, columns, |_, _| '.').into())
+}
+
+pub fn rows(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(arguments[0].as_grid()?.rows().into())
+}
+
+pub fn columns(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(arguments[0].as_grid()?.columns.into())
+}
+
+pub fn cells(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let grid = arguments[0].as_grid()?;
-    Ok(match builtin {
-        Builtin::Rows => grid.rows().into(),
-        Builtin::Columns => grid.columns.into(),
-        _ => {
-            let [symbol] = arguments[1].as_text()?[..] else {
-                return Err(arguments[1].is_not("a string of one letter"));
-            };
-            host.budget().spend(grid.text.len())?;
-            let places = grid.cells().enumerate().filter(|&(_, cell)| cell == symbol).map(|(index, _)| index);
-            places
-                .map(|index| Value::tuple(vec![(index / grid.columns).into(), (index % grid.columns).into()]))
-                .collect()
-        }
-    })
+    let [symbol] = arguments[1].as_text()?[..] else { return Err(arguments[1].is_not("a string of one letter")) };
+    host.budget().spend(grid.text.len())?;
+    let places = grid.cells().enumerate().filter(|&(_, cell)| cell == symbol).map(|(index, _)| index);
+    Ok(places.map(|index| Value::tuple(vec![(index / grid.columns).into(), (index % grid.columns).into()])).collect())
 }
 
 impl Frame<'_> {

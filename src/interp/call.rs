@@ -7,12 +7,12 @@ use smallvec::SmallVec;
 use super::fold::Fold;
 use super::machine::machine_integer;
 use super::recursion::nested;
-use super::{Arguments, Frame, Host, Stream, Values, boards, collections, hackenbush, numbers, plot, position, to_vec};
+use super::{Arguments, Frame, Host, Stream, Values, position, to_vec};
 use crate::base::{Error, Flow, Name, Result, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
 use crate::theory::Convention;
-use crate::value::{Detail, Game, Global, Linked, Record, Ruleset, Value};
+use crate::value::{Game, Global, Linked, Ruleset, Value};
 
 impl<'a> Frame<'a> {
     /// Borrows a global rather than counting a reference to it, which threads would contend for.
@@ -230,31 +230,15 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
     }
     check_options(builtin, arguments)?;
     match (entry.topic, &arguments[..]) {
-        (Topic::Numbers, _) => numbers::call(host.budget(), builtin, arguments),
+        (Topic::Numbers, _) => {
+            host.budget().spend(arguments[0].words() * 64).and_then(|()| host.ask(builtin, arguments))
+        }
         (Topic::Folds, [collection]) => Fold::of_collection(host, builtin, collection, arguments),
         (Topic::Folds, several) => {
             let mut fold = Fold::new(builtin);
             several.iter().try_for_each(|item| fold.push(host, item.clone()).map(|_: Flow| ()))?;
             fold.finish(arguments)
         }
-        (Topic::Collections, _) => collections::call(host, builtin, arguments),
-        (Topic::Boards, _) if matches!(builtin, Builtin::HackenbushEdges | Builtin::HackenbushCuts) => {
-            hackenbush::call(host, builtin, arguments)
-        }
-        (Topic::Boards, _) => boards::call(host, builtin, arguments),
-        (Topic::Showing, _) if builtin == Builtin::Plot => plot::call(host, arguments),
-        (Topic::Showing, [path, value]) => save(host, path, value),
-        (Topic::Showing, _) => Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_two_player()?))),
         _ => host.ask(builtin, arguments),
     }
-}
-
-fn save(host: &mut dyn Host, path: &Value, value: &Value) -> Result<Value> {
-    let name = path.as_text().map_err(|error| error.hint(r#"the file's name comes first: `save("a.svg", x)`"#))?;
-    let value = match value {
-        Value::Positions(_) | Value::Range(_) => Value::list(to_vec(host, value)?),
-        _ => value.clone(),
-    };
-    let detail = Detail::Save(name.iter().collect::<String>().into(), value);
-    Ok(Record::value("save", vec![("path", path.clone())], detail))
 }

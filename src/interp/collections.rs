@@ -4,27 +4,20 @@ use num_bigint::BigInt;
 
 use super::{Arguments, Host, iterate};
 use crate::base::{Budget, Error, Flow, Result};
-use crate::builtin::Builtin;
 use crate::value::{Style, Value};
 
-pub fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
-    let first = &arguments[0];
-    match builtin {
-        Builtin::Len => len(host, first).map(Value::from),
-        Builtin::Str => match first.printed(Style::Unicode, host.budget().max_memory() / 64) {
-            (text, true) => Ok(Value::text(&text)),
-            _ => Err(host.budget().out_of_memory()),
-        },
-        Builtin::Subsets | Builtin::Tuples => {
-            let items = iterate::to_vec(host, first)?;
-            choices(host.budget(), &items, arguments[1].as_count()?, builtin == Builtin::Tuples)
-        }
-        Builtin::Partitions => partitions(host.budget(), first.as_count()?),
-        _ => octal_digits(first),
+pub fn str(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    match arguments[0].printed(Style::Unicode, host.budget().max_memory() / 64) {
+        (text, true) => Ok(Value::text(&text)),
+        _ => Err(host.budget().out_of_memory()),
     }
 }
 
-pub fn len(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
+pub fn len(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    size(host, &arguments[0]).map(Value::from)
+}
+
+pub(super) fn size(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
     match collection {
         Value::Text(text) => Ok(text.len().into()),
         Value::Grid(grid) => Ok((grid.rows() * grid.columns).into()),
@@ -48,8 +41,9 @@ fn reserve_lists(budget: &Budget, count: f64, length: usize) -> Result<()> {
 }
 
 /// Lists of `k` items, by ascending indices: with repetition in any order, or else each choice once.
-fn choices(budget: &Budget, items: &[Value], k: usize, repeats: bool) -> Result<Value> {
-    let n = items.len();
+pub fn choices(host: &mut dyn Host, arguments: &Arguments, repeats: bool) -> Result<Value> {
+    let items = iterate::to_vec(host, &arguments[0])?;
+    let (budget, n, k) = (host.budget(), items.len(), arguments[1].as_count()?);
     if k > n && (!repeats || n == 0) {
         return Ok(Value::list(vec![]));
     }
@@ -74,7 +68,8 @@ fn choices(budget: &Budget, items: &[Value], k: usize, repeats: bool) -> Result<
     }
 }
 
-fn partitions(budget: &Budget, n: usize) -> Result<Value> {
+pub fn partitions(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, n) = (host.budget(), arguments[0].as_count()?);
     // Hardy and Ramanujan's estimate of their number.
     let size = n.max(1) as f64;
     reserve_lists(budget, (std::f64::consts::PI * (2.0 * size / 3.0).sqrt()).exp() / (7.0 * size), n.isqrt())?;
@@ -90,7 +85,8 @@ fn partitions(budget: &Budget, n: usize) -> Result<Value> {
     }
 }
 
-fn octal_digits(code: &Value) -> Result<Value> {
+pub fn octal_digits(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let code = &arguments[0];
     let hint = r#"a code is a string such as "0.77", "4.7" or "0.3F""#;
     let text: String = code.as_text().map_err(|error| error.hint(hint))?.iter().collect();
     let refuse = |why: &str| Error::new(format!("{} is no take-and-break code: {why}", code.brief())).hint(hint);

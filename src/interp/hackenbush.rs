@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Arguments, Host};
 use crate::base::{Error, Map, Result};
-use crate::builtin::Builtin;
 use crate::theory::Player;
 use crate::theory::hackenbush::{Colour, Edge, grounded};
 use crate::value::Value;
@@ -63,19 +62,22 @@ pub fn cut(picture: &Value, edges: &[Edge], index: usize) -> Value {
     others.zip(stays).filter(|(_, stays)| *stays).map(|(edge, _)| edge.clone()).collect()
 }
 
-pub(super) fn call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
+pub fn checked_edges(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let edges = edges(&arguments[0])?;
+    host.budget().spend(edges.len())?;
+    let letter = |colour| match colour {
+        Colour::Blue => "B",
+        Colour::Red => "R",
+        Colour::Green => "G",
+    };
+    let triple =
+        |edge: &Edge| Value::tuple(vec![edge.ends.0.into(), edge.ends.1.into(), Value::text(letter(edge.colour))]);
+    Ok(edges.iter().map(triple).collect())
+}
+
+pub fn cuts(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let (picture, edges) = (&arguments[0], edges(&arguments[0])?);
     host.budget().spend(edges.len())?;
-    if builtin == Builtin::HackenbushEdges {
-        let letter = |colour| match colour {
-            Colour::Blue => "B",
-            Colour::Red => "R",
-            Colour::Green => "G",
-        };
-        let triple =
-            |edge: &Edge| Value::tuple(vec![edge.ends.0.into(), edge.ends.1.into(), Value::text(letter(edge.colour))]);
-        return Ok(edges.iter().map(triple).collect());
-    }
     let is_mover = |player: &Player| arguments[1] == Value::Outcome(player.outcome());
     let player = Player::BOTH.into_iter().find(is_mover).ok_or_else(|| arguments[1].is_not("L or R"))?;
     let cuts = (0..edges.len()).filter(|&index| edges[index].colour.is_cut_by(player));

@@ -34,7 +34,7 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
         }
         (Value::Tuple(_) | Value::List(_) | Value::Text(_) | Value::Range(_), [Value::Range(range)]) => {
             host.budget().spend(range.len().to_u16().unwrap_or(u16::MAX).into())?;
-            slice(operand, &collections::len(host, operand)?, range)
+            slice(operand, &collections::size(host, operand)?, range)
         }
         (Value::Tuple(items) | Value::List(items), [index]) => Ok(items[offset(index, items.len())?].clone()),
         (Value::Text(text), [index]) => Ok(Value::Text(Arc::new(text[offset(index, text.len())?..][..1].into()))),
@@ -57,7 +57,7 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
 
 /// `a[start..]`.
 pub fn tail(host: &mut dyn Host, operand: &Value, start: &Value) -> Result<Value> {
-    let range = Range { start: start.as_integer()?.into_owned(), end: collections::len(host, operand)? };
+    let range = Range { start: start.as_integer()?.into_owned(), end: collections::size(host, operand)? };
     get(host, operand, &[Value::Range(Arc::new(range))])
 }
 

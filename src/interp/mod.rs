@@ -1,9 +1,9 @@
 //! The only evaluator, and the built-ins that need no solver. It asks about games through [`Host`].
 
 mod arithmetic;
-mod boards;
+pub mod boards;
 mod call;
-mod collections;
+pub mod collections;
 mod compare;
 mod constraints;
 mod coordinates;
@@ -18,16 +18,15 @@ mod loops;
 mod machine;
 mod memo;
 mod moves;
-mod numbers;
-mod plot;
+pub mod numbers;
 mod query;
 mod recursion;
 mod rule_frame;
+pub mod showing;
 mod sweep;
 
 use std::cmp::Ordering;
 
-pub use boards::rewrites;
 pub use call::apply;
 pub use compare::member;
 pub use constraints::Constraints;

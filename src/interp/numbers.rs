@@ -5,43 +5,60 @@ use num_integer::Integer;
 use num_prime::{PrimalityTestConfig, nt_funcs};
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::Arguments;
-use crate::base::{Budget, Error, Result};
-use crate::builtin::Builtin;
+use super::{Arguments, Host};
+use crate::base::{Error, Result};
 use crate::ir::Operator;
 use crate::value::{Value, number};
 
 /// A primality test cannot be interrupted, and takes about a second at this size.
 const MAX_PRIME_BITS: u64 = 10_000;
 
-pub fn call(budget: &Budget, builtin: Builtin, arguments: &Arguments) -> Result<Value> {
-    let x = &arguments[0];
-    budget.spend(x.words() * 64)?;
-    match (builtin, x) {
-        (Builtin::Abs, _) if x.as_rational()?.is_negative() => number::negate(x),
-        (Builtin::Abs, _) => Ok(x.clone()),
-        (Builtin::Floor, _) => number::floor(x),
-        (Builtin::Ceil, _) => number::ceiling(x),
-        (Builtin::Isqrt, Value::Int(n @ 0..)) => Ok(Value::Int(n.isqrt())),
-        (Builtin::Isqrt, _) => Ok(x.as_natural()?.sqrt().into()),
-        (Builtin::IsSquare, Value::Int(n @ 0..)) => Ok((n.isqrt().pow(2) == *n).into()),
-        (Builtin::IsSquare, _) => Ok(x.as_integer()?.to_biguint().is_some_and(|n| n.sqrt().pow(2) == n).into()),
-        (Builtin::IsPrime, Value::Int(n @ 0..)) => Ok(nt_funcs::is_prime64(*n as u64).into()),
-        (Builtin::IsPrime, _) => {
-            x.as_integer()?.to_biguint().map_or(Ok(false), |n| is_large_prime(&n)).map(Value::Bool)
-        }
-        (Builtin::Popcount, Value::Int(n @ 0..)) => Ok(n.count_ones().into()),
-        (Builtin::Popcount, _) => Ok(x.as_natural()?.count_ones().into()),
-        (Builtin::Divisors, _) => divisors(budget, x),
-        (Builtin::Binomial, _) => binomial(budget, x.as_natural()?, &*arguments[1].as_integer()?),
-        (Builtin::Digits, _) => digits(budget, x.as_natural()?, arguments.option("base").unwrap_or(&Value::Int(10))),
-        (_, Value::Bool(truth)) => Ok(Value::Int((*truth).into())),
-        (_, Value::Text(text)) => {
+pub fn abs(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    if arguments[0].as_rational()?.is_negative() { number::negate(&arguments[0]) } else { Ok(arguments[0].clone()) }
+}
+
+pub fn floor(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    number::floor(&arguments[0])
+}
+
+pub fn ceil(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    number::ceiling(&arguments[0])
+}
+
+pub fn isqrt(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(if let Value::Int(n @ 0..) = arguments[0] { n.isqrt().into() } else { arguments[0].as_natural()?.sqrt().into() })
+}
+
+pub fn is_square(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(Value::Bool(match &arguments[0] {
+        Value::Int(n @ 0..) => n.isqrt().pow(2) == *n,
+        x => x.as_integer()?.to_biguint().is_some_and(|n| n.sqrt().pow(2) == n),
+    }))
+}
+
+pub fn is_prime(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(Value::Bool(match &arguments[0] {
+        Value::Int(n @ 0..) => nt_funcs::is_prime64(*n as u64),
+        x => x.as_integer()?.to_biguint().map_or(Ok(false), |n| is_large_prime(&n))?,
+    }))
+}
+
+pub fn popcount(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(match &arguments[0] {
+        Value::Int(n @ 0..) => n.count_ones().into(),
+        x => x.as_natural()?.count_ones().into(),
+    })
+}
+
+pub fn int(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    match &arguments[0] {
+        Value::Bool(truth) => Ok(Value::Int((*truth).into())),
+        x @ Value::Text(text) => {
             number::check_bits(text.len() as u64 * 4)?;
             let parsed = text.iter().collect::<String>().trim().parse::<BigInt>();
             parsed.map(Value::from).map_err(|_| Error::new(format!("{} does not spell an integer", x.brief())))
         }
-        _ => x.as_integer().map(|_| x.clone()).map_err(|error| error.hint("round with `floor(x)` or `ceil(x)`")),
+        x => x.as_integer().map(|_| x.clone()).map_err(|error| error.hint("round with `floor(x)` or `ceil(x)`")),
     }
 }
 
@@ -52,7 +69,8 @@ fn is_large_prime(n: &BigUint) -> Result<bool> {
     Ok(nt_funcs::is_prime(n, Some(PrimalityTestConfig::bpsw())).probably())
 }
 
-fn divisors(budget: &Budget, x: &Value) -> Result<Value> {
+pub fn divisors(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, x) = (host.budget(), &arguments[0]);
     let mut n = x.as_natural()?;
     if n.is_zero() {
         return Err(Error::new("every number divides 0").hint("guard the case with `if n > 0`"));
@@ -83,7 +101,8 @@ fn divisors(budget: &Budget, x: &Value) -> Result<Value> {
     Ok(Value::list(all))
 }
 
-fn binomial(budget: &Budget, n: BigUint, k: &BigInt) -> Result<Value> {
+pub fn binomial(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, n, k) = (host.budget(), arguments[0].as_natural()?, arguments[1].as_integer()?);
     let Some(k) = k.to_biguint().filter(|k| *k <= n) else { return Ok(Value::Int(0)) };
     // The result has at least as many bits as there are factors.
     let factors = (&n - &k).min(k).to_u64().unwrap_or(u64::MAX);
@@ -97,8 +116,9 @@ fn binomial(budget: &Budget, n: BigUint, k: &BigInt) -> Result<Value> {
     Ok(result.into())
 }
 
-fn digits(budget: &Budget, mut n: BigUint, base: &Value) -> Result<Value> {
-    let radix = base.as_natural()?;
+pub fn digits(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, mut n) = (host.budget(), arguments[0].as_natural()?);
+    let radix = arguments.option("base").unwrap_or(&Value::Int(10)).as_natural()?;
     if radix < 2u8.into() {
         return Err(Error::new(format!("the base must be at least 2, not {radix}")));
     }

@@ -51,7 +51,7 @@ impl Shape {
             if ruleset.is_hackenbush() {
                 return Ok(Shape::Hackenbush);
             }
-            let [left, right] = Player::BOTH.map(|player| interp::rewrites(host, ruleset, player));
+            let [left, right] = Player::BOTH.map(|player| interp::boards::rewrites(host, ruleset, player));
             if let (Some(left), Some(right)) = (left?, right?) {
                 return Ok(Shape::Rewrites([left, right]));
             }

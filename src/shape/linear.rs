@@ -151,7 +151,7 @@ pub fn facts(steps: &[Step]) -> Option<Vec<(Linear, Fact)>> {
                 at_least_zero(Linear::difference(last, &Term::Var(*var))?, &mut facts)?;
             }
             Step::Among(var, items) => facts.push((Linear::var(*var), Fact::Among(items.clone()))),
-            Step::If(condition) => state(condition, &mut facts)?,
+            Step::If(condition) => condition.conjuncts().into_iter().try_for_each(|part| state(part, &mut facts))?,
             Step::Let(..) => return None,
         }
     }
@@ -160,9 +160,6 @@ pub fn facts(steps: &[Step]) -> Option<Vec<(Linear, Fact)>> {
 
 fn state(condition: &Term, facts: &mut Vec<(Linear, Fact)>) -> Option<()> {
     match condition {
-        Term::If(parts) if parts[2] == false.into() => {
-            state(&parts[0], facts).and_then(|()| state(&parts[1], facts))?
-        }
         Term::Apply(Op::AtMost, pair) => at_least_zero(Linear::difference(&pair[1], &pair[0])?, facts)?,
         Term::In(item, items) => facts.push((Linear::of(item)?, Fact::Among(items.clone()))),
         Term::Apply(Op::Equal, pair) => match &**pair {

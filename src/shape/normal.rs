@@ -44,7 +44,7 @@ impl Rules {
 /// What replaces a range and the filter after it, if a part of the filter is a bound.
 fn tightened(steps: &[Step], vars: &[Interval]) -> Option<Vec<Step>> {
     let [Step::Range { var, first, last }, Step::If(filter), ..] = steps else { return None };
-    let mut parts = conjuncts(filter);
+    let mut parts = filter.conjuncts();
     // A part may move ahead only of those that cannot fail.
     let mut movable = parts.iter().take_while(|part| *last != ENDLESS && !part.can_fail(vars)).enumerate();
     let (place, (is_upper, bound)) = movable.find_map(|(place, part)| Some((place, bound_on(*var, part)?)))?;
@@ -55,13 +55,6 @@ fn tightened(steps: &[Step], vars: &[Interval]) -> Option<Vec<Step>> {
         false => Step::Range { var, first: first.apply(Op::Max, bound), last },
     };
     Some([range].into_iter().chain(parts.into_iter().cloned().reduce(Term::and).map(Step::If)).collect())
-}
-
-fn conjuncts(condition: &Term) -> Vec<&Term> {
-    match condition {
-        Term::If(parts) if parts[2] == false.into() => [conjuncts(&parts[0]), conjuncts(&parts[1])].concat(),
-        _ => vec![condition],
-    }
 }
 
 /// The bound that a linear inequality puts on a variable, and whether it is an upper one.

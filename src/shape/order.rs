@@ -47,14 +47,13 @@ impl Rules {
 
 fn narrow_by(step: &Step, vars: &mut [Interval]) {
     if let Step::If(guard) = step {
-        narrow(guard, vars);
+        guard.conjuncts().into_iter().for_each(|part| narrow(part, vars));
     }
 }
 
 /// Raises the lower bounds that a guard such as `x > 0` or `x == 1` gives.
 fn narrow(guard: &Term, vars: &mut [Interval]) {
     match guard {
-        Term::If(parts) if parts[2] == false.into() => parts[..2].iter().for_each(|part| narrow(part, vars)),
         Term::Apply(Op::Equal, pair) if let [var @ Term::Var(_), least @ Term::Const(_)] = &**pair => {
             narrow(&least.clone().at_most(var.clone()), vars)
         }

@@ -156,6 +156,14 @@ impl Term {
         if other == false.into() { self } else { self.choose(true.into(), other) }
     }
 
+    /// The parts of an `and`, in order.
+    pub fn conjuncts(&self) -> Vec<&Term> {
+        match self {
+            Term::If(parts) if parts[2] == false.into() => [parts[0].conjuncts(), parts[1].conjuncts()].concat(),
+            _ => vec![self],
+        }
+    }
+
     pub fn children(&self) -> Vec<&Term> {
         match self {
             Term::Const(_) | Term::Var(_) | Term::Fail => vec![],

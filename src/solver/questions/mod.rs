@@ -1,4 +1,4 @@
-//! The built-in questions. Each entry of the registry names the function here that answers it.
+//! The built-in questions. Each entry of the registry names the function that answers it, here or in the evaluator.
 
 mod explain;
 mod games;
@@ -16,7 +16,7 @@ pub use winning::{Winning, best_option};
 use super::state::Solver;
 use crate::base::Result;
 use crate::builtin::{Builtin, registry};
-use crate::interp::Arguments;
+use crate::interp::{Arguments, boards, collections, hackenbush, numbers, showing};
 use crate::theory::Forms;
 use crate::theory::Player::{Left, Right};
 use crate::value::Value;
@@ -26,7 +26,7 @@ macro_rules! dispatch {
         pub fn ask(solver: &mut Solver, question: Builtin, arguments: &Arguments) -> Result<Value> {
             match question {
                 $($($(Builtin::$variant => $($function)::+(solver, arguments $(, $more)?),)?)*)*
-                _ => unreachable!("the evaluator answers `{}` itself", question.name()),
+                _ => unreachable!("`{}` is a fold or a constant", question.name()),
             }
         }
     };

@@ -1,10 +1,10 @@
-//! `plot(x, view: v, title: t)`.
+//! The built-ins that show something: `plot`, `save` and `play`.
 
 use super::{Arguments, Host, to_vec};
 use crate::base::{Error, Result};
 use crate::value::{Detail, Plot, Record, Value};
 
-pub fn call(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+pub fn plot(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let mut plot = match &arguments[0] {
         lazy @ (Value::Range(_) | Value::Positions(_)) => Plot::of(&Value::list(to_vec(host, lazy)?))?,
         shown => Plot::of(shown)?,
@@ -36,4 +36,19 @@ fn direction(view: &Value, names: &[String]) -> Result<[f64; 3]> {
         view.is_not("an axis or a direction to look along")
             .hint(format!("give \"{a}\", \"{b}\", \"{c}\" or a direction such as (1, 1, 1)"))
     })
+}
+
+pub fn save(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (path, value) = (&arguments[0], &arguments[1]);
+    let name = path.as_text().map_err(|error| error.hint(r#"the file's name comes first: `save("a.svg", x)`"#))?;
+    let value = match value {
+        Value::Positions(_) | Value::Range(_) => Value::list(to_vec(host, value)?),
+        _ => value.clone(),
+    };
+    let detail = Detail::Save(name.iter().collect::<String>().into(), value);
+    Ok(Record::value("save", vec![("path", path.clone())], detail))
+}
+
+pub fn play(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok(Record::value("play", vec![], Detail::Play(arguments[0].as_two_player()?)))
 }
