@@ -89,6 +89,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Subsets "subsets(xs, k)" 2..=2 => collections::choices(false), "Every choice of k items, each a list in the order of xs." "subsets(1..3, 2) == [[1, 2], [1, 3], [2, 3]]";
         Tuples "tuples(xs, k)" 2..=2 => collections::choices(true), "Every list of k items, with repetition." "tuples(0..1, 2) == [[0, 0], [0, 1], [1, 0], [1, 1]]";
         Partitions "partitions(n)" 1..=1 => collections::partitions, "Every descending list of positive integers that sums to n." "partitions(3) == [[3], [2, 1], [1, 1, 1]]";
+        Components "components(edges, vertices)" 1..=2 => graphs::components, "The connected parts of a graph, each a list of edges, in order of first appearance. With a set of vertices: the parts of the graph on just those, each a set, by their least vertices." "components([(0, 1), (1, 2), (2, 3)], {0, 2, 3}) == [{0}, {2, 3}]";
         OctalDigits "octal_digits(code)" 1..=1 => collections::octal_digits, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
     }
     Games {

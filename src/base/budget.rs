@@ -26,6 +26,8 @@ pub struct Progress {
 
 pub type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
+pub type AdviceHook = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// The clock and the memory of whatever runs the session.
 pub trait Meter: Send + Sync {
     /// The time since any fixed moment.
@@ -56,6 +58,8 @@ pub struct Limits {
     pub meter: Option<Arc<dyn Meter>>,
     pub interrupt: Arc<AtomicBool>,
     pub progress: Option<ProgressHook>,
+    /// Gets one note while the run goes on, on how to make it quicker.
+    pub advice: Option<AdviceHook>,
 }
 
 impl Default for Limits {
@@ -69,6 +73,7 @@ impl Default for Limits {
             meter: None,
             interrupt: Arc::default(),
             progress: None,
+            advice: None,
         }
     }
 }
@@ -103,6 +108,7 @@ pub struct Budget {
     positions: Cell<u64>,
     next_memory_check: Cell<Duration>,
     next_progress: Cell<Duration>,
+    has_advised: Arc<AtomicBool>,
 }
 
 impl Budget {
@@ -118,6 +124,7 @@ impl Budget {
             last_step: Cell::new(u64::MAX),
             positions: Cell::new(0),
             next_memory_check: Cell::new(started),
+            has_advised: Arc::default(),
             next_progress: Cell::new(started + PROGRESS_DELAY),
         };
         budget.room.set(budget.room_beside(memory));
@@ -176,6 +183,17 @@ impl Budget {
     #[inline]
     pub fn count(&self, positions: usize) {
         self.positions.set(self.positions.get() + positions as u64);
+    }
+
+    pub fn positions(&self) -> u64 {
+        self.positions.get()
+    }
+
+    /// Only the first advice of an input is given, from whichever thread.
+    pub fn advise(&self, text: impl FnOnce() -> String) {
+        if let Some(hook) = self.limits.advice.as_ref().filter(|_| !self.has_advised.swap(true, Ordering::Relaxed)) {
+            hook(&text());
+        }
     }
 
     /// Makes the work fail with [`Fault::Allowance`] after about `steps` more, until [`Budget::end_trial`].

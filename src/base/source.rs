@@ -68,6 +68,11 @@ impl Sources {
         SourceId(self.0.len() as u32 - 1)
     }
 
+    /// Takes the texts that a later copy has gained.
+    pub fn catch_up(&mut self, later: &Sources) {
+        self.0.extend_from_slice(&later.0[self.0.len()..]);
+    }
+
     pub fn get(&self, id: SourceId) -> &Arc<Source> {
         &self.0[id.0 as usize]
     }

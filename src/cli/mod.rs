@@ -17,6 +17,7 @@ mod watchdog;
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use arguments::{Arguments, Engine, Flags, Mode};
 use clap::Parser;
@@ -42,6 +43,8 @@ pub fn main() -> ExitCode {
     let (screen, interrupt) = (Screen::open(), Interrupt::install(&options.limits.interrupt));
     options.limits.progress = screen.progress_hook().filter(|_| !arguments.flags.json);
     let format = format(&arguments.flags, &options.limits);
+    let notes = screen.clone();
+    options.limits.advice = Some(Arc::new(move |text| notes.message(&format.note(text))));
     let watchdog = Watchdog::start(&screen, format, &options.limits);
     let mut output = Output::new(screen, format, interrupt, watchdog, arguments.flags.stats);
     let status = match &arguments.mode {

@@ -1,6 +1,6 @@
-//! The built-ins about grids, and the patterns of a ruleset.
+//! The built-ins about grids, and the symbols of a ruleset.
 
-use super::rule_frame::{rule_frame, rule_slots, set_mover};
+use super::rule_frame::{rule_slots, set_mover};
 use super::{Arguments, Frame, Host};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{Expr, Patterns, Target};
@@ -35,24 +35,6 @@ impl Frame<'_> {
         let (from, to) = (grid(&patterns.from)?, grid(&patterns.to)?);
         Rewrite::all(&from, &to, patterns.rotated).map_err(|error| error.at(patterns.from.span.to(patterns.to.span)))
     }
-}
-
-/// A player's rewrites, if the game is nothing else and they are the same on every board.
-pub fn rewrites(host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Result<Option<Vec<Rewrite>>> {
-    let rules = ruleset.rules();
-    if !rules.only_rewrites() || rules.coordinates.len() > 1 || rules.reads(rules.slot_of(0)) {
-        return Ok(None);
-    }
-    let mut frame = rule_frame(host, ruleset, &[], player);
-    let mut all = vec![];
-    for rule in rules.moves.iter().filter(|rule| rule.is_for(player)) {
-        let Target::Rewrite(patterns) = &rule.target else { continue };
-        frame.run(&rule.steps, &mut |frame| {
-            all.extend(frame.rewrites(patterns)?);
-            Ok(Flow::Continue)
-        })?;
-    }
-    Ok(Some(all))
 }
 
 /// Where a game has only `rewrite` rules, any symbol that they do not know is a slip.

@@ -66,7 +66,10 @@ impl<'a> Frame<'a> {
                 check_options(builtin, &options)?;
                 self.fold(builtin, steps, item)?.finish(&options).map(Some)
             }
-            ExprKind::Call(inner) if matches!(builtin, Builtin::Grundy | Builtin::Outcome) && call.named.is_empty() => {
+            ExprKind::Call(inner)
+                if matches!(builtin, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness)
+                    && call.named.is_empty() =>
+            {
                 let callee = self.callee(&inner.callee)?;
                 if let (Value::Ruleset(ruleset), true) = (&*callee, inner.named.is_empty())
                     && let Some(answer) = self.look_up(builtin, ruleset, &inner.unnamed)
@@ -134,11 +137,19 @@ fn memoised(host: &mut dyn Host, owner: &Linked, function: &Function, arguments:
     if let Some(known) = host.calls().memo.get(owner.id, &key) {
         return Ok(known.clone());
     }
+    if let Some(result) = host.call_natively(owner, &arguments)? {
+        return Ok(result);
+    }
     let value = invoke(host, owner, function, &[], arguments)?;
     let mut memo = std::mem::take(&mut host.calls().memo);
     let kept = memo.insert(owner, key, value.clone(), host.budget());
     host.calls().memo = memo;
     kept.map(|()| value)
+}
+
+/// Evaluates the body of a `def`, whatever is remembered of this call.
+pub fn invoke_anew(host: &mut dyn Host, owner: &Linked, arguments: Arguments) -> Result<Value> {
+    invoke(host, owner, owner.function().expect("it is a function"), &[], arguments)
 }
 
 fn invoke(

@@ -11,6 +11,7 @@ mod empty_sums;
 mod eval;
 mod fold;
 mod forms;
+pub mod graphs;
 pub mod hackenbush;
 mod index;
 mod iterate;
@@ -27,7 +28,7 @@ mod sweep;
 
 use std::cmp::Ordering;
 
-pub use call::apply;
+pub use call::{apply, invoke_anew};
 pub use compare::member;
 pub use constraints::Constraints;
 pub use coordinates::{exists, position};
@@ -37,6 +38,8 @@ use memo::Memo;
 pub use memo::Remembered;
 pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
+pub use recursion::MAX_CALL_DEPTH;
+pub use rule_frame::rule_frame;
 use smallvec::SmallVec;
 
 use crate::base::{Budget, Flow, Map, Name, Result, Span};
@@ -52,7 +55,7 @@ pub trait Host: std::any::Any {
     fn calls(&mut self) -> &mut Calls;
     /// Answers a built-in whose entry in the registry names a function.
     fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
-    /// `grundy` or `outcome` of a position, if a table already has it. Such a position is known to exist.
+    /// `grundy`, `outcome` or `remoteness` of a position, if a table already has it. Such a position is known to exist.
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value>;
     /// What `p_positions` would list, if a table can give them one at a time.
     fn stream(&mut self, arguments: &Arguments) -> Result<Option<Stream>>;
@@ -75,6 +78,8 @@ pub trait Host: std::any::Any {
         goal: Goal,
         take: CaseTaker,
     ) -> Result<Option<Value>>;
+    /// The result of a recursive function from native code, or none if the interpreter must make the call.
+    fn call_natively(&mut self, function: &Linked, arguments: &[Value]) -> Result<Option<Value>>;
     fn has_idle_threads(&self) -> bool;
     /// Does a job for each frame's worth of slots. `take` gets the results in order, and none for a job that failed.
     fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow>;
@@ -124,7 +129,7 @@ impl std::ops::Deref for Arguments {
 #[derive(Default)]
 pub struct Calls {
     pub memo: Memo,
-    depth: usize,
+    pub depth: usize,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
 }

@@ -3,7 +3,7 @@
 use super::Frame;
 use crate::base::{Error, Result, stack, words};
 
-const MAX_CALL_DEPTH: usize = 250_000;
+pub const MAX_CALL_DEPTH: usize = 250_000;
 
 /// Runs one level of a recursion that the user's program drives.
 pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {

@@ -16,12 +16,7 @@ pub(super) fn rule_slots(ruleset: &Ruleset) -> Vec<Value> {
     slots
 }
 
-pub(super) fn rule_frame<'a>(
-    host: &'a mut dyn Host,
-    ruleset: &'a Ruleset,
-    coords: &[Value],
-    player: Player,
-) -> Frame<'a> {
+pub fn rule_frame<'a>(host: &'a mut dyn Host, ruleset: &'a Ruleset, coords: &[Value], player: Player) -> Frame<'a> {
     let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
     frame.slots[ruleset.rules().parameters..][..coords.len()].clone_from_slice(coords);
     set_mover(&mut frame, ruleset.rules(), player);

@@ -146,6 +146,17 @@ impl Game {
         matches!(&self.coordinates[..], [only] if only.kind == Kind::Natural)
     }
 
+    pub fn has_only_naturals(&self) -> bool {
+        self.coordinates.iter().all(|coordinate| coordinate.kind == Kind::Natural)
+    }
+
+    /// Whether it is an impartial game on lists, and perhaps natural numbers.
+    pub fn is_on_lists(&self) -> bool {
+        let are_natural =
+            self.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::List));
+        are_natural && !self.has_only_naturals() && !self.is_partizan && !self.is_puzzle
+    }
+
     pub fn has_board(&self) -> bool {
         self.coordinates.iter().any(|coordinate| coordinate.kind == Kind::Grid)
     }

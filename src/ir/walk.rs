@@ -62,6 +62,11 @@ impl Expr {
         }
     }
 
+    /// Whether this expression or one below it meets `test`.
+    pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
     /// The slots that it reads and does not itself bind, in order.
     pub fn reads(&self) -> Vec<Slot> {
         let (mut read, mut bound) = (vec![], vec![]);

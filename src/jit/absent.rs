@@ -1,23 +1,26 @@
 //! The back end without the feature `jit`. It compiles nothing, so the interpreter does all the work.
 
-use super::interface::{Compiled, Exit, Format, Listed, Marking, Room, Runtime};
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::interface::{Compiled, Exit, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells};
 use crate::base::Result;
-use crate::interp::Host;
-use crate::ir::Player;
+use crate::interp::{Goal, Host};
+use crate::ir::{self, Player};
 use crate::shape::packing::Packing;
 use crate::shape::{Interval, Move, Rules, Step, Term};
-use crate::value::Ruleset;
+use crate::value::{Linked, Ruleset, Value};
 
 macro_rules! never_compiled {
-    ($($program:ident($($input:ty),*).run($($argument:ty),*) -> $result:ty;)*) => {$(
+    ($compiled:ty = $nothing:expr, $this:ty; $($program:ident($($input:ty),*).run($($argument:ty),*) -> $result:ty;)*) => {$(
         pub enum $program {}
 
         impl $program {
-            pub fn compile($(_: $input),*) -> Option<$program> {
-                None
+            pub fn compile($(_: $input),*) -> $compiled {
+                $nothing
             }
 
-            pub fn run(&self, $(_: $argument,)* _: &mut dyn Runtime) -> Result<$result> {
+            pub fn run(self: $this, $(_: $argument,)* _: &mut dyn Runtime) -> Result<$result> {
                 match *self {}
             }
         }
@@ -25,20 +28,16 @@ macro_rules! never_compiled {
 }
 
 never_compiled! {
-    Generator(&Rules).run(&[i64]) -> Exit;
+    Option<Self> = None, &Self;
     Kernel(&Rules, &[&Move], Format).run(&[i64], Marking) -> (Exit, i64);
     Scalar(&Term, Vec<Interval>, usize).run(&[i64]) -> Option<i64>;
     Selection(&[(Vec<Step>, Vec<Term>)], usize).run() -> Exit;
 }
 
-pub enum PackedMoves {}
-
-impl PackedMoves {
-    pub fn compile(_: &mut dyn Host, _: &Ruleset, _: Player, _: &Packing, _: Room) -> Result<Compiled<PackedMoves>> {
-        Ok(Err(None))
-    }
-
-    pub fn run(&mut self, _: &[u64], _: &mut [u64], _: &mut dyn Runtime) -> Result<Listed> {
-        match *self {}
-    }
+never_compiled! {
+    Result<Compiled<Self>> = Ok(Err(None)), &mut Self;
+    PackedMoves(&mut dyn Host, &Ruleset, Player, (&Packing, Room)).run(&[u64], &mut [u64]) -> Ran<Listed>;
+    PackedScan(&mut dyn Host, &Ruleset, Scanned, (&Packing, Room)).run(Range<usize>, ScannedCells) -> Ran<usize>;
+    PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64]) -> Ran<i64>;
+    PackedQuery(&mut dyn Host, (&Linked, &[Value]), &[ir::Step], Goal, Room).run(&RefCell<Vec<Value>>) -> Ran<Value>;
 }

@@ -3,6 +3,12 @@
 use crate::base::{Budget, Flow, Result, Span};
 use crate::ir::Ending;
 use crate::shape::Callee;
+use crate::shape::packing::MAX_KEY_WORDS;
+use crate::theory::Convention;
+use crate::value::{Linked, Value};
+
+/// The code of the value 0 in a table. The others follow.
+pub const FIRST_VALUE: u32 = 2;
 
 /// How a run of the code ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +53,8 @@ pub struct View<'a> {
     pub filled: usize,
     pub sides: &'a [usize],
     pub strides: &'a [usize],
+    /// Whether its values are outcomes by their numbers. Otherwise each but 0 stands for N.
+    pub has_outcomes: bool,
 }
 
 /// What the code needs from outside.
@@ -120,7 +128,7 @@ pub struct Marking<'a> {
 /// The code, or else the place of what kept it from being compiled, if the rules are at fault.
 pub type Compiled<T> = std::result::Result<T, Option<Span>>;
 
-/// How much the code for packed moves makes room for. It is compiled again when one of these proves too small.
+/// How much typed code makes room for. It is compiled again when one of these proves too small.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Room {
     /// The items of a list that a rule builds.
@@ -137,6 +145,19 @@ impl Default for Room {
     }
 }
 
+impl Room {
+    pub const MOST: Room = Room { items: 1 << 16, depth: 64, set_words: MAX_KEY_WORDS };
+}
+
+/// How a run of typed code ended.
+pub enum Ran<T> {
+    Done(T),
+    /// It must be compiled again.
+    Needs(Room),
+    /// The interpreter must do this.
+    GaveUp,
+}
+
 /// What the code for packed moves has made of one position.
 #[derive(Clone, Copy)]
 pub enum Listed {
@@ -146,7 +167,27 @@ pub enum Listed {
     Goal,
     /// The words that it was given are too few.
     Full,
-    Needs(Room),
-    /// The interpreter must do this position.
-    GaveUp,
+}
+
+/// What a scan puts in each cell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scanned {
+    Outcomes(Convention),
+    /// Under normal play.
+    Remoteness,
+}
+
+/// Bytes for outcomes, and words for remoteness.
+pub enum ScannedCells<'a> {
+    Bytes(&'a mut [u8]),
+    Words(&'a mut [u32]),
+}
+
+/// A function that calls itself.
+#[derive(Clone)]
+pub struct Recursion {
+    pub function: Linked,
+    /// By parameter: the value that every call passes on. The other arguments make up the key.
+    pub constants: Vec<Option<Value>>,
+    pub is_bool: bool,
 }

@@ -10,7 +10,10 @@ mod cranelift;
 mod interface;
 
 #[cfg(not(feature = "jit"))]
-pub use absent::{Generator, Kernel, PackedMoves, Scalar, Selection};
+pub use absent::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, Scalar, Selection};
 #[cfg(feature = "jit")]
-pub use cranelift::{Generator, Kernel, PackedMoves, Scalar, Selection};
-pub use interface::{Codes, Exit, Format, Listed, Marking, Room, Runtime, Storage, Unaided, View};
+pub use cranelift::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, Scalar, Selection};
+pub use interface::{
+    Codes, Exit, FIRST_VALUE, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Storage,
+    Unaided, View,
+};

@@ -55,6 +55,7 @@ impl Session {
         console: &mut dyn Console,
     ) -> Result<()> {
         self.solver.budget.spend(64)?;
+        self.solver.sources.catch_up(&self.sources);
         if let StatementKind::Import(name) = &statement.kind {
             let path = files::resolve(self.files()?, folder, name);
             self.import(scope, &path)?;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::nests::{Nest, join};
-use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, under};
+use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, spread, under};
 use super::specialise::{Scope, Specialiser};
-use super::term::{Callee, FoldKind, Op, Step, Term};
+use super::term::{Callee, FoldKind, MAX_TABLE_ARITY, Op, Step, Term};
 use crate::builtin::Builtin;
 use crate::ir::{self, Collection, Expr, ExprKind, Function, Kind};
 use crate::theory::Convention;
@@ -38,6 +38,14 @@ impl Specialiser<'_> {
             Value::Definition(linked) if linked.recurses => Err(OUT_OF_REACH),
             Value::Definition(linked) => {
                 self.inline(linked, or_out_of_reach(linked.function())?, &[], arguments.clone())
+            }
+            Value::Ruleset(ruleset) if ruleset.rules().is_on_lists() && arguments.len() == ruleset.arity() => {
+                let entries = |(index, argument)| spread(ruleset.rules(), index, argument);
+                let entries = arguments.iter().enumerate().map(entries).collect::<Reach<Vec<_>>>()?;
+                let (flattened, cell) = (ruleset.flattened(entries.iter().map(Vec::len).collect()), entries.concat());
+                return or_out_of_reach(
+                    (1..=MAX_TABLE_ARITY).contains(&cell.len()).then(|| Partial::Positions(vec![(flattened, cell)])),
+                );
             }
             Value::Ruleset(ruleset) => {
                 let (coords, game) = (integers()?, ruleset.rules());
@@ -103,6 +111,9 @@ impl Specialiser<'_> {
             }
             (Builtin::Outcome, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
                 Partial::Outcome(Term::call(Callee::Outcome(ruleset.clone()), coords.clone()))
+            }
+            (Builtin::Remoteness, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
+                Partial::Int(Term::call(Callee::Remoteness(ruleset.clone()), coords.clone()))
             }
             (Builtin::Grundy | Builtin::Outcome, [Partial::Positions(parts)]) => {
                 let values =

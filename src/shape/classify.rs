@@ -1,20 +1,22 @@
 //! Sorts rulesets into the kinds that have a faster engine than a search.
 
+use super::additions::lengths;
 use super::heaps::{HeapRules, heap_rules};
 use super::order::fill_order;
+use super::patterns::patterns;
 use super::rays::ray;
 use super::rules::{Move, Rules};
-use super::term::Term;
+use super::term::{MAX_TABLE_ARITY, Term};
 use crate::base::Result;
-use crate::interp::{self, Host};
-use crate::ir::{Kind, Player};
-use crate::value::{Rewrite, Ruleset};
+use crate::interp::Host;
+use crate::ir::{Coordinate, Kind, Player};
+use crate::value::{Rewrite, Ruleset, Value};
 
 /// Constant loops with up to this many turns are unrolled.
-pub const UNROLL: usize = 8;
+const UNROLL: usize = 8;
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;
-const MAX_TABLE_ARITY: usize = 8;
+const FEW_ENTRIES: usize = 3;
 
 /// The first that fits. The first three are only for normal play.
 pub enum Shape {
@@ -22,13 +24,17 @@ pub enum Shape {
     /// Left's patterns and Right's, of a game with no other rules.
     Rewrites([Vec<Rewrite>; 2]),
     Heaps(HeapRules),
-    Naturals(Naturals),
+    Naturals(Box<Naturals>),
     Other,
 }
 
 /// An impartial game on a few natural numbers.
 pub struct Naturals {
+    /// With its convention, and flattened if it has lists.
+    pub ruleset: Ruleset,
     pub rules: Rules,
+    /// [`Rules::increments`] along the rows.
+    pub increments: Option<Rules>,
     /// The coordinates, most significant first.
     pub order: Vec<usize>,
     /// Whether every move falls in that order.
@@ -47,11 +53,14 @@ pub struct Naturals {
 
 impl Shape {
     pub fn of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
+        if !ruleset.lengths().is_empty() {
+            return Shape::of_lists(host, ruleset);
+        }
         if !ruleset.is_misere() {
             if ruleset.is_hackenbush() {
                 return Ok(Shape::Hackenbush);
             }
-            let [left, right] = Player::BOTH.map(|player| interp::boards::rewrites(host, ruleset, player));
+            let [left, right] = Player::BOTH.map(|player| patterns(host, ruleset, player));
             if let (Some(left), Some(right)) = (left?, right?) {
                 return Ok(Shape::Rewrites([left, right]));
             }
@@ -59,20 +68,32 @@ impl Shape {
         if let Some(rules) = HeapRules::of(host, ruleset)? {
             return Ok(Shape::Heaps(rules));
         }
-        let are_natural = ruleset.rules().coordinates.iter().all(|coordinate| coordinate.kind == Kind::Natural);
-        let rules =
-            if are_natural && ruleset.arity() <= MAX_TABLE_ARITY { Rules::of(host, ruleset, UNROLL)? } else { None };
-        let Some(mut rules) = rules else { return Ok(Shape::Other) };
-        rules.turn_filters_into_bounds();
-        if ruleset.rules().required_bound().is_some() {
-            rules.turn_requirement_into_clamp();
-        }
-        Ok(Shape::Naturals(Naturals::of(rules)))
+        let suits = ruleset.rules().has_only_naturals() && ruleset.arity() <= MAX_TABLE_ARITY;
+        let rules = if suits { Rules::of(host, ruleset, UNROLL)? } else { None };
+        Ok(rules.map_or(Shape::Other, |rules| Shape::Naturals(Naturals::of(ruleset, rules).into())))
+    }
+
+    /// The flattened ruleset, if the position has short lists. That may have a shape where the ruleset has none.
+    pub fn flattened(ruleset: &Ruleset, coords: &[Value]) -> Option<Ruleset> {
+        let is_list =
+            |(coordinate, value): (&Coordinate, _)| coordinate.kind != Kind::List || matches!(value, &Value::List(_));
+        let has_lists = ruleset.rules().is_on_lists() && ruleset.rules().coordinates.iter().zip(coords).all(is_list);
+        let lengths = has_lists.then(|| lengths(coords))?;
+        (1..=MAX_TABLE_ARITY).contains(&lengths.iter().sum()).then(|| ruleset.flattened(lengths))
+    }
+
+    /// Lists that keep their lengths are as many coordinates. With more than a few, only rays repay a table.
+    fn of_lists(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
+        let rules = Rules::with_lengths(host, &ruleset.flattened(vec![]), ruleset.lengths(), UNROLL)?;
+        let naturals = rules.filter(|rules| rules.out_of_reach().is_none()).map(|rules| Naturals::of(ruleset, rules));
+        Ok(naturals
+            .filter(|its| its.order.len() <= FEW_ENTRIES || its.has_only_rays())
+            .map_or(Shape::Other, |its| Shape::Naturals(its.into())))
     }
 
     /// Whether the rules show that play ends.
     pub fn ends(&self) -> bool {
-        matches!(self, Shape::Hackenbush | Shape::Heaps(_) | Shape::Naturals(Naturals { ends: true, .. }))
+        matches!(self, Shape::Hackenbush | Shape::Heaps(_)) || matches!(self, Shape::Naturals(its) if its.ends)
     }
 }
 
@@ -86,7 +107,11 @@ impl HeapRules {
 }
 
 impl Naturals {
-    fn of(rules: Rules) -> Naturals {
+    fn of(ruleset: &Ruleset, mut rules: Rules) -> Naturals {
+        rules.turn_filters_into_bounds();
+        if ruleset.rules().required_bound().is_some() {
+            rules.turn_requirement_into_clamp();
+        }
         let (order, ends) = fill_order(&rules);
         let falls = |direction: &Vec<i64>| order.iter().map(|&axis| direction[axis]).find(|&step| step != 0) > Some(0);
         let (mut rays, mut other_rules) = (vec![], vec![]);
@@ -105,7 +130,19 @@ impl Naturals {
         let is_plain =
             is_undivided && all_moves(&|one| !one.is_built && rules.always_falls(one) && !rules.can_fail_in_play(one));
         let runs = rules.runs().filter(|_| other_rules.contains(&true));
-        Naturals { rules, order, ends, rays, other_rules, is_undivided, is_plain, runs }
+        let increments = rules.increments(order[order.len() - 1], &other_rules);
+        Naturals {
+            ruleset: ruleset.clone(),
+            increments,
+            rules,
+            order,
+            ends,
+            rays,
+            other_rules,
+            is_undivided,
+            is_plain,
+            runs,
+        }
     }
 
     pub fn has_only_rays(&self) -> bool {

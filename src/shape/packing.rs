@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::value::{Coords, Grid, Value};
 
 /// The two highest bits of a key's first word are not part of the position.
@@ -32,6 +34,10 @@ impl Field {
         self.low.saturating_add_unsigned(self.mask())
     }
 
+    fn read(self, key: &[u64], at: Place) -> i64 {
+        self.low + (key[at.word] >> at.shift & self.mask()) as i64
+    }
+
     fn code(self, n: i64) -> Option<u64> {
         (self.low..=self.high()).contains(&n).then(|| n.abs_diff(self.low))
     }
@@ -54,6 +60,14 @@ pub enum Content {
     },
     /// Of natural numbers: a sequence of bits, one for each.
     Set,
+    /// A set of pairs of them, row by row.
+    Pairs,
+}
+
+impl Content {
+    fn is_set(self) -> bool {
+        matches!(self, Content::Set | Content::Pairs)
+    }
 }
 
 /// Where a bit stands in a key.
@@ -77,6 +91,11 @@ pub struct Column {
 }
 
 impl Column {
+    /// The empty set is one of either kind.
+    fn takes(&self, content: Content, count: usize) -> bool {
+        content == self.content || (count == 0 && content.is_set() && self.content.is_set())
+    }
+
     pub fn items_a_word(&self) -> usize {
         (u64::BITS / self.item.bits) as usize
     }
@@ -96,6 +115,8 @@ impl Column {
 pub struct Packing {
     pub alphabet: Vec<char>,
     pub columns: Vec<Column>,
+    /// The length of a row of pairs: that of the board, if there is one. It is 0 until a pair has been seen.
+    pub pair_columns: usize,
     pub words: usize,
     /// How many bits of the first word are used.
     pub bits: u32,
@@ -118,12 +139,18 @@ impl Packing {
                 (Content::Grid { columns: grid.columns }, codes(&mut grid.cells())?)
             }
             Value::Set(members) => {
-                let mut bits = vec![];
+                let (mut bits, has_pairs) = (vec![], members.first().and_then(pair).is_some());
                 for member in members.iter() {
-                    bits.resize(usize::try_from(member.small()?).ok().filter(|&at| at < 64 * MAX_KEY_WORDS)?, 0);
+                    let bit = match pair(member) {
+                        Some((row, column)) if has_pairs && column < self.pair_columns => {
+                            row * self.pair_columns + column
+                        }
+                        _ => usize::try_from(member.small()?).ok().filter(|_| !has_pairs)?,
+                    };
+                    bits.resize(Some(bit).filter(|&bit| bit < 64 * MAX_KEY_WORDS)?, 0);
                     bits.push(1);
                 }
-                (Content::Set, bits)
+                (if has_pairs { Content::Pairs } else { Content::Set }, bits)
             }
             _ => return None,
         })
@@ -136,6 +163,13 @@ impl Packing {
             let is_bar = letter == '|' && coords.iter().all(|coord| !matches!(coord, Value::Text(_)));
             wider.alphabet.extend((wider.code_of(letter).is_none() && !is_bar).then_some(letter));
         }
+        let sets =
+            coords.iter().filter_map(|coord| if let Value::Set(members) = coord { Some(&members[..]) } else { None });
+        let board =
+            coords.iter().rev().find_map(|coord| if let Value::Grid(grid) = coord { Some(grid.columns) } else { None });
+        let widest =
+            sets.flatten().filter_map(pair).fold(self.pair_columns, |widest, (_, column)| widest.max(column + 1));
+        wider.pair_columns = board.unwrap_or(widest);
         for (index, coord) in coords.iter().enumerate() {
             let (content, items) = wider.items(coord)?;
             let (count, at) = (items.len(), Place::default());
@@ -144,7 +178,11 @@ impl Packing {
                 wider.columns.push(Column { content, item, length, longest: count, length_at: at, items_at: at });
             }
             let letters = wider.alphabet.len() as i64;
-            let column = Some(&mut wider.columns[index]).filter(|column| column.content == content)?;
+            let column = &mut wider.columns[index];
+            if column.longest == 0 && column.content.is_set() && content.is_set() {
+                column.content = content;
+            }
+            column.takes(content, count).then_some(())?;
             let last_letter =
                 matches!(content, Content::Text | Content::Grid { .. }).then_some(letters - 1).filter(|&last| last > 0);
             column.item = items.into_iter().chain(last_letter).try_fold(column.item, Field::holding)?;
@@ -153,7 +191,7 @@ impl Packing {
             } else if count > column.longest {
                 column.longest = count.max(column.longest + column.longest / 4);
             }
-            if content != Content::Set && (column.length.bits > 0 || count as i64 != column.length.low) {
+            if !content.is_set() && (column.length.bits > 0 || count as i64 != column.length.low) {
                 column.length = Field { low: 0, bits: 0 }.holding(column.longest as i64)?;
             }
         }
@@ -184,11 +222,14 @@ impl Packing {
 
     /// None if the position does not fit.
     pub fn pack(&self, coords: &[Value]) -> Option<[u64; MAX_KEY_WORDS]> {
+        if let Some(cell) = coords.iter().map(Value::small).collect::<Option<SmallVec<[i64; 8]>>>() {
+            return self.pack_cell(&cell);
+        }
         let mut key = [0; MAX_KEY_WORDS];
         for (index, coord) in coords.iter().enumerate() {
             let (column, (content, items)) = (self.columns.get(index)?, self.items(coord)?);
-            (content == column.content && items.len() <= column.longest).then_some(())?;
-            if content != Content::Set {
+            (column.takes(content, items.len()) && items.len() <= column.longest).then_some(())?;
+            if !content.is_set() {
                 key[column.length_at.word] |= column.length.code(items.len() as i64)? << column.length_at.shift;
             }
             for (Place { word, shift }, item) in (0..).map(|index| column.place(index)).zip(items) {
@@ -198,22 +239,60 @@ impl Packing {
         Some(key)
     }
 
+    /// The same for a position of numbers.
+    #[inline]
+    pub fn pack_cell(&self, cell: &[i64]) -> Option<[u64; MAX_KEY_WORDS]> {
+        let mut key = [0; MAX_KEY_WORDS];
+        for (column, &n) in self.columns.iter().zip(cell) {
+            key[column.items_at.word] |=
+                column.item.code(n).filter(|_| column.content == Content::Number)? << column.items_at.shift;
+        }
+        (cell.len() == self.columns.len()).then_some(key)
+    }
+
+    /// The numbers of a position that has only numbers and lists of them, and the length of each list.
+    pub fn entries(&self, key: &[u64], lists: &mut Vec<Option<usize>>, entries: &mut Vec<i64>) -> Option<()> {
+        for column in &self.columns {
+            matches!(column.content, Content::Number | Content::List).then_some(())?;
+            let count = column.length.read(key, column.length_at) as usize;
+            lists.push((column.content == Content::List).then_some(count));
+            entries.extend((0..count).map(|index| column.item.read(key, column.place(index))));
+        }
+        Some(())
+    }
+
     pub fn unpack(&self, key: &[u64]) -> Coords {
-        let read = |field: Field, at: Place| field.low + (key[at.word] >> at.shift & field.mask()) as i64;
         let value = |column: &Column| {
-            let (item, count) =
-                (|index| read(column.item, column.place(index)), read(column.length, column.length_at) as usize);
+            let (item, count) = (
+                |index| column.item.read(key, column.place(index)),
+                column.length.read(key, column.length_at) as usize,
+            );
             let letter = |index| self.alphabet[item(index) as usize];
             match column.content {
                 Content::Number => Value::Int(item(0)),
                 Content::List => (0..count).map(item).collect(),
                 Content::Text => Value::Text(Arc::new((0..count).map(letter).collect())),
                 Content::Grid { columns } => Grid::new(count / columns, columns, |r, c| letter(r * columns + c)).into(),
-                Content::Set => {
-                    Value::set((0..column.longest).filter(|&index| item(index) == 1).map(Value::from).collect())
+                Content::Set | Content::Pairs => {
+                    let member = |bit: usize| match column.content {
+                        Content::Pairs => {
+                            Value::tuple(vec![(bit / self.pair_columns).into(), (bit % self.pair_columns).into()])
+                        }
+                        _ => bit.into(),
+                    };
+                    Value::set((0..column.longest).filter(|&index| item(index) == 1).map(member).collect())
                 }
             }
         };
         self.columns.iter().map(value).collect()
+    }
+}
+
+fn pair(member: &Value) -> Option<(usize, usize)> {
+    match member {
+        Value::Tuple(pair) if let [Value::Int(row @ 0..512), Value::Int(column @ 0..512)] = pair[..] => {
+            Some((row as usize, column as usize))
+        }
+        _ => None,
     }
 }

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::term::{Callee, Op, Step, Term};
 use crate::base::{Error, Span};
-use crate::ir::{Collection, Operator};
+use crate::ir::{self, Collection, Kind, Operator};
 use crate::value::{self, Atom, Ruleset, Value};
 
 /// What is known of a value before the coordinates are.
@@ -210,4 +210,13 @@ pub fn arithmetic(operator: Operator, a: Partial, b: Partial) -> Reach<Partial> 
             }
         }
     })
+}
+
+/// The integers of one coordinate's value.
+pub fn spread(game: &ir::Game, coordinate: usize, value: &Partial) -> Reach<Vec<Term>> {
+    match game.coordinates[coordinate].kind {
+        Kind::List if value.is_list() => value.items()?.iter().map(Partial::int).collect(),
+        Kind::List => Err(OUT_OF_REACH),
+        _ => Ok(vec![value.int()?]),
+    }
 }

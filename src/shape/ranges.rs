@@ -61,9 +61,9 @@ impl<'a> Ranges<'a> {
             Term::Fold(_, scope) if self.inside(scope).low >= 0 => Interval::NATURAL,
             Term::Fold(..) => Interval::ALL,
             Term::Call(call) => match call.0 {
-                Callee::Function { is_bool: false, .. } => Interval::ALL,
+                Callee::Function { is_bool: false, .. } | Callee::Recursion => Interval::ALL,
                 Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
-                Callee::Grundy(_) | Callee::Outcome(_) => Interval::NATURAL,
+                Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_) => Interval::NATURAL,
             },
             Term::Fail => Interval::point(0),
         }
@@ -103,9 +103,11 @@ impl Term {
         !Ranges::new(vars).any(self, |ranges, term| match term {
             Term::Var(var) => !ranges.of_variable(*var).is_integral,
             Term::Apply(Op::POWER, pair) => ranges.of(&pair[1]).low < 0,
-            Term::Call(call) => {
-                matches!(&call.0, Callee::Function { function, .. } if !matches!(function, Value::Builtin(_)))
-            }
+            Term::Call(call) => match &call.0 {
+                Callee::Function { function, .. } => !matches!(function, Value::Builtin(_)),
+                // A draw has no remoteness.
+                callee => matches!(callee, Callee::Remoteness(_)),
+            },
             _ => false,
         })
     }

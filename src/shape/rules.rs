@@ -2,7 +2,7 @@
 
 use super::interval::Interval;
 use super::linear::Linear;
-use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
+use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, spread};
 use super::specialise::{Scope, Specialiser};
 use super::term::{Op, Step, Term, Var};
 use crate::base::{Result, Span};
@@ -14,6 +14,7 @@ use crate::value::{Ruleset, Value};
 /// One part of the rules, or the place of what keeps it from having an integer form.
 pub type Part<T> = std::result::Result<T, Span>;
 
+#[derive(Clone)]
 pub struct Rules {
     /// The number of integers in a position.
     pub arity: usize,
@@ -26,6 +27,7 @@ pub struct Rules {
 }
 
 /// A `require` with its condition, or a `clamp` with its bound.
+#[derive(Clone)]
 pub struct Constraint {
     /// The coordinate that a clamp bounds.
     pub clamps: Option<Var>,
@@ -260,14 +262,5 @@ impl Specialiser<'_> {
             };
         }
         Ok(entries)
-    }
-}
-
-/// The integers of one coordinate's value.
-fn spread(game: &ir::Game, coordinate: usize, value: &Partial) -> Reach<Vec<Term>> {
-    match game.coordinates[coordinate].kind {
-        Kind::List if value.is_list() => value.items()?.iter().map(Partial::int).collect(),
-        Kind::List => Err(OUT_OF_REACH),
-        _ => Ok(vec![value.int()?]),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::interval::Interval;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, arithmetic, choose, or_out_of_reach, under};
 use super::term::{Op, Step, Term, Var};
-use crate::base::{Fault, stack};
+use crate::base::{Fault, Result, stack};
 use crate::interp::{Frame, Host};
 use crate::ir::{self, Collection, Comparison, Expr, ExprKind, Operator, Pattern, Unary};
 use crate::value::{Linked, Value};
@@ -44,6 +44,20 @@ pub struct Specialiser<'a> {
     /// How many more expressions may be visited.
     pub fuel: usize,
     pub depth: usize,
+}
+
+/// One expression of other code, whose variables have these intervals. It may add variables of its own.
+pub fn specialised(
+    host: &mut dyn Host,
+    owner: &Linked,
+    slots: Vec<Partial>,
+    vars: &mut Vec<Interval>,
+    expr: &Expr,
+) -> Result<Option<Partial>> {
+    let mut specialiser = Specialiser { vars: std::mem::take(vars), ..Specialiser::new(host, 0) };
+    let partial = specialiser.eval(&mut Scope { owner: owner.clone(), slots }, expr);
+    *vars = specialiser.vars;
+    if let Err(Stop::Error(error)) = partial { Err(error) } else { Ok(partial.ok()) }
 }
 
 impl<'a> Specialiser<'a> {

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::ir::Operator;
 use crate::value::{Ruleset, Value, number};
 
+/// The most coordinates of a table.
+pub const MAX_TABLE_ARITY: usize = 8;
+
 /// A ruleset's coordinates are its first variables.
 pub type Var = usize;
 
@@ -32,11 +35,17 @@ pub enum Term {
 #[derive(Clone, PartialEq, Eq)]
 pub enum Callee {
     /// Its result is expected to be an integer, or else a boolean.
-    Function { function: Value, is_bool: bool },
+    Function {
+        function: Value,
+        is_bool: bool,
+    },
     /// Of the position whose coordinates are the arguments.
     Grundy(Ruleset),
     /// Likewise, numbered as the outcomes are declared: P is 0 and N is 1.
     Outcome(Ruleset),
+    Remoteness(Ruleset),
+    /// The function that is being compiled, at the key whose words are the arguments.
+    Recursion,
 }
 
 impl Callee {

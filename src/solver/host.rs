@@ -6,11 +6,11 @@ use num_bigint::BigInt;
 
 use super::answers::{form, order};
 use super::loops::run_query;
-use super::questions;
 use super::questions::stream_p_positions;
 use super::request::Want;
 use super::state::Solver;
 use super::sweeps::run_jobs;
+use super::{functions, questions};
 use crate::base::{Budget, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
@@ -33,9 +33,12 @@ impl Host for Solver {
 
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Option<Value> {
         let index = self.rulesets.find(ruleset)?;
-        let value = self.rulesets.entries[index]
-            .known(if question == Builtin::Grundy { Want::Grundy } else { Want::Outcome }, cell)?;
-        Some(if question == Builtin::Grundy { value.into() } else { Value::Outcome(Outcome::impartial(value == 0)) })
+        let known = |want| self.rulesets.entries[index].known(want, cell);
+        match question {
+            Builtin::Outcome => known(Want::Outcome).map(|number| Value::Outcome(Outcome::ALL[number as usize])),
+            Builtin::Grundy => known(Want::Grundy).map(Value::from),
+            _ => known(Want::Remoteness).map(Value::from),
+        }
     }
 
     fn stream(&mut self, arguments: &Arguments) -> Result<Option<Stream>> {
@@ -74,6 +77,10 @@ impl Host for Solver {
         take: CaseTaker,
     ) -> Result<Option<Value>> {
         run_query(self, owner, slots, steps, goal, take)
+    }
+
+    fn call_natively(&mut self, function: &Linked, arguments: &[Value]) -> Result<Option<Value>> {
+        functions::call(self, function, arguments)
     }
 
     fn has_idle_threads(&self) -> bool {

@@ -1,17 +1,22 @@
 //! Runs a query loop as native code.
 
+use std::cell::RefCell;
+
 use super::native::Server;
 use super::report::Report;
 use super::state::Solver;
-use crate::base::{Flow, Result};
+use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{Exit, Scalar, Selection};
+use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection};
 use crate::shape::{self, Query};
 use crate::value::{Linked, Value};
 
 /// A loop in a rule is compiled afresh at each position. In an eager run no work has paid for that, so it stops here.
 const MOST_EAGER_COMPILATIONS: usize = 200;
+
+/// Constant collections are copied into the code, which may take so many steps.
+const STEPS_TO_COMPILE: u64 = 30_000_000;
 
 /// None if the interpreter must go on. Else the goal's total, or `none` after its cases.
 pub fn run_query(
@@ -30,6 +35,7 @@ pub fn run_query(
     let most = usize::max(solver.budget.threshold(usize::MAX), MOST_EAGER_COMPILATIONS);
     let Some(times) = times.filter(|&times| !solver.is_plain && times < most) else { return Ok(None) };
     let query = Query::of(solver, owner, slots, steps, goal, span)?;
+    let (mut obstacle, mut is_worthwhile) = (None, true);
     let done = match &query {
         Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
             match Scalar::compile(term, vec![], *variables) {
@@ -49,9 +55,53 @@ pub fn run_query(
                 Selection::compile(nests, *variables).map(|code| code.run(&mut Server { solver, emit: &mut emit }));
             matches!(exit.transpose()?, Some(Exit::Done | Exit::Stopped)).then_some(Value::None)
         }
-        Err(_) => None,
+        Err(_) => run_typed(solver, (owner, slots), steps, goal, take, &mut obstacle)?.map(|(total, has_paid)| {
+            is_worthwhile = has_paid;
+            total
+        }),
     };
-    solver.compiled_loops.insert((owner.id, span), done.as_ref().map(|_| times + 1));
-    solver.reports.push(Report::Loop { span, is_native: done.is_some(), obstacle: query.err() });
+    solver.compiled_loops.insert((owner.id, span), (done.is_some() && is_worthwhile).then_some(times + 1));
+    solver.reports.push(Report::Loop { span, is_native: done.is_some(), obstacle });
     Ok(done)
+}
+
+/// A loop over other data than integers. Its total comes with whether running took longer than compiling.
+fn run_typed(
+    solver: &mut Solver,
+    frame: (&Linked, &[Value]),
+    steps: &[Step],
+    goal: Goal,
+    take: CaseTaker,
+    obstacle: &mut Option<Span>,
+) -> Result<Option<(Value, bool)>> {
+    let (slots, mut room, mut has_cases) = (RefCell::new(frame.1.to_vec()), Room::default(), false);
+    loop {
+        let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
+        let compiled = PackedQuery::compile(solver, frame, steps, goal, room);
+        solver.budget.end_trial(trial)?;
+        let mut code =
+            match compiled.or_else(|error| if error.fault == Fault::Allowance { Ok(Err(None)) } else { Err(error) })? {
+                Ok(code) => code,
+                Err(place) => {
+                    *obstacle = place;
+                    return Ok(None);
+                }
+            };
+        let compiled = solver.budget.steps();
+        let mut emit = |solver: &mut Solver, _: &[i64]| {
+            has_cases = true;
+            take(solver, &mut slots.borrow_mut())
+        };
+        match code.run(&slots, &mut Server { solver, emit: &mut emit })? {
+            Ran::Done(total) => {
+                return Ok(Some((
+                    total,
+                    solver.budget.steps() - compiled >= solver.budget.threshold(compiled - start),
+                )));
+            }
+            // Cases that have been taken must not come again.
+            Ran::Needs(more) if !has_cases => room = more,
+            _ => return Ok(None),
+        }
+    }
 }

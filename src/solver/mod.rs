@@ -3,13 +3,16 @@
 mod answers;
 mod codec;
 mod engines;
+mod functions;
 mod host;
+mod keys;
 mod loops;
 mod native;
 mod plan;
 mod positions;
 mod puzzles;
 mod questions;
+mod recursions;
 mod report;
 mod request;
 mod rulesets;

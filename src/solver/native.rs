@@ -34,10 +34,15 @@ impl Runtime for Server<'_> {
             Callee::Function { function, .. } => interp::apply(solver, function, integers(arguments)),
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
+            Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
+            Callee::Recursion => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
             (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),
-            (Some(Value::Int(n)), Callee::Function { is_bool: false, .. } | Callee::Grundy(_)) => Some(n),
+            (
+                Some(Value::Int(n)),
+                Callee::Function { is_bool: false, .. } | Callee::Grundy(_) | Callee::Remoteness(_),
+            ) => Some(n),
             (Some(Value::Outcome(outcome)), Callee::Outcome(_)) => Some(outcome as i64),
             _ => None,
         })
@@ -47,7 +52,8 @@ impl Runtime for Server<'_> {
         let (ruleset, want) = match callee {
             Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
             Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
-            Callee::Function { .. } => return None,
+            Callee::Remoteness(ruleset) => (ruleset, Want::Remoteness),
+            Callee::Function { .. } | Callee::Recursion => return None,
         };
         let index = self.solver.rulesets.find(ruleset)?;
         self.solver.rulesets.entries[index]
@@ -69,8 +75,14 @@ fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64
     if let Some(known) = solver.look_up(question, ruleset, cell) {
         return Ok(known);
     }
-    let game = interp::apply(solver, &Value::Ruleset(ruleset.clone()), integers(cell))?;
-    if question == Builtin::Outcome {
+    let written =
+        Value::Ruleset(if ruleset.lengths().is_empty() { ruleset.clone() } else { ruleset.flattened(vec![]) });
+    let game = interp::apply(
+        solver,
+        &written,
+        Arguments { unnamed: ruleset.coords_at(cell).into_iter().collect(), named: vec![] },
+    )?;
+    if question != Builtin::Grundy {
         return solver.ask(question, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] });
     }
     // The code also asks this for the outcome of a sum, which may have an answer where this has none.

@@ -6,8 +6,8 @@
 use super::engines::*;
 use super::positions::is_impartial;
 use super::request::Request;
-use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Remoteness, Solution};
-use super::state::Role::{self, Reduction, Search, Shortcut};
+use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Remoteness, Solution, Verdict};
+use super::state::Role::{self, Reduction, Search, Shortcut, SumShortcut};
 use super::state::{Engine, Need, Stage};
 use super::theorems::is_beyond_tables;
 use crate::ir::{self, Player};
@@ -15,12 +15,18 @@ use crate::shape::Shape;
 
 pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
+    stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
+    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, SURELY_ENDS]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
-    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[MAY_SEARCH, NO_INTEGER_FORM]),
+    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NO_INTEGER_FORM]),
     stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
-    stage::<DenseTable<true>>(Shortcut("table"), &[Grundy], &[NO_BETTER_SHAPE, FEW_NATURALS, UNDIVIDED_IF_MISERE]),
+    stage::<DenseTable<true>>(
+        Shortcut("table"),
+        &[Grundy],
+        &[MAY_TABULATE, NO_BETTER_SHAPE, FEW_NATURALS, UNDIVIDED_IF_MISERE],
+    ),
     stage::<ByValue>(Reduction, &[Form], &[IMPARTIAL_RULES]),
     stage::<Bitboards>(Shortcut("bitboards"), &[Grundy, Form], &[HAS_BOARD, ONLY_REWRITES]),
     stage::<Hackenbush>(Shortcut("theorems of Hackenbush"), &[Form], &[HACKENBUSH]),
@@ -28,14 +34,18 @@ pub static PLAN: &[Stage] = &[
     stage::<ProvedAutomaton>(Shortcut("automaton"), &[Grundy], &[HUGE, NORMAL]),
     stage::<Counting>(Shortcut("counting of moves"), &[Solution], &[]),
     stage::<Packed>(Shortcut("search for the winner"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_QUICK_VALUE]),
+    stage::<SumWinner>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_NIM_SUM]),
     stage::<ByValue>(Reduction, &[LEFT_FIRST, RIGHT_FIRST], &[]),
-    stage::<Packed>(Shortcut("packed search"), &[Grundy, Form, Solution], &[MAY_SEARCH]),
+    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NOT_YET_PACKED]),
+    stage::<Packed>(Shortcut("packed search"), &[Form, Solution], &[]),
     stage::<Packed>(Shortcut("packed search"), &[Remoteness], &[NORMAL, SURELY_ENDS]),
     stage::<Widening>(Search, &[Outcome], &[IMPARTIAL]),
     stage::<ByValue>(Reduction, &[Outcome], &[NORMAL]),
     stage::<DepthFirst>(Search, &[Grundy, Form, Outcome], &[]),
     stage::<DepthFirst>(Search, &[Remoteness], &[NORMAL, SURELY_ENDS]),
-    stage::<Backwards>(Search, &[Remoteness], &[]),
+    stage::<PackedBackwards>(Shortcut("packed analysis"), &[Verdict], &[IMPARTIAL_RULES]),
+    stage::<PackedBackwards>(Shortcut("packed analysis"), &[Remoteness], &[IMPARTIAL_RULES]),
+    stage::<Backwards>(Search, &[Verdict, Remoteness], &[]),
     stage::<BreadthFirst>(Search, &[Solution], &[]),
 ];
 
@@ -60,7 +70,25 @@ const NO_INTEGER_FORM: Need =
     (|_, shape| matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err()), "");
 const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
 const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
-const MAY_SEARCH: Need = (|request, _| request.may_search, "");
+const NOT_YET_PACKED: Need = (|request, shape| !NO_INTEGER_FORM.0(request, shape), "");
+const MAY_TABULATE: Need = (|request, _| request.may_tabulate, "");
+const ONLY_NATURALS: Need = (|request, _| rules(request).is_some_and(ir::Game::has_only_naturals), "");
+/// That table has neither two players nor endings.
+const NO_TABLE_OF_OUTCOMES: Need = (
+    |request, shape| {
+        rules(request).is_some_and(|rules| rules.is_partizan || (!rules.endings.is_empty() && shape.ends()))
+    },
+    "",
+);
+/// The parts of a sum do not give its winner by their Grundy values, and no table or theorem has the whole.
+const NO_NIM_SUM: Need = (
+    |request, shape| {
+        let is_whole = matches!(shape, Shape::Naturals(its) if its.is_undivided)
+            || matches!(shape, Shape::Rewrites(_) | Shape::Hackenbush);
+        !is_whole && (request.game.is_misere() || (request.game.has_position() && !is_impartial(request.game)))
+    },
+    "",
+);
 const NO_LIMIT: Need = (|request, _| request.limit.is_none(), "");
 /// Tables, heap sequences, theorems and the regions of an impartial board give a Grundy value sooner than a winner.
 const NO_QUICK_VALUE: Need = (
@@ -82,10 +110,8 @@ const UNDIVIDED_IF_MISERE: Need = (
     |request, shape| !request.game.is_misere() || matches!(shape, Shape::Naturals(naturals) if naturals.is_undivided),
     "as under misère play no move may split a position, and no ending be declared",
 );
-const ONLY_REWRITES: Need = (
-    |_, shape| matches!(shape, Shape::Rewrites(_)),
-    "which need normal play, and only `rewrite` rules whose clauses do not read the board",
-);
+const ONLY_REWRITES: Need =
+    (|_, shape| matches!(shape, Shape::Rewrites(_)), "which need normal play, and only rules that are fixed patterns");
 
 /// Those of the game, if it is one position.
 fn rules<'a>(request: &Request<'a>) -> Option<&'a ir::Game> {

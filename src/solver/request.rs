@@ -1,7 +1,7 @@
 //! What is asked of the engines, and what they answer.
 
 use crate::algorithms::search::Verdict;
-use crate::algorithms::table::PPositions;
+use crate::algorithms::table::{Answers, PPositions};
 use crate::base::{Error, words};
 use crate::theory::{Form, Player};
 use crate::value::{Coords, Game, Position, Value};
@@ -15,6 +15,8 @@ pub enum Want {
     Outcome,
     /// Only how the game goes when this player starts.
     Winner(Player),
+    /// The outcome of an impartial game that is known to have no value.
+    Verdict,
     /// Under the game's own convention.
     Grundy,
     /// The canonical form.
@@ -26,6 +28,19 @@ pub enum Want {
     Solution,
 }
 
+impl Want {
+    /// The answers, if they are of this kind.
+    pub fn among(self, answers: &Option<Answers>) -> Option<&Answers> {
+        answers.as_ref().filter(|answers| self == if answers.has_outcomes { Want::Outcome } else { Want::Remoteness })
+    }
+
+    /// The Grundy value itself, or the number of the outcome that it gives.
+    #[inline]
+    pub fn known_from(self, grundy: u64) -> u64 {
+        if self == Want::Outcome { grundy.min(1) } else { grundy }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub want: Want,
@@ -35,11 +50,13 @@ pub struct Request<'a> {
     pub limit: Option<usize>,
     /// False if only a shortcut will do, as when a search waits for this position.
     pub may_search: bool,
+    /// False if a table wants to know whether a search is quicker.
+    pub may_tabulate: bool,
 }
 
 impl Request<'_> {
     pub fn new(want: Want, game: &Game, limit: Option<usize>) -> Request<'_> {
-        Request { want, game, limit, may_search: true }
+        Request { want, game, limit, may_search: true, may_tabulate: true }
     }
 
     pub fn allowance(&self) -> usize {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::keys::Keys;
 use super::report::{Report, Work};
 use super::request::Want;
 use crate::base::{Map, Set, Span};
-use crate::jit::{Generator, View};
+use crate::jit::View;
 use crate::prove::Theorem;
 use crate::shape::Shape;
 use crate::theory::Convention;
@@ -14,7 +15,7 @@ use crate::value::Ruleset;
 
 /// What an engine has computed for one ruleset.
 pub trait Results: Send {
-    /// A Grundy value that needs no work, or for an outcome any number that is 0 just if that is.
+    /// A Grundy value, a remoteness or the number of an outcome, if it needs no work.
     fn known(&self, _want: Want, _cell: &[i64]) -> Option<u64> {
         None
     }
@@ -60,10 +61,13 @@ pub struct Searching {
     pub met_for_tables: usize,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
-    /// Whether its moves have been compiled for packed keys, and the search for values has not given up on them.
-    pub is_packed: bool,
-    /// The compiled moves, by the lengths of the coordinates.
-    pub generators: Map<Vec<usize>, Option<Arc<Generator>>>,
+    /// How many sums that start with one of its positions have been searched for their winner.
+    pub sums: usize,
+    /// The compiled moves, which are out of their place while they run, and whether they have ever run.
+    pub keys: Option<Box<Keys>>,
+    pub is_native: bool,
+    /// The steps that its moves have taken in the interpreter.
+    pub interpreted: u64,
     /// What keeps the rules from being compiled.
     pub obstacle: Option<Span>,
     /// The largest store that a puzzle's search has had to itself.
@@ -88,9 +92,12 @@ impl<E: Results + ?Sized> Entry<E> {
         if self.theorems.iter().flatten().any(Option::is_some) {
             works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
         }
-        let Searching { expanded, is_loopy, is_packed, generators, obstacle, own_bytes, .. } = &self.search;
+        let Searching { expanded, is_loopy, sums, is_native, obstacle, own_bytes, .. } = &self.search;
+        if *sums > 0 {
+            works.push(Work { method: "search for the winner of sums".into(), positions: *sums, bytes: 24 * sums });
+        }
         if *expanded > 0 {
-            let moves = if generators.values().any(Option::is_some) { "native" } else { "interpreted" };
+            let moves = if *is_native { "native" } else { "interpreted" };
             let name = if own_bytes.is_some() {
                 "breadth-first search"
             } else if *is_loopy {
@@ -111,7 +118,7 @@ impl<E: Results + ?Sized> Entry<E> {
             refusals
                 .push(format!("no shortcut {}", if is_plain { "under --engine plain" } else { "takes this question" }));
         }
-        let (count, obstacle) = (works.len(), obstacle.filter(|_| *is_loopy || !is_packed));
+        let (count, obstacle) = (works.len(), *obstacle);
         let report = |(work, number)| {
             let refusals = if number == count { std::mem::take(&mut refusals) } else { vec![] };
             Report::Engine { ruleset: self.ruleset.brief(), work, refusals, obstacle }
@@ -159,7 +166,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
             shape: None,
             engines: vec![],
             refusals: BTreeMap::new(),
-            hints: vec![None; ruleset.arity()],
+            hints: vec![None; ruleset.lengths().iter().sum::<usize>().max(ruleset.arity())],
             theorems: [None, None],
             search: Searching::default(),
             bytes: 0,

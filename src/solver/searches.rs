@@ -55,8 +55,10 @@ fn refuse_endings(graph: &mut GameGraph, node: Node) -> Attempt<()> {
 }
 
 /// A position of another ruleset goes to that one's shortcuts.
-fn by_shortcut(solver: &mut Solver, want: Want, position: Position) -> Attempt<Option<Answer>> {
-    match solver.request(Request { want, game: &position.into(), limit: Some(0), may_search: false }) {
+fn by_shortcut(graph: &mut GameGraph, want: Want, position: Position) -> Attempt<Option<Answer>> {
+    let (game, limit) =
+        (position.into(), (graph.most < usize::MAX).then(|| graph.most.saturating_sub(graph.solver.store.len())));
+    match graph.solver.request(Request { may_search: false, ..Request::new(want, &game, limit) }) {
         Err(Halt::Declined(_)) => Ok(None),
         reply => reply.map(Some),
     }
@@ -90,7 +92,7 @@ impl<'a> Valuation<GameGraph<'a>> for Mex {
             return Ok(None);
         }
         refuse_endings(graph, node)?;
-        Ok(match by_shortcut(graph.solver, Want::Grundy, position)? {
+        Ok(match by_shortcut(graph, Want::Grundy, position)? {
             Some(Answer::Grundy(Value::Int(value))) => u32::try_from(value).ok(),
             _ => None,
         })
@@ -125,7 +127,7 @@ impl<'a> Valuation<GameGraph<'a>> for CanonicalForm {
             return Ok(None);
         }
         let answer = match part_of(solver, node) {
-            Part::Position(position) => by_shortcut(solver, Want::Form, position)?,
+            Part::Position(position) => by_shortcut(graph, Want::Form, position)?,
             Part::Other(Term { atom: Atom::Position(position), .. }) => {
                 options.extend([node_of(solver, &position)?, NEGATIVE]);
                 None

@@ -3,19 +3,23 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::report::Report;
+use super::recursions::NativeFunction;
+use super::report::{Report, slow_rules};
 use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
-use crate::base::{Budget, Map, Result, Set, Span, Threads, stack};
-use crate::interp::{Calls, Host};
+use crate::base::{Budget, Map, Result, Set, Sources, Span, Threads, stack};
+use crate::interp::{Calls, Host, Remembered};
 use crate::shape::Shape;
-use crate::theory::Forms;
-use crate::value::Ruleset;
+use crate::theory::{Convention, Forms};
+use crate::value::{Position, Ruleset};
 
 /// What is kept for rulesets other than the one at work, at most.
 const MAX_KEPT_BYTES: usize = 512 << 20;
+
+/// The steps of a second or two.
+const LONG_INTERPRETED: u64 = 30_000_000;
 
 /// One way of answering requests. It may make requests of its own.
 pub trait Engine: Results {
@@ -36,6 +40,8 @@ pub enum Role {
     Reduction,
     /// It has this name, takes one position, is kept for each ruleset, and never runs under `--engine plain`.
     Shortcut(&'static str),
+    /// The same for any game. It is kept for each convention, for as long as the store's nodes.
+    SumShortcut,
     /// It visits the positions below the game.
     Search,
 }
@@ -57,6 +63,11 @@ pub struct Solver {
     pub notes: BTreeSet<String>,
     pub calls: Calls,
     pub rulesets: Rulesets<dyn Engine>,
+    /// By identity. One is out of its place while it runs, as is an engine for sums.
+    pub functions: Map<u64, Option<Box<NativeFunction>>>,
+    sum_engines: Map<(usize, bool), Option<Box<dyn Engine>>>,
+    /// For advice that cites a rule.
+    pub sources: Sources,
     pub store: Store,
     pub forms: Forms,
     /// How many requests are open, one inside another.
@@ -75,6 +86,9 @@ impl Solver {
             reports,
             notes,
             calls,
+            functions: Map::default(),
+            sum_engines: Map::default(),
+            sources: Sources::default(),
             rulesets: Rulesets::new(),
             store,
             forms,
@@ -85,7 +99,7 @@ impl Solver {
     /// The answer of the first engine that does not decline.
     pub fn request(&mut self, request: Request) -> Attempt<Answer> {
         let index =
-            request.game.position().map(|position| self.index_of(&position.ruleset.under(request.game.convention())));
+            request.game.position().map(|position| self.index_for(position, request.game.convention())).transpose()?;
         let shape = index.map(|index| self.shape_at(index)).transpose()?;
         let shape = shape.as_deref().unwrap_or(&Shape::Other);
         for (place, stage) in self.plan.iter().enumerate().filter(|(_, stage)| stage.wants.contains(&request.want)) {
@@ -103,7 +117,10 @@ impl Solver {
                     };
                     reply
                 }
-                (Role::Shortcut(_), _) => continue,
+                (Role::SumShortcut, _) if !self.is_plain => {
+                    refusal.map_or_else(|| self.run_for_sums(place, &request, shape), Err)
+                }
+                (Role::Shortcut(_) | Role::SumShortcut, _) => continue,
                 (Role::Search, _) if !request.may_search => continue,
                 _ => refusal.map_or_else(|| self.open(|solver| (stage.start)().solve(solver, &request, shape)), Err),
             };
@@ -127,6 +144,41 @@ impl Solver {
         reply
     }
 
+    fn run_for_sums(&mut self, place: usize, request: &Request, shape: &Shape) -> Attempt<Answer> {
+        let key = (place, request.game.is_misere());
+        let kept = self.sum_engines.insert(key, None).unwrap_or_else(|| Some((self.plan[place].start)()));
+        let mut engine = kept.ok_or(Halt::Declined(""))?;
+        let reply = self.open(|solver| engine.solve(solver, request, shape));
+        self.sum_engines.insert(key, Some(engine));
+        reply
+    }
+
+    /// Of the entry that keeps a position's shortcuts: that of the flattened ruleset, if it has a shape.
+    fn index_for(&mut self, position: &Position, convention: Convention) -> Result<usize> {
+        let ruleset = position.ruleset.under(convention);
+        if let Some(flattened) = Shape::flattened(&ruleset, &position.coords).filter(|_| !self.is_plain) {
+            let index = self.index_of(&flattened);
+            if matches!(*self.shape_at(index)?, Shape::Naturals(_)) {
+                return Ok(index);
+            }
+        }
+        Ok(self.index_of(&ruleset))
+    }
+
+    /// Takes note of interpreted moves, which began at this count of steps. Once they take long, the user is told why.
+    pub fn note_interpreted(&mut self, ruleset: &Ruleset, before: u64) {
+        let steps = self.budget.steps() - before;
+        let search = &mut self.entry(ruleset).search;
+        search.interpreted += steps;
+        if let (Some(obstacle), true) = (search.obstacle, search.interpreted >= LONG_INTERPRETED) {
+            self.budget.advise(|| slow_rules(&ruleset.brief(), obstacle, &self.sources));
+        }
+    }
+
+    fn drop_store(&mut self) {
+        (self.store, self.sum_engines) = Default::default();
+    }
+
     /// Runs work during which the nodes of the store keep their numbers.
     pub fn open<T>(&mut self, work: impl FnOnce(&mut Solver) -> T) -> T {
         self.depth += 1;
@@ -142,8 +194,9 @@ impl Solver {
     #[inline]
     pub fn index_of(&mut self, ruleset: &Ruleset) -> usize {
         self.rulesets.find(ruleset).unwrap_or_else(|| {
-            if self.depth == 0 && self.store.bytes() > self.most_kept() {
-                self.store = Store::default();
+            let sums = || self.sum_engines.values().flatten().map(|engine| engine.bytes()).sum::<usize>();
+            if self.depth == 0 && self.store.bytes() + sums() > self.most_kept() {
+                self.drop_store();
             }
             self.rulesets.add(ruleset)
         })
@@ -182,22 +235,30 @@ impl Solver {
     /// The reports on what has been used since the last call.
     pub fn take_reports(&mut self) -> Vec<Report> {
         let mut reports = self.rulesets.take_reports(self.store.bytes(), self.is_plain);
-        reports.extend(self.calls.memo.take_grown().into_iter().map(Report::Function).chain(self.reports.drain(..)));
+        let remembered =
+            |Remembered { name, results, bytes }| Report::Function { name, results, bytes, is_native: false };
+        reports.extend(self.calls.memo.take_grown().into_iter().map(remembered));
+        let mut functions: Vec<_> = self.functions.iter_mut().collect();
+        functions.sort_by_key(|(identity, _)| **identity);
+        reports.extend(functions.into_iter().filter_map(|(_, function)| function.as_mut()?.take_report()));
+        reports.append(&mut self.reports);
         reports
     }
 
     /// Frees all that was computed, but for the reports on it.
     pub fn clear(&mut self) {
         (self.reports, self.rulesets) = (self.take_reports(), Rulesets::new());
-        (self.calls, self.store, self.forms) = Default::default();
+        (self.calls, self.functions, self.forms) = Default::default();
+        self.drop_store();
     }
 
     /// Frees what was computed for the definitions with these identities.
     pub fn forget(&mut self, replaced: &Set<u64>) {
         self.reports = self.take_reports();
         self.calls.memo.forget(replaced);
+        self.functions.retain(|function, _| !replaced.contains(function));
         if self.rulesets.forget(replaced) {
-            self.store = Store::default();
+            self.drop_store();
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Store {
     pub codec: Codec,
     /// Room to write a key in.
     pub key: Vec<u8>,
+    /// Room for packed keys.
+    pub words: Vec<u64>,
     /// The options of the positions that stand in sums, where each is asked for many times.
     pub options: Map<(Node, Player), Arc<[Node]>>,
     pub forms: Memo<Form>,

@@ -18,9 +18,8 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub fn impartial(mover_loses: bool) -> Outcome {
-        if mover_loses { Outcome::P } else { Outcome::N }
-    }
+    /// By their numbers.
+    pub const ALL: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
 }
 
 /// Who wins when the player to move has no move.

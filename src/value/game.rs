@@ -13,16 +13,24 @@ use crate::theory::{Canonical, Convention};
 #[derive(Clone)]
 pub struct Ruleset(Arc<Chosen>);
 
+#[derive(Clone)]
 struct Chosen {
     definition: Linked,
     parameters: Arc<Items>,
     /// That of the games which it gives. The ruleset of a position is always under normal play.
     convention: Convention,
+    /// Empty, except in a [flattened](Ruleset::flattened) ruleset.
+    lengths: Vec<usize>,
 }
 
 impl Ruleset {
     pub fn new(definition: Linked, parameters: Vec<Value>) -> Ruleset {
-        Ruleset(Arc::new(Chosen { definition, parameters: Items::new(parameters), convention: Convention::Normal }))
+        Ruleset(Arc::new(Chosen {
+            definition,
+            parameters: Items::new(parameters),
+            convention: Convention::Normal,
+            lengths: vec![],
+        }))
     }
 
     pub fn definition(&self) -> &Linked {
@@ -49,11 +57,30 @@ impl Ruleset {
         if convention == self.convention() {
             return self.clone();
         }
-        Ruleset(Arc::new(Chosen {
-            definition: self.definition().clone(),
-            parameters: self.parameters().clone(),
-            convention,
-        }))
+        Ruleset(Arc::new(Chosen { convention, ..(*self.0).clone() }))
+    }
+
+    /// The ruleset for just the positions whose lists have these lengths, with each entry as a coordinate of its cells.
+    /// It names a table, and no position has it. Without lengths it is the ruleset as written.
+    pub fn flattened(&self, lengths: Vec<usize>) -> Ruleset {
+        Ruleset(Arc::new(Chosen { lengths, ..(*self.0).clone() }))
+    }
+
+    pub fn lengths(&self) -> &[usize] {
+        &self.0.lengths
+    }
+
+    /// The coordinates of a position, from the integers of its cell.
+    pub fn coords_at(&self, cell: &[i64]) -> Coords {
+        let mut entries = cell.iter().copied().map(Value::Int);
+        if self.lengths().is_empty() {
+            return entries.collect();
+        }
+        let coordinate = |(coordinate, &length): (&ir::Coordinate, &usize)| match coordinate.kind {
+            ir::Kind::List => entries.by_ref().take(length).collect(),
+            _ => entries.next().unwrap_or_default(),
+        };
+        self.rules().coordinates.iter().zip(self.lengths()).map(coordinate).collect()
     }
 
     /// The game that starts at these coordinates, which the caller has checked.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Items, Value};
 use crate::base::{Name, stack, words};
-use crate::ir::{self, Body, Function, Unit};
+use crate::builtin::Builtin;
+use crate::ir::{self, Body, Expr, ExprKind, Function, Unary, Unit};
 
 /// One member of a group of definitions that were linked together. Members name each other by index, and a group
 /// holds only older groups, so recursion makes no reference cycle.
@@ -56,6 +57,22 @@ impl Linked {
         match &self.unit.body {
             Body::Function(function) => Some(function),
             _ => None,
+        }
+    }
+
+    /// Whether an expression of this definition looks like a boolean or like a number; none if like a collection.
+    pub fn gives_bool(&self, body: &Expr) -> Option<bool> {
+        match &body.kind {
+            ExprKind::If(parts) => Some(self.gives_bool(&parts[1])? | self.gives_bool(&parts[2])?),
+            ExprKind::With(_, body) => self.gives_bool(body),
+            ExprKind::Binary(operator, _) if operator.is_logical() => Some(true),
+            ExprKind::Binary(_, pair) => self.gives_bool(&pair[0]).and(self.gives_bool(&pair[1])).and(Some(false)),
+            ExprKind::Bool(_) | ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => Some(true),
+            ExprKind::Collection(..) | ExprKind::Comprehension(..) | ExprKind::Text(_) => None,
+            ExprKind::Call(call) if let ExprKind::Global(index) = call.callee.kind => {
+                Some(matches!(self.globals[index], Global::Value(Value::Builtin(Builtin::Any | Builtin::All))))
+            }
+            _ => Some(false),
         }
     }
 

@@ -95,7 +95,11 @@ impl Hash for Value {
 
 impl Ord for Ruleset {
     fn cmp(&self, other: &Ruleset) -> Ordering {
-        let ids = (self.definition().id, self.is_misere()).cmp(&(other.definition().id, other.is_misere()));
+        let ids = (self.definition().id, self.is_misere(), self.lengths()).cmp(&(
+            other.definition().id,
+            other.is_misere(),
+            other.lengths(),
+        ));
         ids.then_with(|| compare_items(self.parameters(), other.parameters()))
     }
 }

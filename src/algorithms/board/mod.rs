@@ -21,6 +21,7 @@ mod placements;
 mod region;
 mod rules;
 mod split;
+mod strips;
 mod symmetry;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ use memo::Memo;
 use path::{Halt, Path, Solved};
 use region::Part;
 use rules::Rules;
+use strips::Strips;
 use value::ValueSearch;
 
 use crate::base::{Budget, Fault, Result, Threads};
@@ -115,32 +117,33 @@ struct Engine<const N: usize> {
     rules: Rules,
     nimbers: Memo<Known, N>,
     values: Memo<Form, N>,
+    strips: Strips,
     most_threads: usize,
 }
 
 impl<const N: usize> Engine<N> {
     fn boxed(rules: Rules) -> Box<dyn Solver + Send> {
-        Box::new(Engine::<N> { rules, nimbers: Memo::new(), values: Memo::new(), most_threads: 1 })
+        Box::new(Engine::<N> {
+            rules,
+            nimbers: Memo::new(),
+            values: Memo::new(),
+            strips: Strips::default(),
+            most_threads: 1,
+        })
     }
 
     fn search(&self, parts: &[Part<N>], claims: Option<&Claims>, budget: &Budget) -> Solved<u32> {
         GrundySearch { rules: &self.rules, memo: &self.nimbers, budget, path: Path::default(), claims }.sum(parts)
     }
-}
 
-impl<const N: usize> Solver for Engine<N> {
-    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Solved<u32> {
-        if !self.rules.impartial {
-            return Err(Halt::Unsuitable);
-        }
-        let parts = moves::parts_of_board(&self.rules, columns, cells, budget)?;
+    fn search_together(&mut self, parts: &[Part<N>], threads: &Threads, budget: &Budget) -> Solved<u32> {
         let helpers = if self.rules.ends { threads.helpers(budget) } else { 0 };
         if helpers == 0 {
-            return self.search(&parts, None, budget);
+            return self.search(parts, None, budget);
         }
         if budget.threshold(STEPS_ALONE) > 0 {
             let trial = budget.begin_trial(STEPS_ALONE);
-            let alone = self.search(&parts, None, budget);
+            let alone = self.search(parts, None, budget);
             budget.end_trial(trial)?;
             if !matches!(&alone, Err(Halt::Failed(error)) if error.fault == Fault::Allowance) {
                 return alone;
@@ -149,13 +152,29 @@ impl<const N: usize> Solver for Engine<N> {
         self.most_threads = 1 + helpers;
         let (claims, is_over) = (Claims::new(), Arc::new(AtomicBool::new(false)));
         let lead = || {
-            let value = self.search(&parts, Some(&claims), budget);
+            let value = self.search(parts, Some(&claims), budget);
             is_over.store(true, Ordering::Relaxed);
             value
         };
         threads.together(helpers, budget, lead, |budget| {
-            drop(self.search(&parts, Some(&claims), &budget.for_worker(&is_over)))
+            drop(self.search(parts, Some(&claims), &budget.for_worker(&is_over)))
         })
+    }
+}
+
+impl<const N: usize> Solver for Engine<N> {
+    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Solved<u32> {
+        if !self.rules.impartial {
+            return Err(Halt::Unsuitable);
+        }
+        let (mut parts, mut sum) = (vec![], 0);
+        for part in moves::parts_of_board(&self.rules, columns, cells, budget)? {
+            match self.strips.grundy(&self.rules, &part.piece, budget)? {
+                Some(value) => sum ^= value,
+                None => parts.push(part),
+            }
+        }
+        Ok(sum ^ self.search_together(&parts, threads, budget)?)
     }
 
     fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Solved<Form> {
@@ -167,7 +186,7 @@ impl<const N: usize> Solver for Engine<N> {
     }
 
     fn len(&self) -> usize {
-        self.nimbers.len() + self.values.len()
+        self.nimbers.len() + self.values.len() + self.strips.len()
     }
 
     fn bytes(&self) -> usize {

@@ -7,10 +7,37 @@ mod cutoff;
 mod memo;
 mod options;
 mod shortest;
+mod sums;
 mod values;
 
 pub use cutoff::{History, wins};
 pub use memo::KeyMemo;
-pub use options::{KeyMoves, Options};
+pub use options::{KeyMoves, Options, SPLITS};
 pub use shortest::shortest_path;
-pub use values::{Forming, Mex, Remoteness, evaluate};
+pub use sums::{PartMoves, PartNumber, SumGraph, SumKeys};
+pub use values::{Allowance, Forming, Mex, Remoteness, evaluate};
+
+/// Evaluates an expression with a constant for the number of words of a key.
+macro_rules! with_words {
+    ($words:expr, $name:ident => $work:expr) => {
+        match $words {
+            1 => {
+                const $name: usize = 1;
+                $work
+            }
+            2 => {
+                const $name: usize = 2;
+                $work
+            }
+            4 => {
+                const $name: usize = 4;
+                $work
+            }
+            _ => {
+                const $name: usize = 8;
+                $work
+            }
+        }
+    };
+}
+pub(crate) use with_words;

@@ -101,13 +101,20 @@ struct Visit<const W: usize> {
     has_sums: bool,
 }
 
-/// It halts once it has met `allowed` new positions. Such a limit also says that play may have no end.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// A search halts once it has met so many new ones.
+    pub positions: usize,
+    /// If so, it leaves a very long path to retrograde analysis.
+    pub may_not_end: bool,
+}
+
 pub fn evaluate<const W: usize, M: KeyMoves, V: Measure<M>>(
     moves: &mut M,
     memo: &mut KeyMemo,
     measure: V,
     root: [u64; W],
-    allowed: usize,
+    allowed: Allowance,
 ) -> Attempt<u32> {
     let mut path = vec![];
     let result = descend(moves, memo, measure, root, allowed, &mut path);
@@ -121,17 +128,16 @@ fn descend<const W: usize, M: KeyMoves, V: Measure<M>>(
     memo: &mut KeyMemo,
     mut measure: V,
     root: [u64; W],
-    mut allowed: usize,
+    mut allowed: Allowance,
     path: &mut Vec<Visit<W>>,
 ) -> Attempt<u32> {
     let (mut options, mut values, mut wanted) = (Options::default(), Vec::<u32>::new(), root);
     let finished = measure.combine(moves, &[], &[])?;
-    let is_limited = allowed < usize::MAX;
     while memo.get(&root) < FIRST_VALUE {
-        if is_limited && path.len() == MAX_DEPTH {
+        if allowed.may_not_end && path.len() == MAX_DEPTH {
             return Err(TOO_DEEP);
         }
-        allowed = allowed.checked_sub(1).ok_or(Halt::Spent)?;
+        allowed.positions = allowed.positions.checked_sub(1).ok_or(Halt::Spent)?;
         memo.make_room::<W>(moves.budget())?;
         let start = options.length / W;
         let mut starts = [start; 2];

@@ -38,6 +38,7 @@ pub struct Retrograde {
 }
 
 /// The positions of one round, nearest first.
+#[derive(Default)]
 struct Round {
     nodes: Vec<Node>,
     /// The first this many have had their options taken in, or are decided.
@@ -47,6 +48,8 @@ struct Round {
     wants_exact: bool,
     /// Why some position stays unexplored: its moves lead to numbers past the limit.
     blocked: Option<Error>,
+    /// Room to list options in.
+    options: Vec<Node>,
 }
 
 impl Retrograde {
@@ -62,7 +65,7 @@ impl Retrograde {
         exact: bool,
         limit: usize,
     ) -> Attempt<Option<(Verdict, u32)>> {
-        let mut round = Round { nodes: vec![], done: 0, radius: 0, wants_exact: exact, blocked: None };
+        let mut round = Round { wants_exact: exact, ..Round::default() };
         self.enter(root, &mut round);
         let (mut size, mut layer_end) = (FIRST_ROUND, 1);
         while !round.trusts(&self.entries[root as usize]) {
@@ -86,6 +89,30 @@ impl Retrograde {
         }
         let Entry { verdict, remoteness, .. } = self.entries[root as usize];
         Ok(verdict.map(|verdict| (verdict, remoteness)))
+    }
+
+    /// Explores up to `limit` positions from all of the roots at once. Gives whether that was all there is.
+    pub fn decide_all(
+        &mut self,
+        graph: &mut impl MoveGraph,
+        roots: impl Iterator<Item = Node>,
+        exact: bool,
+        limit: usize,
+    ) -> Attempt<bool> {
+        let mut round = Round { wants_exact: exact, ..Round::default() };
+        roots.for_each(|root| self.enter(root, &mut round));
+        while round.done < round.nodes.len().min(limit) {
+            self.take_in(graph, round.nodes[round.done], &mut round)?;
+            round.done += 1;
+        }
+        self.work_backwards(&round, graph.budget())?;
+        Ok(round.done == round.nodes.len())
+    }
+
+    /// The verdict and the remoteness, if they are known, and the latter is exact where that is wanted.
+    pub fn found(&self, node: Node, exact: bool) -> Option<(Verdict, u32)> {
+        let entry = self.entries.get(node as usize).filter(|entry| entry.is_exact || !exact)?;
+        Some((entry.verdict?, entry.remoteness))
     }
 
     /// Whether play from a lost position can reach `goal` while the winner moves only to lost positions. None if
@@ -140,8 +167,8 @@ impl Retrograde {
 
     fn take_in(&mut self, graph: &mut impl MoveGraph, node: Node, round: &mut Round) -> Attempt<()> {
         if self.entries[node as usize].start == NONE {
-            let mut options = vec![];
-            let verdict = match expand(graph, node, &mut options) {
+            round.options.clear();
+            let verdict = match expand(graph, node, &mut round.options) {
                 Err(Halt::Error(error)) if error.fault == Fault::Size => {
                     round.blocked = Some(error);
                     return Ok(());
@@ -150,8 +177,8 @@ impl Retrograde {
             };
             let start = u32::try_from(self.edges.len()).ok().filter(|&start| start != NONE);
             let start = start.ok_or_else(|| Error::too_large("the analysis has reached its limit of 2^32 moves"))?;
-            self.edges.push(options.len() as u32);
-            self.edges.append(&mut options);
+            self.edges.push(round.options.len() as u32);
+            self.edges.append(&mut round.options);
             let entry = &mut self.entries[node as usize];
             *entry = Entry { start, verdict, is_exact: verdict.is_some(), ..*entry };
             graph.budget().count(1);

@@ -2,13 +2,12 @@
 
 use crate::base::{Budget, Result};
 use crate::jit::Codes;
+pub use crate::jit::FIRST_VALUE;
 
 /// The code of a cell that is no position.
 pub const ABSENT: u32 = 0;
 /// The code of a cell whose value the table could not find.
 pub const UNKNOWN: u32 = 1;
-/// The code of the value 0. The others follow.
-pub const FIRST_VALUE: u32 = 2;
 
 pub enum Storage {
     Bytes(Vec<u8>),

@@ -18,6 +18,7 @@ pub struct Grundies {
     lines: Lines,
     constraints: Constraints,
     has_other_moves: bool,
+    is_cumulative: bool,
     convention: Convention,
     /// The codes of the options that are on no ray.
     marks: Marks,
@@ -35,6 +36,7 @@ impl Grundies {
             lines: Lines::new(&plan.rays, &layout, budget)?,
             constraints: Constraints::new(&plan.constraints, &layout),
             has_other_moves: plan.has_other_moves,
+            is_cumulative: plan.is_cumulative,
             convention: plan.convention,
             marks: Marks::default(),
             blocks: BlockMarking::default(),
@@ -122,7 +124,7 @@ impl Grundies {
         if !self.has_other_moves {
             return Ok(self.lines.sets().mex(lines, None));
         }
-        if self.blocks.is_due(here, self.cells.largest(), rules.budget()) {
+        if !self.is_cumulative && self.blocks.is_due(here, self.cells.largest(), rules.budget()) {
             let Grundies { layout, cells, constraints, blocks, goal, .. } = self;
             blocks.mark_block(here..cells.len().max(*goal), Filled { layout, cells, constraints }, rules)?;
         }
@@ -131,14 +133,19 @@ impl Grundies {
         }
         let before = rules.budget().steps();
         let is_known = self.mark_options(cell, here, rules)?;
+        if !is_known {
+            self.marks.mark(UNKNOWN);
+        }
         self.blocks.note(rules.budget().steps() - before, 1);
         Ok(self.lines.sets().mex(lines, Some(self.marks.marked())).filter(|_| is_known))
     }
 
     /// False if the value of some option is not to be had.
     fn mark_options(&mut self, cell: &[i64], here: usize, rules: &mut dyn CellRules) -> Result<bool> {
-        let Grundies { layout, cells, marks, escapes, .. } = self;
-        marks.clear();
+        let Grundies { layout, cells, marks, escapes, is_cumulative, .. } = self;
+        if !*is_cumulative || cell[layout.inner()] == 0 {
+            marks.clear();
+        }
         let (stamps, stamp) = marks.raw();
         match rules.natively(cell, layout, Marking { codes: cells.codes(), end: here, stamps, stamp })? {
             (Exit::GaveUp, _) => marks.clear(),

@@ -3,6 +3,7 @@
 //! A table does not trust that moves fall or stay in the box. A cell that needs one not yet filled, or whose rules
 //! fail, is unknown, as is every cell that needs it; a question about such a cell goes to another engine.
 
+mod answers;
 mod block_marking;
 mod cells;
 mod constraints;
@@ -15,6 +16,7 @@ mod p_positions;
 
 use std::sync::Arc;
 
+pub use answers::Answers;
 pub use grundies::Grundies;
 pub use layout::{Cell, Layout};
 pub use outcomes::Outcomes;
@@ -35,6 +37,8 @@ pub struct Plan {
     /// Directions that fall in that order.
     pub rays: Vec<Vec<i64>>,
     pub has_other_moves: bool,
+    /// Whether native code marks only the options that the cell before in the row does not have.
+    pub is_cumulative: bool,
     /// Under misère play a position without a move has the value 1, and no move may split a position.
     pub convention: Convention,
     /// The clamps, then the `require`s.

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::base::{Error, Flow, Result};
 use crate::jit::interface::{Codes, Exit, Runtime};
 use crate::shape::Callee;
+use crate::theory::Outcome;
 
 /// How many loop turns may pass between two polls of the budget.
 pub const FUEL: i64 = 1 << 16;
@@ -24,6 +25,8 @@ pub struct RawView {
     pub exists: usize,
     pub filled: usize,
     pub width: usize,
+    /// The greatest outcome that a cell can stand for.
+    pub last_outcome: usize,
     pub sides: [usize; MAX_VIEW_ARITY],
     pub strides: [usize; MAX_VIEW_ARITY],
 }
@@ -61,6 +64,7 @@ impl Context<'_> {
                 let (width, cells, room) = view.codes.raw();
                 let exists = if let Codes::Bits(_, Some(exists)) = view.codes { exists.as_ptr() as usize } else { 0 };
                 (raw.cells, raw.exists, raw.filled, raw.width) = (cells as usize, exists, view.filled.min(room), width);
+                raw.last_outcome = if view.has_outcomes { Outcome::D } else { Outcome::N } as usize;
                 raw.sides[..view.sides.len()].copy_from_slice(view.sides);
                 raw.strides[..view.sides.len()].copy_from_slice(view.strides);
             }

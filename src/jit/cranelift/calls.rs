@@ -32,7 +32,9 @@ impl Emitter<'_> {
         let value = match (callee, &arguments[..]) {
             // A loop over moves asks about the same few numbers at every position.
             (Callee::Function { .. }, &[argument]) if !self.is_query => self.recall(number, argument, result, done),
-            (Callee::Grundy(_) | Callee::Outcome(_), _) if self.is_query && arguments.len() <= MAX_VIEW_ARITY => {
+            (Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_), _)
+                if self.is_query && arguments.len() <= MAX_VIEW_ARITY =>
+            {
                 let miss = self.cold_block();
                 self.look_up(number, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
                 self.code.switch_to_block(miss);
@@ -89,7 +91,7 @@ impl Emitter<'_> {
         self.code.use_var(larger)
     }
 
-    /// Reads a Grundy value, or an outcome (0 for P and 1 for N), from the view with this number.
+    /// Reads a number, or an outcome by its number, from the view with this number.
     fn look_up(
         &mut self,
         number: usize,
@@ -112,8 +114,9 @@ impl Emitter<'_> {
             index = self.code.ins().iadd(index, part);
         }
         stays_below(self, index, offset_of!(RawView, filled));
-        let [cells, width] =
-            [offset_of!(RawView, cells), offset_of!(RawView, width)].map(|field| self.load(views, start + field));
+        let [cells, width, last_outcome] =
+            [offset_of!(RawView, cells), offset_of!(RawView, width), offset_of!(RawView, last_outcome)]
+                .map(|field| self.load(views, start + field));
         let one = self.constant(1);
         for kind in [I16, I8, I32] {
             let other = self.block();
@@ -121,7 +124,7 @@ impl Emitter<'_> {
             let code = self.item(cells, index, kind);
             let value = self.plus(code, -2);
             self.jump_if_is(value, IntCC::SignedLessThan, 0, miss);
-            let value = if wants_outcome { self.code.ins().smin(value, one) } else { value };
+            let value = if wants_outcome { self.code.ins().smin(value, last_outcome) } else { value };
             self.yield_to(result, value, done);
             self.code.switch_to_block(other);
         }

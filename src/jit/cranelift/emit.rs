@@ -215,6 +215,13 @@ impl<'a> Emitter<'a> {
         self.jump(self.leave);
     }
 
+    /// Calls a Rust function that takes four words and gives one, in the C convention.
+    pub fn call_kernel(&mut self, function: *const (), arguments: &[Value]) -> Value {
+        let function = self.constant(function as i64);
+        let call = self.code.ins().call_indirect(self.serve, function, arguments);
+        self.code.inst_results(call)[0]
+    }
+
     /// Calls [`serve`], and ends the function if it says so.
     pub fn request(&mut self, request: i64, arguments: &[Value]) {
         let slot = self.code.create_sized_stack_slot(StackSlotData::new(
@@ -226,10 +233,8 @@ impl<'a> Emitter<'a> {
         for (&argument, offset) in arguments.iter().zip((0..).step_by(8)) {
             self.code.ins().store(MemFlagsData::trusted(), argument, address, offset);
         }
-        let [function, request, count] =
-            [serve as *const () as i64, request, arguments.len() as i64].map(|n| self.constant(n));
-        let call = self.code.ins().call_indirect(self.serve, function, &[self.shared, request, address, count]);
-        let exit = self.code.inst_results(call)[0];
+        let [request, count] = [request, arguments.len() as i64].map(|n| self.constant(n));
+        let exit = self.call_kernel(serve as *const (), &[self.shared, request, address, count]);
         self.code.def_var(self.exit, exit);
         self.jump_if(exit, self.leave);
     }

@@ -4,7 +4,6 @@ mod bounds;
 mod callback;
 mod calls;
 mod emit;
-mod generator;
 mod kernel;
 mod lanes;
 mod loops;
@@ -15,7 +14,6 @@ mod queries;
 mod remainder;
 mod terms;
 
-pub use generator::Generator;
 pub use kernel::Kernel;
-pub use packed::PackedMoves;
+pub use packed::{PackedFunction, PackedMoves, PackedQuery, PackedScan};
 pub use queries::{Scalar, Selection};

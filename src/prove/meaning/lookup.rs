@@ -76,6 +76,8 @@ impl Reader<'_> {
             return out_of_reach(match callee {
                 Callee::Function { function, .. } => format!("the call of `{}`", function.brief()),
                 Callee::Grundy(_) => "a call of `grundy`".into(),
+                Callee::Remoteness(_) => "a call of `remoteness`".into(),
+                Callee::Recursion => "a recursion".into(),
                 Callee::Outcome(_) => "a call of `outcome`".into(),
             });
         };

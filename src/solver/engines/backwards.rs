@@ -1,8 +1,8 @@
-//! Remoteness by retrograde analysis, where play may have cycles or declared endings.
+//! An outcome or remoteness by retrograde analysis, where play may have cycles or declared endings.
 
-use crate::algorithms::search::{Attempt, Verdict};
+use crate::algorithms::search::{Attempt, MoveGraph, Node, Retrograde, Verdict};
 use crate::shape::Shape;
-use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, limit_reached};
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
 use crate::solver::rulesets::Results;
 use crate::solver::searches::with_retrograde;
 use crate::solver::state::{Engine, Solver};
@@ -14,10 +14,16 @@ impl Results for Backwards {}
 
 impl Engine for Backwards {
     fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        let limit = request.limit.unwrap_or(DEFAULT_LIMIT);
-        let found =
-            with_retrograde(solver, request.game, |analysis, graph, root| analysis.decide(graph, root, true, limit))?;
-        let (verdict, moves) = found.ok_or_else(|| limit_reached(limit))?;
-        Ok(Answer::Remoteness((verdict != Verdict::Draw).then_some(moves)))
+        with_retrograde(solver, request.game, |analysis, graph, root| decide(analysis, graph, root, request))
     }
+}
+
+pub fn decide(analysis: &mut Retrograde, graph: &mut impl MoveGraph, root: Node, request: &Request) -> Attempt<Answer> {
+    let (limit, is_exact) = (request.limit.unwrap_or(DEFAULT_LIMIT), request.want == Want::Remoteness);
+    let (verdict, moves) = analysis.decide(graph, root, is_exact, limit)?.ok_or_else(|| limit_reached(limit))?;
+    Ok(if is_exact {
+        Answer::Remoteness((verdict != Verdict::Draw).then_some(moves))
+    } else {
+        Answer::Verdict(verdict)
+    })
 }

@@ -11,9 +11,9 @@ use crate::solver::state::{Engine, Solver};
 pub struct HeapSequence(Option<Heaps>);
 
 impl Results for HeapSequence {
-    fn known(&self, _: Want, cell: &[i64]) -> Option<u64> {
-        let [heap] = *cell else { return None };
-        self.0.as_ref()?.known(heap.try_into().ok()?)
+    fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        let (&[heap], Want::Grundy | Want::Outcome) = (cell, want) else { return None };
+        self.0.as_ref()?.known(heap.try_into().ok()?).map(|value| want.known_from(value))
     }
 
     fn bytes(&self) -> usize {

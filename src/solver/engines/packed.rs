@@ -1,147 +1,111 @@
 //! The searches on packed keys and compiled moves: for values, for a puzzle's solution, and for the winner alone.
 
-use std::collections::BTreeMap;
-
-use crate::algorithms::packed::{self, Forming, History, KeyMemo, Mex, Remoteness};
+use super::turns::{Patience, take_turns};
+use crate::algorithms::packed::{self, Forming, History, KeyMemo, Mex, Remoteness, with_words};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
-use crate::base::Fault;
 use crate::shape::Shape;
-use crate::solver::positions::{KeyGraph, Keys};
+use crate::solver::keys::Keys;
+use crate::solver::positions::KeyGraph;
 use crate::solver::puzzles::solution;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
 use crate::theory::Form;
 
-/// The later engines get this many steps first, which is about what compiling costs.
-const STEPS_BEFORE_COMPILING: u64 = 60_000;
 /// A search for the winner takes turns with the search for a value, which is far quicker on a board that falls apart,
 /// and which alone copes with endless play. For each of that one's steps it gets this many.
 const SHARE_BESIDE_BITBOARDS: u64 = 8;
 const SHARE: u64 = 256;
+/// The search of another game, whose moves lead here, interprets this many positions first.
+const POSITIONS_BEFORE_COMPILING: usize = 50;
 
+/// Each line of the plan has one of its own, so its memo is for one kind of answer.
 #[derive(Default)]
 pub struct Packed {
     keys: Keys,
-    /// By what is wanted.
-    memos: BTreeMap<u8, KeyMemo>,
+    memo: Option<KeyMemo>,
     history: Option<History>,
-    /// The steps that the later engines have had.
-    waited: u64,
-    /// The requests that it has declined for good, with the reasons.
-    refused: BTreeMap<u8, &'static str>,
-    /// The positions of the puzzles that it has searched.
-    states: usize,
+    patience: Patience,
+    /// Why it has declined for good.
+    refusal: Option<&'static str>,
+    /// The positions of the puzzles that it has searched, and the most bytes that one took.
+    states: (usize, usize),
 }
 
 impl Results for Packed {
     fn bytes(&self) -> usize {
-        self.memos.values().map(KeyMemo::bytes).sum()
+        self.memo.as_ref().map_or(self.states.1, KeyMemo::bytes)
     }
 
     fn work(&self) -> Option<(String, usize)> {
-        let name = if self.history.is_some() {
-            "search for the winner"
-        } else if self.states > 0 {
-            "breadth-first search"
-        } else {
-            "search"
+        let name = match self {
+            Packed { history: Some(_), .. } => "search for the winner",
+            Packed { states: (1.., _), .. } => "breadth-first search",
+            _ => "search",
         };
         let moves = if self.keys.is_native() { "native" } else { "interpreted" };
-        let positions = self.states + self.memos.values().map(KeyMemo::len).sum::<usize>();
+        let positions = self.memo.as_ref().map_or(self.states.0, KeyMemo::len);
         (positions > 0).then(|| (format!("{name} on packed keys with {moves} moves"), positions))
     }
 }
 
-/// None if the work took more steps.
-fn within(
-    solver: &mut Solver,
-    steps: u64,
-    work: impl FnOnce(&mut Solver) -> Attempt<Answer>,
-) -> Option<Attempt<Answer>> {
-    let trial = solver.budget.begin_trial(steps);
-    let reply = work(solver);
-    match (solver.budget.end_trial(trial), reply) {
-        (Err(error), _) => Some(Err(error.into())),
-        (_, Err(Halt::Error(error))) if error.fault == Fault::Allowance => None,
-        (_, reply) => Some(reply),
-    }
-}
-
 impl Engine for Packed {
-    /// While it runs it is out of the plan, so the same request goes to the later engines.
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        if let Some(reason) = self.refused.get(&kind(request.want)) {
+        if let Some(reason) = self.refusal {
             return Err(Halt::Declined(reason));
-        }
-        let (patience, before) = (solver.budget.threshold(STEPS_BEFORE_COMPILING), solver.budget.steps());
-        if self.waited < patience && request.may_search {
-            let reply = within(solver, patience - self.waited, |solver| solver.request(*request));
-            self.waited += solver.budget.steps() - before + 16;
-            if let Some(reply) = reply {
+        } else if request.may_search {
+            if let Some(reply) = self.patience.wait(solver, request) {
                 return reply;
             }
+        } else if solver.entry(&request.position().ruleset).search.expanded
+            < solver.budget.threshold(POSITIONS_BEFORE_COMPILING)
+        {
+            return Err(Halt::Declined(""));
         }
-        let share = if matches!(shape, Shape::Rewrites(_)) { SHARE_BESIDE_BITBOARDS } else { SHARE };
-        let mut steps = 16 * STEPS_BEFORE_COMPILING;
-        let reply = loop {
-            if !matches!(request.want, Want::Winner(_)) {
-                break self.search(solver, request);
-            } else if let Some(reply) = within(solver, steps, |solver| self.search(solver, request)) {
-                break reply;
-            } else if let Some(reply) = within(solver, steps / share, |solver| solver.request(*request)) {
-                return reply;
-            }
-            steps = steps.saturating_mul(2);
+        let reply = if let Want::Winner(_) = request.want {
+            let share = if matches!(shape, Shape::Rewrites(_)) { SHARE_BESIDE_BITBOARDS } else { SHARE };
+            take_turns(solver, request, share, |solver, _| self.search(solver, request, shape))
+        } else {
+            self.search(solver, request, shape)
         };
         if let Err(Halt::Declined(reason)) = reply {
-            self.refused.insert(kind(request.want), reason);
-            self.memos.remove(&kind(request.want));
-            if request.want == Want::Grundy {
-                solver.entry(&request.position().ruleset).search.is_packed = false;
-            }
+            (self.refusal, self.memo) = (Some(reason), None);
         }
         reply
     }
 }
 
-/// Both players share the memo of a search for the winner.
-fn kind(want: Want) -> u8 {
-    [Want::Grundy, Want::Form, Want::Remoteness, Want::Solution].iter().take_while(|&&other| other != want).count()
-        as u8
-}
-
 impl Packed {
     /// Starts again whenever the layout of the keys widens.
-    fn search(&mut self, solver: &mut Solver, request: &Request) -> Attempt<Answer> {
+    fn search(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         loop {
             let root = self.keys.root(&request.position().coords)?;
             if std::mem::take(&mut self.keys.is_widened) {
-                self.memos.clear();
+                self.memo = None;
             }
-            let reply = match self.keys.packing.words {
-                1 => self.search_from::<1>(solver, request, &root),
-                2 => self.search_from::<2>(solver, request, &root),
-                4 => self.search_from::<4>(solver, request, &root),
-                _ => self.search_from::<8>(solver, request, &root),
-            };
+            let reply = with_words!(self.keys.packing.words, W => self.search_from::<W>(solver, request, shape, &root));
             if !self.keys.is_widened {
                 return reply;
             }
         }
     }
 
-    fn search_from<const W: usize>(&mut self, solver: &mut Solver, request: &Request, root: &[u64]) -> Attempt<Answer> {
+    fn search_from<const W: usize>(
+        &mut self,
+        solver: &mut Solver,
+        request: &Request,
+        shape: &Shape,
+        root: &[u64],
+    ) -> Attempt<Answer> {
         let (root, bits): ([u64; W], _) = (std::array::from_fn(|word| root[word]), self.keys.packing.bits);
-        let memo = self.memos.entry(kind(request.want)).or_insert_with(|| KeyMemo::new(W, bits));
-        let (ruleset, convention, allowed) =
-            (&request.position().ruleset, request.game.convention(), request.allowance());
-        let graph = &mut KeyGraph {
-            solver,
-            ruleset,
-            keys: &mut self.keys,
-            may_interpret: matches!(request.want, Want::Winner(_)),
+        let memo = self.memo.get_or_insert_with(|| KeyMemo::new(W, bits));
+        let (ruleset, convention) = (&request.position().ruleset, request.game.convention());
+        let allowed = packed::Allowance {
+            positions: request.allowance(),
+            may_not_end: request.allowance() < usize::MAX && !shape.ends(),
         };
+        let may_interpret = matches!(request.want, Want::Winner(_));
+        let graph = &mut KeyGraph { solver, ruleset, keys: &mut self.keys, may_interpret };
         Ok(match request.want {
             Want::Winner(player) => {
                 let (history, player) =
@@ -158,9 +122,9 @@ impl Packed {
                 Answer::Form(Form::numbered(packed::evaluate(graph, memo, forming, root, allowed)?))
             }
             _ => {
-                let searched = packed::shortest_path(graph, memo, root, allowed);
-                self.states += self.memos.remove(&kind(request.want)).map_or(0, |seen| seen.len());
-                Answer::Solution(solution(searched?, allowed, |key| self.keys.packing.unpack(&key)))
+                let searched = packed::shortest_path(graph, memo, root, allowed.positions);
+                (self.states, self.memo) = ((self.states.0 + memo.len(), self.states.1.max(memo.bytes())), None);
+                Answer::Solution(solution(searched?, allowed.positions, |key| self.keys.packing.unpack(&key)))
             }
         })
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::algorithms::heaps::Window;
 use crate::algorithms::search::{Attempt, Halt};
-use crate::shape::{Naturals, Shape, Term};
+use crate::shape::{Shape, Term};
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
@@ -18,8 +18,11 @@ pub struct SlidingRuns {
 }
 
 impl Results for SlidingRuns {
-    fn known(&self, _: Want, cell: &[i64]) -> Option<u64> {
-        self.values.get(usize::try_from(*cell.first()?).ok()?).map(|&value| value.into())
+    fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        self.values
+            .get(usize::try_from(*cell.first()?).ok()?)
+            .filter(|_| want != Want::Remoteness)
+            .map(|&value| want.known_from(value.into()))
     }
 
     fn bytes(&self) -> usize {
@@ -33,10 +36,8 @@ impl Results for SlidingRuns {
 
 impl Engine for SlidingRuns {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        let (Shape::Naturals(Naturals { runs: Some(ends), .. }), Some(cell)) = (shape, request.position().cell())
-        else {
-            return Err(DECLINED);
-        };
+        let (Shape::Naturals(naturals), Some(cell)) = (shape, request.position().cell()) else { return Err(DECLINED) };
+        let ends = naturals.runs.as_ref().ok_or(DECLINED)?;
         let (wanted, mut runs) = (cell[0] as usize, vec![]);
         if !solver.budget.has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
             return Err(DECLINED);

@@ -2,22 +2,20 @@
 //!
 //! A search for the Grundy value could follow an endless path, so it takes turns with a widening retrograde analysis.
 
+use super::turns::within;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Fault;
 use crate::shape::Shape;
 use crate::solver::answers::try_grundy;
-use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, limit_reached};
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
 use crate::solver::rulesets::Results;
 use crate::solver::searches::with_retrograde;
 use crate::solver::state::{Engine, Solver};
-use crate::value::{Atom, Game};
+use crate::value::Atom;
 
 const FIRST_ALLOWANCE: usize = 2048;
-/// While a game may still turn out finite, retrograde analysis gets this fraction of the work.
-const RETROGRADE_SHARE: usize = 16;
-
-/// The same where the search for the value runs on packed keys, as each of its positions costs far less.
-const SHARE_BESIDE_PACKED: usize = 2048;
+/// While a game may still turn out finite, retrograde analysis gets this fraction of the steps.
+const RETROGRADE_SHARE: u64 = 16;
 
 #[derive(Default)]
 pub struct Widening;
@@ -41,6 +39,7 @@ impl Engine for Widening {
         let limit = request.limit.unwrap_or(if ends { usize::MAX } else { DEFAULT_LIMIT });
         let (mut allowed, mut spent) = (if ends { limit } else { FIRST_ALLOWANCE.min(limit) }, 0usize);
         while !is_loopy {
+            let before = solver.budget.steps();
             match try_grundy(solver, game, Some(allowed)) {
                 // Later questions about the same ruleset go straight to the retrograde analysis.
                 Err(Halt::Cycle(_) | Halt::Declared(_)) => {
@@ -50,8 +49,8 @@ impl Engine for Widening {
                 Err(Halt::Error(error)) if error.fault == Fault::Size && !ends => {}
                 Err(Halt::Spent) if ends => return Err(limit_reached(limit).into()),
                 Err(Halt::Spent) => {
-                    let share = share(solver, game);
-                    if let Some(answer) = decide(solver, allowed / share)? {
+                    let steps = (solver.budget.steps() - before) / RETROGRADE_SHARE;
+                    if let Some(Some(answer)) = within(solver, steps, |solver| decide(solver, allowed)).transpose()? {
                         return Ok(answer);
                     }
                     spent += allowed;
@@ -64,13 +63,10 @@ impl Engine for Widening {
             }
             is_loopy = true;
         }
-        Ok(decide(solver, limit)?.ok_or_else(|| limit_reached(limit))?)
+        solver
+            .request(Request::new(Want::Verdict, game, Some(limit).filter(|&limit| limit != DEFAULT_LIMIT)))
+            .map_err(decline_partizan)
     }
-}
-
-fn share(solver: &mut Solver, game: &Game) -> usize {
-    let is_packed = game.position().is_some_and(|position| solver.entry(&position.ruleset).search.is_packed);
-    if is_packed { SHARE_BESIDE_PACKED } else { RETROGRADE_SHARE }
 }
 
 fn decline_partizan(halt: Halt) -> Halt {

@@ -1,20 +1,17 @@
 //! The options of one position, as nodes. They come from the interpreter, and from native code once that pays.
 
-use std::sync::Arc;
-
-use smallvec::SmallVec;
-
+use super::keys::KeyGraph;
 use super::moves::each_option;
 use super::nodes::{Part, intern, part_of, push_parts};
+use crate::algorithms::packed::Options;
 use crate::algorithms::search::nodes::write_number;
 use crate::algorithms::search::{Attempt, END, Halt, Node};
-use crate::base::{Flow, Result};
+use crate::base::Flow;
 use crate::interp::{self, Reached};
-use crate::ir;
-use crate::jit::{Exit, Generator};
-use crate::shape::{self, Rules, UNROLL};
+use crate::jit::Listed;
+use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::solver::codec::Codec;
-use crate::solver::native::Server;
+use crate::solver::keys::Keys;
 use crate::solver::state::Solver;
 use crate::solver::store::{FIRST_RULESET, Store};
 use crate::theory::Player;
@@ -22,39 +19,8 @@ use crate::value::Position;
 
 /// A search has this many positions interpreted before its moves are compiled.
 const POSITIONS_BEFORE_COMPILING: usize = 500;
-const MAX_ENTRIES: usize = 64;
-/// A game whose lists take more lengths than this is left to the interpreter.
-const MAX_GENERATORS: usize = 16;
-
-/// Compiled moves, with the lengths of a position's coordinates and its integers.
-type Prepared = (Arc<Generator>, Vec<usize>, Vec<i64>);
-
-fn generator(solver: &mut Solver, index: usize, position: &Position) -> Result<Option<Prepared>> {
-    let entry = &mut solver.rulesets.entries[index].search;
-    entry.expanded += 1;
-    if solver.is_plain || entry.expanded < solver.budget.threshold(POSITIONS_BEFORE_COMPILING) {
-        return Ok(None);
-    }
-    let Some(cell) = shape::entries(&position.coords).filter(|cell| (1..=MAX_ENTRIES).contains(&cell.len())) else {
-        return Ok(None);
-    };
-    let lengths = shape::lengths(&position.coords);
-    if !entry.generators.contains_key(&lengths) && entry.generators.len() < MAX_GENERATORS {
-        // A rule may ask about this very game while its constants are evaluated.
-        entry.generators.insert(lengths.clone(), None);
-        let rules = Rules::with_lengths(solver, &position.ruleset, &lengths, cell.len().max(UNROLL))?;
-        let entry = &mut solver.rulesets.entries[index].search;
-        entry.obstacle = entry.obstacle.or(rules.as_ref().and_then(Rules::out_of_reach));
-        entry.generators.insert(lengths.clone(), rules.as_ref().and_then(Generator::compile).map(Arc::new));
-    }
-    Ok(solver.rulesets.entries[index]
-        .search
-        .generators
-        .get(&lengths)
-        .cloned()
-        .flatten()
-        .map(|code| (code, lengths, cell)))
-}
+/// The layout of the keys may change this often, and once more for each such number of positions.
+const SPARE_COMPILATIONS: usize = 24;
 
 pub fn push_options_of_part(
     solver: &mut Solver,
@@ -85,27 +51,21 @@ fn push_options_of_position(
     most: usize,
 ) -> Attempt<()> {
     let (ruleset, arity) = (solver.index_of(&position.ruleset), position.coords.len());
-    if let Some((code, lengths, cell)) = generator(solver, ruleset, position)? {
-        let (before, kinds) = (options.len(), &position.ruleset.rules().coordinates);
-        let lists: SmallVec<[_; 4]> =
-            kinds.iter().zip(lengths).map(|(its, length)| (its.kind == ir::Kind::List).then_some(length)).collect();
-        let mut emit = |solver: &mut Solver, row: &[i64]| {
-            let Store { nodes, key, .. } = &mut solver.store;
-            for entries in row.chunks(cell.len()) {
-                key.clear();
-                write_number(key, ruleset as u64 + FIRST_RULESET);
-                Codec::write_entries(key, &lists, entries);
-                options.push(nodes.intern(key, &solver.budget)?);
-            }
-            options.push(END);
-            Ok(Flow::stop_if(nodes.len() > most))
-        };
-        match code.run(&cell, &mut Server { solver, emit: &mut emit })? {
-            Exit::Done => return Ok(()),
-            Exit::Stopped => return Err(Halt::Spent),
-            _ => options.truncate(before),
+    let search = &mut solver.rulesets.entries[ruleset].search;
+    search.expanded += 1;
+    if search.expanded == solver.budget.threshold(POSITIONS_BEFORE_COMPILING).max(1) && !solver.is_plain {
+        search.keys = Some(Box::default());
+    }
+    let compilations = SPARE_COMPILATIONS + search.expanded / POSITIONS_BEFORE_COMPILING;
+    if let Some(mut keys) = search.keys.take_if(|keys| keys.compilations < compilations) {
+        let pushed = push_natively(solver, (ruleset, position), &mut keys, player, options, most);
+        let search = &mut solver.rulesets.entries[ruleset].search;
+        (search.is_native, search.keys) = (search.is_native || matches!(pushed, Ok(true)), Some(keys));
+        if pushed? {
+            return Ok(());
         }
     }
+    let before = solver.budget.steps();
     let flow = interp::moves(solver, &position.ruleset, &position.coords, player, &|_| true, &mut |host, reached| {
         let solver = Solver::behind(host);
         match reached {
@@ -119,5 +79,52 @@ fn push_options_of_position(
         options.push(END);
         Ok(Flow::stop_if(solver.store.len() > most))
     })?;
+    solver.note_interpreted(&position.ruleset, before);
     if flow == Flow::Stop { Err(Halt::Spent) } else { Ok(()) }
+}
+
+/// False if the interpreter must do it. The position comes with the index of its ruleset.
+fn push_natively(
+    solver: &mut Solver,
+    (ruleset, position): (usize, &Position),
+    keys: &mut Keys,
+    player: Player,
+    options: &mut Vec<Node>,
+    most: usize,
+) -> Attempt<bool> {
+    let Ok(root) = keys.root(&position.coords) else {
+        // Trying costs time too.
+        keys.compilations += 1;
+        return Ok(false);
+    };
+    let (words, mut listed) =
+        (keys.packing.words, Options { words: std::mem::take(&mut solver.store.words), length: 0 });
+    let mut graph = KeyGraph { solver, ruleset: &position.ruleset, keys, may_interpret: false };
+    let is_listed = matches!(
+        graph.push_natively(&root[..words], player, &mut listed)?,
+        Some(Listed::Options(_) | Listed::Ending(_))
+    );
+    let (head, mut lists, mut entries) = (ruleset as u64 + FIRST_RULESET, vec![], vec![]);
+    for option in listed.words[..listed.length].chunks(words) {
+        lists.clear();
+        entries.clear();
+        if option[0] & FINISHED == 0 {
+            options.push(if keys.packing.entries(option, &mut lists, &mut entries).is_some() {
+                let Store { nodes, key, .. } = &mut solver.store;
+                key.clear();
+                write_number(key, head);
+                Codec::write_entries(key, &lists, &entries);
+                nodes.intern(key, &solver.budget)?
+            } else {
+                intern(solver, head, &keys.packing.unpack(option))?
+            });
+        }
+        options.extend((option[0] & MORE_PARTS == 0).then_some(END));
+        if solver.store.len() > most {
+            return Err(Halt::Spent);
+        }
+    }
+    solver.budget.spend(4 * listed.length)?;
+    solver.store.words = listed.words;
+    Ok(is_listed)
 }

@@ -95,7 +95,7 @@ impl MoveGraph for GameGraph<'_> {
     }
 }
 
-fn is_impartial_part(solver: &Solver, part: Node) -> bool {
+pub fn is_impartial_part(solver: &Solver, part: Node) -> bool {
     rules_of(solver, part).is_some_and(|rules| !rules.is_partizan) || is_impartial(&game_of(solver, part))
 }
 

@@ -1,48 +1,19 @@
-//! A ruleset's positions as packed keys, and the moves between them.
+//! The moves between a ruleset's packed keys.
 
 use crate::algorithms::packed::{KeyMoves, Options};
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Budget, Flow};
 use crate::interp::{self, Constraints};
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, PackedMoves, Room};
-use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS, Packing};
+use crate::jit::{Listed, PackedMoves, Ran};
+use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
+use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{Server, tolerated};
 use crate::solver::state::Solver;
-use crate::value::{Atom, Position, Ruleset, Term, Value};
+use crate::value::{Atom, Position, Ruleset, Term};
 
-const UNPACKABLE: Halt = Halt::Declined("which needs positions of numbers, lists, sets, strings or grids, in 510 bits");
+const MOST_OPTIONS: usize = 1 << 20;
 const NOT_COMPILED: Halt = Halt::Declined("which needs rules that can be compiled");
-const MOST_ROOM: Room = Room { items: 1 << 16, depth: 64, set_words: MAX_KEY_WORDS };
-
-/// The layout of a ruleset's keys, and its code for that layout.
-#[derive(Default)]
-pub struct Keys {
-    pub packing: Packing,
-    room: Room,
-    /// By player: none until it is needed, and then none if the rules cannot be compiled.
-    code: [Option<Option<PackedMoves>>; 2],
-    /// Set when the layout changes. All that was kept under the old keys must then go.
-    pub is_widened: bool,
-}
-
-impl Keys {
-    pub fn is_native(&self) -> bool {
-        self.code.iter().flatten().any(Option::is_some)
-    }
-
-    /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh.
-    pub fn root(&mut self, coords: &[Value]) -> Attempt<[u64; MAX_KEY_WORDS]> {
-        if self.packing.pack(coords).is_none() {
-            self.adopt(self.packing.widened(coords).or_else(|| Packing::default().widened(coords)).ok_or(UNPACKABLE)?);
-        }
-        self.packing.pack(coords).ok_or(UNPACKABLE)
-    }
-
-    fn adopt(&mut self, packing: Packing) {
-        (self.packing, self.code, self.is_widened) = (packing, [None, None], true);
-    }
-}
 
 pub struct KeyGraph<'a> {
     pub solver: &'a mut Solver,
@@ -59,44 +30,50 @@ impl KeyMoves for KeyGraph<'_> {
 
     #[inline]
     fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
+        match self.push_natively(key, player, options)? {
+            Some(Listed::Ending(ending)) => Ok(Some(ending)),
+            Some(Listed::Goal) => Ok(Some(Ending::Win)),
+            Some(_) => Ok(None),
+            None if self.may_interpret || self.keys.is_native() => self.interpret(key, player, options),
+            None => Err(NOT_COMPILED),
+        }
+    }
+}
+
+impl KeyGraph<'_> {
+    /// None if the interpreter must list these options.
+    #[inline]
+    pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
+        let start = options.length;
         loop {
             let code = match &mut self.keys.code[player as usize] {
                 Some(Some(code)) => code,
-                Some(None) if self.may_interpret => return self.interpret(key, player, options),
-                Some(None) => return Err(NOT_COMPILED),
+                Some(None) => return Ok(None),
                 None => {
                     self.compile(player)?;
                     continue;
                 }
             };
             let mut server = Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) };
-            match code.run(key, &mut options.words[options.length..], &mut server)? {
-                Listed::Options(words) => {
-                    options.length += words;
-                    return Ok(None);
+            match code.run(key, &mut options.words[start..], &mut server)? {
+                Ran::Done(Listed::Full) if options.words.len() - start < MOST_OPTIONS * key.len() => {
+                    options.grow(&self.solver.budget)?
                 }
-                Listed::Ending(ending) => return Ok(Some(ending)),
-                Listed::Goal => return Ok(Some(Ending::Win)),
-                Listed::Full => options.grow(&self.solver.budget)?,
-                Listed::Needs(room)
-                    if room.items <= MOST_ROOM.items
-                        && room.depth <= MOST_ROOM.depth
-                        && room.set_words <= MOST_ROOM.set_words =>
-                {
-                    (self.keys.room, self.keys.code) = (room, [None, None]);
+                Ran::Done(Listed::Full) | Ran::GaveUp => return Ok(None),
+                Ran::Done(listed) => {
+                    options.length += if let Listed::Options(words) = listed { words } else { 0 };
+                    return Ok(Some(listed));
                 }
-                Listed::Needs(_) | Listed::GaveUp => return self.interpret(key, player, options),
+                Ran::Needs(room) => (self.keys.room, self.keys.code) = (room, [None, None]),
             }
         }
     }
-}
 
-impl KeyGraph<'_> {
     #[cold]
     fn compile(&mut self, player: Player) -> Attempt<()> {
-        let compiled = PackedMoves::compile(self.solver, self.ruleset, player, &self.keys.packing, self.keys.room)?;
+        let compiled = PackedMoves::compile(self.solver, self.ruleset, player, (&self.keys.packing, self.keys.room))?;
         let search = &mut self.solver.entry(self.ruleset).search;
-        search.is_packed = compiled.is_ok();
+        self.keys.compilations += 1;
         search.obstacle = compiled.as_ref().err().and_then(|&place| place.or(search.obstacle));
         self.keys.code[player as usize] = Some(compiled.ok());
         Ok(())
@@ -106,7 +83,6 @@ impl KeyGraph<'_> {
     #[cold]
     fn interpret(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
         const FAILS: Halt = Halt::Declined("as a rule fails, or a position has moves without end");
-        const MOST_OPTIONS: usize = 1 << 20;
         let (ruleset, coords, mut reached) = (self.ruleset, self.keys.packing.unpack(key), vec![]);
         let mut constraints = Constraints::of(ruleset);
         let is_goal = tolerated(constraints.is_goal(self.solver, &coords))?.ok_or(FAILS)?;
@@ -115,10 +91,12 @@ impl KeyGraph<'_> {
         {
             return Ok(Some(ending));
         }
+        let before = self.solver.budget.steps();
         let flow = interp::moves(self.solver, ruleset, &coords, player, &|_| true, &mut |_, option| {
             reached.push(option.to_game(ruleset));
             Ok(Flow::stop_if(reached.len() > MOST_OPTIONS))
         });
+        self.solver.note_interpreted(ruleset, before);
         tolerated(flow)?.filter(|flow| *flow == Flow::Continue).ok_or(FAILS)?;
         let (words, mut wider) = (self.keys.packing.words, None::<Packing>);
         for option in &reached {

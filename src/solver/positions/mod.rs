@@ -6,10 +6,12 @@ mod graph;
 mod keys;
 mod moves;
 mod nodes;
+mod numbered;
 
 pub use errors::search_error;
 pub use expand::push_options_of_part;
-pub use graph::{GameGraph, Sums, whole_node};
-pub use keys::{KeyGraph, Keys};
+pub use graph::{GameGraph, Sums, is_impartial_part, whole_node};
+pub use keys::KeyGraph;
 pub use moves::{Distinct, distinct_terms, each_option, is_impartial, options, require_impartial};
-pub use nodes::{Part, ending_of, game_of, node_of, part_of, ruleset_of};
+pub use nodes::{Part, ending_of, game_of, node_of, part_of, push_parts, ruleset_of};
+pub use numbered::{KeyNodes, NumberedKeys};

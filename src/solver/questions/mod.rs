@@ -16,7 +16,7 @@ pub use winning::{Winning, best_option};
 use super::state::Solver;
 use crate::base::Result;
 use crate::builtin::{Builtin, registry};
-use crate::interp::{Arguments, boards, collections, hackenbush, numbers, showing};
+use crate::interp::{Arguments, boards, collections, graphs, hackenbush, numbers, showing};
 use crate::theory::Forms;
 use crate::theory::Player::{Left, Right};
 use crate::value::Value;

@@ -6,7 +6,7 @@ use crate::ir::Operator;
 use crate::prove::Measure;
 use crate::shape::{HeapRules, Shape};
 use crate::solver::answers::{answer, finished, form, grundy, is_as_good, prospect, verdict};
-use crate::solver::positions::{Distinct, distinct_terms, each_option, search_error, whole_node};
+use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error, whole_node};
 use crate::solver::request::{Answer, DEFAULT_LIMIT, Want, limit_reached};
 use crate::solver::searches::with_retrograde;
 use crate::solver::state::Solver;
@@ -52,8 +52,31 @@ enum Aim {
     Loss,
 }
 
-pub fn winning_moves(solver: &mut Solver, game: &Game, player: Player, mut extent: Extent) -> Result<Winning> {
+/// A search for the winner does not see cycles. So its list stands only where no move can fail to make progress: an only
+/// winning move is the quickest.
+pub fn winning_moves(solver: &mut Solver, game: &Game, player: Player, extent: Extent) -> Result<Winning> {
+    let total = answer(solver, if extent.is_strict { Want::Winner(player) } else { Want::Outcome }, game, None)?;
+    let may_cycle = is_from_play(&total) && is_impartial(game) && !ends(solver, game)?;
+    let first = listed(solver, game, player, total, if may_cycle { Extent { moves: 1, ..extent } } else { extent })?;
+    if !may_cycle || first.complete {
+        return Ok(first);
+    }
     let total = answer(solver, Want::Outcome, game, None)?;
+    listed(solver, game, player, total, extent)
+}
+
+fn is_from_play(answer: &Answer) -> bool {
+    matches!(answer, Answer::Starter(_) | Answer::Verdicts(_))
+}
+
+fn ends(solver: &mut Solver, game: &Game) -> Result<bool> {
+    game.terms().iter().try_fold(true, |all, term| match &term.atom {
+        Atom::Position(position) => Ok(all && solver.shape(&position.ruleset)?.ends()),
+        _ => Ok(all),
+    })
+}
+
+fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut extent: Extent) -> Result<Winning> {
     let can_win = verdict(solver, &total, player)? == Verdict::Win;
     let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
     let mut searches = can_win;
@@ -129,7 +152,8 @@ fn wins_by_play(
     player: Player,
     extent: Extent,
 ) -> Result<bool> {
-    let after = answer(solver, Want::Outcome, option, None)?;
+    let after =
+        answer(solver, if is_from_play(total) { Want::Winner(player.other()) } else { Want::Outcome }, option, None)?;
     if verdict(solver, &after, player.other())? != Verdict::Loss {
         return Ok(false);
     }
@@ -144,9 +168,7 @@ fn wins_by_play(
 /// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone. An error if
 /// `limit` positions do not tell.
 fn makes_progress(solver: &mut Solver, game: &Game, option: &Game, limit: usize) -> Result<bool> {
-    if let Some(position) = game.position()
-        && solver.shape(&position.ruleset)?.ends()
-    {
+    if ends(solver, game)? {
         return Ok(true);
     }
     let attempt = with_retrograde(solver, game, |analysis, graph, from| {

@@ -41,9 +41,10 @@ fn topics(claims: &[Claim]) -> Vec<Topic<'_>> {
     for claim in claims {
         for (callee, call) in claim.calls() {
             let (ruleset, measure) = match &callee {
+                Callee::Grundy(lists) | Callee::Outcome(lists) if !lists.lengths().is_empty() => continue,
                 Callee::Grundy(ruleset) => (ruleset.clone(), Measure::Grundy),
                 Callee::Outcome(ruleset) => (ruleset.clone(), Measure::Outcome),
-                Callee::Function { .. } => continue,
+                _ => continue,
             };
             match topics.iter_mut().find(|topic| topic.callee == callee) {
                 Some(topic) => topic.calls.push((claim, call)),

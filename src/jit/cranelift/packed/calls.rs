@@ -1,9 +1,13 @@
 //! Calls. Functions are inlined, and a built-in without code of its own goes back to the interpreter.
 
+use std::mem::offset_of;
+
 use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
 use super::types::{Datum, Type, Typed};
 use crate::builtin::{Builtin, Topic};
-use crate::ir::{Call, Expr, ExprKind, Function, Gather, Unary};
+use crate::ir::{Call, Expr, ExprKind, Function, Gather};
+use crate::jit::cranelift::callback::Shared;
+use crate::jit::interface::Recursion;
 use crate::shape::{Callee, Interval, Op, Term};
 use crate::value::{Linked, Value};
 
@@ -20,18 +24,64 @@ impl Compiler<'_, '_> {
         let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
         match &callee {
             Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
+            Value::Definition(linked) if self.recursion.as_ref().is_some_and(|own| own.function.id == linked.id) => {
+                self.recurse(&arguments)
+            }
             Value::Definition(linked) if let Some(function) = linked.function() => {
                 let is_number = |datum: &Datum| {
                     matches!(datum, Datum::Known(Value::Int(_)) | Datum::Typed(Typed { kind: Type::Int(_), .. }))
                 };
                 // A recursion on numbers needs the interpreter's memo.
-                match gives(&function.body).filter(|_| linked.recurses && arguments.iter().all(is_number)) {
+                match linked.gives_bool(&function.body).filter(|_| linked.recurses && arguments.iter().all(is_number)) {
                     Some(is_bool) => self.call_back(&callee, is_bool, &arguments),
                     None => self.inline(linked, function, &[], arguments),
                 }
             }
             _ => Err(UNSUPPORTED),
         }
+    }
+
+    /// The body of a recursive function, whose inputs are the key of its arguments.
+    pub fn function(&mut self, recursion: &Recursion) -> Written<()> {
+        let (function, packing) = (supported(recursion.function.function())?, self.packing);
+        let (key, mut columns) = (self.emit.variables[..packing.words].to_vec(), packing.columns.iter());
+        let mut scope = Scope::new(&recursion.function);
+        for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
+            scope.slots[slot] = match constant {
+                Some(value) => Datum::Known(value.clone()),
+                None => self.unpack(&key, supported(columns.next())?).into(),
+            };
+        }
+        // A table of the recursion would be filled by the interpreter.
+        (self.recursion, self.steps_for_tables) = (Some(recursion.clone()), 0);
+        let result = if recursion.is_bool {
+            self.bool(&mut scope, &function.body)
+        } else {
+            self.int(&mut scope, &function.body)
+        }?;
+        let result = self.emit.term(&result);
+        self.emit.put(offset_of!(Shared, result), result);
+        Ok(())
+    }
+
+    fn recurse(&mut self, arguments: &[Datum]) -> Written<Datum> {
+        let Recursion { constants, is_bool, .. } =
+            supported(self.recursion.clone().filter(|own| own.constants.len() == arguments.len()))?;
+        let (mut key, mut columns) = (vec![self.emit.constant(0); self.packing.words], self.packing.columns.iter());
+        for (argument, constant) in arguments.iter().zip(constants) {
+            match (argument, constant) {
+                (Datum::Known(value), Some(constant)) if *value == constant => {}
+                (_, Some(_)) => return Err(UNSUPPORTED),
+                (_, None) => {
+                    let value = self.present(argument)?;
+                    self.pack(&mut key, supported(columns.next())?, &value)?;
+                }
+            }
+        }
+        let key = key.into_iter().map(|word| self.name(word, Interval::ALL)).collect();
+        let result = self.emit.term(&Term::call(Callee::Recursion, key));
+        let result = self.name(result, if is_bool { Interval::BOOLEAN } else { Interval::ALL });
+        Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
     }
 
     /// The code gives up if the result is of another kind.
@@ -101,6 +151,9 @@ impl Compiler<'_, '_> {
             (Builtin::Gcd | Builtin::Lcm | Builtin::Binomial | Builtin::NimProduct, _) => {
                 self.call_back(&Value::Builtin(builtin), false, &arguments)
             }
+            (Builtin::Components, [Datum::Known(edges), vertices]) => {
+                self.present(vertices).and_then(|vertices| self.components(edges, &vertices)).map(Datum::from)
+            }
             (Builtin::Cells, [board, symbol]) => {
                 let (board, symbol) = (self.present(board)?, self.present(symbol)?);
                 Ok(self.cells(&board, &symbol)?.into())
@@ -154,18 +207,5 @@ impl Compiler<'_, '_> {
         })?;
         let cell = Type::Tuple([rows, columns].map(|end| Type::Int(Interval::new(0, (end - 1).into()))).into());
         Ok(Typed { kind: Type::List(cell.into()), words: vec![start, self.current(count, counts)] })
-    }
-}
-
-/// Whether a function's body looks like a boolean or a number; none if it looks like a collection.
-fn gives(body: &Expr) -> Option<bool> {
-    match &body.kind {
-        ExprKind::If(parts) => Some(gives(&parts[1])? | gives(&parts[2])?),
-        ExprKind::With(_, body) => gives(body),
-        ExprKind::Binary(operator, _) if operator.is_logical() => Some(true),
-        ExprKind::Binary(_, pair) => gives(&pair[0]).and(gives(&pair[1])).and(Some(false)),
-        ExprKind::Bool(_) | ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => Some(true),
-        ExprKind::Collection(..) | ExprKind::Comprehension(..) | ExprKind::Text(_) => None,
-        _ => Some(false),
     }
 }

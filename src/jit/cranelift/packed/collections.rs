@@ -46,6 +46,10 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 let codes = text.iter().map(|&letter| self.letter(letter)).collect();
                 (Type::Text, vec![self.emit.buffer(codes), text.len() as i64])
             }
+            Value::Grid(grid) => {
+                let codes = grid.cells().map(|letter| self.letter(letter)).collect();
+                (Type::Grid { rows: grid.rows() as i64, columns: grid.columns as i64 }, vec![self.emit.buffer(codes)])
+            }
             Value::Tuple(items) => return Ok(Typed::tuple(self.constants(items)?)),
             Value::List(items) => return self.constant_list(items),
             Value::Set(members) => return self.constant_set(members),
@@ -70,17 +74,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
 
     fn constant_set(&mut self, members: &[Value]) -> Written<Typed> {
         let (mut kind, mut words) = (Type::Never, vec![0; self.room.set_words]);
-        for member in self.constants(members)? {
-            let number = match (&member.kind, &member.words[..], self.board) {
-                (Type::Int(_), &[Term::Const(n @ 0..)], _) => n,
-                (Type::Tuple(parts), &[Term::Const(row @ 0..), Term::Const(column @ 0..)], Some((rows, columns)))
-                    if matches!(parts[..], [Type::Int(_), Type::Int(_)]) && row < rows && column < columns =>
-                {
-                    row * columns + column
-                }
-                _ => return Err(UNSUPPORTED),
+        for (member, value) in self.constants(members)?.into_iter().zip(members) {
+            let Some(number) = self.bit_of(value) else {
+                let is_pair =
+                    matches!(&member.kind, Type::Tuple(parts) if matches!(parts[..], [Type::Int(_), Type::Int(_)]));
+                return Err(if is_pair && self.packing.pair_columns > 0 { self.fail() } else { UNSUPPORTED });
             };
-            let Some(word) = words.get_mut(number as usize / 64) else {
+            let Some(word) = words.get_mut(number / 64) else {
                 let short = self.short_of(Shortage::SetWords);
                 self.demand(&false.into(), short);
                 return Err(Stop::Dead);

@@ -10,17 +10,20 @@ use cranelift_frontend::Variable;
 use super::types::{Datum, Type, Typed};
 use crate::base::{Error, Span};
 use crate::interp::Host;
+use crate::ir::{Expr, ExprKind};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::cranelift::emit::Emitter;
-use crate::jit::interface::{Exit, Room};
+use crate::jit::interface::{Exit, Recursion, Room};
 use crate::shape::packing::{Content, Packing};
 use crate::shape::{Interval, Op, Term};
 use crate::value::{Linked, Value};
 
 /// More expressions than this would take longer to compile than most searches.
 const FUEL: usize = 40_000;
+/// The interpreter's steps that may go into the tables of one program.
+const STEPS_FOR_TABLES: u64 = 10_000_000;
 /// A letter that no position has so far gets a code from here on, which fits in no key.
-const STRANGE_LETTERS: i64 = 1 << 24;
+pub const STRANGE_LETTERS: i64 = 1 << 24;
 
 pub enum Stop {
     /// The code written last always gives up, so it has no value.
@@ -54,6 +57,19 @@ pub enum Shortage {
 
 impl Shortage {
     pub const ALL: [Shortage; 4] = [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords];
+
+    /// None if there can be no more.
+    pub fn widened(self, room: Room) -> Option<Room> {
+        let most = Room::MOST;
+        match self {
+            Shortage::Items if room.items < most.items => Some(Room { items: 8 * room.items, ..room }),
+            Shortage::Depth if room.depth < most.depth => Some(Room { depth: 2 * room.depth, ..room }),
+            Shortage::SetWords if room.set_words < most.set_words => {
+                Some(Room { set_words: (2 * room.set_words).min(most.set_words), ..room })
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The counterpart of the interpreter's frame.
@@ -67,6 +83,15 @@ impl Scope {
     pub fn new(owner: &Linked) -> Scope {
         Scope { owner: owner.clone(), slots: vec![Datum::Known(Value::None); owner.unit.slots.len()] }
     }
+
+    /// What a name stands for, if that is known.
+    pub fn known(&self, expr: &Expr) -> Option<Value> {
+        match expr.kind {
+            ExprKind::Local(slot) if let Datum::Known(value) = &self.slots[slot] => Some(value.clone()),
+            ExprKind::Global(index) => self.owner.global(index),
+            _ => None,
+        }
+    }
 }
 
 pub struct Compiler<'a, 'e> {
@@ -74,9 +99,12 @@ pub struct Compiler<'a, 'e> {
     pub host: &'a mut dyn Host,
     pub packing: &'a Packing,
     pub room: Room,
-    /// The rows and columns of the game's board, whose cells may be members of sets.
-    pub board: Option<(i64, i64)>,
+    /// The rows and columns of the pairs that may be members of sets. They are those of the game's board, if it has one.
+    pub board: (i64, i64),
     pub fuel: usize,
+    pub steps_for_tables: u64,
+    /// The function that is being compiled.
+    pub recursion: Option<Recursion>,
     /// The identities of the functions that are being inlined.
     pub open: Vec<u64>,
     /// How many copies unrolling has made of the present code.
@@ -96,16 +124,20 @@ impl<'a, 'e> Compiler<'a, 'e> {
             if let Content::Grid { columns } = column.content {
                 board = Some(((column.longest / columns) as i64, columns as i64));
             }
-            if matches!(column.content, Content::Grid { .. } | Content::Set) {
+            if matches!(column.content, Content::Grid { .. } | Content::Set | Content::Pairs) {
                 room.set_words = room.set_words.max(column.longest.div_ceil(64));
             }
         }
+        let bits = 64 * room.set_words;
+        let columns = if packing.pair_columns > 0 { packing.pair_columns } else { bits.isqrt() };
         Compiler {
+            steps_for_tables: STEPS_FOR_TABLES,
+            recursion: None,
             emit,
             host,
             packing,
             room,
-            board,
+            board: board.unwrap_or(((bits / columns) as i64, columns as i64)),
             fuel: FUEL,
             open: vec![],
             copies: 1,
@@ -199,10 +231,14 @@ impl<'a, 'e> Compiler<'a, 'e> {
         self.emit.end_with(exit);
     }
 
+    /// The code goes on where it stood.
     pub fn write_shortages(&mut self) {
+        let rest = self.emit.block();
+        self.emit.jump(rest);
         for (block, code) in self.shortages.into_iter().zip(0..) {
             block.into_iter().for_each(|block| self.write_exit(block, Exit::Escaped, code));
         }
+        self.emit.code.switch_to_block(rest);
     }
 
     fn address(&mut self, start: &Term, index: &Term, width: usize) -> Word {
@@ -324,8 +360,15 @@ impl<'a, 'e> Compiler<'a, 'e> {
         self.emit.jump_if(is_empty, done);
         let (turns, most) = (self.emit.code.ins().isub(stop, start), self.emit.constant(1 << 40));
         let turns = self.emit.code.ins().umin(turns, most);
-        self.emit.burn(turns);
+        // A query may take long over one loop, and polls the budget on the way.
+        if !self.emit.is_query {
+            self.emit.burn(turns);
+        }
         self.emit.enter(again);
+        if self.emit.is_query {
+            let one = self.emit.constant(1);
+            self.emit.burn(one);
+        }
         let index = self.current(counter, Interval::new(low, high.max(low)));
         self.case(|this, next| turn(this, index.clone(), next))?;
         let index = self.emit.term(&index);

@@ -2,7 +2,7 @@
 
 use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written};
 use super::types::{Datum, Type, Typed, opposite};
-use crate::base::{Fault, stack};
+use crate::base::{Fault, Result, stack};
 use crate::builtin::Builtin;
 use crate::interp::Frame;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
@@ -30,17 +30,24 @@ impl Compiler<'_, '_> {
         result.map_err(|stop| stop.at(expr.span))
     }
 
-    fn constant(&mut self, scope: &Scope, expr: &Expr) -> Written<Datum> {
+    /// The interpreter's result for an expression that reads only what is known, within so many steps.
+    pub fn evaluate(&mut self, scope: &Scope, expr: &Expr, steps: u64) -> Written<Result<Value>> {
         let known = |slot: &Datum| if let Datum::Known(value) = slot { value.clone() } else { Value::None };
-        let trial = self.host.budget().begin_trial(STEPS_A_CONSTANT);
+        let trial = self.host.budget().begin_trial(steps);
         let value = stack::with_stack(|| {
             Frame::with_slots(self.host, &scope.owner, scope.slots.iter().map(known).collect()).eval(expr)
         });
         self.host.budget().end_trial(trial).map_err(Stop::Error)?;
         match value {
+            Err(error) if error.ends_the_run() && error.fault != Fault::Allowance => Err(Stop::Error(error)),
+            value => Ok(value),
+        }
+    }
+
+    fn constant(&mut self, scope: &Scope, expr: &Expr) -> Written<Datum> {
+        match self.evaluate(scope, expr, STEPS_A_CONSTANT)? {
             Ok(value) => Ok(Datum::Known(value)),
             Err(error) if error.fault == Fault::Allowance => Err(UNSUPPORTED),
-            Err(error) if error.ends_the_run() => Err(Stop::Error(error)),
             Err(_) => Err(self.fail()),
         }
     }
@@ -74,6 +81,11 @@ impl Compiler<'_, '_> {
     }
 
     fn compound(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
+        if let Some(datum) =
+            self.tabulated(scope, expr)?.map_or_else(|| self.as_term(scope, expr), |datum| Ok(Some(datum)))?
+        {
+            return Ok(datum);
+        }
         Ok(match &expr.kind {
             ExprKind::Binary(operator, pair) => {
                 let left = self.expr(scope, &pair[0])?;

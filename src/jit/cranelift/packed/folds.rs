@@ -2,8 +2,8 @@
 
 use cranelift_codegen::ir::types::I64;
 
-use super::compiler::{Compiler, Scope, Turn, UNSUPPORTED, Written, supported};
-use super::types::{Datum, Type, Typed, opposite};
+use super::compiler::{Compiler, Scope, Shortage, Turn, UNSUPPORTED, Written, supported};
+use super::types::{Datum, INT, Type, Typed, opposite};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Operator, Step};
 use crate::shape::{Interval, Op, Term};
@@ -89,6 +89,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 let list = self.collect(false, source)?;
                 self.array(&list).and_then(|array| self.concatenate(&[array], true, &list.kind))?.into()
             }
+            Builtin::Mex => self.mex(source)?,
             Builtin::Sorted => self.collect(false, source).and_then(|list| self.sort(list))?.into(),
             _ => return Err(UNSUPPORTED),
         })
@@ -109,6 +110,32 @@ impl<'a, 'e> Compiler<'a, 'e> {
         })?;
         let total = self.current(total, Interval::ALL);
         Ok(self.number(total))
+    }
+
+    /// The items are marked in a buffer with the number of this run, so that it need not be cleared.
+    fn mex(&mut self, source: Source<'_, 'a, 'e>) -> Written<Datum> {
+        let (room, one) = (Term::Const(self.room.items as i64), Term::Const(1));
+        let (marks, runs) = (self.buffer(self.room.items + 1), self.buffer(1));
+        let run = self.load(&runs, &ZERO, &INT).words;
+        let run = [self.apply(&run[0], Op::ADD, &one)];
+        self.store(&runs, &ZERO, &run);
+        source(self, &mut |this, item, next| {
+            let item = this.integer(&item)?;
+            let item = this.within(&item, &ZERO, &Term::Const(i64::MAX), next).apply(Op::Min, room.clone());
+            this.store(&marks, &item, &run);
+            Ok(())
+        })?;
+        let (mex, done, short) = (self.variable(&ZERO), self.emit.block(), self.short_of(Shortage::Items));
+        self.count(&ZERO, &room, &mut |this, value, _| {
+            this.assign(mex, &value);
+            let mark = this.load(&marks, &value, &INT).words.remove(0);
+            this.demand(&mark.apply(Op::Equal, run[0].clone()), done);
+            Ok(())
+        })?;
+        self.emit.jump(short);
+        self.emit.code.switch_to_block(done);
+        let mex = self.current(mex, Interval::new(0, self.room.items as i128));
+        Ok(self.number(mex))
     }
 
     fn extreme(&mut self, op: Op, default: Option<Datum>, source: Source<'_, 'a, 'e>) -> Written<Datum> {

@@ -33,14 +33,14 @@ impl Compiler<'_, '_> {
                     words: vec![self.read(key, column.item, column.items_at)],
                 };
             }
-            Content::Set => {
+            Content::Set | Content::Pairs => {
                 let mut words = vec![ZERO; self.room.set_words];
                 for (index, word) in words.iter_mut().enumerate().take(column.longest.div_ceil(64)) {
                     let bits =
                         self.bits(key[column.items_at.word + index], column.items_at.shift, set_mask(column, index));
                     *word = self.name(bits, Interval::ALL);
                 }
-                return Typed { kind: Type::Set(INT.into()), words };
+                return Typed { kind: Type::Set(members(column).into()), words };
             }
             Content::List => Type::List(Type::Int(range(column.item)).into()),
             Content::Text => Type::Text,
@@ -96,7 +96,7 @@ impl Compiler<'_, '_> {
     pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
         match (column.content, &value.kind) {
             (Content::Number, Type::Int(_)) => self.write_item(key, column, &ZERO, &value.words[0], true),
-            (Content::Set, Type::Set(member)) if matches!(**member, Type::Int(_) | Type::Never) => {
+            (Content::Set | Content::Pairs, Type::Set(member)) if member.join(&members(column), false).is_some() => {
                 for (index, word) in value.words.iter().enumerate() {
                     let mask = set_mask(column, index);
                     let beyond = word.clone().apply(Op::AND, Term::Const(!mask as i64));
@@ -161,6 +161,15 @@ impl Compiler<'_, '_> {
 
 fn range(field: Field) -> Interval {
     Interval::new(field.low.into(), field.high().into())
+}
+
+/// A column that has only held the empty set has room for no member, of either kind.
+fn members(column: &Column) -> Type {
+    match column.content {
+        _ if column.longest == 0 => Type::Never,
+        Content::Pairs => Type::Tuple(vec![INT, INT]),
+        _ => INT,
+    }
 }
 
 /// The members that the column has room for, in one word of a set.

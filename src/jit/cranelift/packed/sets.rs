@@ -1,4 +1,4 @@
-//! Sets as bit masks. A member is a small natural number, or a cell of the game's board.
+//! Sets as bit masks. A member is a small natural number, or a pair of them.
 
 use cranelift_codegen::ir::{Block, InstBuilder};
 
@@ -6,17 +6,30 @@ use super::compiler::{Compiler, Shortage, Turn, UNSUPPORTED, Written, supported}
 use super::types::{Datum, INT, Type, Typed};
 use crate::ir::Operator;
 use crate::shape::{Interval, Op, Term};
+use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
 
 impl<'a, 'e> Compiler<'a, 'e> {
+    /// The number of a constant's bit, if a mask of enough words would have one.
+    pub fn bit_of(&self, member: &Value) -> Option<usize> {
+        let (rows, columns) = self.board;
+        match member {
+            Value::Int(n) => usize::try_from(*n).ok(),
+            Value::Tuple(pair) if let [Value::Int(row @ 0..), Value::Int(column @ 0..)] = pair[..] => {
+                (row < rows && column < columns).then(|| (row * columns + column) as usize)
+            }
+            _ => None,
+        }
+    }
+
     /// The number of an item's bit, and the type of a set that holds it. An item that has none goes to `outside`.
     fn bit_number(&mut self, item: &Typed, outside: Block) -> Written<(Term, Type)> {
         let (board, bits) = (self.board, 64 * self.room.set_words as i64);
         let mut below = |term: &Term, end: i64| self.within(term, &ZERO, &Term::Const(end - 1), outside);
         match (&item.kind, board) {
             (Type::Int(_), _) => Ok((below(&item.words[0], bits), INT)),
-            (Type::Tuple(parts), Some((rows, columns))) if matches!(parts[..], [Type::Int(_), Type::Int(_)]) => {
+            (Type::Tuple(parts), (rows, columns)) if matches!(parts[..], [Type::Int(_), Type::Int(_)]) => {
                 let (row, column) = (below(&item.words[0], rows), below(&item.words[1], columns));
                 let number = self.fix(row.apply(Op::MULTIPLY, Term::Const(columns)).apply(Op::ADD, column));
                 Ok((number, Type::Tuple(vec![INT, INT])))
@@ -32,8 +45,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
     }
 
     pub fn singleton(&mut self, item: &Typed) -> Written<Typed> {
-        let outside =
-            if matches!(item.kind, Type::Int(_)) { self.short_of(Shortage::SetWords) } else { self.emit.give_up };
+        let may_grow = matches!(item.kind, Type::Int(_)) || self.packing.pair_columns == 0;
+        let outside = if may_grow { self.short_of(Shortage::SetWords) } else { self.emit.give_up };
         let (number, kind) = self.bit_number(item, outside)?;
         let (one, places) = (self.emit.constant(1), self.emit.term(&number));
         let bit = self.emit.code.ins().ishl(one, places);
@@ -99,7 +112,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
             let number = this.fix(number);
             let item = match (&**member, this.board) {
-                (Type::Tuple(_), Some((_, columns))) => {
+                (Type::Tuple(_), (_, columns)) => {
                     let words: Vec<Term> =
                         [Op::DIVIDE, Op::REMAINDER].map(|op| this.apply(&number, op, &Term::Const(columns))).into();
                     Datum::of(Type::Tuple(words.iter().map(|word| Type::Int(this.emit.range(word))).collect()), words)

@@ -7,8 +7,8 @@ use crate::base::{Budget, Flow, Result, Threads};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::Ending;
 use crate::jit::{Exit, Format, Kernel, Marking, Scalar, Storage};
-use crate::shape::{Move, Rules};
-use crate::solver::native::{Server, cell_coords, tolerated};
+use crate::shape::{self, Move, Naturals, Rules};
+use crate::solver::native::{Server, tolerated};
 use crate::solver::state::Solver;
 use crate::theory::Player;
 use crate::value::{Atom, Ruleset, Value};
@@ -57,8 +57,9 @@ fn compile(rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) ->
 pub struct Runner<'a> {
     solver: &'a mut Solver,
     ruleset: &'a Ruleset,
+    /// For native code: those of `naturals`, or their increments.
     rules: &'a Rules,
-    other_rules: &'a [bool],
+    naturals: &'a Naturals,
     compiled: &'a mut Compiled,
     constraints: Constraints<'a>,
 }
@@ -67,11 +68,11 @@ impl<'a> Runner<'a> {
     pub fn new(
         solver: &'a mut Solver,
         ruleset: &'a Ruleset,
+        naturals: &'a Naturals,
         rules: &'a Rules,
-        other_rules: &'a [bool],
         compiled: &'a mut Compiled,
     ) -> Runner<'a> {
-        Runner { solver, ruleset, rules, other_rules, compiled, constraints: Constraints::of(ruleset) }
+        Runner { solver, ruleset, rules, naturals, compiled, constraints: Constraints::of(ruleset) }
     }
 }
 
@@ -100,7 +101,7 @@ impl CellRules for Runner<'_> {
         {
             return Ok(Some(value));
         }
-        let coords = cell_coords(cell);
+        let coords = self.naturals.ruleset.coords_at(cell);
         tolerated(match self.rules.constraints[index].clamps {
             None => {
                 self.constraints.meets(self.solver, index - self.ruleset.rules().clamps.len(), &coords).map(i64::from)
@@ -116,7 +117,7 @@ impl CellRules for Runner<'_> {
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
         let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
         if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
-            && let Some(kernel) = self.compiled.kernel(self.rules, self.other_rules, layout, storage)
+            && let Some(kernel) = self.compiled.kernel(self.rules, &self.naturals.other_rules, layout, storage)
         {
             return kernel.run(
                 cell,
@@ -128,24 +129,28 @@ impl CellRules for Runner<'_> {
     }
 
     fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Arc<Kernel>> {
-        self.compiled.kernel(self.rules, self.other_rules, layout, storage).cloned()
+        self.compiled.kernel(self.rules, &self.naturals.other_rules, layout, storage).cloned()
     }
 
     fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {
-        let flow =
-            interp::moves(self.solver, self.ruleset, &cell_coords(cell), Player::Left, &|_| true, &mut |_, _| {
-                Ok(Flow::Stop)
-            });
+        let flow = interp::moves(
+            self.solver,
+            self.ruleset,
+            &self.naturals.ruleset.coords_at(cell),
+            Player::Left,
+            &|_| true,
+            &mut |_, _| Ok(Flow::Stop),
+        );
         tolerated(flow.map(|flow| flow == Flow::Stop))
     }
 
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
-        let coords = cell_coords(cell);
+        let coords = self.naturals.ruleset.coords_at(cell);
         if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
             return Ok(ending == Ending::Lose);
         }
         let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.solver.budget.steps());
-        let is_wanted = |rule: usize| self.other_rules[rule];
+        let is_wanted = |rule: usize| self.naturals.other_rules[rule];
         let flow = interp::moves(self.solver, ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
             parts.clear();
             let fits = push_integers(reached, ruleset, &mut parts);
@@ -154,6 +159,7 @@ impl CellRules for Runner<'_> {
             }
             Ok(Flow::stop_if(!fits))
         });
+        self.solver.note_interpreted(ruleset, before);
         self.compiled.interpreted += 4 + self.solver.budget.steps() - before;
         Ok(tolerated(flow)? == Some(Flow::Continue))
     }
@@ -161,7 +167,10 @@ impl CellRules for Runner<'_> {
 
 /// False unless the option is made of positions of the ruleset whose coordinates are machine integers.
 fn push_integers(option: Reached, ruleset: &Ruleset, parts: &mut Cell) -> bool {
-    let mut push = |coords: &[Value]| coords.iter().all(|coord| coord.small().map(|n| parts.push(n)).is_some());
+    let mut push = |coords: &[Value]| match ruleset.rules().has_only_naturals() {
+        true => coords.iter().all(|coord| coord.small().map(|n| parts.push(n)).is_some()),
+        false => shape::entries(coords).map(|entries| parts.extend(entries)).is_some(),
+    };
     match option {
         Reached::Own(coords) => push(coords),
         Reached::Game(game) => game.terms().iter().all(|term| match &term.atom {

@@ -7,14 +7,12 @@ use crate::algorithms::table::{Constraint, Grundies, Layout, Outcomes, PPosition
 use crate::base::{Result, words};
 use crate::ir::Expr;
 use crate::jit::View;
-use crate::shape::{Naturals, Shape};
+use crate::shape::{self, Naturals, Shape};
 use crate::solver::report::on_threads;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
-use crate::solver::searches::search_grundy;
 use crate::solver::state::{Engine, Solver};
 use crate::theory::Convention;
-use crate::value::Ruleset;
 
 /// A table this small is filled without a second thought.
 const SMALL: usize = 1 << 10;
@@ -22,6 +20,8 @@ const SMALL: usize = 1 << 10;
 const SMALL_IF_EAGER: usize = 1 << 16;
 /// A table pays once the search has met one position for this many cells.
 const CELLS_A_POSITION: usize = 128;
+/// The same where the table makes each move, as the search does.
+const CELLS_A_POSITION_MOVE_BY_MOVE: usize = 16;
 /// A loop that walks off the end of a table has this fraction more filled, so that it seldom does.
 const AHEAD: usize = 32;
 const MOSTLY_UNREACHABLE: Halt = Halt::Declined("as most of it would be unreachable");
@@ -36,16 +36,23 @@ pub struct DenseTable<const HAS_VALUES: bool> {
     compiled: Compiled,
     rays: usize,
     has_other_moves: bool,
+    is_cumulative: bool,
 }
 
 impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
     fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
-        self.table_for(want)?.get(cell).map(u64::from)
+        self.table_for(want)?.get(cell).map(|value| want.known_from(value.into()))
     }
 
     fn view(&self, want: Want) -> Option<View<'_>> {
         let (table, layout) = self.table_for(want).map(|table| (table, table.layout()))?;
-        Some(View { codes: table.codes(), filled: table.len(), sides: &layout.sides, strides: &layout.strides })
+        Some(View {
+            codes: table.codes(),
+            filled: table.len(),
+            sides: &layout.sides,
+            strides: &layout.strides,
+            has_outcomes: false,
+        })
     }
 
     fn bytes(&self) -> usize {
@@ -58,6 +65,7 @@ impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
         let others = self
             .has_other_moves
             .then(|| if self.compiled.is_native() { "native moves" } else { "interpreted moves" }.to_owned());
+        let others = others.map(|moves| if self.is_cumulative { format!("{moves}, each once a row") } else { moves });
         let lanes =
             if table.threads() == 0 { String::new() } else { format!(" in lanes{}", on_threads(table.threads())) };
         Some((
@@ -69,23 +77,24 @@ impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
 
 impl<const HAS_VALUES: bool> Engine for DenseTable<HAS_VALUES> {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        let (Shape::Naturals(naturals), Some(cell)) = (shape, request.position().cell()) else { return Err(TOO_LARGE) };
-        let ruleset = request.position().ruleset.under(request.game.convention());
+        let (Shape::Naturals(naturals), Some(cell)) = (shape, shape::entries(&request.position().coords)) else {
+            return Err(TOO_LARGE);
+        };
+        let (ruleset, wanted) = (&naturals.ruleset, if HAS_VALUES { Want::Grundy } else { Want::Outcome });
         if request.want == Want::PPositions {
             let bounds = naturals.rules.clamped(&cell.iter().map(|&bound| Some(bound as usize)).collect::<Vec<_>>());
             let sides: Vec<usize> = bounds.into_iter().flatten().map(|most| most + 1).collect();
             let layout = Layout::new(&naturals.order, &sides).ok_or(TOO_LARGE)?;
             let count = sides[layout.outer()].saturating_mul(layout.strides[layout.outer()]);
             solver.budget.reserve::<u8>(count / 8)?;
-            let listed = PPositions::of(self.fill(solver, naturals, &ruleset, layout, count)?, &sides, &solver.budget)?;
+            let listed = PPositions::of(self.fill(solver, naturals, layout, count)?, &sides, &solver.budget)?;
             return listed
                 .map(|listed| Answer::PPositions(Box::new(listed)))
                 .ok_or(Halt::Declined("as a constraint fails at some cell"));
         }
-        let value = match self.known(request.want, &cell).or_else(|| solver.entry(&ruleset).known(request.want, &cell))
-        {
+        let value = match self.known(wanted, &cell).or_else(|| solver.entry(ruleset).known(wanted, &cell)) {
             Some(value) => value,
-            None => self.value(solver, request, naturals, &ruleset, &cell)?.into(),
+            None => self.value(solver, request, naturals, &cell)?.into(),
         };
         Ok(if HAS_VALUES { Answer::Grundy(value.into()) } else { Answer::IsLost(value == 0) })
     }
@@ -93,7 +102,7 @@ impl<const HAS_VALUES: bool> Engine for DenseTable<HAS_VALUES> {
 
 impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
     fn table_for(&self, want: Want) -> Option<&dyn Table> {
-        self.table.as_deref().filter(|_| HAS_VALUES || want == Want::Outcome)
+        self.table.as_deref().filter(|_| want == Want::Outcome || (HAS_VALUES && want == Want::Grundy))
     }
 
     /// How many cells of this layout are filled already.
@@ -102,15 +111,11 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
     }
 
     /// Fills the table as far as the cell, unless a search turns out cheaper.
-    fn value(
-        &mut self,
-        solver: &mut Solver,
-        request: &Request,
-        naturals: &Naturals,
-        ruleset: &Ruleset,
-        cell: &[i64],
-    ) -> Attempt<u32> {
-        let (hints, allowed) = (naturals.rules.clamped(&solver.entry(ruleset).hints), request.allowance());
+    fn value(&mut self, solver: &mut Solver, request: &Request, naturals: &Naturals, cell: &[i64]) -> Attempt<u32> {
+        let (hints, allowed) = (
+            naturals.rules.clamped(&solver.entry(&naturals.ruleset).hints),
+            if request.may_search { request.allowance() } else { 0 },
+        );
         let mut sides = sides_for(self.table.as_deref(), cell, &hints, &self.hinted);
         let mut is_wanted = naturals.fills_its_box() || is_next(self.table.as_deref(), cell);
         loop {
@@ -125,7 +130,7 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
                 return Err(TOO_LARGE);
             }
             if !is_wanted && (solver.budget.threshold(true) || more > SMALL_IF_EAGER) {
-                search_first(solver, request, ruleset, more)?;
+                search_first(solver, request, naturals, more)?;
             }
             let end = hints[outer].map_or(usize::MAX, |bound| (bound + 1).saturating_mul(layout.strides[outer]));
             let ahead = if more > 0 { (filled + filled / AHEAD).min(end) } else { 0 };
@@ -133,7 +138,7 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
                 (0..cell.len())
                     .filter(|&axis| filled == 0 && hints[axis].is_some_and(|bound| bound + 1 == sides[axis])),
             );
-            let table = self.fill(solver, naturals, ruleset, layout, count.max(ahead))?;
+            let table = self.fill(solver, naturals, layout, count.max(ahead))?;
             let escaped: Vec<usize> =
                 (0..cell.len()).filter(|&axis| axis != outer && table.escapes().get(axis) == Some(&true)).collect();
             match table.get(cell) {
@@ -147,20 +152,15 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
         }
     }
 
-    fn fill(
-        &mut self,
-        solver: &mut Solver,
-        naturals: &Naturals,
-        ruleset: &Ruleset,
-        layout: Layout,
-        count: usize,
-    ) -> Result<&dyn Table> {
+    fn fill(&mut self, solver: &mut Solver, naturals: &Naturals, layout: Layout, count: usize) -> Result<&dyn Table> {
+        let increments = naturals.increments.as_ref().filter(|_| HAS_VALUES);
         // An error leaves the table half way through a row, so it is out of its place meanwhile.
         let mut table = match self.filled(&layout).and(self.table.take()) {
             Some(table) => table,
             None => {
-                let plan = plan(naturals, ruleset);
+                let plan = plan(naturals, increments.is_some());
                 (self.rays, self.has_other_moves) = (plan.rays.len(), plan.has_other_moves);
+                self.is_cumulative = plan.is_cumulative;
                 self.compiled.forget_layout();
                 match HAS_VALUES {
                     true => Box::new(Grundies::new(&plan, layout, &solver.budget)?) as Box<dyn Table>,
@@ -168,10 +168,10 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
                 }
             }
         };
-        let written = ruleset.under(Convention::Normal);
+        let written = naturals.ruleset.flattened(vec![]).under(Convention::Normal);
         table.fill(
             count,
-            &mut Runner::new(solver, &written, &naturals.rules, &naturals.other_rules, &mut self.compiled),
+            &mut Runner::new(solver, &written, naturals, increments.unwrap_or(&naturals.rules), &mut self.compiled),
         )?;
         Ok(&**self.table.insert(table))
     }
@@ -179,14 +179,16 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
 
 /// Gives a search its share of the work before `cells` more are filled. If that is enough the table declines, and the
 /// search, which comes later in the plan, has the answer ready.
-fn search_first(solver: &mut Solver, request: &Request, ruleset: &Ruleset, cells: usize) -> Attempt<()> {
-    let (met, before) = (solver.entry(ruleset).search.met_for_tables, solver.store.len());
-    if cells <= SMALL.max(met * CELLS_A_POSITION) {
+fn search_first(solver: &mut Solver, request: &Request, naturals: &Naturals, cells: usize) -> Attempt<()> {
+    let (met, before) = (solver.entry(&naturals.ruleset).search.met_for_tables, solver.budget.positions());
+    let skips_moves = !naturals.rays.is_empty() || naturals.increments.is_some() || request.want == Want::Outcome;
+    let ratio = if skips_moves { CELLS_A_POSITION } else { CELLS_A_POSITION_MOVE_BY_MOVE };
+    if cells <= SMALL.max(met * ratio) {
         return Ok(());
     }
-    let attempt = request.may_search.then(|| search_grundy(solver, request.game, cells / CELLS_A_POSITION - met));
-    let more = if request.may_search { solver.store.len().saturating_sub(before) } else { 1 };
-    solver.entry(ruleset).search.met_for_tables += more;
+    let search = Request { may_tabulate: false, ..Request::new(Want::Grundy, request.game, Some(cells / ratio - met)) };
+    let attempt = request.may_search.then(|| solver.request(search));
+    solver.entry(&naturals.ruleset).search.met_for_tables += (solver.budget.positions() - before).max(1) as usize;
     match attempt {
         Some(Err(Halt::Spent)) => Ok(()),
         Some(Err(halt)) => Err(halt),
@@ -194,8 +196,11 @@ fn search_first(solver: &mut Solver, request: &Request, ruleset: &Ruleset, cells
     }
 }
 
-fn plan(naturals: &Naturals, ruleset: &Ruleset) -> Plan {
-    let game = ruleset.rules();
+fn plan(naturals: &Naturals, is_cumulative: bool) -> Plan {
+    let (ruleset, game) = (&naturals.ruleset, naturals.ruleset.rules());
+    let length = |coordinate: usize| ruleset.lengths().get(coordinate).copied().unwrap_or(1);
+    let slots_by_axis =
+        || (0..ruleset.arity()).flat_map(|index| std::iter::repeat_n(game.slot_of(index), length(index)));
     let exprs = naturals.rules.constraints.iter().enumerate().map(|(index, constraint)| match constraint.clamps {
         Some(_) => game.bound(index),
         None => &game.requires[index - game.clamps.len()].condition,
@@ -203,8 +208,15 @@ fn plan(naturals: &Naturals, ruleset: &Ruleset) -> Plan {
     let constraints =
         naturals.rules.constraints.iter().zip(exprs.map(Expr::reads)).map(|(constraint, slots)| Constraint {
             clamps: constraint.clamps,
-            reads: (0..ruleset.arity()).filter(|&axis| slots.contains(&game.slot_of(axis))).collect(),
+            reads: slots_by_axis().enumerate().filter(|(_, slot)| slots.contains(slot)).map(|(axis, _)| axis).collect(),
         });
     let (order, rays, has_other_moves) = (naturals.order.clone(), naturals.rays.clone(), !naturals.has_only_rays());
-    Plan { order, rays, has_other_moves, convention: ruleset.convention(), constraints: constraints.collect() }
+    Plan {
+        order,
+        rays,
+        has_other_moves,
+        is_cumulative,
+        convention: ruleset.convention(),
+        constraints: constraints.collect(),
+    }
 }

@@ -1,0 +1,45 @@
+//! A box of answers that other engines fill, for loops to read.
+
+use super::Layout;
+use super::cells::{Cells, FIRST_VALUE, Storage};
+use crate::jit::{ScannedCells, View};
+
+/// The first coordinate is the most significant. A cell holds 0 if it has no answer.
+pub struct Answers {
+    pub layout: Layout,
+    pub cells: Cells,
+    /// Otherwise the answers are remoteness.
+    pub has_outcomes: bool,
+}
+
+impl Answers {
+    pub fn new(sides: &[usize], has_outcomes: bool) -> Option<Answers> {
+        let (layout, mut cells) = (Layout::new(&(0..sides.len()).collect::<Vec<_>>(), sides)?, Cells::default());
+        if !has_outcomes {
+            *cells.storage() = Storage::Words(vec![]);
+        }
+        Some(Answers { layout, cells, has_outcomes })
+    }
+
+    #[inline]
+    pub fn get(&self, cell: &[i64]) -> Option<u32> {
+        self.cells.get(self.layout.index(cell).filter(|&index| index < self.cells.len())?).checked_sub(FIRST_VALUE)
+    }
+
+    pub fn set(&mut self, index: usize, answer: u32) {
+        self.cells.set(index, answer + FIRST_VALUE);
+    }
+
+    pub fn view(&self) -> View<'_> {
+        let Answers { layout: Layout { sides, strides, .. }, cells, has_outcomes } = self;
+        View { codes: cells.codes(), filled: cells.len(), sides, strides, has_outcomes: *has_outcomes }
+    }
+
+    pub fn for_scan(&mut self) -> ScannedCells<'_> {
+        match self.cells.storage() {
+            Storage::Bytes(cells) => ScannedCells::Bytes(cells),
+            Storage::Words(cells) => ScannedCells::Words(cells),
+            Storage::Halves(_) => unreachable!("these cells never widen"),
+        }
+    }
+}

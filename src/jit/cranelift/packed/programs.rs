@@ -1,0 +1,210 @@
+//! The four kinds of program that the compiler writes, and how each is run. They write to their own buffers, so a run
+//! needs `&mut`.
+
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::compiler::{Compiler, Scope, Shortage, Stop, Written};
+use super::queries::{Yield, read};
+use super::types::Datum;
+use crate::base::{Budget, Flow, Result};
+use crate::interp::{Goal, Host};
+use crate::ir::{Ending, Player, Step};
+use crate::jit::cranelift::callback::Shared;
+use crate::jit::cranelift::program::Program;
+use crate::jit::interface::{Compiled, Exit, Listed, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, View};
+use crate::shape::packing::{MAX_KEY_WORDS, Packing};
+use crate::shape::{Callee, Interval};
+use crate::value::{Linked, Ruleset, Value};
+
+struct Code<T = ()> {
+    program: Program,
+    room: Room,
+    /// What the compiler has to say about it.
+    about: T,
+}
+
+impl<T> Code<T> {
+    /// Code without inputs is a whole query.
+    fn compile(
+        host: &mut dyn Host,
+        (packing, mut room): (&Packing, Room),
+        inputs: Vec<Interval>,
+        body: impl FnOnce(&mut Compiler) -> Written<T>,
+    ) -> Result<Compiled<Code<T>>> {
+        let (mut done, count) = (Err(Stop::Dead), inputs.len());
+        let program = Program::compile(inputs, count, count == 0, |emitter| {
+            let mut compiler = Compiler::new(emitter, host, packing, room);
+            (done, room) = (body(&mut compiler), compiler.room);
+            if done.is_ok() {
+                compiler.write_shortages();
+            }
+            emitter.is_abandoned = done.is_err();
+        });
+        match done {
+            Ok(about) => Ok(program.map(|program| Code { program, room, about }).ok_or(None)),
+            Err(Stop::Error(error)) => Err(error),
+            Err(Stop::Unsupported(place)) => Ok(Err(place)),
+            Err(Stop::Dead) => Ok(Err(None)),
+        }
+    }
+
+    fn ran<R>(&self, (exit, result): (Exit, i64), done: impl FnOnce(i64) -> R) -> Ran<R> {
+        match exit {
+            Exit::Done | Exit::Stopped => Ran::Done(done(result)),
+            Exit::Escaped => Shortage::ALL[result as usize].widened(self.room).map_or(Ran::GaveUp, Ran::Needs),
+            Exit::GaveUp => Ran::GaveUp,
+        }
+    }
+}
+
+#[inline]
+fn inputs(key: &[u64]) -> [i64; MAX_KEY_WORDS] {
+    let mut inputs = [0; MAX_KEY_WORDS];
+    inputs.iter_mut().zip(key).for_each(|(input, &word)| *input = word as i64);
+    inputs
+}
+
+/// One player's moves.
+pub struct PackedMoves(Code);
+
+impl PackedMoves {
+    pub fn compile(
+        host: &mut dyn Host,
+        ruleset: &Ruleset,
+        player: Player,
+        layout: (&Packing, Room),
+    ) -> Result<Compiled<Self>> {
+        let inputs = vec![Interval::ALL; layout.0.words];
+        Ok(Code::compile(host, layout, inputs, |compiler| compiler.position(ruleset, player))?.map(PackedMoves))
+    }
+
+    /// Writes the options of a position, one key after another.
+    #[inline]
+    pub fn run(&mut self, key: &[u64], options: &mut [u64], runtime: &mut dyn Runtime) -> Result<Ran<Listed>> {
+        let span = options.as_mut_ptr_range();
+        let shared = Shared { cells: span.start as usize, end: span.end as usize, ..Shared::default() };
+        // SAFETY: the code writes a key only after comparing its end with `end`. It checks each index into a buffer.
+        Ok(match unsafe { self.0.program.run_with(shared, &inputs(key)[..key.len()], runtime) }? {
+            (Exit::Stopped, code) => Ran::Done(
+                [Ending::Win, Ending::Lose, Ending::Draw]
+                    .get(code as usize)
+                    .map_or(Listed::Goal, |&its| Listed::Ending(its)),
+            ),
+            (Exit::Escaped, code) if code == Shortage::Options as i64 => Ran::Done(Listed::Full),
+            ended => self.0.ran(ended, |end| Listed::Options((end as usize - span.start as usize) / 8)),
+        })
+    }
+}
+
+/// Fills a table whose indices are keys of one word.
+pub struct PackedScan(Code<Scanned>);
+
+impl PackedScan {
+    pub fn compile(
+        host: &mut dyn Host,
+        ruleset: &Ruleset,
+        scanned: Scanned,
+        layout: (&Packing, Room),
+    ) -> Result<Compiled<Self>> {
+        let inputs = vec![Interval::new(0, 1 << layout.0.bits.min(60)); 2];
+        Ok(Code::compile(host, layout, inputs, |compiler| compiler.scan(ruleset, scanned).map(|()| scanned))?
+            .map(PackedScan))
+    }
+
+    /// The cells of these keys must hold 0. It gives the first key that is not done.
+    pub fn run(&mut self, keys: Range<usize>, cells: ScannedCells, runtime: &mut dyn Runtime) -> Result<Ran<usize>> {
+        let (start, length) = match (cells, self.0.about) {
+            (ScannedCells::Bytes(cells), Scanned::Outcomes(_)) => (cells.as_mut_ptr() as usize, cells.len()),
+            (ScannedCells::Words(cells), Scanned::Remoteness) => (cells.as_mut_ptr() as usize, cells.len()),
+            _ => return Ok(Ran::GaveUp),
+        };
+        assert!(keys.end <= length);
+        let shared = Shared { cells: start, result: keys.start as i64, ..Shared::default() };
+        // SAFETY: the code writes the cells of the keys, which are there, and reads none beyond the one that it fills.
+        Ok(match unsafe { self.0.program.run_with(shared, &[keys.start as i64, keys.end as i64], runtime) }? {
+            (Exit::GaveUp, key) => Ran::Done(key as usize),
+            ended => self.0.ran(ended, |_| keys.end),
+        })
+    }
+}
+
+/// The body of a recursive function. It asks for the results of its own calls, by their keys.
+pub struct PackedFunction(Code);
+
+impl PackedFunction {
+    pub fn compile(host: &mut dyn Host, recursion: &Recursion, layout: (&Packing, Room)) -> Result<Compiled<Self>> {
+        let inputs = vec![Interval::ALL; layout.0.words];
+        Ok(Code::compile(host, layout, inputs, |compiler| compiler.function(recursion))?.map(PackedFunction))
+    }
+
+    #[inline]
+    pub fn run(&mut self, key: &[u64], runtime: &mut dyn Runtime) -> Result<Ran<i64>> {
+        Ok(self.0.ran(self.0.program.run(&inputs(key)[..key.len()], runtime)?, |result| result))
+    }
+}
+
+/// A query loop, with the frame's other values as constants.
+pub struct PackedQuery(Code<Yield>);
+
+impl PackedQuery {
+    pub fn compile(
+        host: &mut dyn Host,
+        (owner, slots): (&Linked, &[Value]),
+        steps: &[Step],
+        goal: Goal,
+        room: Room,
+    ) -> Result<Compiled<Self>> {
+        let mut scope = Scope { owner: owner.clone(), slots: slots.iter().cloned().map(Datum::Known).collect() };
+        let layout = (&Packing::default(), room);
+        Ok(Code::compile(host, layout, vec![], |compiler| compiler.query(&mut scope, steps, goal))?.map(PackedQuery))
+    }
+
+    /// Gives the total, or `none` once each case has been put in the slots and emitted as an empty row.
+    pub fn run(&mut self, slots: &RefCell<Vec<Value>>, runtime: &mut dyn Runtime) -> Result<Ran<Value>> {
+        let Code { program, room, about } = &self.0;
+        let mut fill = |row: &[i64]| {
+            let (Yield::Cases(templates), mut words) = (about, &row[1..]) else { return };
+            for (slot, datum) in &templates[row[0] as usize] {
+                slots.borrow_mut()[*slot] = match datum {
+                    Datum::Known(value) => value.clone(),
+                    // SAFETY: the code has just emitted this row for this template.
+                    Datum::Typed(typed) => unsafe { read(&typed.kind, &mut words, room.set_words) },
+                };
+            }
+        };
+        let ended = program.run(&[], &mut Filling { runtime, fill: &mut fill })?;
+        Ok(self.0.ran(ended, |total| match about {
+            Yield::Total { is_bool: true } => Value::Bool(total != 0),
+            Yield::Total { .. } => Value::Int(total),
+            Yield::Cases(_) => Value::None,
+        }))
+    }
+}
+
+/// Reads each row before it is passed on.
+struct Filling<'a> {
+    runtime: &'a mut dyn Runtime,
+    fill: &'a mut dyn FnMut(&[i64]),
+}
+
+impl Runtime for Filling<'_> {
+    fn budget(&self) -> &Budget {
+        self.runtime.budget()
+    }
+
+    fn call(&mut self, callee: &Callee, arguments: &[i64]) -> Result<Option<i64>> {
+        self.runtime.call(callee, arguments)
+    }
+
+    fn view(&mut self, callee: &Callee) -> Option<View<'_>> {
+        self.runtime.view(callee)
+    }
+
+    fn emit(&mut self, row: &[i64]) -> Result<Flow> {
+        (self.fill)(row);
+        self.runtime.emit(&[])
+    }
+}

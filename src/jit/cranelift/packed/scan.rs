@@ -1,0 +1,130 @@
+//! Code that fills a table key by key. It reads the options' cells as it makes the moves, and never lists them.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I32};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type as Width, Value as Word};
+use cranelift_frontend::Variable;
+
+use super::compiler::{Compiler, Written};
+use super::rules::{Position, Sink};
+use super::types::opposite;
+use crate::ir::{Ending, Player};
+use crate::jit::cranelift::callback::Shared;
+use crate::jit::interface::{FIRST_VALUE, Scanned};
+use crate::shape::{Interval, Op, Term};
+use crate::theory::{Convention, Outcome};
+use crate::value::Ruleset;
+
+/// The cell that is being filled. It holds 0 meanwhile, as does one without an answer.
+#[derive(Clone, Copy)]
+struct Cell {
+    scanned: Scanned,
+    cells: Word,
+    here: Word,
+}
+
+fn code(value: i64) -> i64 {
+    value + i64::from(FIRST_VALUE)
+}
+
+impl Scanned {
+    fn width(self) -> Width {
+        if self == Scanned::Remoteness { I32 } else { I8 }
+    }
+}
+
+impl Compiler<'_, '_> {
+    /// The inputs are the first key and the end. Where the code gives up, its result is the key at which it did.
+    pub fn scan(&mut self, ruleset: &Ruleset, scanned: Scanned) -> Written<()> {
+        let cells = self.emit.get(offset_of!(Shared, cells));
+        self.count(&Term::Var(0), &Term::Var(1), &mut |this, here, next| {
+            let here = this.emit.term(&here);
+            this.emit.put(offset_of!(Shared, result), here);
+            this.fill(ruleset, Cell { scanned, cells, here }, next)
+        })
+    }
+
+    fn fill(&mut self, ruleset: &Ruleset, cell: Cell, next: Block) -> Written<()> {
+        let (rules, key) = (ruleset.rules(), [cell.here]);
+        let mut scope = self.enter(ruleset, Player::Left, &key);
+        let is_clamped = self.arrive(rules, &scope, &mut self.unmoved(rules, &scope, &key), next)?;
+        self.demand(&opposite(is_clamped), next);
+        for (ending, condition) in &rules.endings {
+            self.case(|this, goes_on| {
+                let value = match (ending, cell.scanned) {
+                    (Ending::Lose, _) => Some(Outcome::P as i64),
+                    (Ending::Win, Scanned::Outcomes(_)) => Some(Outcome::N as i64),
+                    _ => None,
+                };
+                this.filter(&mut scope, condition, goes_on)?;
+                value.into_iter().for_each(|value| this.write_cell(cell, &Term::Const(code(value))));
+                this.demand(&false.into(), next);
+                Ok(())
+            })?;
+        }
+        let mut totals = vec![];
+        for player in Player::BOTH.into_iter().take(1 + usize::from(rules.is_partizan)) {
+            let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
+            let mut scope = self.enter(ruleset, player, &key);
+            let take = move |this: &mut Compiler, option: Word| this.take_option(cell, total, option);
+            self.moves(&Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) }, &mut scope, player)?;
+            totals.push(self.current(total, Interval::ALL));
+        }
+        let (left, right) = (&totals[0], &totals[totals.len() - 1]);
+        let answer = match cell.scanned {
+            Scanned::Outcomes(convention) => {
+                self.demand(&opposite(left.clone().apply(Op::AND, Term::Const(1))), next);
+                self.demand(&opposite(right.clone().apply(Op::AND, Term::Const(1))), next);
+                let [left, right] = [(left, Outcome::L), (right, Outcome::R)].map(|(seen, own)| {
+                    let good = Term::Const(1 << code(Outcome::P as i64) | 1 << code(own as i64));
+                    let wins = opposite(opposite(seen.clone().apply(Op::AND, good)));
+                    let is_misere = convention == Convention::Misere;
+                    self.fix(if is_misere { wins.apply(Op::Max, opposite(seen.clone())) } else { wins })
+                });
+                // The outcomes are numbered P, N, L, R.
+                left.apply(Op::XOR, right.clone())
+                    .apply(Op::MULTIPLY, Term::Const(2))
+                    .apply(Op::ADD, right)
+                    .plus(code(0))
+            }
+            Scanned::Remoteness => {
+                self.demand(left, next);
+                let best = left.clone().apply(Op::Max, left.clone().apply(Op::XOR, Term::Const(-1)));
+                self.within(&best, &Term::Const(0), &Term::Const(i32::MAX.into()), next)
+                    .plus(1)
+                    .apply(Op::Max, Term::Const(code(0)))
+            }
+        };
+        self.write_cell(cell, &answer);
+        Ok(())
+    }
+
+    /// For outcomes the total is the set of the options' codes. For remoteness it is the best code: the least even one,
+    /// or else the greatest odd one, which complementing puts in that order.
+    fn take_option(&mut self, cell: Cell, total: Variable, option: Word) {
+        let index = self.emit.code.ins().umin(option, cell.here);
+        let (its, one) = (self.emit.item(cell.cells, index, cell.scanned.width()), self.emit.constant(1));
+        let (before, code) = (self.emit.code.use_var(total), &mut self.emit.code);
+        let after = if cell.scanned == Scanned::Remoteness {
+            let is_odd = code.ins().band(its, one);
+            let mask = code.ins().ineg(is_odd);
+            let rank = code.ins().bxor(its, mask);
+            let is_better = code.ins().icmp(IntCC::UnsignedLessThan, rank, before);
+            code.ins().select(is_better, rank, before)
+        } else {
+            let bit = code.ins().ishl(one, its);
+            code.ins().bor(before, bit)
+        };
+        code.def_var(total, after);
+    }
+
+    fn write_cell(&mut self, cell: Cell, code: &Term) {
+        let (width, code) = (cell.scanned.width(), self.emit.term(code));
+        let offset = self.emit.times(cell.here, width.bytes().into());
+        let (address, code) =
+            (self.emit.code.ins().iadd(cell.cells, offset), self.emit.code.ins().ireduce(width, code));
+        self.emit.code.ins().store(MemFlagsData::trusted(), code, address, 0);
+    }
+}

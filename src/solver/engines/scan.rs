@@ -1,0 +1,148 @@
+//! A dense table of partizan outcomes, of outcomes with declared endings, or of remoteness.
+//!
+//! One compiled loop fills it in the order of the keys. A cell that fails, or needs a later one, stays without an answer.
+
+use super::turns::{Patience, take_turns};
+use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::algorithms::table::Answers;
+use crate::base::Flow;
+use crate::jit::{PackedScan, Ran, Room, Scanned, View};
+use crate::shape::Shape;
+use crate::shape::packing::Packing;
+use crate::solver::native::Server;
+use crate::solver::request::{Answer, Request, Want};
+use crate::solver::rulesets::Results;
+use crate::solver::state::{Engine, Solver};
+use crate::theory::Outcome;
+use crate::value::Value;
+
+/// A search may need few of the cells, so it gets one step for so many.
+const SHARE: u64 = 32;
+/// A side jumps to the bound of the running loop when it is at least this fraction of it.
+const JUMP: usize = 64;
+/// This fraction more is filled, for the next cases of a loop.
+const AHEAD: usize = 32;
+const CELLS_A_RUN: usize = 1 << 14;
+const KEY_BITS: u32 = 40;
+const TOO_LARGE: Halt = Halt::Declined("as it would be too large");
+
+#[derive(Default)]
+pub struct Scan {
+    answers: Option<Answers>,
+    code: Option<PackedScan>,
+    room: Room,
+    /// The cells before this one are done.
+    done: usize,
+    patience: Patience,
+    /// Why it has declined for good.
+    refusal: Option<&'static str>,
+}
+
+impl Results for Scan {
+    fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
+        want.among(&self.answers)?.get(cell).map(u64::from)
+    }
+
+    fn view(&self, want: Want) -> Option<View<'_>> {
+        want.among(&self.answers).map(Answers::view)
+    }
+
+    fn bytes(&self) -> usize {
+        self.answers.as_ref().map_or(0, |answers| answers.cells.bytes())
+    }
+
+    fn work(&self) -> Option<(String, usize)> {
+        let kind = if self.answers.as_ref()?.has_outcomes { "outcomes" } else { "remoteness" };
+        (self.done > 0).then(|| (format!("scan of {kind} (native moves)"), self.done))
+    }
+}
+
+impl Engine for Scan {
+    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
+        let cell = request.position().cell().ok_or(TOO_LARGE)?;
+        if let Some(answer) = self.answer(&cell) {
+            return Ok(answer);
+        } else if let Some(reason) = self.refusal {
+            return Err(Halt::Declined(reason));
+        } else if let Some(reply) = self.patience.wait(solver, request) {
+            return reply;
+        }
+        let index = self.make_room(solver, request, &cell).ok_or(TOO_LARGE)?;
+        let reply = take_turns(solver, request, SHARE, |solver, _| {
+            self.fill(solver, request, (index + 1).max(self.done + self.done / AHEAD + CELLS_A_RUN / 16))?;
+            self.answer(&cell).ok_or(Halt::Declined("as a move does not fall, or meets a draw or an error"))
+        });
+        if let Err(Halt::Declined(reason)) = reply {
+            self.refusal = Some(reason);
+        }
+        reply
+    }
+}
+
+impl Scan {
+    fn answer(&self, cell: &[i64]) -> Option<Answer> {
+        let answers = self.answers.as_ref()?;
+        let answer = answers.get(cell)?;
+        let verdict = |own: Outcome| {
+            if [Outcome::N, own].contains(&Outcome::ALL[answer as usize]) { Verdict::Win } else { Verdict::Loss }
+        };
+        Some(if answers.has_outcomes {
+            Answer::Verdicts([Outcome::L, Outcome::R].map(verdict))
+        } else {
+            Answer::Remoteness(Some(answer))
+        })
+    }
+
+    /// Gives the index of the cell. Each side but the first is a power of two, so that this is its key.
+    fn make_room(&mut self, solver: &mut Solver, request: &Request, cell: &[i64]) -> Option<usize> {
+        if self.answers.as_ref().is_none_or(|answers| answers.layout.index(cell).is_none()) {
+            let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
+            let side = |axis: usize| {
+                let (needed, old) =
+                    (cell[axis] as usize + 1, self.answers.as_ref().map_or(2, |old| old.layout.sides[axis]));
+                let hint = hints[axis].map_or(0, |bound| bound + 1);
+                needed.max(old).max(if hint / JUMP <= needed { hint } else { 0 }).checked_next_power_of_two()
+            };
+            let answers = Answers::new(
+                &(0..cell.len()).map(side).collect::<Option<Vec<_>>>()?,
+                request.want != Want::Remoteness,
+            )?;
+            answers.layout.index(cell).filter(|&index| solver.budget.has_room(index.saturating_mul(4)))?;
+            (self.answers, self.code, self.done) = (Some(answers), None, 0);
+        }
+        let index = self.answers.as_ref()?.layout.index(cell).filter(|&index| index < 1 << (KEY_BITS - 2))?;
+        let bytes = index.saturating_sub(self.done) * if request.want == Want::Remoteness { 4 } else { 1 };
+        solver.budget.has_room(bytes).then_some(index)
+    }
+
+    fn fill(&mut self, solver: &mut Solver, request: &Request, count: usize) -> Attempt<()> {
+        let Some(answers) = &mut self.answers else { return Err(TOO_LARGE) };
+        while self.done < count {
+            let code = match &mut self.code {
+                Some(code) => code,
+                None => self.code.insert(compile(solver, request, answers, self.room)?),
+            };
+            let keys = self.done..count.min(self.done + CELLS_A_RUN);
+            answers.cells.resize(keys.end.max(answers.cells.len()));
+            let mut server = Server { solver, emit: &mut |_, _| Ok(Flow::Continue) };
+            match code.run(keys.clone(), answers.for_scan(), &mut server)? {
+                // The code also gives up when its fuel is gone, so only the first cell of a run is passed over.
+                Ran::Done(end) => self.done = end.max(self.done + 1),
+                Ran::Needs(room) => (self.room, self.code) = (room, None),
+                Ran::GaveUp => return Err(Halt::Declined("as the rules build too much")),
+            }
+            solver.budget.count(self.done - keys.start);
+            solver.budget.spend(16 + 4 * (self.done - keys.start))?;
+        }
+        Ok(())
+    }
+}
+
+fn compile(solver: &mut Solver, request: &Request, answers: &Answers, room: Room) -> Attempt<PackedScan> {
+    let mut corner: Vec<Value> = answers.layout.sides.iter().map(|side| (side - 1).into()).collect();
+    corner[0] = ((1 << KEY_BITS) / answers.layout.strides[0] as i64 - 1).into();
+    let packing = Packing::default().widened(&corner).ok_or(TOO_LARGE)?;
+    let scanned = if answers.has_outcomes { Scanned::Outcomes(request.game.convention()) } else { Scanned::Remoteness };
+    PackedScan::compile(solver, &request.position().ruleset, scanned, (&packing, room))?
+        .map_err(|_| Halt::Declined("which needs moves that can be compiled, each to one position"))
+}

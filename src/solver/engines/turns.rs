@@ -1,0 +1,55 @@
+//! Lets an engine share its time with the later ones of the plan, where it is not known which is the quicker.
+//!
+//! While an engine runs it is out of the plan, so the same request goes to those after it.
+
+use crate::algorithms::search::{Attempt, Halt};
+use crate::base::Fault;
+use crate::solver::request::{Answer, Request};
+use crate::solver::state::Solver;
+
+/// About what compiling costs.
+const STEPS_BEFORE_COMPILING: u64 = 60_000;
+const FIRST_TURN: u64 = 1_000_000;
+
+/// None if the work took more steps.
+pub fn within<T>(solver: &mut Solver, steps: u64, work: impl FnOnce(&mut Solver) -> Attempt<T>) -> Option<Attempt<T>> {
+    let trial = solver.budget.begin_trial(steps);
+    let reply = work(solver);
+    match (solver.budget.end_trial(trial), reply) {
+        (Err(error), _) => Some(Err(error.into())),
+        (_, Err(Halt::Error(error))) if error.fault == Fault::Allowance => None,
+        (_, reply) => Some(reply),
+    }
+}
+
+/// The steps that the later engines have had before an engine starts. So a small question never waits for the compiler.
+#[derive(Default)]
+pub struct Patience(u64);
+
+impl Patience {
+    /// Their reply, if they have one in time.
+    pub fn wait(&mut self, solver: &mut Solver, request: &Request) -> Option<Attempt<Answer>> {
+        let left = solver.budget.threshold(STEPS_BEFORE_COMPILING).checked_sub(self.0).filter(|&left| left > 0)?;
+        let before = solver.budget.steps();
+        let reply = within(solver, left, |solver| solver.request(*request));
+        self.0 += solver.budget.steps() - before + 16;
+        reply
+    }
+}
+
+/// Runs `work` in ever longer turns, whose steps it is told. After each, the later engines get one step for `share`.
+pub fn take_turns(
+    solver: &mut Solver,
+    request: &Request,
+    share: u64,
+    mut work: impl FnMut(&mut Solver, u64) -> Attempt<Answer>,
+) -> Attempt<Answer> {
+    let mut steps = FIRST_TURN;
+    loop {
+        let own = within(solver, steps, |solver| work(solver, steps));
+        if let Some(reply) = own.or_else(|| within(solver, steps / share, |solver| solver.request(*request))) {
+            return reply;
+        }
+        steps = steps.saturating_mul(2);
+    }
+}

@@ -1,0 +1,39 @@
+//! The packed keys of one ruleset.
+
+use crate::algorithms::search::{Attempt, Halt};
+use crate::jit::{PackedMoves, Room};
+use crate::shape::packing::{MAX_KEY_WORDS, Packing};
+use crate::value::Value;
+
+pub const UNPACKABLE: Halt =
+    Halt::Declined("which needs positions of numbers, lists, sets, strings or grids, in 510 bits");
+
+/// The layout of a ruleset's keys, and its code for that layout.
+#[derive(Default)]
+pub struct Keys {
+    pub packing: Packing,
+    pub room: Room,
+    /// By player: none until it is needed, and then none if the rules cannot be compiled.
+    pub code: [Option<Option<PackedMoves>>; 2],
+    /// Set when the layout changes. All that was kept under the old keys must then go.
+    pub is_widened: bool,
+    pub compilations: usize,
+}
+
+impl Keys {
+    pub fn is_native(&self) -> bool {
+        self.code.iter().flatten().any(Option::is_some)
+    }
+
+    /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh.
+    pub fn root(&mut self, coords: &[Value]) -> Attempt<[u64; MAX_KEY_WORDS]> {
+        if self.packing.pack(coords).is_none() {
+            self.adopt(self.packing.widened(coords).or_else(|| Packing::default().widened(coords)).ok_or(UNPACKABLE)?);
+        }
+        self.packing.pack(coords).ok_or(UNPACKABLE)
+    }
+
+    pub fn adopt(&mut self, packing: Packing) {
+        (self.packing, self.code, self.is_widened) = (packing, [None, None], true);
+    }
+}
