@@ -22,18 +22,26 @@ fn main() -> ExitCode {
     }
     let all = workloads::all();
     let known: Vec<&str> = all.iter().map(|work| work.name).collect();
-    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
-        eprintln!("there is no workload `{name}`; choose from {}", known.join(", "));
+    if let Some(name) = names.iter().find(|name| !all.iter().any(|work| work.answers_to(name))) {
+        eprintln!("there is no workload `{name}`; choose from survey, {}", known.join(", "));
         return ExitCode::FAILURE;
     }
-    let mut status = ExitCode::SUCCESS;
-    for work in all.iter().filter(|work| names.is_empty() || names.iter().any(|name| name == work.name)) {
-        let line = work.peer.as_ref().map_or_else(|| alone(work), |(peer, arguments)| beside(work, *peer, arguments));
+    let (mut status, mut survey) = (ExitCode::SUCCESS, vec![]);
+    for work in all.iter().filter(|work| names.is_empty() || names.iter().any(|name| work.answers_to(name))) {
+        let line = work
+            .peer
+            .as_ref()
+            .map_or_else(|| alone(work), |(peer, arguments)| beside(work, *peer, arguments, &mut survey));
         let line = line.unwrap_or_else(|error| {
             status = ExitCode::FAILURE;
             format!("FAILED: {error}")
         });
         println!("{:16}{line}", work.name);
+    }
+    if survey.len() > 1 {
+        let mean = (survey.iter().map(|ratio| ratio.ln()).sum::<f64>() / survey.len() as f64).exp();
+        let worst = survey.iter().copied().fold(f64::INFINITY, f64::min);
+        println!("{:16}{} ordinary games: geometric mean {mean:.2}, worst {worst:.2}", "survey", survey.len());
     }
     status
 }
@@ -55,7 +63,7 @@ fn alone(work: &Workload) -> Result<String> {
     Ok(format!("{seconds:7.3} s on the clock, {} MiB at the peak", bytes >> 20))
 }
 
-fn beside(work: &Workload, peer: Peer, arguments: &str) -> Result<String> {
+fn beside(work: &Workload, peer: Peer, arguments: &str, survey: &mut Vec<f64>) -> Result<String> {
     let (program, name) = (peer.program()?, peer.name());
     let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
     for _ in 0..RUNS {
@@ -66,5 +74,6 @@ fn beside(work: &Workload, peer: Peer, arguments: &str) -> Result<String> {
         }
         (ours, theirs) = (ours.min(own.processor_seconds), theirs.min(other.processor_seconds));
     }
+    survey.extend(work.is_ordinary.then_some(theirs / ours));
     Ok(format!("{ours:7.3} s of processor time, {name} {theirs:.3} s: ratio {:.2}", theirs / ours))
 }

@@ -8,14 +8,26 @@ pub struct Workload {
     pub threads: usize,
     /// With its arguments. It must give the answer that the code prints.
     pub peer: Option<(Peer, String)>,
+    /// Whether it belongs to the survey: a game written as a user first would, for which no engine was tuned.
+    pub is_ordinary: bool,
+}
+
+impl Workload {
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == self.name || (name == "survey" && self.is_ordinary)
+    }
 }
 
 fn alone(name: &'static str, code: &str) -> Workload {
-    Workload { name, code: code.to_owned(), threads: 1, peer: None }
+    Workload { name, code: code.to_owned(), threads: 1, peer: None, is_ordinary: false }
 }
 
 fn beside(name: &'static str, peer: Peer, arguments: &str, code: &str) -> Workload {
     Workload { peer: Some((peer, arguments.to_owned())), ..alone(name, code) }
+}
+
+fn ordinary(name: &'static str, size: u32, code: &str) -> Workload {
+    Workload { is_ordinary: true, ..beside(name, ByHand, &format!("{name} {size}"), code) }
 }
 
 pub fn all() -> Vec<Workload> {
@@ -30,11 +42,16 @@ pub fn all() -> Vec<Workload> {
         beside("chomp", Igsolve, "chomp-sl -r 11 -c 11", "print grundy(Chomp([11] * 11))"),
         beside("domineering", Cgt, &format!("domineering {0}|{0}", ".".repeat(16)), DOMINEERING),
         beside("toads", Cgt, "toads TTTTT.....FFFFF", r#"print temperature(ToadsAndFrogs("TTTTT.....FFFFF"))"#),
-        beside("divisors", ByHand, "divisors 32", DIVISORS),
-        beside("stairs", ByHand, "stairs 20", STAIRS),
-        beside("clobber", ByHand, "clobber 5", CLOBBER),
-        beside("letters", ByHand, "letters 28", LETTERS),
-        beside("pancakes", ByHand, "pancakes 9", PANCAKES),
+        ordinary("divisors", 32, DIVISORS),
+        ordinary("stairs", 20, STAIRS),
+        ordinary("clobber", 5, CLOBBER),
+        ordinary("letters", 28, LETTERS),
+        ordinary("pancakes", 9, PANCAKES),
+        ordinary("knights", 6, KNIGHTS),
+        ordinary("halving", 4000, HALVING),
+        ordinary("wrapping", 3_000_000, WRAPPING),
+        ordinary("dawson", 70, DAWSON),
+        ordinary("coins", 26, COINS),
         alone("start-up", "print 1"),
         alone("marbles", include_str!("../../examples/marbles.game")),
         alone("search-1m", &search(1_000)),
@@ -47,6 +64,8 @@ pub fn all() -> Vec<Workload> {
         Workload { threads: 2, ..alone("table-2", DEAR_TABLE) },
         alone("board-1", CRAM),
         Workload { threads: 2, ..alone("board-2", CRAM) },
+        alone("winner-1", WINNER),
+        Workload { threads: 2, ..alone("winner-2", WINNER) },
         alone("misere", "print len(p_positions(misere(Wythoff), 30_000))"),
         alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),
         alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
@@ -116,6 +135,33 @@ puzzle Pancakes(b: list) {
   goal b == sorted(b)
 }
 print solve(Pancakes([4 * i % 9 for i < 9])).length";
+
+const KNIGHTS: &str = "
+let edges = [((r, c), (s, t)) for r < 6 for c < 6 for s < 6 for t < 6 if abs(r - s) * abs(c - t) == 2]
+print grundy(NodeKayles(edges))";
+
+const HALVING: &str = "
+game Halving(x, y) {
+  left  move (x - t, y) for t in [1, 3, 8]
+  left  move (x, y // 2) if y > 0
+  right move (x, y - t) for t in [2, 3, 7]
+  right move (x // 2, y) if x > 0
+}
+print count(outcome(Halving(x, y)) == L for x <= 4000 for y <= 4000)";
+
+const WRAPPING: &str = "
+game Wrapping(h) { move h // 3 if h > 0; move (2 * h + 1) % 3_000_000 if h > 0 }
+print count(outcome(Wrapping(h)) == D for h < 3_000_000)";
+
+const DAWSON: &str = "
+game Row(k) { move (a, k - 2 - a) for a in 0..k - 2 }
+print sum(k for k <= 70 if outcome(misere(Row(k))) == P)";
+
+const COINS: &str = "
+def wins(s) = any(not wins(s - {c} - {d}) for c in s for d in s if c < d and (c + d) % 3 != 0 and d - c < 6)
+print int(wins({0..<26}))";
+
+const WINNER: &str = "print outcome(Domineering(grid(6, 6)))";
 
 const SWEEP: &str = "
 game G[k](x, y) {

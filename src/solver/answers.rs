@@ -24,7 +24,9 @@ pub fn verdict(solver: &mut Solver, answer: &Answer, player: Player) -> Result<V
         Answer::Form(form) => !is_as_good(solver, player, Form::ZERO, *form)?,
         Answer::Verdict(verdict) | Answer::Proved(verdict) | Answer::Starter(verdict) => return Ok(*verdict),
         Answer::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
-        Answer::Remoteness(_) | Answer::PPositions(_) | Answer::Solution(_) => unreachable!("this is no outcome"),
+        Answer::Remoteness(_) | Answer::Period(_) | Answer::PPositions(_) | Answer::Solution(_) => {
+            unreachable!("this is no outcome")
+        }
     };
     Ok(if wins { Verdict::Win } else { Verdict::Loss })
 }

@@ -6,7 +6,7 @@
 use super::engines::*;
 use super::positions::is_impartial;
 use super::request::Request;
-use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Remoteness, Solution, Verdict};
+use super::request::Want::{self, Form, Grundy, Outcome, PPositions, Period, Remoteness, Solution, Verdict};
 use super::state::Role::{self, Reduction, Search, Shortcut, SumShortcut};
 use super::state::{Engine, Need, Stage};
 use super::theorems::is_beyond_tables;
@@ -17,7 +17,7 @@ pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
     stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
     stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, SURELY_ENDS]),
-    stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
+    stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
     stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NO_INTEGER_FORM]),

@@ -1,5 +1,6 @@
 //! What is asked of the engines, and what they answer.
 
+use crate::algorithms::period::Period;
 use crate::algorithms::search::Verdict;
 use crate::algorithms::table::{Answers, PPositions};
 use crate::base::{Error, words};
@@ -24,6 +25,8 @@ pub enum Want {
     Remoteness,
     /// Those of the ruleset whose coordinates are at most the position's.
     PPositions,
+    /// A proved one, from the values up to the position's heap.
+    Period,
     /// Of a puzzle.
     Solution,
 }
@@ -85,6 +88,7 @@ pub enum Answer {
     Starter(Verdict),
     /// None for a draw.
     Remoteness(Option<u32>),
+    Period(Period),
     PPositions(Box<PPositions>),
     Solution(Solution),
 }

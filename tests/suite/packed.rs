@@ -85,3 +85,86 @@ fn limits_end_them() {
     }
     run(&["--max-memory", "40M", "-e", &format!("{game}; print grundy(g)")]).fails(3, "memory");
 }
+
+/// The P-positions are those of Nakamura, Miyadera and others for k = 3. The `int` keeps the game from a table.
+#[test]
+fn clamps() {
+    let code = "game G(x, y, z, unused: int) { clamp y <= (x + z) // 3; reduce x, y, z }
+        assert (grundy(G(x, y, z, 0)) == 0) == (x xor y xor z == 0) for x < 25 for z < 25 for y <= (x + z) // 3";
+    holds(code, VALUES);
+}
+
+/// Node Kayles on the queens' graph is OEIS A344227, and on a path it is Dawson's Chess.
+#[test]
+fn graphs_as_masks() {
+    let code = "def attack(r, c, s, t) = r == s or c == t or abs(r - s) == abs(c - t)
+        def queens(n) = NodeKayles([((r, c), (s, t)) for r < n for c < n for s < n for t < n if attack(r, c, s, t)])
+        assert [grundy(queens(n)) for n in 1..7] == [1, 1, 2, 1, 3, 1, 2]";
+    holds(code, VALUES);
+    holds(r#"assert NodeKayles([(v, v + 1) for v < 69]) == Octal["0.137"](70)"#, VALUES);
+}
+
+/// With one odd amount each, only the parity of the heap counts. The remoteness of {1, 2} is 2 for each three counters.
+#[test]
+fn scans() {
+    let code = "game G(h) { left subtract {1, 3}; right subtract {1, 5} }
+        assert outcome(G(h)) == (if h % 2 == 0 then P else N) for h < 300_000";
+    holds(code, "scan of outcomes");
+    let code = "assert remoteness(G(h)) == 2 * (h // 3) + min(h % 3, 1) for h < 300_000 with G = Subtraction[{1, 2}]";
+    holds(code, "scan of remoteness");
+}
+
+/// Winning Ways, chapter 15, lists the first P-positions of Epstein's game.
+#[test]
+fn cycles() {
+    let code = "game G(h) { draw if h > 200_000; move h + sign * isqrt(h)^2 if h > 0 for sign in [-1, 1] }
+        assert [h for h < 50_000 if outcome(G(h)) == P][0..<8] == [0, 5, 20, 29, 45, 80, 101, 116]";
+    holds(code, "box by box");
+}
+
+/// Sibert and Conway, Mathematical Kayles: the single rows that lose in misère play.
+#[test]
+fn misere_sums() {
+    holds("assert [n for n in 1..30 if outcome(misere(Kayles(n))) == P] == [1, 4, 9, 12, 20]", "winner of sums");
+}
+
+/// A game and its negative cancel, and the first player wins the star that is left.
+#[test]
+fn partizan_sums() {
+    let code = "game G(x, y) { left reduce x; right reduce y; move (x - 1, y - 1) }
+        assert outcome(G(2, 3) - G(2, 3) + *) == N and outcome(G(2, 3) - G(2, 3) - 1/2) == R";
+    run(&["--stats", "--engine", "eager", "-e", code]).fails(0, "winner of sums");
+}
+
+/// In this game the first player takes every large number. The partitions of 200 are MacMahon's count.
+#[test]
+fn recursive_functions() {
+    let code = "def best(a, i, j) = if i == j then 0 else max(a[i] - best(a, i + 1, j), a[j - 1] - best(a, i, j - 1))
+        assert best([1000, 1] * 200, 0, 400) == 200 * 999";
+    holds(code, "def best: native code");
+    let parts =
+        "def p(n, most) = if n == 0 then 1 else if most == 0 or n < 0 then 0 else p(n - most, most) + p(n, most - 1)";
+    holds(&format!("{parts}; assert p(200, 200) == 3972999029388"), "def p: native code");
+    holds(&format!("{parts}; assert p(500, 500) == 2300165032574323995027"), "def p: left to the interpreter");
+}
+
+/// Euler: as many partitions have distinct parts as have odd ones; for 40 that is 1113.
+#[test]
+fn loops_over_data() {
+    holds("assert count(all(k % 2 == 1 for k in p) for p in partitions(40)) == 1113", ": native code");
+}
+
+/// Breuker, Uiterwijk and van den Herik again.
+#[test]
+fn threads_share_the_search_for_the_winner() {
+    let code = "assert outcome(Domineering(grid(5, 5))) == P and outcome(Domineering(grid(4, 4))) == N";
+    run(&["--stats", "--engine", "eager", "--threads", "2", "-e", code]).fails(0, "native moves on 2 threads");
+}
+
+#[test]
+fn a_long_interpreted_run_says_so_once() {
+    let code = "game G(n) { move n - t for t in 1..n if len(str([t] * 50)) > 0 and sum(digits(t)) > 0 }
+        print count(grundy(G(n)) >= 0 for n < 2500)";
+    let errors = run(&["-e", code]).fails(0, "`str([t] * 50)`").stderr;
+    assert_eq!(errors.matches("are interpreted, which is slow").count(), 1);
+}

@@ -48,3 +48,35 @@ fn wide_ranges_and_large_amounts() {
     let code = "assert outcome(Subtraction[{1, 2, 5000}](n)) == P iff n % 3 == 0 for n < 20000";
     reaches(code, "sieve of outcomes");
 }
+
+#[test]
+fn short_lists_are_coordinates() {
+    let code = "game G(h: list) { reduce h[i] for i < 2; move h[0] -= t, h[1] -= t for t in 1..min(h) }
+        assert grundy(G([x, y])) == grundy(Wythoff(x, y)) for x < 200 for y < 200";
+    reaches(code, "G: table of Grundy values (3 rays)");
+}
+
+/// Berlekamp, Blockbusting and Domineering: the 2 × 5 board is 1/2, and the 2 × 4 board is −tiny(2).
+#[test]
+fn guarded_updates_are_patterns() {
+    let code = r##"def free(b, r, c) = r < rows(b) and c < columns(b) and b[r, c] == "."
+        game G(b: grid) {
+          left  move b[r, c] = "#", b[r + 1, c] = "#" for (r, c) in cells(b, ".") if free(b, r + 1, c)
+          right move b[r, c] = "#", b[r, c - 1] = "#" for r < rows(b) for c in 1..<columns(b) if b[r, c] == "." and b[r, c - 1] == "."
+        }
+        assert G(grid(2, 5)) == 1/2 and G(grid(2, 4)) == miny(2)"##;
+    reaches(code, "G: bitboards");
+}
+
+/// Whinihan, Fibonacci Nim: the opening positions that lose are the Fibonacci numbers.
+#[test]
+fn a_coordinate_that_only_bounds_a_loop() {
+    let code = "game G(h, most) { move (h - t, 2 * t) for t in 1..min(h, most) }
+        assert [h for h in 1..400 if grundy(G(h, h - 1)) == 0] == [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377]";
+    reaches(code, "each once a row");
+}
+
+#[test]
+fn a_long_row_is_a_heap() {
+    reaches("assert grundy(Cram(grid(1, n))) == grundy(DawsonsKayles(n)) for n in [2000, 2001, 777]", "bitboards");
+}

@@ -103,6 +103,12 @@ impl Heaps {
         })
     }
 
+    /// The period, if no heap beyond this one was needed to prove it.
+    pub fn period_up_to(&mut self, heap: usize, budget: &Budget) -> Result<Option<Period>> {
+        self.extend_to(heap, budget)?;
+        Ok(self.period.filter(|_| self.values.len() - 1 <= heap))
+    }
+
     fn seek_period(&mut self, budget: &Budget) -> Result<()> {
         if period::is_provable(&self.rules) {
             let trial = budget.begin_trial(STEPS_FOR_A_PERIOD);
@@ -134,7 +140,10 @@ impl Heaps {
             budget.count(1);
             if self.values.len() >= self.next_look {
                 self.period = period::prove_within(&self.rules, &self.values, budget)?;
-                self.next_look += self.next_look / 4;
+                // Without splits a value costs less than a look does for each value so far.
+                let has_splits =
+                    matches!(&self.rules, HeapRules::Takes(takes) if takes.iter().any(|take| take.heaps > 1));
+                self.next_look += self.next_look / if has_splits { 4 } else { 1 };
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 //!
 //! An answer rests on a finite proof that meets no cycle and no draw, so it holds whatever the skipped positions have.
 
+use super::exchange::Member;
 use super::memo::{KeyMemo, hash};
 use super::options::{CYCLE, FLAGS, KeyMoves, MAX_DEPTH, Options, SPLITS, TOO_DEEP};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
@@ -14,9 +15,15 @@ const OPEN: u32 = 1;
 const WON: u32 = 2;
 const LOST: u32 = 3;
 const HISTORY_BITS: u32 = 14;
+/// A thread talks to the others after so many positions, and tells them of results that took at least so many.
+const POSITIONS_A_SWAP: u64 = 256;
+const WORTH_TELLING: u64 = 8;
+/// Only so much of a path is told.
+const TOLD_DEPTH: usize = 64;
 
 /// How much work each move has saved by winning (Schaeffer's history heuristic). A move is known by the bits that it changes.
-pub struct History(Vec<u64>);
+#[derive(Clone)]
+struct History(Vec<u64>);
 
 impl Default for History {
     fn default() -> History {
@@ -39,6 +46,8 @@ struct Visit<const W: usize> {
     start: usize,
     /// How many positions had been searched when it was entered.
     searched: u64,
+    /// Whether an option has been searched in vain. Only then do threads part (the young brothers wait).
+    has_failed: bool,
 }
 
 struct Search<'a, const W: usize, M> {
@@ -53,27 +62,49 @@ struct Search<'a, const W: usize, M> {
     searched: u64,
     /// Room to sort options in.
     ranked: Vec<(u64, [u64; W])>,
+    member: Option<Member<'a, W>>,
+    next_swap: u64,
 }
 
-/// Whether the player wins going first. In an impartial game both players are `None`.
-pub fn wins<const W: usize>(
-    moves: &mut impl KeyMoves,
-    memo: &mut KeyMemo,
-    history: &mut History,
-    root: [u64; W],
-    player: Option<Player>,
-    convention: Convention,
-) -> Attempt<bool> {
-    let stuck = if Verdict::without_a_move(convention) == Verdict::Win { WON } else { LOST };
-    let (options, path, ranked) = Default::default();
-    let mut search =
-        Search { moves, memo, history, is_partizan: player.is_some(), stuck, options, path, searched: 0, ranked };
-    let result = search.run(root, player.unwrap_or(Player::Left));
-    // Only finished work stays in the memo.
-    for Visit { key, player, .. } in std::mem::take(&mut search.path) {
-        search.set(&key, player, 0);
+/// A position and who starts. In an impartial game that is `None`.
+#[derive(Clone, Copy)]
+pub struct Contest<const W: usize> {
+    pub root: [u64; W],
+    pub player: Option<Player>,
+    pub convention: Convention,
+}
+
+/// What the searches under one layout of the keys have found.
+#[derive(Clone)]
+pub struct WinnerMemo {
+    pub keys: KeyMemo,
+    history: History,
+}
+
+impl WinnerMemo {
+    pub fn new(keys: KeyMemo) -> WinnerMemo {
+        WinnerMemo { keys, history: History::default() }
     }
-    Ok(result? == WON)
+
+    /// Whether the player who starts wins.
+    pub fn wins<const W: usize>(
+        &mut self,
+        moves: &mut impl KeyMoves,
+        contest: Contest<W>,
+        member: Option<Member<W>>,
+    ) -> Attempt<bool> {
+        let stuck = if Verdict::without_a_move(contest.convention) == Verdict::Win { WON } else { LOST };
+        let (WinnerMemo { keys: memo, history }, (options, path, ranked)) = (self, Default::default());
+        let (is_partizan, next_swap) = (contest.player.is_some(), if member.is_some() { 0 } else { u64::MAX });
+        let mut search =
+            Search { moves, memo, history, is_partizan, stuck, options, path, searched: 0, ranked, member, next_swap };
+        let result = search.run(contest.root, contest.player.unwrap_or(Player::Left));
+        search.unwind(0);
+        if let Some(member) = &mut search.member {
+            member.swap(vec![]);
+        }
+        Ok(result? == WON)
+    }
 }
 
 impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
@@ -96,23 +127,67 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
         if self.get(&root, starter) == 0 {
             self.enter(root, starter)?;
         }
-        while let Some(&Visit { key, player, start, searched }) = self.path.last() {
+        while let Some(&Visit { key, player, start, searched, has_failed }) = self.path.last() {
+            if self.searched >= self.next_swap {
+                self.swap()?;
+                continue;
+            } else if let Some(member) = self.member.as_ref().filter(|_| has_failed) {
+                let open = &mut self.options.keys::<W>()[start..];
+                let free = open.iter().rposition(|option| !member.is_taken(option, self.path.len()));
+                free.into_iter().for_each(|free| open[free..].rotate_left(1));
+            }
             let option = self.options.keys::<W>()[start..].last().copied();
             match option.map(|option| (option, self.get(&option, self.after(player)))) {
                 Some((option, 0)) => self.enter(option, self.after(player))?,
                 Some((_, OPEN)) => return Err(CYCLE),
-                Some((_, WON)) => self.options.length -= W,
+                Some((_, WON)) => {
+                    self.options.length -= W;
+                    self.path.last_mut().into_iter().for_each(|visit| visit.has_failed = true);
+                }
                 won => {
                     if let Some((option, _)) = won {
                         *self.history.of(&key, &option, player) += self.searched - searched + 1;
                     }
                     self.set(&key, player, if won.is_some() { WON } else { LOST });
+                    if let Some(member) = &mut self.member
+                        && self.searched - searched >= self.moves.budget().threshold(WORTH_TELLING)
+                    {
+                        member.outbox.push((key, player, won.is_some()));
+                    }
                     self.options.length = start * W;
                     self.path.pop();
                 }
             }
         }
         Ok(self.get(&root, starter))
+    }
+
+    /// Leaves the positions from this depth on. Only finished work stays in the memo.
+    fn unwind(&mut self, depth: usize) {
+        for Visit { key, player, start, .. } in self.path.split_off(depth).into_iter().rev() {
+            if self.get(&key, player) == OPEN {
+                self.set(&key, player, 0);
+            }
+            self.options.length = start * W;
+        }
+    }
+
+    /// Takes in what other threads have found, and leaves the part of the path that this settles.
+    #[cold]
+    fn swap(&mut self) -> Attempt<()> {
+        self.next_swap = self.searched + self.moves.budget().threshold(POSITIONS_A_SWAP) + 1;
+        let path = self.path.iter().take(TOLD_DEPTH).map(|visit| visit.key).collect();
+        let mut is_path_settled = false;
+        for (key, player, wins) in self.member.as_mut().map(|member| member.swap(path)).unwrap_or_default() {
+            self.memo.make_room::<W>(self.moves.budget())?;
+            is_path_settled |= self.get(&key, player) == OPEN;
+            self.set(&key, player, if wins { WON } else { LOST });
+        }
+        let is_settled = |visit: &Visit<W>| self.get(&visit.key, visit.player) != OPEN;
+        if let Some(depth) = is_path_settled.then(|| self.path.iter().position(is_settled)).flatten() {
+            self.unwind(depth);
+        }
+        Ok(())
     }
 
     /// Settles a position if the memo can, and else puts its open options on the stack, the most promising last.
@@ -161,7 +236,7 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
                 .iter_mut()
                 .zip(&self.ranked)
                 .for_each(|(place, (_, option))| *place = *option);
-            self.path.push(Visit { key, player, start, searched: self.searched });
+            self.path.push(Visit { key, player, start, searched: self.searched, has_failed: false });
         }
         self.set(&key, player, state);
         Ok(())

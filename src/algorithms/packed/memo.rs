@@ -9,6 +9,7 @@ const SPARSEST_ARRAY: usize = 16;
 const TAKEN: u64 = 1 << 32;
 const FIRST_SLOTS: usize = 16;
 
+#[derive(Clone)]
 pub struct KeyMemo {
     /// The length of a key of one word.
     bits: u32,

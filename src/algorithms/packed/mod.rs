@@ -4,13 +4,15 @@
 //! loads overlap. They decline what they were not made for, such as a cycle, and the general searches then take over.
 
 mod cutoff;
+mod exchange;
 mod memo;
 mod options;
 mod shortest;
 mod sums;
 mod values;
 
-pub use cutoff::{History, wins};
+pub use cutoff::{Contest, WinnerMemo};
+pub use exchange::Exchange;
 pub use memo::KeyMemo;
 pub use options::{KeyMoves, Options, SPLITS};
 pub use shortest::shortest_path;

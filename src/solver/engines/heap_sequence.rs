@@ -29,6 +29,10 @@ impl Engine for HeapSequence {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         let Shape::Heaps(rules) = shape else { return Err(Halt::Declined("")) };
         let heaps = self.0.get_or_insert_with(|| Heaps::new(rules.clone()));
+        if request.want == Want::Period {
+            let period = heaps.period_up_to(request.position().coords[0].as_count()?, &solver.budget)?;
+            return period.map(Answer::Period).ok_or(Halt::Declined(""));
+        }
         Ok(Answer::Grundy(heaps.grundy(&request.position().coords[0].as_natural()?, &solver.budget)?.into()))
     }
 }

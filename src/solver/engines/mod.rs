@@ -9,6 +9,7 @@ mod counting;
 mod depth_first;
 mod hackenbush;
 mod heap_sequence;
+mod helpers;
 mod packed;
 mod packed_backwards;
 mod scan;

@@ -1,12 +1,14 @@
 //! The searches on packed keys and compiled moves: for values, for a puzzle's solution, and for the winner alone.
 
+use super::helpers::{MOST_HELPERS, wins_together};
 use super::turns::{Patience, take_turns};
-use crate::algorithms::packed::{self, Forming, History, KeyMemo, Mex, Remoteness, with_words};
+use crate::algorithms::packed::{self, Contest, Forming, KeyMemo, Mex, Remoteness, WinnerMemo, with_words};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::shape::Shape;
 use crate::solver::keys::Keys;
 use crate::solver::positions::KeyGraph;
 use crate::solver::puzzles::solution;
+use crate::solver::report::on_threads;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
@@ -16,15 +18,19 @@ use crate::theory::Form;
 /// and which alone copes with endless play. For each of that one's steps it gets this many.
 const SHARE_BESIDE_BITBOARDS: u64 = 8;
 const SHARE: u64 = 256;
-/// The search of another game, whose moves lead here, interprets this many positions first.
-const POSITIONS_BEFORE_COMPILING: usize = 50;
+/// A turn of this many steps is shared with other threads.
+const STEPS_ALONE: u64 = 16_000_000;
 
 /// Each line of the plan has one of its own, so its memo is for one kind of answer.
 #[derive(Default)]
 pub struct Packed {
     keys: Keys,
     memo: Option<KeyMemo>,
-    history: Option<History>,
+    winners: Option<WinnerMemo>,
+    /// How many threads may join the present turn, the most that have shared one, and how many turns were shared.
+    helpers: usize,
+    threads: usize,
+    shared_turns: u64,
     patience: Patience,
     /// Why it has declined for good.
     refusal: Option<&'static str>,
@@ -34,18 +40,19 @@ pub struct Packed {
 
 impl Results for Packed {
     fn bytes(&self) -> usize {
-        self.memo.as_ref().map_or(self.states.1, KeyMemo::bytes)
+        self.memo().map_or(self.states.1, KeyMemo::bytes)
     }
 
     fn work(&self) -> Option<(String, usize)> {
         let name = match self {
-            Packed { history: Some(_), .. } => "search for the winner",
+            Packed { winners: Some(_), .. } => "search for the winner",
             Packed { states: (1.., _), .. } => "breadth-first search",
             _ => "search",
         };
         let moves = if self.keys.is_native() { "native" } else { "interpreted" };
-        let positions = self.memo.as_ref().map_or(self.states.0, KeyMemo::len);
-        (positions > 0).then(|| (format!("{name} on packed keys with {moves} moves"), positions))
+        let positions = self.memo().map_or(self.states.0, KeyMemo::len);
+        (positions > 0)
+            .then(|| (format!("{name} on packed keys with {moves} moves{}", on_threads(self.threads)), positions))
     }
 }
 
@@ -57,31 +64,39 @@ impl Engine for Packed {
             if let Some(reply) = self.patience.wait(solver, request) {
                 return reply;
             }
-        } else if solver.entry(&request.position().ruleset).search.expanded
-            < solver.budget.threshold(POSITIONS_BEFORE_COMPILING)
-        {
+        } else if !Patience::is_over_for(solver, &request.position().ruleset) {
             return Err(Halt::Declined(""));
         }
         let reply = if let Want::Winner(_) = request.want {
             let share = if matches!(shape, Shape::Rewrites(_)) { SHARE_BESIDE_BITBOARDS } else { SHARE };
-            take_turns(solver, request, share, |solver, _| self.search(solver, request, shape))
+            let helpers = solver.threads.helpers(&solver.budget).min(MOST_HELPERS);
+            take_turns(solver, request, share, |solver, steps| {
+                // An eager run shares only its first turns, as each takes a compilation.
+                let is_long = steps >= solver.budget.threshold(STEPS_ALONE).max(self.shared_turns.min(4) << 19);
+                self.helpers = if is_long { helpers } else { 0 };
+                self.search(solver, request, shape)
+            })
         } else {
             self.search(solver, request, shape)
         };
         if let Err(Halt::Declined(reason)) = reply {
-            (self.refusal, self.memo) = (Some(reason), None);
+            (self.refusal, self.memo, self.winners) = (Some(reason), None, None);
         }
         reply
     }
 }
 
 impl Packed {
+    fn memo(&self) -> Option<&KeyMemo> {
+        self.memo.as_ref().or(self.winners.as_ref().map(|winners| &winners.keys))
+    }
+
     /// Starts again whenever the layout of the keys widens.
     fn search(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         loop {
             let root = self.keys.root(&request.position().coords)?;
             if std::mem::take(&mut self.keys.is_widened) {
-                self.memo = None;
+                (self.memo, self.winners) = (None, None);
             }
             let reply = with_words!(self.keys.packing.words, W => self.search_from::<W>(solver, request, shape, &root));
             if !self.keys.is_widened {
@@ -98,7 +113,6 @@ impl Packed {
         root: &[u64],
     ) -> Attempt<Answer> {
         let (root, bits): ([u64; W], _) = (std::array::from_fn(|word| root[word]), self.keys.packing.bits);
-        let memo = self.memo.get_or_insert_with(|| KeyMemo::new(W, bits));
         let (ruleset, convention) = (&request.position().ruleset, request.game.convention());
         let allowed = packed::Allowance {
             positions: request.allowance(),
@@ -106,25 +120,30 @@ impl Packed {
         };
         let may_interpret = matches!(request.want, Want::Winner(_));
         let graph = &mut KeyGraph { solver, ruleset, keys: &mut self.keys, may_interpret };
+        if let Want::Winner(player) = request.want {
+            let winners = self.winners.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, bits)));
+            let contest = Contest { root, player: ruleset.rules().is_partizan.then_some(player), convention };
+            let (wins, threads) = if self.helpers > 0 {
+                wins_together(graph, winners, contest, self.helpers)
+            } else {
+                (winners.wins(graph, contest, None), 1)
+            };
+            (self.threads, self.shared_turns) =
+                (self.threads.max(threads), self.shared_turns + u64::from(self.helpers > 0));
+            return Ok(Answer::Starter(if wins? { Verdict::Win } else { Verdict::Loss }));
+        } else if request.want == Want::Solution {
+            let searched = packed::shortest_path(graph, (root, bits), allowed.positions, &mut self.states);
+            return Ok(Answer::Solution(solution(searched?, allowed.positions, |key| self.keys.packing.unpack(&key))));
+        }
+        let memo = self.memo.get_or_insert_with(|| KeyMemo::new(W, bits));
         Ok(match request.want {
-            Want::Winner(player) => {
-                let (history, player) =
-                    (self.history.get_or_insert_default(), ruleset.rules().is_partizan.then_some(player));
-                let wins = packed::wins(graph, memo, history, root, player, convention)?;
-                Answer::Starter(if wins { Verdict::Win } else { Verdict::Loss })
-            }
             Want::Grundy => {
                 Answer::Grundy(packed::evaluate(graph, memo, Mex(convention, vec![]), root, allowed)?.into())
             }
             Want::Remoteness => Answer::Remoteness(Some(packed::evaluate(graph, memo, Remoteness, root, allowed)?)),
-            Want::Form => {
+            _ => {
                 let forming = Forming(|graph: &mut KeyGraph| (&mut graph.solver.forms, &graph.solver.budget));
                 Answer::Form(Form::numbered(packed::evaluate(graph, memo, forming, root, allowed)?))
-            }
-            _ => {
-                let searched = packed::shortest_path(graph, memo, root, allowed.positions);
-                (self.states, self.memo) = ((self.states.0 + memo.len(), self.states.1.max(memo.bytes())), None);
-                Answer::Solution(solution(searched?, allowed.positions, |key| self.keys.packing.unpack(&key)))
             }
         })
     }

@@ -22,7 +22,10 @@ const SHARE: u64 = 32;
 const JUMP: usize = 64;
 /// This fraction more is filled, for the next cases of a loop.
 const AHEAD: usize = 32;
-const CELLS_A_RUN: usize = 1 << 14;
+/// A run of the code that outlasts its turn is lost, so it is kept to about so many steps.
+const STEPS_A_RUN: u64 = 200_000;
+/// A cell this near to the filled ones is taken for the next case of a loop.
+const NEAR: usize = 1 << 10;
 const KEY_BITS: u32 = 40;
 const TOO_LARGE: Halt = Halt::Declined("as it would be too large");
 
@@ -33,6 +36,7 @@ pub struct Scan {
     room: Room,
     /// The cells before this one are done.
     done: usize,
+    cells_a_run: usize,
     patience: Patience,
     /// Why it has declined for good.
     refusal: Option<&'static str>,
@@ -68,10 +72,12 @@ impl Engine for Scan {
             return reply;
         }
         let index = self.make_room(solver, request, &cell).ok_or(TOO_LARGE)?;
-        let reply = take_turns(solver, request, SHARE, |solver, _| {
-            self.fill(solver, request, (index + 1).max(self.done + self.done / AHEAD + CELLS_A_RUN / 16))?;
+        let is_near = index < self.done + self.done / AHEAD + NEAR;
+        let mut work = |solver: &mut Solver, _| {
+            self.fill(solver, request, (index + 1).max(self.done + self.done / AHEAD + NEAR))?;
             self.answer(&cell).ok_or(Halt::Declined("as a move does not fall, or meets a draw or an error"))
-        });
+        };
+        let reply = if is_near { work(solver, 0) } else { take_turns(solver, request, SHARE, work) };
         if let Err(Halt::Declined(reason)) = reply {
             self.refusal = Some(reason);
         }
@@ -122,7 +128,8 @@ impl Scan {
                 Some(code) => code,
                 None => self.code.insert(compile(solver, request, answers, self.room)?),
             };
-            let keys = self.done..count.min(self.done + CELLS_A_RUN);
+            let keys = self.done..count.min(self.done + 1 + self.cells_a_run);
+            let before = solver.budget.steps();
             answers.cells.resize(keys.end.max(answers.cells.len()));
             let mut server = Server { solver, emit: &mut |_, _| Ok(Flow::Continue) };
             match code.run(keys.clone(), answers.for_scan(), &mut server)? {
@@ -133,6 +140,8 @@ impl Scan {
             }
             solver.budget.count(self.done - keys.start);
             solver.budget.spend(16 + 4 * (self.done - keys.start))?;
+            let fitting = keys.len() as u64 * STEPS_A_RUN / (solver.budget.steps() - before);
+            self.cells_a_run = (fitting as usize).min(2 * self.cells_a_run + 1);
         }
         Ok(())
     }

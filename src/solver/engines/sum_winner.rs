@@ -3,7 +3,7 @@
 //! Under normal play, each part whose value is found in time is replaced by that.
 
 use super::turns::{Patience, take_turns, within};
-use crate::algorithms::packed::{self, History, KeyMemo, PartMoves, PartNumber, SumGraph, SumKeys, with_words};
+use crate::algorithms::packed::{Contest, KeyMemo, PartMoves, PartNumber, SumGraph, SumKeys, WinnerMemo, with_words};
 use crate::algorithms::search::{Attempt, Halt, Node, Verdict, sums};
 use crate::base::{Budget, Map, Set};
 use crate::ir::Ending;
@@ -26,8 +26,7 @@ const SHARE: u64 = 64;
 pub struct SumWinner {
     keys: SumKeys,
     parts: Parts,
-    memo: Option<KeyMemo>,
-    history: Option<History>,
+    memo: Option<WinnerMemo>,
     patience: Patience,
     /// The rulesets for whose single positions it has declined.
     refused: Set<Ruleset>,
@@ -42,7 +41,7 @@ struct Parts {
 
 impl Results for SumWinner {
     fn bytes(&self) -> usize {
-        self.memo.as_ref().map_or(0, KeyMemo::bytes) + 64 * self.parts.all.len()
+        self.memo.as_ref().map_or(0, |memo| memo.keys.bytes()) + 64 * self.parts.all.len()
     }
 }
 
@@ -61,9 +60,12 @@ impl Engine for SumWinner {
                 if request.game.is_misere() { request.game.clone() } else { with_values(solver, request.game, steps)? };
             match game.terms() {
                 _ if !game.has_position() && !game.is_misere() => try_form(solver, &game).map(Answer::Form),
-                [Term { atom, negated }] if request.game.terms().len() > 1 => {
+                // A declared ending means something else in a sum.
+                [Term { atom: Atom::Position(only), negated }]
+                    if request.game.terms().len() > 1 && only.ruleset.rules().endings.is_empty() =>
+                {
                     let mover = if *negated { player.other() } else { player };
-                    let answer = solver.request(Request::new(Want::Winner(mover), &atom.clone().into(), None))?;
+                    let answer = solver.request(Request::new(Want::Winner(mover), &only.clone().into(), None))?;
                     Ok(Answer::Starter(verdict(solver, &answer, mover)?))
                 }
                 _ => self.search(solver, &game, player),
@@ -109,17 +111,17 @@ impl SumWinner {
         let mut moves = Moves { solver, parts: &mut self.parts, convention, is_partizan };
         let mut root = nodes.into_iter().map(|node| moves.number(node, false)).collect::<Attempt<Vec<_>>>()?;
         root.sort_unstable_by(|a, b| b.cmp(a));
-        let history = self.history.get_or_insert_default();
         loop {
-            let before = self.memo.as_ref().map_or(0, KeyMemo::len);
+            let before = self.memo.as_ref().map_or(0, |memo| memo.keys.len());
             let wins = self.keys.pack(&root).and_then(|key| {
                 with_words!(self.keys.words, W => {
-                    let memo = self.memo.get_or_insert_with(|| KeyMemo::new(W, u64::BITS));
+                    let memo = self.memo.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, u64::BITS)));
                     let graph = &mut SumGraph { keys: &mut self.keys, moves: &mut moves };
-                    packed::wins::<W>(graph, memo, history, std::array::from_fn(|word| key[word]), is_partizan.then_some(player), convention)
+                    let root: [u64; W] = std::array::from_fn(|word| key[word]);
+                    memo.wins(graph, Contest { root, player: is_partizan.then_some(player), convention }, None)
                 })
             });
-            let searched = self.memo.as_ref().map_or(0, KeyMemo::len) - before;
+            let searched = self.memo.as_ref().map_or(0, |memo| memo.keys.len()) - before;
             if let Some(Atom::Position(first)) =
                 game.terms().iter().map(|term| &term.atom).find(|atom| atom.value().is_none())
             {

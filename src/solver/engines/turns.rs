@@ -6,6 +6,7 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Fault;
 use crate::solver::request::{Answer, Request};
 use crate::solver::state::Solver;
+use crate::value::Ruleset;
 
 /// About what compiling costs.
 const STEPS_BEFORE_COMPILING: u64 = 60_000;
@@ -27,6 +28,12 @@ pub fn within<T>(solver: &mut Solver, steps: u64, work: impl FnOnce(&mut Solver)
 pub struct Patience(u64);
 
 impl Patience {
+    /// Whether the search of another game, whose moves lead to this ruleset, has spent as long on it.
+    pub fn is_over_for(solver: &mut Solver, ruleset: &Ruleset) -> bool {
+        let (steps, search) = (solver.budget.threshold(STEPS_BEFORE_COMPILING), &solver.entry(ruleset).search);
+        search.is_native || search.interpreted >= steps
+    }
+
     /// Their reply, if they have one in time.
     pub fn wait(&mut self, solver: &mut Solver, request: &Request) -> Option<Attempt<Answer>> {
         let left = solver.budget.threshold(STEPS_BEFORE_COMPILING).checked_sub(self.0).filter(|&left| left > 0)?;

@@ -2,9 +2,11 @@
 
 use crate::algorithms::period;
 use crate::algorithms::period::Period;
+use crate::algorithms::search::Halt;
 use crate::base::{Error, Map, Result, words};
 use crate::interp::{self, Arguments};
-use crate::shape::HeapRules;
+use crate::shape::{HeapRules, Shape};
+use crate::solver::request::{Answer, Request, Want};
 use crate::solver::state::Solver;
 use crate::solver::theorems::seek_period;
 use crate::value::{Detail, Record, Ruleset, Value};
@@ -59,7 +61,10 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
         return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
             .hint("take the period of a list: `period([outcome(G(n)) for n <= 200])`"));
     }
-    let rules = HeapRules::of(solver, ruleset)?;
+    let rules = match &*solver.shape(ruleset)? {
+        Shape::Heaps(rules) => Some(rules.clone()),
+        _ => HeapRules::of(solver, ruleset)?,
+    };
     let last = limit.unwrap_or_else(|| default_limit(rules.as_ref()));
     // Splits into three are so dear that the first period to show is taken, though it is not proved.
     let is_dear = matches!(&rules, Some(HeapRules::Takes(takes)) if takes.iter().any(|take| take.heaps > 2));
@@ -77,6 +82,11 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 fn period_up_to(solver: &mut Solver, ruleset: &Ruleset, limit: usize) -> Result<Value> {
+    match solver.request(Request::new(Want::Period, &ruleset.game_at([limit.into()]), None)) {
+        Ok(Answer::Period(period)) => return Ok(record(Some(period), true)),
+        Err(Halt::Error(error)) => return Err(error),
+        _ => {}
+    }
     let (proved, values) = seek_period(solver, ruleset, limit)?;
     if proved.is_some() {
         return Ok(record(proved, true));

@@ -2,6 +2,7 @@
 
 use cranelift_codegen::ir::Block;
 
+use super::cheap::is_cheap_test;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
 use super::types::{Datum, Type, Typed};
 use crate::ir::{Comparison, Expr, ExprKind, Operator, Pattern, Step};
@@ -61,7 +62,9 @@ impl<'a, 'e> Compiler<'a, 'e> {
 
     /// Jumps to `skip` unless the condition holds. False if it never does.
     pub fn filter(&mut self, scope: &mut Scope, condition: &Expr, skip: Block) -> Written<bool> {
-        if let ExprKind::Binary(Operator::And, pair) = &condition.kind {
+        if let ExprKind::Binary(Operator::And, pair) = &condition.kind
+            && !is_cheap_test(scope, condition)
+        {
             return Ok(self.filter(scope, &pair[0], skip)? && self.filter(scope, &pair[1], skip)?);
         }
         let holds = self.bool(scope, condition)?;

@@ -134,6 +134,14 @@ impl<'a, 'e> Compiler<'a, 'e> {
     /// Loops over the items of any collection, in its order.
     pub fn each(&mut self, source: &Datum, may_unroll: bool, turn: Turn<'_, 'a, 'e, Datum>) -> Written<()> {
         let source = match source {
+            Datum::Known(Value::Set(items) | Value::Tuple(items) | Value::List(items))
+                if may_unroll && self.unrolled(&ZERO, &Term::Const(items.len() as i64)).is_some() =>
+            {
+                return self.repeat(&ZERO, &Term::Const(items.len() as i64), true, &mut |this, index, next| {
+                    let Term::Const(index) = index else { return Err(UNSUPPORTED) };
+                    turn(this, Datum::Known(items[index as usize].clone()), next)
+                });
+            }
             Datum::Known(Value::Set(items) | Value::Tuple(items)) => self.constant_list(items)?,
             _ => self.present(source)?,
         };

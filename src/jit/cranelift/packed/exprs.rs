@@ -1,9 +1,9 @@
 //! Expressions. What reads only constants goes to the interpreter.
 
+use super::cheap::{is_cheap_number, is_cheap_test};
 use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written};
 use super::types::{Datum, Type, Typed, opposite};
 use crate::base::{Fault, Result, stack};
-use crate::builtin::Builtin;
 use crate::interp::Frame;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
 use crate::shape::{Interval, Op, Term};
@@ -195,6 +195,10 @@ impl Compiler<'_, '_> {
     fn binary(&mut self, scope: &mut Scope, left: Datum, operator: Operator, right: &Expr) -> Written<Datum> {
         if operator.is_logical() {
             let left = self.truth(&left)?;
+            if operator == Operator::And && left != false.into() && is_cheap_test(scope, right) {
+                let right = self.bool(scope, right)?;
+                return Ok(Datum::bool(self.apply(&left, Op::AND, &right)));
+            }
             let mut second = |this: &mut Self| this.bool(scope, right);
             return Ok(Datum::bool(match operator {
                 Operator::And => self.short_circuit(&left, false, &mut second)?,
@@ -282,38 +286,5 @@ impl Compiler<'_, '_> {
         self.assign(found, &false.into());
         self.emit.enter(done);
         Ok(self.current(found, Interval::BOOLEAN))
-    }
-}
-
-/// Whether it is surely a number that is quick to compute, and fails at most by an overflow.
-fn is_cheap_number(scope: &Scope, expr: &Expr) -> bool {
-    let local = |expr: &Expr| if let ExprKind::Local(slot) = expr.kind { Some(&scope.slots[slot]) } else { None };
-    match &expr.kind {
-        ExprKind::Int(_) => true,
-        ExprKind::Local(_) => {
-            matches!(local(expr), Some(Datum::Known(Value::Int(_)) | Datum::Typed(Typed { kind: Type::Int(_), .. })))
-        }
-        ExprKind::Binary(Operator::Add | Operator::Subtract, pair) => {
-            pair.iter().all(|side| is_cheap_number(scope, side))
-        }
-        ExprKind::Index(list, indices)
-            if let (Some(Datum::Typed(Typed { kind: Type::List(item), words })), [index]) =
-                (local(list), &indices[..]) =>
-        {
-            let index = match local(index) {
-                Some(Datum::Known(Value::Int(n))) => Interval::point(*n),
-                Some(Datum::Typed(Typed { kind: Type::Int(range), .. })) => *range,
-                _ => Interval::ALL,
-            };
-            matches!((&**item, &words[1]), (Type::Int(_), Term::Const(length)) if index.low >= 0 && index.high < (*length).into())
-        }
-        ExprKind::Call(call) if let ExprKind::Global(index) = call.callee.kind => {
-            let is_choice = matches!(scope.owner.global(index), Some(Value::Builtin(Builtin::Min | Builtin::Max)));
-            is_choice
-                && call.named.is_empty()
-                && call.unnamed.len() == 2
-                && call.unnamed.iter().all(|side| is_cheap_number(scope, side))
-        }
-        _ => false,
     }
 }

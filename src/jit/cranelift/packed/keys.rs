@@ -95,6 +95,9 @@ impl Compiler<'_, '_> {
     /// Replaces a whole coordinate.
     pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
         match (column.content, &value.kind) {
+            (Content::Number, Type::Int(_)) if self.packing.columns.len() == 1 => {
+                key[0] = self.code(&value.words[0], column.item)
+            }
             (Content::Number, Type::Int(_)) => self.write_item(key, column, &ZERO, &value.words[0], true),
             (Content::Set | Content::Pairs, Type::Set(member)) if member.join(&members(column), false).is_some() => {
                 for (index, word) in value.words.iter().enumerate() {

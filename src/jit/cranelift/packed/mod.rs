@@ -7,6 +7,7 @@
 
 mod arrival;
 mod calls;
+mod cheap;
 mod clauses;
 mod collections;
 mod compiler;
