@@ -174,7 +174,8 @@ impl Packing {
             let (content, items) = wider.items(coord)?;
             let (count, at) = (items.len(), Place::default());
             if index == wider.columns.len() {
-                let (item, length) = (Field { low: 0, bits: 1 }, Field { low: count as i64, bits: 0 });
+                let low = items.first().copied().filter(|first| first.unsigned_abs() >> 60 > 0).unwrap_or(0);
+                let (item, length) = (Field { low, bits: 1 }, Field { low: count as i64, bits: 0 });
                 wider.columns.push(Column { content, item, length, longest: count, length_at: at, items_at: at });
             }
             let letters = wider.alphabet.len() as i64;

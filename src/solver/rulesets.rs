@@ -63,7 +63,7 @@ pub struct Searching {
     pub is_loopy: bool,
     /// How many sums that start with one of its positions have been searched for their winner.
     pub sums: usize,
-    /// The compiled moves, which are out of their place while they run, and whether they have ever run.
+    /// The compiled moves, which are out of their place while they run, and whether there have been any.
     pub keys: Option<Box<Keys>>,
     pub is_native: bool,
     /// The steps that its moves have taken in the interpreter.

@@ -15,7 +15,7 @@ fn a_limit_on_address_space_is_heeded() {
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
     assert_eq!(limited(200_000, "print grundy(Nim(3, 4))"), (Some(0), "7\n".to_owned()));
-    let deep = "def f(n) = if n == 0 then 0 else 1 + f(n - 1); print f(240_000)";
+    let deep = "def f(n) = if n == 0 then [0] else [1 + f(n - 1)[0]]; print f(240_000)";
     for (kilobytes, code) in
         [(200_000, deep), (200_000, GROWING), (500_000, GROWING), (500_000, "print len([x for x < 10^10])")]
     {

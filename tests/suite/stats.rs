@@ -43,7 +43,7 @@ fn a_flood_is_cut_short() {
 #[test]
 fn stats_say_why_an_engine_declined() {
     for (code, line) in [
-        ("print grundy(Chomp([3, 3]))", "no table, which needs at most eight coordinates"),
+        ("print grundy(Chomp([1] * 9))", "no table, which needs at most eight coordinates"),
         ("game G(n) { move n // 2 if n > 0 }; print grundy(G(9))", "no heap sequence, which needs subtraction"),
         ("print grundy(Euclid(1000, 1618))", "no table, as most of it would be unreachable"),
         ("print grundy(misere(Kayles(5)))", "no table, as under misère play no move may split"),

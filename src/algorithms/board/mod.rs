@@ -190,7 +190,7 @@ impl<const N: usize> Solver for Engine<N> {
     }
 
     fn bytes(&self) -> usize {
-        self.nimbers.bytes() + self.values.bytes()
+        self.nimbers.bytes() + self.values.bytes() + self.strips.bytes()
     }
 
     fn threads(&self) -> usize {

@@ -15,6 +15,10 @@ impl Strips {
         self.0.iter().map(Vec::len).sum()
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of::<u32>() * self.len()
+    }
+
     /// None unless the piece is such a row or column, and each pattern that fits it reads all of its own cells.
     pub fn grundy<const N: usize>(&mut self, rules: &Rules, piece: &Piece<N>, budget: &Budget) -> Result<Option<u32>> {
         let (size, count) = match piece {

@@ -60,7 +60,7 @@ fn push_options_of_position(
     if let Some(mut keys) = search.keys.take_if(|keys| keys.compilations < compilations) {
         let pushed = push_natively(solver, (ruleset, position), &mut keys, player, options, most);
         let search = &mut solver.rulesets.entries[ruleset].search;
-        (search.is_native, search.keys) = (search.is_native || matches!(pushed, Ok(true)), Some(keys));
+        (search.is_native, search.keys) = (search.is_native || keys.is_native(), Some(keys));
         if pushed? {
             return Ok(());
         }

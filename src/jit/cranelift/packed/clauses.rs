@@ -5,6 +5,7 @@ use cranelift_codegen::ir::Block;
 use super::cheap::is_cheap_test;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
 use super::types::{Datum, Type, Typed};
+use crate::builtin::Builtin;
 use crate::ir::{Comparison, Expr, ExprKind, Operator, Pattern, Step};
 use crate::shape::{Op, Term};
 use crate::value::Value;
@@ -35,6 +36,12 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 let value = self.expr(scope, value)?;
                 self.bind(scope, pattern, value)?;
                 return self.inside(scope, inner, next, heart);
+            }
+            // The interpreter reads these one by one, as they may be far too many for a list.
+            Step::Each(_, Expr { kind: ExprKind::Call(call), span })
+                if scope.known(&call.callee) == Some(Value::Builtin(Builtin::PPositions)) =>
+            {
+                return Err(UNSUPPORTED.at(*span));
             }
             Step::Each(pattern, source) => {
                 let source = self.expr(scope, source)?;

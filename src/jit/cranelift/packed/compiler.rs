@@ -84,6 +84,11 @@ impl Scope {
         Scope { owner: owner.clone(), slots: vec![Datum::Known(Value::None); owner.unit.slots.len()] }
     }
 
+    /// The slots as the interpreter has them, with `none` for what is not known.
+    pub fn values(&self) -> Vec<Value> {
+        self.slots.iter().map(|slot| if let Datum::Known(value) = slot { value.clone() } else { Value::None }).collect()
+    }
+
     /// What a name stands for, if that is known.
     pub fn known(&self, expr: &Expr) -> Option<Value> {
         match expr.kind {

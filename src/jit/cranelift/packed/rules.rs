@@ -6,9 +6,10 @@ use cranelift_codegen::ir::{Block, Value as Word};
 use cranelift_frontend::Variable;
 
 use super::arrival::Destination;
-use super::compiler::{Compiler, Scope, Shortage, UNSUPPORTED, Written, supported};
+use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
 use super::types::{Datum, INT, Type, Typed, opposite};
 use crate::builtin::Builtin;
+use crate::interp;
 use crate::ir::{self, Expr, ExprKind, Gather, Kind, Operator, Player, Target};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::interface::Exit;
@@ -106,6 +107,14 @@ impl Compiler<'_, '_> {
 
     pub fn moves(&mut self, position: &Position, scope: &mut Scope, player: Player) -> Written<()> {
         for rule in position.rules.moves.iter().filter(|rule| rule.is_for(player)) {
+            // An empty sum of positions is the number 0 to the code, and the finished game to the rule.
+            if let Target::Value(target) = &rule.target
+                && !is_built(scope, position.ruleset, target)
+                && interp::may_sum_positions(self.host, &scope.owner, scope.values(), &rule.steps, target)
+                    .map_err(Stop::Error)?
+            {
+                return Err(UNSUPPORTED.at(target.span));
+            }
             let mut heart = |this: &mut Self, scope: &mut Scope, skip| this.target(position, scope, &rule.target, skip);
             self.clauses(scope, &rule.steps, &mut heart).map_err(|stop| stop.at(rule.span))?;
         }
