@@ -134,7 +134,7 @@ impl Console for Collected {
             Event::Print(items) => FORMAT.print(&items)?,
             Event::Proved(line) => FORMAT.proved(&line),
             Event::Save(path, value) => saving::save(&path, &value, &FORMAT)?,
-            Event::Passed | Event::Failed(_) | Event::Note(_) => String::new(),
+            Event::Passed | Event::Certificate(..) | Event::Failed(_) | Event::Note(_) => String::new(),
         };
         Ok(())
     }

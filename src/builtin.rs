@@ -54,6 +54,12 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Floor "floor(x)" 1..=1 => numbers::floor, "The greatest integer not above x; also written ⌊x⌋." "floor(7/2) == 3";
         Ceil "ceil(x)" 1..=1 => numbers::ceil, "The least integer not below x; also written ⌈x⌉." "ceil(7/2) == 4";
         Isqrt "isqrt(n)" 1..=1 => numbers::isqrt, "The square root, rounded down." "isqrt(24) == 4";
+        Sqrt "sqrt(q)" 1..=1 => numbers::sqrt, "The exact square root of a rational number; also written √q." "sqrt(8) == 2 * √2";
+        Ilog "ilog(n, base: 2)" 1..=1 => numbers::ilog, "The logarithm, rounded down." "ilog(1000, base: 10) == 3";
+        Valuation "valuation(n, p)" 2..=2 => numbers::valuation, "How many times p divides n." "valuation(48, 2) == 4";
+        BitOr "bit_or(a, b)" 2..=2 => numbers::bit_or, "The number with the binary ones of either." "bit_or(12, 10) == 14";
+        Fibonacci "fibonacci(n)" 1..=1 => numbers::fibonacci, "The nth of 0, 1, 1, 2, 3, 5, …, counted from 0." "fibonacci(10) == 55";
+        Zeckendorf "zeckendorf(n)" 1..=1 => numbers::zeckendorf, "The Fibonacci numbers, no two consecutive, that add up to n; largest first." "zeckendorf(100) == [89, 8, 3]";
         IsPrime "is_prime(n)" 1..=1 => numbers::is_prime, "Whether n is prime: exact below 2^64, by the Baillie-PSW test above." "is_prime(97)";
         IsSquare "is_square(n)" 1..=1 => numbers::is_square, "Whether n is the square of an integer." "is_square(49)";
         Divisors "divisors(n)" 1..=1 => numbers::divisors, "The positive divisors, ascending." "divisors(12) == [1, 2, 3, 4, 6, 12]";
@@ -109,8 +115,9 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Positions "positions(G, n)" 1..=2 => games::positions, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
         PPositions "p_positions(G, n)" 2..=2 => games::p_positions, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
         Period "period(G, limit: n)" 1..=1 => periods::of, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
-        Automaton "automaton(G, limit: side)" 1..=1 => games::learned_automaton, "The automaton that accepts the P-positions in binary, with its .states and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
+        Automaton "automaton(G, limit: side)" 1..=1 => games::learned_automaton, "The automaton that accepts the P-positions, with its .states, .numeration and .first_digit, and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
         Guess "guess(G)" 1..=1 => games::guessed_formula, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
+        GuessGrundy "guess_grundy(G)" 1..=1 => games::guessed_grundy_formula, "A short .formula for the Grundy values, and whether it is .proved; or none." "guess_grundy(StepChocolate[2]).proved";
         Graph "graph(g)" 1..=1 => views::graph, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
         Table "table(G, a, b)" 2..=MANY => views::table, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
         Confused "confused(g, h)" 2..=2 => games::confused, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
@@ -159,6 +166,8 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         L "L" 0..=0, "The outcome in which Left wins; also Left as the mover." "L != R";
         R "R" 0..=0, "The outcome in which Right wins; also Right as the mover." "R != P";
         D "D" 0..=0, "The outcome in which neither player can force a win." "D != P";
+        Phi "phi" 0..=0, "The golden ratio (1 + √5)/2, exactly." "phi^2 == phi + 1";
+        GreekPhi "φ" 0..=0, "The same as phi." "⌊100 · φ⌋ == 161";
         Zero "zero" 0..=0, "The finished game." "len(options(zero)) == 0";
         Naturals "naturals" 0..=0, "0, 1, 2, and so on without end." "first(naturals) == 0";
     }

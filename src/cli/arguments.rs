@@ -103,6 +103,10 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub stats: bool,
 
+    /// Write a file for the checker MONA into this folder for each claim that `prove` shows by automata
+    #[arg(long, value_name = "DIR", global = true)]
+    pub certificates: Option<PathBuf>,
+
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N", global = true, value_parser = threads)]
     pub threads: Option<usize>,

@@ -75,6 +75,7 @@ fn options(arguments: &Arguments) -> Options {
         plain: flags.engine == Engine::Plain,
         limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed.limits },
         settings: arguments.settings(),
+        certificates: flags.certificates.clone(),
         ..allowed
     }
 }

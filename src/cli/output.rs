@@ -5,7 +5,9 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use super::interrupt::Interrupt;
 use super::screen::{self, Screen};
 use super::watchdog::Watchdog;
-use crate::base::{Error, Fault, Result, Sources, words};
+use std::path::{Path, PathBuf};
+
+use crate::base::{Error, Fault, Result, Set, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
 use crate::system::saving;
@@ -25,11 +27,13 @@ pub struct Output {
     pub passed: usize,
     /// The errors reported, failed claims among them.
     pub failed: usize,
+    /// The certificates of this run, none of which may replace another.
+    certificates: Set<PathBuf>,
 }
 
 impl Output {
     pub fn new(screen: Screen, format: Format, interrupt: Interrupt, watchdog: Watchdog, shows_stats: bool) -> Output {
-        Output { screen, format, interrupt, watchdog, shows_stats, passed: 0, failed: 0 }
+        Output { screen, format, interrupt, watchdog, shows_stats, passed: 0, failed: 0, certificates: Set::default() }
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
@@ -48,6 +52,15 @@ impl Output {
             self.watchdog.arm();
         }
         result
+    }
+
+    fn certify(&mut self, stem: &Path, text: &str) -> Result<()> {
+        let numbered =
+            |number: usize| stem.with_extension(if number == 1 { "mona".into() } else { format!("{number}.mona") });
+        let path = (1..).map(numbered).find(|path| self.certificates.insert(path.clone())).unwrap_or_default();
+        saving::write_with_folder(&path, text.as_bytes())?;
+        self.note(&format!("wrote the certificate {}", path.display()));
+        Ok(())
     }
 
     /// Answers a command.
@@ -105,6 +118,7 @@ impl Console for Output {
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
             Event::Save(path, value) => self.write(&saving::save(&path, &value, &self.format)?)?,
+            Event::Certificate(stem, text) => self.certify(&stem, &text)?,
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

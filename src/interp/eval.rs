@@ -91,6 +91,7 @@ impl Frame<'_> {
             ExprKind::Unary(Unary::Not, operand) => Ok(Value::Bool(!self.test(operand)?)),
             ExprKind::Unary(Unary::Floor, operand) => number::floor(&self.eval(operand)?),
             ExprKind::Unary(Unary::Ceiling, operand) => number::ceiling(&self.eval(operand)?),
+            ExprKind::Unary(Unary::Root, operand) => number::square_root(&self.eval(operand)?),
             ExprKind::Unary(Unary::Negate, operand) => {
                 let operand = self.eval(operand)?;
                 arithmetic::negate(self.host, &operand)

@@ -38,7 +38,7 @@ pub fn each<C: Context + ?Sized>(
 ) -> Result<Flow> {
     let items: &mut dyn Iterator<Item = Value> = match collection {
         Value::Positions(stream) => {
-            return each_position(context, &stream.0, stream.1, &mut |context, coords| {
+            return each_position(context, &stream.0, &vec![stream.1; stream.0.arity()], &mut |context, coords| {
                 visit(context, Position::coords_value(coords))
             });
         }
@@ -101,7 +101,7 @@ pub fn refuse_endless(collection: &Value) -> Result<()> {
 pub fn each_position<C: Context + ?Sized>(
     context: &mut C,
     ruleset: &Ruleset,
-    bound: Option<i64>,
+    bounds: &[Option<i64>],
     visit: &mut dyn FnMut(&mut C, &[Value]) -> Result<Flow>,
 ) -> Result<Flow> {
     if let Some(other) = ruleset.rules().coordinates.iter().find(|c| !matches!(c.kind, Kind::Natural | Kind::Int)) {
@@ -111,13 +111,13 @@ pub fn each_position<C: Context + ?Sized>(
         ))
         .hint("build the coordinates with `tuples`, `subsets` or `partitions`"));
     }
-    if bound.is_none() && ruleset.arity() > 1 {
+    if bounds.contains(&None) && ruleset.arity() > 1 {
         refuse_endless(&Value::Positions((ruleset.clone(), None).into()))?;
     }
-    context.host().expect(ruleset, &vec![bound; ruleset.arity()]);
-    let (last, mut constraints) = (bound.unwrap_or(i64::MAX), Constraints::of(ruleset));
+    context.host().expect(ruleset, bounds);
+    let (last, mut constraints) = (|axis: usize| bounds[axis].unwrap_or(i64::MAX), Constraints::of(ruleset));
     let mut coords = vec![Value::Int(0); ruleset.arity()];
-    if last < 0 {
+    if bounds.iter().flatten().any(|&bound| bound < 0) {
         return Ok(Flow::Continue);
     }
     loop {
@@ -125,7 +125,10 @@ pub fn each_position<C: Context + ?Sized>(
         if constraints.admit(context.host(), &coords)? && visit(context, &coords)? == Flow::Stop {
             return Ok(Flow::Stop);
         }
-        let Some(axis) = coords.iter().rposition(|coord| matches!(coord, Value::Int(n) if *n < last)) else { break };
+        let Some(axis) = (0..coords.len()).rfind(|&axis| matches!(coords[axis], Value::Int(n) if n < last(axis)))
+        else {
+            break;
+        };
         if let Value::Int(n) = &mut coords[axis] {
             *n += 1;
         }

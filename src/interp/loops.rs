@@ -127,7 +127,7 @@ impl Frame<'_> {
 
     fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], nest: &mut Nest) -> Result<Flow> {
         if let Value::Positions(stream) = collection {
-            return each_position(self, &stream.0, stream.1, &mut |frame, coords| {
+            return each_position(self, &stream.0, &vec![stream.1; stream.0.arity()], &mut |frame, coords| {
                 frame.bind_coords(pattern, coords)?;
                 nest.turn(frame, inner)
             });

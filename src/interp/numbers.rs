@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_prime::{PrimalityTestConfig, nt_funcs};
-use num_traits::{One, Signed, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::{Arguments, Host};
 use crate::base::{Error, Result};
@@ -14,7 +14,11 @@ use crate::value::{Value, number};
 const MAX_PRIME_BITS: u64 = 10_000;
 
 pub fn abs(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
-    if arguments[0].as_rational()?.is_negative() { number::negate(&arguments[0]) } else { Ok(arguments[0].clone()) }
+    match &arguments[0] {
+        x if x.is_negative() => number::negate(x),
+        x if x.is_number() => Ok(x.clone()),
+        x => Err(x.is_not("a number")),
+    }
 }
 
 pub fn floor(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
@@ -27,6 +31,14 @@ pub fn ceil(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
 
 pub fn isqrt(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     Ok(if let Value::Int(n @ 0..) = arguments[0] { n.isqrt().into() } else { arguments[0].as_natural()?.sqrt().into() })
+}
+
+pub fn sqrt(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    number::square_root(&arguments[0])
+}
+
+pub fn bit_or(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    Ok((&*arguments[0].as_integer()? | &*arguments[1].as_integer()?).into())
 }
 
 pub fn is_square(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
@@ -116,12 +128,83 @@ pub fn binomial(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     Ok(result.into())
 }
 
-pub fn digits(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
-    let (budget, mut n) = (host.budget(), arguments[0].as_natural()?);
-    let radix = arguments.option("base").unwrap_or(&Value::Int(10)).as_natural()?;
+fn base(value: &Value) -> Result<BigUint> {
+    let radix = value.as_natural()?;
     if radix < 2u8.into() {
         return Err(Error::new(format!("the base must be at least 2, not {radix}")));
     }
+    Ok(radix)
+}
+
+/// The largest k for which base^k passes a test that all lower powers pass too, and no power above `most`.
+fn highest_power(host: &dyn Host, base: BigUint, most: &BigUint, test: impl Fn(&BigUint) -> bool) -> Result<Value> {
+    let squares = std::iter::successors(Some(base), |square| (square <= most).then(|| square * square));
+    let (mut exponent, mut power) = (0u64, BigUint::one());
+    for square in Vec::from_iter(squares.take_while(&test)).into_iter().rev() {
+        host.budget().spend(most.bits() as usize / 8)?;
+        let higher = &power * square;
+        exponent *= 2;
+        if test(&higher) {
+            (exponent, power) = (exponent + 1, higher);
+        }
+    }
+    Ok(exponent.into())
+}
+
+pub fn ilog(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (n, radix) = (arguments[0].as_natural()?, base(arguments.option("base").unwrap_or(&Value::Int(2)))?);
+    if n.is_zero() {
+        return Err(Error::new("0 has no logarithm").hint("guard the case with `if n > 0`"));
+    }
+    highest_power(host, radix, &n, |power| *power <= n)
+}
+
+pub fn valuation(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (n, radix) = (arguments[0].as_integer()?, base(&arguments[1])?);
+    if n.is_zero() {
+        return Err(Error::new("every power divides 0").hint("guard the case with `if n != 0`"));
+    }
+    highest_power(host, radix, n.magnitude(), |power| n.magnitude().is_multiple_of(power))
+}
+
+pub fn fibonacci(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let n = arguments[0].as_natural()?;
+    // Each has about log₂ φ = 0.694 bits more than the last.
+    number::check_bits(n.to_u64().unwrap_or(u64::MAX) / 1000 * 694)?;
+    let (mut own, mut next) = (BigUint::ZERO, BigUint::one());
+    for place in (0..n.bits()).rev() {
+        host.budget().spend(own.bits() as usize / 8)?;
+        (own, next) = (&own * (&next * 2u8 - &own), &own * &own + &next * &next);
+        if n.bit(place) {
+            (own, next) = (next.clone(), own + next);
+        }
+    }
+    Ok(own.into())
+}
+
+pub fn zeckendorf(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, mut rest) = (host.budget(), arguments[0].as_natural()?);
+    let words = 1 + rest.bits() as usize / 64;
+    budget.reserve::<u64>(words * words * 16)?;
+    let (mut own, mut next, mut summands) = (BigUint::one(), BigUint::one(), vec![]);
+    while next <= rest {
+        budget.spend(words)?;
+        (own, next) = (next.clone(), own + next);
+    }
+    while !rest.is_zero() {
+        budget.spend(words)?;
+        if own <= rest {
+            rest -= &own;
+            summands.push(own.clone());
+        }
+        (own, next) = (next - &own, own);
+    }
+    Ok(summands.into_iter().collect())
+}
+
+pub fn digits(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let (budget, mut n) = (host.budget(), arguments[0].as_natural()?);
+    let radix = base(arguments.option("base").unwrap_or(&Value::Int(10)))?;
     if let Some(small) = radix.to_u32().filter(|&small| small <= 256) {
         return Ok(n.to_radix_be(small).into_iter().map(u32::from).collect());
     }

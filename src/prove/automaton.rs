@@ -1,15 +1,18 @@
-//! Finite automata that read tuples of naturals in binary, lowest digit first.
+//! Finite automata that read tuples of naturals, a digit of each at a step.
 
 mod numbering;
-mod project;
+mod subsets;
 mod witness;
+
+use std::hash::Hash;
 
 use num_bigint::BigUint;
 pub(super) use numbering::Numbering;
 
+use super::digits::{Digits, End, System};
 use crate::base::{Budget, Error, Map, Result};
 
-const MOST_TRACKS: usize = 12;
+const MOST_LETTERS: usize = 1 << 13;
 const MOST_STATES: usize = 500_000;
 const MOST_CELLS: usize = 1 << 26;
 /// A refinement that is still going on after so many rounds is working along a chain, one state a round.
@@ -18,16 +21,20 @@ const ROUNDS_BEFORE_DISTANCES: usize = 16;
 /// Complete, starting in state 0, and closed under padding with zeros.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Automaton {
+    pub digits: Digits,
     pub tracks: usize,
-    /// Indexed by `state << tracks | letter`. Bit `i` of a letter is the digit of track `i`.
+    /// The radix to the power of the tracks. The digit of track `i` counts radix^i.
+    pub letters: usize,
+    /// By state, then by letter.
     pub next: Vec<u32>,
     pub accepts: Vec<bool>,
 }
 
 impl Automaton {
-    pub fn empty(tracks: usize) -> Result<Automaton> {
-        let none = Automaton::without_states(tracks)?;
-        Ok(Automaton { next: vec![0; none.letters()], accepts: vec![false], ..none })
+    /// It accepts every word or none.
+    pub fn constant(digits: Digits, tracks: usize, accepts: bool) -> Result<Automaton> {
+        let none = Automaton::without_states(digits, tracks)?;
+        Ok(Automaton { next: vec![0; none.letters], accepts: vec![accepts], ..none })
     }
 
     pub fn states(&self) -> usize {
@@ -35,8 +42,11 @@ impl Automaton {
     }
 
     pub fn has(&self, tuple: &[BigUint]) -> bool {
-        let places = tuple.iter().map(BigUint::bits).max().unwrap_or(0);
-        self.accepts[(0..places).fold(0, |state, place| self.row(state)[letter_at(tuple, place)] as usize)]
+        let mut letters = self.digits.system.spelled(tuple);
+        if self.digits.first == End::Highest {
+            letters.reverse();
+        }
+        self.accepts[letters.into_iter().fold(0, |state, letter| self.row(state)[letter] as usize)]
     }
 
     /// The reachable states only, numbered breadth-first, so that equal sets give equal automata.
@@ -45,7 +55,7 @@ impl Automaton {
         let mut numbers = vec![u32::MAX; self.states()];
         numbers[classes[0] as usize] = 0;
         let mut members = vec![0];
-        let mut minimal = Automaton::without_states(self.tracks)?;
+        let mut minimal = Automaton::without_states(self.digits, self.tracks)?;
         while let Some(&state) = members.get(minimal.states()) {
             minimal.add_state(self.accepts[state], budget)?;
             for &target in self.row(state) {
@@ -69,7 +79,7 @@ impl Automaton {
             // States that accept the same words are equally far from acceptance.
             let distances = if round == ROUNDS_BEFORE_DISTANCES { self.distances(budget)? } else { vec![] };
             for (state, class) in refined.iter_mut().enumerate() {
-                budget.spend(self.letters())?;
+                budget.spend(self.letters)?;
                 signature.clear();
                 signature.push(classes[state]);
                 signature.extend(distances.get(state));
@@ -87,75 +97,103 @@ impl Automaton {
     }
 
     /// The start of a construction, which then calls `add_state` before it appends each row.
-    pub(super) fn without_states(tracks: usize) -> Result<Automaton> {
-        if tracks > MOST_TRACKS {
-            return Err(Error::too_large(format!("an automaton would need more than {MOST_TRACKS} tracks")));
+    pub(super) fn without_states(digits: Digits, tracks: usize) -> Result<Automaton> {
+        let letters = digits.system.radix().saturating_pow(tracks as u32);
+        if letters > MOST_LETTERS {
+            return Err(Error::too_large(format!("an automaton would need more than {MOST_LETTERS} letters")));
         }
-        Ok(Automaton { tracks, next: vec![], accepts: vec![] })
+        Ok(Automaton { digits, tracks, letters, next: vec![], accepts: vec![] })
     }
 
-    pub(super) fn add_state(&mut self, accepts: bool, budget: &Budget) -> Result<()> {
+    /// The automaton whose states are the lists to which steps lead from the start; not minimal.
+    pub(super) fn explored<T: Copy + Default + Eq + Hash>(
+        digits: Digits,
+        tracks: usize,
+        start: &[T],
+        mut step: impl FnMut(&mut Vec<T>, usize),
+        mut accepts: impl FnMut(&[T]) -> bool,
+        budget: &Budget,
+    ) -> Result<Automaton> {
+        let (mut automaton, mut states) = (Automaton::without_states(digits, tracks)?, Numbering::default());
+        states.number(start);
+        let (mut state, mut next) = (vec![], vec![]);
+        while automaton.states() < states.count() {
+            states.slice(automaton.states()).clone_into(&mut state);
+            automaton.add_state(accepts(&state), budget)?;
+            for letter in 0..automaton.letters {
+                next.clone_from(&state);
+                step(&mut next, letter);
+                automaton.next.push(states.number(&next));
+            }
+            // States are counted as they are met, since a large coefficient makes each one lead to many more.
+            automaton.has_room_for(states.count())?;
+        }
+        Ok(automaton)
+    }
+
+    fn add_state(&mut self, accepts: bool, budget: &Budget) -> Result<()> {
         self.has_room_for(self.states() + 1)?;
         self.accepts.push(accepts);
-        budget.spend(self.letters())
+        budget.spend(self.letters)
     }
 
-    pub(super) fn has_room_for(&self, states: usize) -> Result<()> {
-        let most = MOST_STATES.min(MOST_CELLS >> self.tracks);
+    fn has_room_for(&self, states: usize) -> Result<()> {
+        let most = MOST_STATES.min(MOST_CELLS / self.letters);
         if states > most {
             return Err(Error::too_large(format!("an automaton would need more than {most} states")));
         }
         Ok(())
     }
 
-    pub(super) fn letters(&self) -> usize {
-        1 << self.tracks
-    }
-
-    fn row(&self, state: usize) -> &[u32] {
-        &self.next[state << self.tracks..(state + 1) << self.tracks]
+    pub(super) fn row(&self, state: usize) -> &[u32] {
+        &self.next[state * self.letters..][..self.letters]
     }
 
     /// The verdict of each state that no letter leaves.
-    fn sinks(&self) -> Vec<Option<bool>> {
+    pub(super) fn sinks(&self) -> Vec<Option<bool>> {
         let stays = |state| self.row(state).iter().all(|&target| target as usize == state);
         (0..self.states()).map(|state| stays(state).then_some(self.accepts[state])).collect()
     }
 
     /// The finite set of these tuples; not minimal.
-    pub(super) fn listing(tracks: usize, tuples: &[Vec<BigUint>], budget: &Budget) -> Result<Automaton> {
+    pub(super) fn listing(
+        digits: Digits,
+        tracks: usize,
+        tuples: &[Vec<BigUint>],
+        budget: &Budget,
+    ) -> Result<Automaton> {
         const DEAD: u32 = 1;
         const DONE: u32 = 2;
-        let mut trie = Automaton::without_states(tracks)?;
+        let mut trie = Automaton::without_states(digits.system.from(End::Lowest), tracks)?;
         let grow = |trie: &mut Automaton, accepts| {
             trie.add_state(accepts, budget)?;
-            trie.next.resize(trie.states() << tracks, DEAD);
+            trie.next.resize(trie.states() * trie.letters, DEAD);
             Ok::<_, Error>(trie.states() as u32 - 1)
         };
         for accepts in [false, false, true] {
             grow(&mut trie, accepts)?;
         }
-        trie.next[(DONE as usize) << tracks] = DONE;
-        let places = tuples.iter().flatten().map(BigUint::bits).max().unwrap_or(0);
-        for tuple in tuples {
-            let length = tuple.iter().map(BigUint::bits).max().unwrap_or(0);
+        trie.next[DONE as usize * trie.letters] = DONE;
+        let words: Vec<_> = tuples.iter().map(|tuple| digits.system.spelled(tuple)).collect();
+        let places = words.iter().map(Vec::len).max().unwrap_or(0);
+        for word in words {
             let mut state = 0;
             for place in 0..=places {
-                trie.accepts[state] |= place >= length;
-                let cell = state << tracks | letter_at(tuple, place);
+                trie.accepts[state] |= place >= word.len();
+                let cell = state * trie.letters + word.get(place).unwrap_or(&0);
                 if trie.next[cell] == DEAD {
                     trie.next[cell] = if place == places { DONE } else { grow(&mut trie, false)? };
                 }
                 state = trie.next[cell] as usize;
             }
         }
-        Ok(trie)
+        trie.reading(digits.first, budget)
     }
 
     /// An automaton on `tracks` tracks that feeds its track `sources[i]`, or else zeros, to this one's track `i`.
     pub(super) fn rewired(&self, tracks: usize, sources: &[Option<usize>], budget: &Budget) -> Result<Automaton> {
-        let mut rewired = Automaton::without_states(tracks)?;
-        let letters = translation(tracks, sources);
+        let mut rewired = Automaton::without_states(self.digits, tracks)?;
+        let letters = translation(self.digits.system, tracks, sources);
         for state in 0..self.states() {
             rewired.add_state(self.accepts[state], budget)?;
             let row = self.row(state);
@@ -166,7 +204,9 @@ impl Automaton {
 
     /// Whether the digits of a track ever change the next state.
     pub(super) fn reads(&self, track: usize) -> bool {
-        self.next.iter().enumerate().any(|(cell, &target)| target != self.next[cell ^ 1 << track])
+        let radix = self.digits.system.radix();
+        let unit = radix.pow(track as u32);
+        self.next.chunks(unit * radix).any(|targets| targets[unit..] != targets[..targets.len() - unit])
     }
 
     /// Runs two automata side by side, each wired as in `rewired`; not minimal.
@@ -176,9 +216,10 @@ impl Automaton {
         verdict: fn(bool, bool) -> bool,
         budget: &Budget,
     ) -> Result<Automaton> {
-        let mut product = Automaton::without_states(tracks)?;
         let [a, b] = sides.map(|(automaton, _)| automaton);
-        let [a_letters, b_letters] = sides.map(|(_, sources)| translation(tracks, sources));
+        assert_eq!(a.digits, b.digits, "both read the same words");
+        let mut product = Automaton::without_states(a.digits, tracks)?;
+        let [a_letters, b_letters] = sides.map(|(_, sources)| translation(a.digits.system, tracks, sources));
         // All the pairs in which one side has settled the verdict for good are one state.
         let settled = |side: &Automaton, verdict: &dyn Fn(bool, bool) -> bool| -> Vec<Option<bool>> {
             let settles = |own| (verdict(own, false) == verdict(own, true)).then(|| verdict(own, true));
@@ -207,14 +248,12 @@ impl Automaton {
     }
 }
 
-fn letter_at(tuple: &[BigUint], place: u64) -> usize {
-    tuple.iter().rev().fold(0, |letter, entry| letter << 1 | usize::from(entry.bit(place)))
-}
-
-/// For each letter on `tracks` tracks, the letter whose bit `i` is its bit `sources[i]`.
-fn translation(tracks: usize, sources: &[Option<usize>]) -> Vec<usize> {
-    let digit = |letter: usize, source: &Option<usize>| source.map_or(0, |track| letter >> track & 1);
-    (0..1 << tracks)
-        .map(|letter| sources.iter().rev().fold(0, |sum, source| sum << 1 | digit(letter, source)))
-        .collect()
+/// For each letter on `tracks` tracks, the letter whose digit `i` is its digit `sources[i]`.
+fn translation(system: System, tracks: usize, sources: &[Option<usize>]) -> Vec<usize> {
+    let (radix, mut letters) = (system.radix(), vec![0]);
+    for track in 0..tracks {
+        let unit = sources.iter().rev().fold(0, |unit, source| unit * radix + usize::from(*source == Some(track)));
+        letters = (0..radix).flat_map(|digit| letters.iter().map(move |letter| letter + digit * unit)).collect();
+    }
+    letters
 }

@@ -3,18 +3,22 @@
 mod arithmetic;
 mod cases;
 mod lookup;
-mod sum;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use cases::{Case, Cases};
-use sum::{Sum, Test};
 
 use super::automaton::Automaton;
+use super::digits::System;
+use super::logic::Logic;
+use super::numeration::floor_of_root;
 use super::obstacle::{Proof, out_of_reach};
 use super::relation::Relation;
-use crate::base::{Budget, Result, stack};
-use crate::shape::{Callee, ENDLESS, FoldKind, Op, Step, Term, Var};
+use super::sum::{Sum, Test};
+use crate::base::{Result, stack};
+use crate::shape::{Callee, Digital, ENDLESS, FoldKind, Op, Powers, Step, Term, Var, over_powers, times_root};
 
 /// The two sets are disjoint, and the term is 0 outside them.
 pub struct Meaning {
@@ -27,21 +31,60 @@ pub struct Meaning {
 /// The term's free variables are naturals.
 ///
 /// `known` gives a boolean function as the set of its true arguments, and any other callee as its graph.
-pub fn meaning(term: &Term, known: &[(Callee, Automaton)], budget: &Budget) -> Proof<Meaning> {
-    let mut reader = Reader { known, budget, bound: vec![], last_fresh: Var::MAX };
+pub fn meaning(term: &Term, known: &[(Callee, Automaton)], logic: &Logic) -> Proof<Meaning> {
+    let mut reader = Reader { known, logic, bound: vec![], last_fresh: Var::MAX };
     let Meaning { holds, fails } = reader.truth(term)?;
-    Ok(Meaning { holds: holds.and(&fails.not(), budget)?, fails })
+    Ok(Meaning { holds: holds.and(&fails.not(), logic)?, fails })
 }
 
 /// The tuples at which a term over the variables `0..tracks` holds.
-pub fn set_of(term: &Term, tracks: usize, known: &[(Callee, Automaton)], budget: &Budget) -> Proof<Automaton> {
-    Ok(meaning(term, known, budget)?.holds.over(&Vec::from_iter(0..tracks), budget)?)
+pub fn set_of(term: &Term, tracks: usize, known: &[(Callee, Automaton)], logic: &Logic) -> Proof<Automaton> {
+    Ok(meaning(term, known, logic)?.holds.over(&Vec::from_iter(0..tracks), logic)?)
+}
+
+/// The only digits in which the term is in reach, if it has a part that needs some.
+pub fn system_for(term: &Term) -> Option<System> {
+    let mut system = None;
+    term.any(&mut |part| {
+        system = match part {
+            Term::Apply(Op::XOR | Op::AND, _) => Some(System::BINARY),
+            Term::Apply(Op::SHIFT_LEFT, pair) if !matches!(pair[1], Term::Const(_)) => Some(System::BINARY),
+            Term::Apply(Op::POWER, pair) if let Term::Const(base @ 2..) = pair[0] => {
+                System::for_powers_of(base as u64).map(|(system, _)| system)
+            }
+            Term::Call(call) if let Callee::Digital(Digital::IsPowerOf(base)) = call.0 => {
+                System::for_powers_of(base).map(|(system, _)| system)
+            }
+            Term::Isqrt(square) => times_root(square).and_then(|(d, _)| System::for_root_of(d)),
+            _ => None,
+        };
+        system.is_some()
+    });
+    system
+}
+
+/// The automaton of a function that the digits show.
+fn graph(function: Digital, logic: &Logic) -> Proof<Arc<Automaton>> {
+    if let Some(known) = logic.graphs.borrow().get(&function) {
+        return Ok(known.clone());
+    }
+    let system = logic.digits.system;
+    let graph = match (function, logic.numeration.graph(function, logic)?) {
+        (_, Some(graph)) => graph.reading(logic.digits.first, logic)?,
+        (Digital::TimesRoot(d), _) => match floor_of_root(system, d, &Term::Var(0)) {
+            Some(floor) => set_of(&floor.apply(Op::Equal, Term::Var(1)), 2, &[], logic)?,
+            None => return out_of_reach(format!("multiples of the root of {d} in {system} digits")),
+        },
+        (Digital::IsPowerOf(base), _) => return out_of_reach(format!("the powers of {base} in {system} digits")),
+        (Digital::Shift, _) => return out_of_reach(format!("an irrational in {system} digits")),
+    };
+    Ok(logic.graphs.borrow_mut().entry(function).or_insert(graph.into()).clone())
 }
 
 /// What it says of a term is exact outside the term's `fails`, and arbitrary inside.
 struct Reader<'a> {
     known: &'a [(Callee, Automaton)],
-    budget: &'a Budget,
+    logic: &'a Logic<'a>,
     /// Innermost last. A bound variable is never a track, so no binding captures another.
     bound: Vec<(Var, Sum)>,
     /// Fresh variables count down from the top, clear of the term's own.
@@ -55,7 +98,7 @@ impl Reader<'_> {
     }
 
     fn truth(&mut self, term: &Term) -> Proof<Meaning> {
-        self.budget.tick()?;
+        self.logic.tick()?;
         stack::deep(|| match term {
             Term::Apply(op @ (Op::Equal | Op::AtMost), pair) => match without_quotient(*op, &pair[0], &pair[1]) {
                 Some(simpler) => self.truth(&simpler),
@@ -78,7 +121,7 @@ impl Reader<'_> {
     }
 
     fn value(&mut self, term: &Term) -> Proof<Cases> {
-        self.budget.tick()?;
+        self.logic.tick()?;
         let value = stack::deep(|| match term {
             Term::Const(value) => Ok(Sum::constant((*value).into()).into()),
             Term::Var(var) => {
@@ -98,13 +141,17 @@ impl Reader<'_> {
                 let mut cases = vec![];
                 for (guard, branch) in [(&condition.holds, &then), (&condition.holds.not(), &otherwise)] {
                     for case in &branch.cases {
-                        cases.push(case.within(guard, &[], self.budget)?);
+                        cases.push(case.within(guard, &[], self.logic)?);
                     }
                 }
                 Ok(Cases { cases, fails: self.branch_fails(&condition, &then.fails, &otherwise.fails)? })
             }
             Term::Item(index, items) => self.item(index, items),
             Term::With(scope) => self.with(&scope.0, &scope.1),
+            Term::Isqrt(square) if let Some((d, n)) = times_root(square) => {
+                let size = n.clone().apply(Op::Max, n.clone().negated());
+                self.result(&Callee::Digital(Digital::TimesRoot(d)), &[size])
+            }
             Term::Isqrt(_) => out_of_reach("`isqrt`"),
             Term::Popcount(_) => out_of_reach("`popcount`"),
             Term::Fold(FoldKind::Sum, _) => out_of_reach("a sum over a loop"),
@@ -114,11 +161,11 @@ impl Reader<'_> {
     }
 
     fn either(&self, condition: &Relation, then: &Relation, otherwise: &Relation) -> Result<Relation> {
-        condition.and(then, self.budget)?.or(&condition.not().and(otherwise, self.budget)?, self.budget)
+        condition.and(then, self.logic)?.or(&condition.not().and(otherwise, self.logic)?, self.logic)
     }
 
     fn branch_fails(&self, condition: &Meaning, then: &Relation, otherwise: &Relation) -> Result<Relation> {
-        self.either(&condition.holds, then, otherwise)?.or(&condition.fails, self.budget)
+        self.either(&condition.holds, then, otherwise)?.or(&condition.fails, self.logic)
     }
 
     fn comparison(&mut self, op: Op, a: &Term, b: &Term) -> Proof<Meaning> {
@@ -148,9 +195,9 @@ impl Reader<'_> {
         let mut cases = vec![];
         for binding in &bindings {
             let inner = self.binding(var, binding, |reader| reader.with(rest, body))?;
-            fails = fails.or(&binding.meets(&inner.fails, self.budget)?, self.budget)?;
+            fails = fails.or(&binding.meets(&inner.fails, self.logic)?, self.logic)?;
             for case in &inner.cases {
-                cases.push(case.within(&binding.guard, &binding.hidden, self.budget)?);
+                cases.push(case.within(&binding.guard, &binding.hidden, self.logic)?);
             }
         }
         Ok(self.tidied(Cases { cases, fails })?)
@@ -159,11 +206,14 @@ impl Reader<'_> {
     /// Whether `item` holds in some turn of the loops.
     fn search(&mut self, steps: &[Step], item: &Term) -> Proof<Meaning> {
         let Some((step, rest)) = steps.split_first() else { return self.truth(item) };
+        if let Some(powers) = over_powers(steps, item) {
+            return self.search_powers(powers);
+        }
         let (var, turns) = match step {
             Step::If(condition) => {
                 let (condition, inner) = (self.truth(condition)?, self.search(rest, item)?);
                 let fails = self.branch_fails(&condition, &inner.fails, &Relation::constant(false))?;
-                return Ok(Meaning { holds: condition.holds.and(&inner.holds, self.budget)?, fails });
+                return Ok(Meaning { holds: condition.holds.and(&inner.holds, self.logic)?, fails });
             }
             Step::Let(var, term) => (*var, self.value(term)?),
             Step::Among(var, items) => (*var, self.among(items)?),
@@ -172,10 +222,22 @@ impl Reader<'_> {
         let (mut holds, mut fails) = (Relation::constant(false), turns.fails);
         for turn in turns.cases.iter().filter(|turn| !turn.guard.is_empty()) {
             let inner = self.binding(var, turn, |reader| reader.search(rest, item))?;
-            holds = holds.or(&turn.meets(&inner.holds, self.budget)?, self.budget)?;
-            fails = fails.or(&turn.meets(&inner.fails, self.budget)?, self.budget)?;
+            holds = holds.or(&turn.meets(&inner.holds, self.logic)?, self.logic)?;
+            fails = fails.or(&turn.meets(&inner.fails, self.logic)?, self.logic)?;
         }
         Ok(Meaning { holds, fails })
+    }
+
+    fn search_powers(&mut self, Powers { mut steps, body, beyond, .. }: Powers) -> Proof<Meaning> {
+        let meaning = self.search(&steps, &body)?;
+        if let Some(beyond) = beyond {
+            steps.insert(2, Step::If(beyond));
+            let late = self.search(&steps, &body)?;
+            if !late.holds.is_empty() || !late.fails.is_empty() {
+                return out_of_reach("a loop over powers that a bound on the exponent may end");
+            }
+        }
+        Ok(meaning)
     }
 
     fn range(&mut self, first: &Term, last: &Term) -> Proof<Cases> {
@@ -186,18 +248,18 @@ impl Reader<'_> {
         for is_negative in [false, true] {
             let sum = Sum::signed(var, is_negative);
             let beyond = |end: &Cases, sign: i128| {
-                self.union(&end.cases, |end| sum.plus(-1, end)?.times(sign)?.is(Test::Negative, self.budget))
+                self.union(&end.cases, |end| sum.plus(-1, end)?.times(sign)?.is(Test::Negative, self.logic))
             };
             let mut guard = beyond(&first, 1)?.not();
             if let Some(last) = &last
                 && !guard.is_empty()
             {
-                guard = guard.and(&beyond(last, -1)?.not(), self.budget)?;
+                guard = guard.and(&beyond(last, -1)?.not(), self.logic)?;
             }
             cases.push(Case { guard, sum, hidden: vec![var] });
         }
         let fails = match last {
-            Some(last) => last.fails.or(&first.fails, self.budget)?,
+            Some(last) => last.fails.or(&first.fails, self.logic)?,
             None => first.fails,
         };
         Ok(Cases { cases, fails })
@@ -205,7 +267,7 @@ impl Reader<'_> {
 }
 
 fn is_predicate(callee: &Callee) -> bool {
-    matches!(callee, Callee::Function { is_bool: true, .. })
+    matches!(callee, Callee::Function { is_bool: true, .. } | Callee::Digital(Digital::IsPowerOf(_)))
 }
 
 /// A comparison with a quotient, multiplied out. That saves a track, and against a constant the divisor may be huge.

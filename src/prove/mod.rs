@@ -1,27 +1,29 @@
-//! Proofs about every position, by finite automata that read numbers in binary.
+//! Proofs about every position, by finite automata that read the digits of numbers.
 //!
 //! [`learn`] and [`guess`] only propose. What is called proved rests on [`meaning`], which decides first-order
 //! statements (Büchi and Bruyère), and on [`Game`], which states the induction over play as one of them.
 
 mod automaton;
+pub mod certificate;
+mod digits;
 mod game;
 mod guess;
 mod learn;
+mod logic;
 mod meaning;
+mod numeration;
 mod obstacle;
 mod relation;
+mod subject;
+mod sum;
 
 pub use automaton::Automaton;
-pub use game::{Game, Measure, STEPS_TO_JUDGE, Verdict};
-pub use guess::{Formula, guess};
-pub use learn::{Learned, learn};
-pub use meaning::{meaning, set_of};
-pub use obstacle::{Obstacle, Proof, attempted, out_of_reach};
+pub use digits::{Digits, End, Quotients, System};
+pub use game::{Game, STEPS_TO_JUDGE, Verdict};
+pub use guess::{Formula, guess, guess_values};
+pub use learn::{Learned, Points, learn};
+pub use logic::{Logic, either_way};
+pub use meaning::{meaning, set_of, system_for};
+pub use obstacle::{Obstacle, Proof, attempted, out_of_reach, within};
 pub use relation::Relation;
-
-/// What is proved of a game's values, and how it was found.
-pub struct Theorem {
-    /// For the pairs (position, value).
-    pub values: Automaton,
-    pub source: String,
-}
+pub use subject::{Bound, Measure, Subject, Theorem, Topic};

@@ -1,6 +1,6 @@
 //! The ways in which an attempt at a proof ends without a verdict.
 
-use crate::base::{Error, Fault, Result, Span};
+use crate::base::{Budget, Error, Fault, Result, Span};
 
 #[derive(Debug)]
 pub enum Obstacle {
@@ -26,5 +26,18 @@ pub fn attempted<T>(proof: Proof<T>) -> Result<Option<T>> {
     match proof {
         Err(Obstacle::Error(error)) if error.fault != Fault::Size => Err(error),
         proof => Ok(proof.ok()),
+    }
+}
+
+/// Work that takes more than so many steps counts as a blow-up.
+pub fn within<T>(steps: u64, budget: &Budget, work: impl FnOnce() -> Proof<T>) -> Proof<T> {
+    let trial = budget.begin_trial(steps);
+    let result = work();
+    budget.end_trial(trial)?;
+    match result {
+        Err(Obstacle::Error(error)) if error.fault == Fault::Allowance => {
+            Err(Error::too_large("the automata grow past the limit").into())
+        }
+        result => result,
     }
 }

@@ -8,67 +8,90 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::automaton::Automaton;
-use crate::base::{Budget, Result};
+use super::digits::Digits;
+use super::logic::Logic;
+use super::sum::{Sum, Test};
+use crate::base::Result;
 use crate::shape::Var;
 
 /// A set of assignments of naturals to variables. A variable that it does not mention is free.
 #[derive(Clone)]
 pub struct Relation {
-    /// Ascending, and only those that matter, so a constant has none.
+    /// Ascending. A constant has none.
     vars: Vec<Var>,
     /// Minimal.
     automaton: Arc<Automaton>,
+    /// A complement also accepts the words that spell no number, until a quantifier or an answer needs them gone.
+    is_complement: bool,
 }
 
 impl Relation {
     pub fn constant(truth: bool) -> Relation {
-        Relation { vars: vec![], automaton: Arc::new(Automaton { tracks: 0, next: vec![0], accepts: vec![truth] }) }
+        let automaton = Automaton::constant(Digits::BINARY, 0, truth).expect("it has one letter");
+        Relation { vars: vec![], automaton: Arc::new(automaton), is_complement: false }
     }
 
     /// Track `i` reads `vars[i]`. A variable may feed several tracks.
-    pub fn of(automaton: &Automaton, vars: &[Var], budget: &Budget) -> Result<Relation> {
+    pub fn of(automaton: &Automaton, vars: &[Var], logic: &Logic) -> Result<Relation> {
         assert_eq!(automaton.tracks, vars.len(), "each track has a variable");
+        assert_eq!(automaton.digits.system, logic.digits.system, "a proof has one numeration");
+        if automaton.digits != logic.digits {
+            return Relation::of(&automaton.clone().reading(logic.digits.first, logic)?, vars, logic);
+        }
         let sorted = ascending(vars.to_vec());
         if sorted == vars {
-            return Relation::reduced(automaton, sorted, budget);
+            return Relation::on_numbers(automaton, sorted, logic);
         }
-        Relation::reduced(&automaton.rewired(sorted.len(), &places(vars, &sorted), budget)?, sorted, budget)
+        Relation::on_numbers(&automaton.rewired(sorted.len(), &places(vars, &sorted), logic)?, sorted, logic)
     }
 
-    pub fn point(vars: &[Var], values: &[BigUint], budget: &Budget) -> Result<Relation> {
-        Relation::of(&Automaton::listing(vars.len(), &[values.to_vec()], budget)?, vars, budget)
+    pub fn point(vars: &[Var], values: &[BigUint], logic: &Logic) -> Result<Relation> {
+        Relation::of(&Automaton::listing(logic.digits, vars.len(), &[values.to_vec()], logic)?, vars, logic)
     }
 
-    fn reduced(automaton: &Automaton, vars: Vec<Var>, budget: &Budget) -> Result<Relation> {
-        let mut automaton = automaton.minimised(budget)?;
+    /// Without the words that spell no number.
+    fn on_numbers(automaton: &Automaton, vars: Vec<Var>, logic: &Logic) -> Result<Relation> {
+        if logic.words(vars.len())?.is_none() {
+            return Relation::reduced(automaton, vars, logic);
+        }
+        Relation::reduced(&only_numbers(automaton.minimised(logic)?, logic)?, vars, logic)
+    }
+
+    /// The automaton accepts only words that spell numbers.
+    fn reduced(automaton: &Automaton, vars: Vec<Var>, logic: &Logic) -> Result<Relation> {
+        let mut automaton = automaton.minimised(logic)?;
+        if logic.words(vars.len())?.is_some_and(|words| *words == automaton) {
+            return Ok(Relation::constant(true));
+        }
         let read: Vec<_> = (0..vars.len()).filter(|&track| automaton.reads(track)).map(|track| vars[track]).collect();
         if read.len() < vars.len() {
-            automaton = automaton.rewired(read.len(), &places(&vars, &read), budget)?;
+            automaton = automaton.rewired(read.len(), &places(&vars, &read), logic)?;
         }
-        Ok(Relation { vars: read, automaton: Arc::new(automaton) })
+        Ok(Relation { vars: read, automaton: Arc::new(automaton), is_complement: false })
     }
 
     pub fn not(&self) -> Relation {
         let mut opposite = self.clone();
         Arc::make_mut(&mut opposite.automaton).accepts.iter_mut().for_each(|accepts| *accepts ^= true);
+        opposite.is_complement ^= true;
         opposite
     }
 
-    pub fn and(&self, other: &Relation, budget: &Budget) -> Result<Relation> {
-        self.combined(other, |a, b| a && b, budget)
+    pub fn and(&self, other: &Relation, logic: &Logic) -> Result<Relation> {
+        self.combined(other, |a, b| a && b, logic)
     }
 
-    pub fn or(&self, other: &Relation, budget: &Budget) -> Result<Relation> {
-        self.combined(other, |a, b| a || b, budget)
+    pub fn or(&self, other: &Relation, logic: &Logic) -> Result<Relation> {
+        self.combined(other, |a, b| a || b, logic)
     }
 
     /// The symmetric difference.
-    pub fn differs(&self, other: &Relation, budget: &Budget) -> Result<Relation> {
-        self.combined(other, |a, b| a != b, budget)
+    pub fn differs(&self, other: &Relation, logic: &Logic) -> Result<Relation> {
+        self.combined(other, |a, b| a != b, logic)
     }
 
     /// `verdict` is symmetric.
-    fn combined(&self, other: &Relation, verdict: fn(bool, bool) -> bool, budget: &Budget) -> Result<Relation> {
+    fn combined(&self, other: &Relation, verdict: fn(bool, bool) -> bool, logic: &Logic) -> Result<Relation> {
         for (fixed, rest) in [(self, other), (other, self)] {
             if let Some(truth) = fixed.as_constant() {
                 return Ok(match (verdict(truth, false), verdict(truth, true)) {
@@ -81,20 +104,30 @@ impl Relation {
         let vars = ascending([&self.vars[..], &other.vars].concat());
         let (own, others) = (places(&self.vars, &vars), places(&other.vars, &vars));
         let sides = [(&*self.automaton, &own[..]), (&*other.automaton, &others[..])];
-        Relation::reduced(&Automaton::product(vars.len(), sides, verdict, budget)?, vars, budget)
+        let product = Automaton::product(vars.len(), sides, verdict, logic)?;
+        // An `and` has only numbers on the tracks of a side that has.
+        let is_vouched = |var: &Var| [self, other].iter().any(|side| !side.is_complement && side.vars.contains(var));
+        if !verdict(true, false) && vars.iter().all(is_vouched) {
+            return Relation::reduced(&product, vars, logic);
+        }
+        Relation::on_numbers(&product, vars, logic)
     }
 
-    pub fn exists(&self, vars: &[Var], budget: &Budget) -> Result<Relation> {
-        self.keeping(|var| !vars.contains(var), budget)
+    pub fn exists(&self, vars: &[Var], logic: &Logic) -> Result<Relation> {
+        self.keeping(|var| !vars.contains(var), logic)
     }
 
-    fn keeping(&self, is_kept: impl Fn(&Var) -> bool, budget: &Budget) -> Result<Relation> {
+    fn keeping(&self, is_kept: impl Fn(&Var) -> bool, logic: &Logic) -> Result<Relation> {
         let (tracks, vars): (Vec<_>, Vec<_>) =
             self.vars.iter().copied().enumerate().filter(|(_, var)| is_kept(var)).unzip();
         match vars.len() {
             count if count == self.vars.len() => Ok(self.clone()),
             0 => Ok(Relation::constant(!self.is_empty())),
-            _ => Relation::reduced(&self.automaton.projected(&tracks, budget)?, vars, budget),
+            _ if self.is_complement && logic.words(1)?.is_some() => {
+                let numbers = only_numbers((*self.automaton).clone(), logic)?.minimised(logic)?;
+                Relation::reduced(&numbers.projected(&tracks, logic)?, vars, logic)
+            }
+            _ => Relation::reduced(&self.automaton.projected(&tracks, logic)?, vars, logic),
         }
     }
 
@@ -107,20 +140,30 @@ impl Relation {
     }
 
     /// The minimal automaton whose track `i` is `vars[i]`. They are distinct. Other variables are projected away.
-    pub fn over(&self, vars: &[Var], budget: &Budget) -> Result<Automaton> {
-        let kept = self.keeping(|var| vars.contains(var), budget)?;
-        kept.automaton.rewired(vars.len(), &places(&kept.vars, vars), budget)?.minimised(budget)
+    pub fn over(&self, vars: &[Var], logic: &Logic) -> Result<Automaton> {
+        let kept = self.keeping(|var| vars.contains(var), logic)?;
+        let rewired = match kept.as_constant() {
+            Some(truth) => Automaton::constant(logic.digits, vars.len(), truth)?,
+            None => kept.automaton.rewired(vars.len(), &places(&kept.vars, vars), logic)?,
+        };
+        only_numbers(rewired, logic)?.minimised(logic)
     }
 
     /// The values of `vars` with the least largest entry, and of those the first.
-    pub fn least(&self, vars: &[Var], budget: &Budget) -> Result<Option<Vec<BigUint>>> {
-        self.over(vars, budget)?.least(budget)
+    pub fn least(&self, vars: &[Var], logic: &Logic) -> Result<Option<Vec<BigUint>>> {
+        self.over(vars, logic)?.least(logic)
     }
 
     /// All the values of `vars` in lexicographic order, unless there are more than `most`.
-    pub fn members(&self, vars: &[Var], most: usize, budget: &Budget) -> Result<Option<Vec<Vec<BigUint>>>> {
-        self.over(vars, budget)?.members(most, budget)
+    pub fn members(&self, vars: &[Var], most: usize, logic: &Logic) -> Result<Option<Vec<Vec<BigUint>>>> {
+        self.over(vars, logic)?.members(most, logic)
     }
+}
+
+fn only_numbers(automaton: Automaton, logic: &Logic) -> Result<Automaton> {
+    let Some(words) = logic.words(automaton.tracks)? else { return Ok(automaton) };
+    let sources = Vec::from_iter((0..automaton.tracks).map(Some));
+    Automaton::product(automaton.tracks, [(&automaton, &sources), (&words, &sources)], |a, b| a && b, logic)
 }
 
 fn ascending(mut vars: Vec<Var>) -> Vec<Var> {
@@ -131,4 +174,24 @@ fn ascending(mut vars: Vec<Var>) -> Vec<Var> {
 
 fn places(vars: &[Var], among: &[Var]) -> Vec<Option<usize>> {
     vars.iter().map(|var| among.iter().position(|other| other == var)).collect()
+}
+
+impl Sum {
+    /// Where its value passes the test.
+    pub(super) fn is(&self, test: Test, logic: &Logic) -> Result<Relation> {
+        match (self.as_constant(), test) {
+            (Some(value), Test::Zero) => return Ok(Relation::constant(value == 0)),
+            (Some(value), Test::Negative) => return Ok(Relation::constant(value < 0)),
+            (None, Test::Negative) if self.is_natural() => return Ok(Relation::constant(false)),
+            _ => {}
+        }
+        if self.constant.abs() > logic.numeration.largest_constant() {
+            let named = self.shifted(-self.constant)?.plus(self.constant.signum(), &Sum::var(Var::MAX))?;
+            let constant = Relation::point(&[Var::MAX], &[self.constant.unsigned_abs().into()], logic)?;
+            return named.is(test, logic)?.and(&constant, logic)?.exists(&[Var::MAX], logic);
+        }
+        let vars = ascending(self.vars());
+        let automaton = logic.numeration.solutions(self, test, &vars, logic)?;
+        Relation::of(&automaton, &vars, logic)
+    }
 }

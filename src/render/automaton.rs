@@ -5,12 +5,14 @@ use crate::base::{Result, words};
 use crate::value::{Machine, Record, Value};
 
 pub fn write(page: &mut Page, record: &Record, machine: &Machine) -> Result<()> {
-    let (states, letters) = (machine.accepts.len(), 1usize << machine.tracks.len());
+    let (states, letters) = (machine.accepts.len(), machine.letters());
     let proved = if record.field("proved")? == Value::Bool(true) { "proved" } else { "not proved" };
     page.push(&format!("automaton for the P-positions: {}, {proved}\n", words::plural(states, "state")))?;
-    let digit = if machine.tracks.len() == 1 { "a binary digit of" } else { "a binary digit of each of" };
+    let article = if machine.numeration.starts_with('o') { "an" } else { "a" };
+    let digit =
+        format!("{article} {} digit of{}", machine.numeration, if machine.tracks.len() == 1 { "" } else { " each of" });
     let tracks = words::join(&machine.tracks, ", ");
-    page.push(&format!("it starts in state 0 and reads {digit} {tracks}, lowest first\n"))?;
+    page.push(&format!("it starts in state 0 and reads {digit} {tracks}, {} first\n", machine.first_digit))?;
     let width = machine.tracks.len().max(states.to_string().len()) + 1;
     page.push("state   ")?;
     (0..letters).try_for_each(|letter| page.push_right(&machine.letter(letter), width))?;

@@ -130,8 +130,7 @@ impl Encoder {
         let detail = match &record.detail {
             Detail::None | Detail::Lines(_) | Detail::Plot(_) | Detail::Save(..) | Detail::Play(_) => None,
             Detail::Automaton(machine) => {
-                let rows =
-                    machine.next.chunks(1 << machine.tracks.len()).map(|row| array(row.iter().map(u32::to_string)));
+                let rows = machine.next.chunks(machine.letters()).map(|row| array(row.iter().map(u32::to_string)));
                 let (tracks, accepts) =
                     (machine.tracks.iter().map(|name| string(name)), machine.accepts.iter().map(bool::to_string));
                 Some((
@@ -141,7 +140,11 @@ impl Encoder {
             }
             Detail::Graph(graph) => Some(("graph", array(graph.nodes.iter().map(|node| self.node(node))))),
         };
-        object(record.fields.iter().map(|(name, value)| (*name, self.value(value))).chain(detail))
+        // Programs that read the JSON of binary automata expect no word on their digits.
+        let is_usual = matches!(&record.detail, Detail::Automaton(its) if its.numeration == "binary" && its.first_digit == "lowest");
+        let fields =
+            record.fields.iter().filter(|(name, _)| !(is_usual && ["numeration", "first_digit"].contains(name)));
+        object(fields.map(|(name, value)| (*name, self.value(value))).chain(detail))
     }
 
     fn node(self, node: &GraphNode) -> String {

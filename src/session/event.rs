@@ -13,6 +13,8 @@ pub enum Event {
     Print(Vec<Value>),
     /// A request to write this value to a file.
     Save(std::path::PathBuf, Value),
+    /// A request to write a MONA file, at this path with the extension added.
+    Certificate(std::path::PathBuf, String),
     /// A claim held.
     Passed,
     /// A claim was proved; the line says how.

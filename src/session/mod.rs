@@ -41,6 +41,8 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
     /// No text follows the next one, so every setting must have a `let` by its end.
     pub is_last_text: bool,
+    /// The folder for an [`Event::Certificate`] of each proof.
+    pub certificates: Option<std::path::PathBuf>,
     /// Report a failed claim as [`Event::Failed`] and go on.
     pub keep_going: bool,
     /// Note which `let`s hold a definition that has been replaced.

@@ -6,7 +6,7 @@ use crate::interp::{Frame, Horizon};
 use crate::ir::{Expr, Step};
 use crate::prove::Obstacle;
 use crate::shape::{Claim, Var};
-use crate::solver::{self, Decision, Solver};
+use crate::solver::{self, Decision, Grounds, Search, Solver};
 use crate::value::{Linked, Value};
 
 /// The steps that go into checking small cases before the prover runs, and after it has failed.
@@ -41,8 +41,14 @@ struct Attempt<'a> {
     checked: Option<Checked>,
 }
 
-/// Gives the line that says how the claim was proved.
-pub fn prove(solver: &mut Solver, owner: &Linked, steps: &[Step], claim: &Expr, sources: &Sources) -> Result<String> {
+pub struct Proved {
+    /// It says what was proved, and how.
+    pub line: String,
+    pub claims: Vec<Claim>,
+    pub grounds: Grounds,
+}
+
+pub fn prove(solver: &mut Solver, owner: &Linked, steps: &[Step], claim: &Expr, sources: &Sources) -> Result<Proved> {
     let mut attempt = Attempt { solver, owner, steps, claim, sources, checked: None };
     attempt.run().map_err(|error| match error.fault {
         Fault::Resources | Fault::Size => attempt.undecided(&error.message).maybe_hint(error.hint.clone()),
@@ -51,28 +57,40 @@ pub fn prove(solver: &mut Solver, owner: &Linked, steps: &[Step], claim: &Expr, 
 }
 
 impl Attempt<'_> {
-    fn run(&mut self) -> Result<String> {
+    fn run(&mut self) -> Result<Proved> {
         let is_endless = self.check_small_cases(STEPS_BEFORE)?;
         let claims = Claim::all(self.solver, self.owner, self.steps, self.claim)?;
         if !is_endless && claims.iter().flatten().all(|claim| claim.endless_variables().is_empty()) {
             return Err(Error::new("`prove` is for infinitely many cases, and these clauses give finitely many")
                 .hint("write `assert` to check them, or range over `positions(G)` or `naturals`"));
         }
-        let obstacle = match claims {
-            Ok(claims) => match solver::prove(self.solver, &claims) {
-                Ok(Decision::Proved(sources)) => return Ok(self.proved(sources)),
+        let obstacle = match &claims {
+            Ok(claims) => match solver::prove(self.solver, claims) {
+                Ok(Decision::Proved(grounds)) => {
+                    return Ok(Proved { line: self.proved(&grounds), claims: claims.clone(), grounds });
+                }
                 Ok(Decision::Refuted(index, case)) => return Err(self.refuted(&claims[index], &case)),
                 Err(obstacle) => obstacle,
             },
-            Err(place) => Obstacle::OutOfReach("a part of the claim that is not linear arithmetic".into(), Some(place)),
+            Err(place) => {
+                Obstacle::OutOfReach("a part of the claim that is not linear arithmetic".into(), Some(*place))
+            }
         };
         let (why, place) = match obstacle {
             Obstacle::Error(error) if error.fault == Fault::Size => (error.message.clone(), None),
             Obstacle::Error(error) => return Err(error),
             Obstacle::OutOfReach(what, place) => (format!("the prover cannot reach {what}"), place),
         };
-        if self.checked.is_some() {
-            self.check_small_cases(STEPS_AFTER)?;
+        if let Some(checked) = self.checked {
+            match claims.as_ref().map_or(Ok(None), |claims| solver::search_cases(self.solver, claims))? {
+                Some(Search::Refuted(index, case)) if let Ok(claims) = &claims => {
+                    return Err(self.refuted(&claims[index], &case));
+                }
+                Some(Search::Holds { bound, cases }) if bound > 2 * checked.bound => {
+                    self.checked = Some(Checked { bound, cases })
+                }
+                _ => _ = self.check_small_cases(STEPS_AFTER)?,
+            }
         }
         let error = self.undecided(&why).at(self.claim.span);
         Err(match place {
@@ -81,9 +99,10 @@ impl Attempt<'_> {
         })
     }
 
-    fn proved(&self, sources: Vec<String>) -> String {
+    fn proved(&self, grounds: &Grounds) -> String {
         let text = words::clip(&words::join(self.sources.text(self.claim.span).split_whitespace(), " "), 100);
-        let how = if sources.is_empty() { "binary automata".to_owned() } else { sources.join(", and by ") };
+        let sources = Vec::from_iter(grounds.theorems.iter().map(|(_, theorem)| &*theorem.source));
+        let how = if sources.is_empty() { format!("{} automata", grounds.system) } else { sources.join(", and by ") };
         format!("proved: {text}, in every case, by {how}")
     }
 

@@ -1,5 +1,7 @@
 //! Runs the statements that define nothing: claims, `print` and expressions.
 
+use std::path::Path;
+
 use super::play::Match;
 use super::{Console, Event, Session, claim, proof};
 use crate::base::{Error, Fault, Result};
@@ -20,8 +22,22 @@ impl Session {
                 Err(error) => return Err(error),
             },
             Body::Prove(steps, claim) => match proof::prove(&mut self.solver, linked, steps, claim, sources) {
-                Ok(_) if self.options.keep_going => Event::Passed,
-                Ok(line) => Event::Proved(line),
+                Ok(proved) => {
+                    if let Some(folder) = &self.options.certificates {
+                        let span = linked.unit.span;
+                        let text = solver::certificate(&mut self.solver, &proved.claims, &proved.grounds, span)?;
+                        let source = sources.get(span.source);
+                        let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+                        let stem: String = stem.chars().filter(|&c| c.is_alphanumeric() || "-_".contains(c)).collect();
+                        let name = format!("{}-{}", stem.trim_start_matches('-'), source.place(span.start()).0);
+                        let event = text.map_or_else(
+                            |why| Event::Note(format!("this proof has no certificate, as {why}")),
+                            |text| Event::Certificate(folder.join(name), text),
+                        );
+                        console.emit(event, sources)?;
+                    }
+                    if self.options.keep_going { Event::Passed } else { Event::Proved(proved.line) }
+                }
                 Err(error) if goes_on(&error) => Event::Failed(error.at(claim.span)),
                 Err(error) => return Err(error),
             },

@@ -13,23 +13,39 @@ use crate::value::{Linked, Value};
 
 /// A longer fold would make a term too deep to walk.
 const MAX_FOLDED: usize = 200;
+/// The term for a mex grows with the square of its items.
+const MAX_MEX: usize = 16;
 
 impl Specialiser<'_> {
     pub fn call(&mut self, scope: &mut Scope, call: &ir::Call) -> Reach<Partial> {
-        let Partial::Known(callee) = self.eval(scope, &call.callee)? else { return Err(OUT_OF_REACH) };
+        let callee = match self.eval(scope, &call.callee)? {
+            Partial::Known(callee) => callee,
+            Partial::Member(family, parameters) if call.unnamed.len() == family.arity() => {
+                let coords = call.unnamed.iter().map(|coord| self.int(scope, coord)).collect::<Reach<Vec<_>>>()?;
+                return Ok(Partial::Positions(vec![(family, [coords, parameters].concat())]));
+            }
+            _ => return Err(OUT_OF_REACH),
+        };
         if let (
             Value::Builtin(builtin),
             [Expr { kind: ExprKind::Comprehension(ir::Gather::Stream, steps, item), .. }],
         ) = (&callee, &call.unnamed[..])
         {
             let cases = self.cases(scope, steps, item)?;
-            return fold(*builtin, cases);
+            return if *builtin == Builtin::Mex { self.mex(cases) } else { fold(*builtin, cases) };
         }
         let arguments = call.unnamed.iter().map(|argument| self.eval(scope, argument)).collect::<Reach<Vec<_>>>()?;
         let integers = || arguments.iter().map(Partial::int).collect::<Reach<Vec<Term>>>();
         let inlined = match &callee {
             Value::Builtin(
-                Builtin::IsPrime | Builtin::Gcd | Builtin::Lcm | Builtin::Binomial | Builtin::NimProduct,
+                Builtin::IsPrime
+                | Builtin::Gcd
+                | Builtin::Lcm
+                | Builtin::Binomial
+                | Builtin::NimProduct
+                | Builtin::Ilog
+                | Builtin::Valuation
+                | Builtin::Fibonacci,
             ) => Err(OUT_OF_REACH),
             Value::Builtin(builtin) => return self.builtin(*builtin, arguments),
             Value::Closure(closure) => {
@@ -109,6 +125,16 @@ impl Specialiser<'_> {
             {
                 Partial::Positions(vec![(ruleset.under(Convention::Misere), coords.clone())])
             }
+            (Builtin::Misere, [Partial::Member(family, parameters)]) => {
+                Partial::Member(family.under(Convention::Misere), parameters.clone())
+            }
+            (Builtin::Positions, [Partial::Member(family, parameters)]) => {
+                Partial::Stream(family.clone(), parameters.clone())
+            }
+            (Builtin::BitOr, [a, b]) => {
+                Partial::Int(a.int()?.apply(Op::XOR, b.int()?).apply(Op::XOR, a.int()?.apply(Op::AND, b.int()?)))
+            }
+            (Builtin::Mex, [Partial::Sequence(_, items)]) => self.mex(plain(items.clone()))?,
             (Builtin::Outcome, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
                 Partial::Outcome(Term::call(Callee::Outcome(ruleset.clone()), coords.clone()))
             }
@@ -144,6 +170,27 @@ impl Specialiser<'_> {
             (Builtin::Min | Builtin::Max | Builtin::NimSum, [_, _, ..]) => fold(builtin, plain(arguments))?,
             _ => return Err(OUT_OF_REACH),
         })
+    }
+
+    /// Of items that are each there or not, by a condition that cannot fail.
+    fn mex(&mut self, cases: Vec<(Vec<Step>, Partial)>) -> Reach<Partial> {
+        or_out_of_reach((cases.len() <= MAX_MEX).then_some(()))?;
+        let (mut lets, mut items) = (vec![], vec![]);
+        for (steps, item) in cases {
+            let guard = |all: Term, step| match step {
+                Step::If(guard) if !guard.can_fail(&self.vars) => Ok(all.and(guard)),
+                _ => Err(OUT_OF_REACH),
+            };
+            let item = steps.into_iter().try_fold(true.into(), guard)?.choose(item.int()?, Term::Const(-1));
+            items.push(self.name(Partial::Int(item), &mut lets)?.int()?);
+        }
+        let is_taken = |value| {
+            items.iter().fold(Term::from(false), |any, item| any.or(item.clone().apply(Op::Equal, Term::Const(value))))
+        };
+        let count = items.len() as i64;
+        let mex =
+            (0..count).rfold(Term::Const(count), |above, value| is_taken(value).choose(above, Term::Const(value)));
+        under(lets, Partial::Int(mex))
     }
 }
 

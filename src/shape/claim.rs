@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::partial::{OUT_OF_REACH, Partial};
+use super::powers::over_powers;
 use super::rules::{Part, part};
 use super::specialise::{Scope, Specialiser};
 use super::term::{Callee, ENDLESS, Op, Step, Term, Var};
-use crate::base::Result;
+use crate::base::{Name, Result};
 use crate::interp::Host;
 use crate::ir::{self, Expr, Slot};
 use crate::value::{Linked, Value};
@@ -14,23 +15,32 @@ use crate::value::{Linked, Value};
 const UNROLL: usize = 64;
 
 /// One nest that unrolling leaves of a claim's clauses.
+#[derive(Clone)]
 pub struct Claim {
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     pub holds: Term,
     /// The variables from here on are unused.
     pub free: Var,
+    /// The variables that stand for a power of the one that was written, each with its base.
+    pub powers: Vec<(Var, u64)>,
+    pub names: Vec<(Var, Name)>,
     bound: Vec<(Slot, Partial)>,
 }
 
 impl Claim {
     pub fn all(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &Expr) -> Result<Part<Vec<Claim>>> {
         let mut claims = vec![];
-        let mut specialiser = Specialiser::new(host, UNROLL);
+        let mut specialiser = Specialiser { has_families: true, ..Specialiser::new(host, UNROLL) };
         let done = specialiser.nest(&mut Scope::new(owner), steps, vec![], &mut |this, scope, path| {
             let holds = this.bool(scope, claim)?;
             let loops = steps.iter().filter(|step| !matches!(step, ir::Step::With(..)));
-            let bound = loops.flat_map(ir::Step::binds).map(|slot| (slot, scope.slots[slot].clone())).collect();
-            let nest = Claim { steps: path, holds, free: this.vars.len(), bound };
+            let bound: Vec<_> = loops.flat_map(ir::Step::binds).map(|slot| (slot, scope.slots[slot].clone())).collect();
+            let name = |(slot, partial): &(Slot, Partial)| match partial {
+                Partial::Int(Term::Var(var)) => Some((*var, owner.unit.slots[*slot].clone())),
+                _ => None,
+            };
+            let names = bound.iter().filter_map(name).collect();
+            let nest = Claim { steps: path, holds, free: this.vars.len(), powers: vec![], names, bound };
             if nest.variables().iter().any(|&var| this.vars[var].low < 0) {
                 return Err(OUT_OF_REACH);
             }
@@ -40,14 +50,34 @@ impl Claim {
         part(done.map(|()| claims), claim.span)
     }
 
+    /// The same claim, with loops over powers in place of loops over exponents.
+    pub fn over_powers(&self) -> Claim {
+        let mut claim = self.clone();
+        for var in self.endless_variables() {
+            let place = claim.steps.iter().position(|step| step.loop_variable() == Some(var)).unwrap_or(0);
+            if let Some(powers) = over_powers(&claim.steps[place..], &claim.holds) {
+                claim.steps.splice(place.., powers.steps);
+                claim.holds = powers.body;
+                claim.powers.push((var, powers.base));
+            }
+        }
+        claim
+    }
+
     /// The variables of its loops.
     pub fn variables(&self) -> Vec<Var> {
         self.steps.iter().filter_map(Step::loop_variable).collect()
     }
 
+    /// Whether one case has a loop without end inside it.
+    pub fn has_endless_fold(&self) -> bool {
+        let is_endless =
+            &mut |term: &Term| matches!(term, Term::Fold(_, scope) if scope.0.iter().any(Step::is_endless));
+        self.in_a_case(self.holds.clone()).any(is_endless)
+    }
+
     pub fn endless_variables(&self) -> Vec<Var> {
-        let is_endless = |step: &&Step| matches!(step, Step::Range { last, .. } if *last == ENDLESS);
-        self.steps.iter().filter(is_endless).filter_map(Step::loop_variable).collect()
+        self.steps.iter().filter(|step| step.is_endless()).filter_map(Step::loop_variable).collect()
     }
 
     /// Holds where the loops' variables are a case, and `heart` holds in it.

@@ -97,11 +97,10 @@ impl<'a> Specialiser<'a> {
     /// The turns of a loop over a list comprehension, which may stand in a function. The list is then never built, which
     /// makes no difference if building it cannot fail.
     fn listed(&mut self, scope: &mut Scope, source: &Expr) -> Reach<Option<Vec<Turn>>> {
-        let is_endless = |step: &Step| matches!(step, Step::Range { last, .. } if *last == ENDLESS);
         match self.comprehension(scope, source) {
             Ok(turns) => Ok(Some(turns).filter(|turns| {
                 let is_safe = |(steps, item): &Turn| {
-                    self.are_total(steps) && self.is_total(item) && !steps.iter().any(is_endless)
+                    self.are_total(steps) && self.is_total(item) && !steps.iter().any(Step::is_endless)
                 };
                 !turns.is_empty() && turns.iter().all(is_safe)
             })),
@@ -136,7 +135,8 @@ impl<'a> Specialiser<'a> {
     /// One loop as a choice of turns.
     fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<Turn>> {
         match source {
-            Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1)?]),
+            Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1, &[])?]),
+            Partial::Stream(family, parameters) => return Ok(vec![self.positions(family, None, parameters)?]),
             Partial::Known(Value::Naturals) => {
                 let var = self.fresh(Interval::NATURAL);
                 return Ok(vec![(
@@ -179,13 +179,16 @@ impl<'a> Specialiser<'a> {
     }
 
     /// `positions(G, n)` as loops over the coordinates, and a filter for each constraint.
-    fn positions(&mut self, ruleset: &Ruleset, bound: Option<i64>) -> Reach<(Vec<Step>, Partial)> {
+    fn positions(&mut self, ruleset: &Ruleset, bound: Option<i64>, parameters: &[Term]) -> Reach<(Vec<Step>, Partial)> {
         let (game, first_var) = (ruleset.rules(), self.vars.len());
         if bound.map(Term::Const) == Some(ENDLESS) || game.coordinates.iter().any(|its| its.kind == ir::Kind::List) {
             return Err(OUT_OF_REACH);
         }
         let (mut scope, entries) = or_out_of_reach(self.enter(ruleset, &vec![1; ruleset.arity()]))?;
         let (coords, mut steps) = (entries.concat(), vec![]);
+        for (&slot, parameter) in ruleset.free().iter().zip(parameters) {
+            scope.slots[slot] = Partial::Int(parameter.clone());
+        }
         for var in first_var..self.vars.len() {
             self.vars[var] = bound.map_or(Interval::NATURAL, |bound| Interval::new(0, bound.into()));
             steps.push(Step::Range { var, first: Term::Const(0), last: bound.map_or(ENDLESS, Term::Const) });

@@ -40,6 +40,10 @@ impl Rules {
             .is_some_and(|below| below.upper_bound(&one.steps, &self.vars) <= 0)
     }
 
+    pub fn never_raises(&self, axis: usize) -> bool {
+        self.moves.iter().flatten().flatten().flat_map(|one| self.rises(one)).all(|rises| rises[axis] <= 0)
+    }
+
     pub fn never_rises(&self, one: &Move) -> bool {
         self.rises(one).iter().flatten().all(|&rise| rise <= 0)
     }

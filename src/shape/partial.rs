@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
+use super::surds::Surd;
 use super::term::{Callee, Op, Step, Term};
 use crate::base::{Error, Span};
 use crate::ir::{self, Collection, Kind, Operator};
-use crate::value::{self, Atom, Ruleset, Value};
+use crate::value::{self, Atom, Ruleset, Value, number};
 
 /// What is known of a value before the coordinates are.
 #[derive(Clone)]
@@ -17,11 +18,16 @@ pub enum Partial {
     Bool(Term),
     /// An exact quotient. The denominator is a positive constant, except directly under a rounding.
     Ratio(Term, Term),
+    Surd(Surd),
     Sequence(Collection, Vec<Partial>),
     /// Both ends are included.
     Range(Term, Term),
     /// A sum of positions.
     Positions(Vec<(Ruleset, Vec<Term>)>),
+    /// A [family](Ruleset::family) of rulesets, and the values of its free parameters.
+    Member(Ruleset, Vec<Term>),
+    /// All the positions of such a member.
+    Stream(Ruleset, Vec<Term>),
     /// Numbered as in [`Callee::Outcome`].
     Outcome(Term),
     /// A call that stays a call. Its use decides whether it is taken for an integer or a boolean.
@@ -99,7 +105,25 @@ impl Partial {
         }
     }
 
+    fn surd(&self) -> Option<Surd> {
+        match self {
+            Partial::Surd(surd) => Some(surd.clone()),
+            Partial::Known(Value::Surd(surd)) => Surd::constant(surd),
+            _ => None,
+        }
+    }
+
+    /// Two numbers in one quadratic field, if either has a root.
+    pub fn surds(&self, other: &Partial) -> Option<(Surd, Surd)> {
+        let field = self.surd().or_else(|| other.surd())?;
+        let within = |number: &Partial| number.surd().or_else(|| field.beside(number.ratio().ok()?));
+        within(self).zip(within(other))
+    }
+
     pub fn floor(&self) -> Reach<Term> {
+        if let Partial::Surd(surd) = self {
+            return Ok(surd.floor());
+        }
         let (top, bottom) =
             if let Partial::Ratio(top, bottom) = self { (top.clone(), bottom.clone()) } else { self.ratio()? };
         Ok(top.apply(Op::DIVIDE, bottom))
@@ -112,6 +136,7 @@ impl Partial {
     pub fn negated(&self) -> Reach<Partial> {
         match self {
             Partial::Ratio(top, bottom) => Ok(Partial::Ratio(top.clone().negated(), bottom.clone())),
+            Partial::Surd(surd) => Ok(Partial::Surd(surd.negated())),
             _ => Ok(Partial::Int(self.int()?.negated())),
         }
     }
@@ -153,7 +178,10 @@ impl Partial {
         match self {
             Partial::Known(_) => vec![],
             Partial::Int(term) | Partial::Bool(term) | Partial::Outcome(term) => vec![term],
-            Partial::Foreign(_, arguments) => arguments.iter().collect(),
+            Partial::Foreign(_, terms) | Partial::Member(_, terms) | Partial::Stream(_, terms) => {
+                terms.iter().collect()
+            }
+            Partial::Surd(surd) => vec![&surd.whole, &surd.roots],
             Partial::Ratio(a, b) | Partial::Range(a, b) => vec![a, b],
             Partial::Sequence(_, items) => items.iter().flat_map(Partial::terms).collect(),
             Partial::Positions(parts) => parts.iter().flat_map(|(_, coords)| coords).collect(),
@@ -196,6 +224,19 @@ pub fn arithmetic(operator: Operator, a: Partial, b: Partial) -> Reach<Partial> 
         (Operator::Add, ..) if a.is_list() && b.is_list() => {
             Partial::Sequence(Collection::List, [a.items()?, b.items()?].concat())
         }
+        (Operator::Divide | Operator::FloorDivide, ..)
+            if let (Some(_), Partial::Known(divisor)) = (a.surds(&b), &b) =>
+        {
+            let inverse = or_out_of_reach(number::apply(Operator::Divide, &Value::Int(1), divisor).ok())?;
+            let quotient = arithmetic(Operator::Multiply, a, Partial::Known(inverse))?;
+            if operator == Operator::Divide { quotient } else { Partial::Int(quotient.floor()?) }
+        }
+        _ if let Some((a, b)) = a.surds(&b) => Partial::Surd(or_out_of_reach(match operator {
+            Operator::Add => a.plus(&b),
+            Operator::Subtract => a.plus(&b.negated()),
+            Operator::Multiply => a.times(&b),
+            _ => None,
+        })?),
         (Operator::Divide, Ok(top), Ok(bottom)) => Partial::Ratio(top, bottom),
         (_, Ok(a), Ok(b)) => Partial::Int(a.apply(Op::Arithmetic(operator), b)),
         _ => {

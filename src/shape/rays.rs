@@ -46,3 +46,22 @@ fn reaches_the_edge(rules: &Rules, length: &Linear, direction: &[i64]) -> bool {
         })
     })
 }
+
+impl Rules {
+    /// A coordinate that is a Nim heap beside the rest: one rule lowers it at will, and nothing else depends on it.
+    pub fn nim_heap(&self) -> Option<usize> {
+        let moves = self.all_moves().ok().filter(|_| self.endings.is_empty() && self.arity > 1)?;
+        (0..self.arity).find(|&axis| {
+            let unit = Vec::from_iter((0..self.arity).map(|other| i64::from(other == axis)));
+            let (own, others): (Vec<&Move>, _) = moves.iter().partition(|one| ray(self, one).as_ref() == Some(&unit));
+            let ignores = |one: &&Move| {
+                let is_apart = |(place, term): (usize, &Term)| {
+                    if place == axis { *term == Term::Var(axis) } else { !term.reads(axis) }
+                };
+                one.parts.iter().all(|part| part.iter().enumerate().all(is_apart))
+                    && !one.steps.iter().flat_map(Step::terms).any(|term| term.reads(axis))
+            };
+            !own.is_empty() && others.iter().all(ignores) && !self.conditions().any(|condition| condition.reads(axis))
+        })
+    }
+}

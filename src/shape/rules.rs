@@ -16,7 +16,7 @@ pub type Part<T> = std::result::Result<T, Span>;
 
 #[derive(Clone)]
 pub struct Rules {
-    /// The number of integers in a position.
+    /// The number of integers in a position. The free parameters of a family come last among them.
     pub arity: usize,
     pub vars: Vec<Interval>,
     /// For each rule that moves, the nests that unrolling made of it.
@@ -74,9 +74,16 @@ impl Rules {
         let Some((mut scope, before)) = specialiser.enter(ruleset, lengths).filter(|_| !game.is_partizan) else {
             return Ok(None);
         };
+        let parameters = Vec::from_iter(ruleset.free().iter().map(|_| Term::Var(specialiser.fresh(Interval::NATURAL))));
+        for (&slot, parameter) in ruleset.free().iter().zip(&parameters) {
+            scope.slots[slot] = Partial::Int(parameter.clone());
+        }
+        if let Some(slot) = game.own_slot.filter(|_| !parameters.is_empty()) {
+            scope.slots[slot] = Partial::Member(ruleset.under(Convention::Normal), parameters.clone());
+        }
+        let arity = specialiser.vars.len();
         let constraints = specialiser.constraints(&mut scope, game, &before)?;
-        let mut rules =
-            Rules { arity: lengths.iter().sum(), vars: vec![], moves: vec![], constraints, endings: vec![] };
+        let mut rules = Rules { arity, vars: vec![], moves: vec![], constraints, endings: vec![] };
         for (_, condition) in &game.endings {
             rules.endings.push(part(specialiser.bool(&mut scope, condition), condition.span)?);
         }
@@ -89,7 +96,8 @@ impl Rules {
             }
             let mut moves = vec![];
             let done = specialiser.nest(&mut scope, &rule.steps, vec![], &mut |this, scope, steps| {
-                let (parts, is_built) = this.target(scope, ruleset, &rule.target, &before)?;
+                let (mut parts, is_built) = this.target(scope, ruleset, &rule.target, &before)?;
+                parts.iter_mut().filter(|_| !is_built).for_each(|part| part.extend(parameters.iter().cloned()));
                 moves.push(Move { steps, parts, is_built });
                 Ok(())
             });

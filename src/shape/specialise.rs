@@ -8,7 +8,7 @@ use super::term::{Op, Step, Term, Var};
 use crate::base::{Fault, Result, stack};
 use crate::interp::{Frame, Host};
 use crate::ir::{self, Collection, Comparison, Expr, ExprKind, Operator, Pattern, Unary};
-use crate::value::{Linked, Value};
+use crate::value::{Linked, Ruleset, Value};
 
 /// A constant may stand in a branch that is never taken, so its evaluation is bounded.
 const STEPS_A_CONSTANT: u64 = 2_000_000;
@@ -44,6 +44,8 @@ pub struct Specialiser<'a> {
     /// How many more expressions may be visited.
     pub fuel: usize,
     pub depth: usize,
+    /// Whether a ruleset's parameter may be a variable.
+    pub has_families: bool,
 }
 
 /// One expression of other code, whose variables have these intervals. It may add variables of its own.
@@ -62,7 +64,7 @@ pub fn specialised(
 
 impl<'a> Specialiser<'a> {
     pub fn new(host: &'a mut dyn Host, unroll: usize) -> Specialiser<'a> {
-        Specialiser { host, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0 }
+        Specialiser { host, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0, has_families: false }
     }
 
     pub fn fresh(&mut self, interval: Interval) -> Var {
@@ -156,10 +158,13 @@ impl<'a> Specialiser<'a> {
                 let (lets, value) = or_out_of_reach(self.cases(scope, steps, body)?.pop())?;
                 under(lets, value)?
             }
-            ExprKind::Index(operand, indices) if let [index] = &indices[..] => {
-                let (operand, index) = (self.eval(scope, operand)?, self.int(scope, index)?);
-                self.item(&operand, index)?
-            }
+            ExprKind::Index(operand, indices) => match (self.eval(scope, operand)?, &indices[..]) {
+                (Partial::Known(Value::Definition(linked)), _) if self.has_families => {
+                    self.member(scope, linked, indices)?
+                }
+                (operand, [index]) => self.int(scope, index).and_then(|index| self.item(&operand, index))?,
+                _ => return Err(OUT_OF_REACH),
+            },
             ExprKind::Call(call) if call.named.is_empty() => self.call(scope, call)?,
             _ => return Err(OUT_OF_REACH),
         })
@@ -184,6 +189,23 @@ impl<'a> Specialiser<'a> {
         !divides
             && !matches!(partial, Partial::Positions(_) | Partial::Foreign(..))
             && partial.terms().iter().all(|term| !term.can_fail(&self.vars))
+    }
+
+    /// A ruleset with parameters of which some are variables.
+    fn member(&mut self, scope: &mut Scope, definition: Linked, parameters: &[Expr]) -> Reach<Partial> {
+        or_out_of_reach(definition.game().filter(|game| game.slot_of(0) == parameters.len()))?;
+        let (mut values, mut free, mut terms) = (vec![], vec![], vec![]);
+        for (place, parameter) in parameters.iter().enumerate() {
+            match self.eval(scope, parameter)? {
+                Partial::Known(value) => values.push(value),
+                variable => {
+                    values.push(Value::text(&definition.unit.slots[place]));
+                    free.push(place);
+                    terms.push(variable.int()?);
+                }
+            }
+        }
+        Ok(Partial::Member(Ruleset::new(definition, values).family(free), terms))
     }
 
     fn item(&self, operand: &Partial, index: Term) -> Reach<Partial> {
@@ -233,6 +255,10 @@ impl<'a> Specialiser<'a> {
                 if let (Ok(a), Ok(b), false) = (a.bool(), b.bool(), a.int().is_ok() && b.int().is_ok()) =>
             {
                 a.apply(Op::Equal, b)
+            }
+            _ if let Some((a, b)) = a.surds(b) => {
+                let excess = or_out_of_reach(b.plus(&a.negated()))?;
+                if comparison == Comparison::Equal { excess.is_zero() } else { excess.is_not_negative() }
             }
             _ => {
                 let ((a_top, a_bottom), (b_top, b_bottom)) = (a.ratio()?, b.ratio()?);

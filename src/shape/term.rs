@@ -46,6 +46,19 @@ pub enum Callee {
     Remoteness(Ruleset),
     /// The function that is being compiled, at the key whose words are the arguments.
     Recursion,
+    /// Only the prover makes such calls.
+    Digital(Digital),
+}
+
+/// A function of a natural that some digits show, and linear arithmetic does not.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Digital {
+    /// A boolean.
+    IsPowerOf(u64),
+    /// The number with the same Ostrowski digits, one period higher.
+    Shift,
+    /// ⌊n·√d⌋.
+    TimesRoot(i64),
 }
 
 impl Callee {
@@ -220,6 +233,19 @@ impl Term {
         })
     }
 
+    /// With each variable's number raised, so that those below are free for other uses.
+    pub fn renumbered(&self, by: usize) -> Term {
+        let scope = |(steps, body): &(Vec<Step>, Term)| {
+            Arc::new((steps.iter().map(|step| step.renumbered(by)).collect(), body.renumbered(by)))
+        };
+        self.mapped(&|term| match term {
+            Term::Var(var) => Some(Term::Var(var + by)),
+            Term::With(own) => Some(Term::With(scope(own))),
+            Term::Fold(kind, own) => Some(Term::Fold(*kind, scope(own))),
+            _ => None,
+        })
+    }
+
     /// A term of the rules, at other coordinates.
     pub fn at(&self, cell: &[Term]) -> Term {
         self.mapped(&|term| if let Term::Var(var) = term { cell.get(*var).cloned() } else { None })
@@ -235,6 +261,21 @@ impl Term {
 }
 
 impl Step {
+    pub fn renumbered(&self, by: usize) -> Step {
+        match self {
+            Step::Range { var, first, last } => {
+                Step::Range { var: var + by, first: first.renumbered(by), last: last.renumbered(by) }
+            }
+            Step::Among(var, items) => Step::Among(var + by, items.clone()),
+            Step::If(term) => Step::If(term.renumbered(by)),
+            Step::Let(var, term) => Step::Let(var + by, term.renumbered(by)),
+        }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self, Step::Range { last, .. } if *last == ENDLESS)
+    }
+
     pub fn loop_variable(&self) -> Option<Var> {
         match self {
             Step::Range { var, .. } | Step::Among(var, _) => Some(*var),

@@ -146,9 +146,9 @@ pub fn is_as_good(solver: &mut Solver, player: Player, g: Form, h: Form) -> Resu
     }
 }
 
-/// The P-positions with every coordinate in `0..=bound`, if an engine can list them all at once.
-pub fn listed_p_positions(solver: &mut Solver, ruleset: &Ruleset, bound: i64) -> Result<Option<PPositions>> {
-    let corner = ruleset.game_at(vec![Value::Int(bound); ruleset.arity()]);
+/// The P-positions with each coordinate up to its bound, if an engine can list them all at once.
+pub fn listed_p_positions(solver: &mut Solver, ruleset: &Ruleset, bounds: &[i64]) -> Result<Option<PPositions>> {
+    let corner = ruleset.game_at(bounds.iter().copied().map(Value::Int));
     match solver.request(Request::new(Want::PPositions, &corner, None)) {
         Ok(Answer::PPositions(listed)) => Ok(Some(*listed)),
         Err(Halt::Error(error)) => Err(error),

@@ -27,4 +27,4 @@ pub use plan::PLAN;
 pub use positions::{is_impartial, options};
 pub use questions::{Summary, Winning, Worth, best_option, summary};
 pub use state::Solver;
-pub use theorems::{Decision, prove};
+pub use theorems::{Decision, Grounds, Search, certificate, prove, search_cases};

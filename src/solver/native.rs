@@ -35,7 +35,7 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
-            Callee::Recursion => return Ok(None),
+            Callee::Recursion | Callee::Digital(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
             (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),
@@ -53,7 +53,7 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
             Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
             Callee::Remoteness(ruleset) => (ruleset, Want::Remoteness),
-            Callee::Function { .. } | Callee::Recursion => return None,
+            Callee::Function { .. } | Callee::Recursion | Callee::Digital(_) => return None,
         };
         let index = self.solver.rulesets.find(ruleset)?;
         self.solver.rulesets.entries[index]
@@ -72,6 +72,10 @@ fn integers(numbers: &[i64]) -> Arguments {
 }
 
 fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Result<Value> {
+    if !ruleset.free().is_empty() {
+        let (cell, parameters) = cell.split_at(ruleset.arity());
+        return ask_at(solver, question, &ruleset.member(parameters), cell);
+    }
     if let Some(known) = solver.look_up(question, ruleset, cell) {
         return Ok(known);
     }

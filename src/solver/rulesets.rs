@@ -45,8 +45,10 @@ pub struct Entry<E: ?Sized> {
     pub refusals: BTreeMap<usize, [&'static str; 2]>,
     /// How far the running loops take each coordinate.
     pub hints: Vec<Option<usize>>,
-    /// The theorem for outcomes and the one for Grundy values. The outer option tells whether it has been searched for.
-    pub theorems: [Option<Option<Arc<Theorem>>>; 2],
+    /// All that has been proved.
+    pub theorems: Vec<Arc<Theorem>>,
+    /// What the rules alone gave for outcomes and for Grundy values. The outer option tells whether that was tried.
+    pub discoveries: [Option<Option<Arc<Theorem>>>; 2],
     pub search: Searching,
     bytes: usize,
     last_use: u64,
@@ -89,7 +91,7 @@ impl<E: Results + ?Sized> Entry<E> {
         let work =
             |engine: &E| engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() });
         let mut works: Vec<Work> = self.idle_engines().filter_map(work).collect();
-        if self.theorems.iter().flatten().any(Option::is_some) {
+        if !self.theorems.is_empty() {
             works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
         }
         let Searching { expanded, is_loopy, sums, is_native, obstacle, own_bytes, .. } = &self.search;
@@ -167,7 +169,8 @@ impl<E: Results + ?Sized> Rulesets<E> {
             engines: vec![],
             refusals: BTreeMap::new(),
             hints: vec![None; ruleset.lengths().iter().sum::<usize>().max(ruleset.arity())],
-            theorems: [None, None],
+            theorems: vec![],
+            discoveries: [None, None],
             search: Searching::default(),
             bytes: 0,
             last_use: self.clock,
@@ -198,7 +201,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
         let all = self.expanded();
         for entry in self.entries.iter_mut().filter(|entry| entry.ruleset.rests_on(replaced)) {
             self.bytes -= std::mem::take(&mut entry.bytes);
-            (entry.shape, entry.engines, entry.theorems, entry.search) = Default::default();
+            (entry.shape, entry.engines, entry.theorems, entry.discoveries, entry.search) = Default::default();
         }
         2 * self.expanded() < all
     }

@@ -32,11 +32,12 @@ impl Builder<'_> {
             Rule::floor => ExprKind::Unary(Unary::Floor, Box::new(self.expr(next(&mut children(node)))?)),
             Rule::ceiling => ExprKind::Unary(Unary::Ceiling, Box::new(self.expr(next(&mut children(node)))?)),
             Rule::notation => ExprKind::Notation(Box::new(self.notation(node)?)),
-            _ => {
+            rule => {
                 let mut parts = children(node);
                 let atom = self.nested(1, span, |this| this.primary(next(&mut parts)))?;
                 let operand = parts.try_fold(atom, |callee, call| self.postfix(callee, call))?;
                 match operand.kind {
+                    _ if rule == Rule::root => ExprKind::Unary(Unary::Root, Box::new(operand)),
                     ExprKind::Collection(Collection::Set, options) => ExprKind::PlusMinus(options),
                     _ => ExprKind::PlusMinus(vec![operand]),
                 }

@@ -187,6 +187,7 @@ pub enum Unary {
     Not,
     Floor,
     Ceiling,
+    Root,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

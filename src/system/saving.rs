@@ -23,6 +23,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes).map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
 }
 
+/// Makes the folder too, if it is missing.
+pub fn write_with_folder(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    fs::create_dir_all(folder)
+        .map_err(|error| Error::new(format!("cannot make the folder {}: {error}", folder.display())))?;
+    write(path, bytes)
+}
+
 /// Writes all of the bytes, or leaves the old file as it was.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = behind_links(path)?;

@@ -73,6 +73,7 @@ impl Writer {
             Value::Int(n) => write!(self, "{n}"),
             Value::Big(n) => self.integer(n),
             Value::Fraction(q) => write!(self, "{q}"),
+            Value::Surd(surd) => surd.write(self, self.style == Style::Ascii),
             Value::Text(text) => self.quoted(text.iter().copied()),
             Value::Grid(grid) => self.quoted(grid.text.iter().copied()),
             Value::Tuple(items) => self.items("(", items, if items.len() == 1 { ",)" } else { ")" }),

@@ -21,6 +21,8 @@ struct Chosen {
     convention: Convention,
     /// Empty, except in a [flattened](Ruleset::flattened) ruleset.
     lengths: Vec<usize>,
+    /// Empty, except in a [family](Ruleset::family).
+    free: Vec<usize>,
 }
 
 impl Ruleset {
@@ -30,6 +32,7 @@ impl Ruleset {
             parameters: Items::new(parameters),
             convention: Convention::Normal,
             lengths: vec![],
+            free: vec![],
         }))
     }
 
@@ -68,6 +71,23 @@ impl Ruleset {
 
     pub fn lengths(&self) -> &[usize] {
         &self.0.lengths
+    }
+
+    /// All the rulesets with natural numbers as the parameters at these places. The prover reads those as further
+    /// coordinates, which no move changes. No position has it.
+    pub fn family(&self, free: Vec<usize>) -> Ruleset {
+        Ruleset(Arc::new(Chosen { free, ..(*self.0).clone() }))
+    }
+
+    pub fn free(&self) -> &[usize] {
+        &self.0.free
+    }
+
+    /// The ruleset of a family that has these as its free parameters.
+    pub fn member(&self, values: &[i64]) -> Ruleset {
+        let mut parameters = self.parameters().to_vec();
+        self.free().iter().zip(values).for_each(|(&place, &value)| parameters[place] = value.into());
+        Ruleset::new(self.definition().clone(), parameters).under(self.convention())
     }
 
     /// The coordinates of a position, from the integers of its cell.
@@ -119,7 +139,10 @@ impl Ruleset {
     }
 
     pub fn brief(&self) -> String {
-        Value::Ruleset(self.clone()).brief()
+        let brief = Value::Ruleset(self.clone()).brief();
+        // A free parameter holds its own name as text.
+        let names = self.free().iter().map(|&slot| &self.definition().unit.slots[slot]);
+        names.fold(brief, |brief, name| brief.replacen(&format!("\"{name}\""), name, 1))
     }
 
     /// The position at these coordinates, which the caller has checked.

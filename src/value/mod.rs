@@ -13,6 +13,7 @@ mod order;
 pub mod plot;
 mod plotting;
 mod record;
+mod surd;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 pub use plot::{Heat, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
+pub use surd::Surd;
 
 use crate::base::{Error, Result};
 use crate::builtin::Builtin;
@@ -40,6 +42,8 @@ pub enum Value {
     Big(Arc<BigInt>),
     /// In lowest terms, and never whole.
     Fraction(Arc<BigRational>),
+    /// Never rational.
+    Surd(Arc<Surd>),
     Text(Arc<Text>),
     Grid(Arc<Grid>),
     Tuple(Arc<Items>),
@@ -95,6 +99,7 @@ impl Value {
                 let form = forms.nus(&BigRational::default(), &ups.into(), &Default::default());
                 forms.export(form).into()
             }
+            Builtin::Phi | Builtin::GreekPhi => Surd::golden_ratio().into(),
             Builtin::Naturals => Value::Naturals,
             function => Value::Builtin(function),
         }
@@ -107,6 +112,7 @@ impl Value {
             Value::Bool(_) => "a boolean",
             Value::Int(_) | Value::Big(_) => "a number",
             Value::Fraction(_) => "a fraction",
+            Value::Surd(_) => "an irrational number",
             Value::Text(_) => "a string",
             Value::Grid(_) => "a grid",
             Value::Tuple(_) => "a tuple",
@@ -202,6 +208,7 @@ impl Value {
     pub fn as_playable(&self) -> Result<Game> {
         match self {
             Value::Game(game) => Ok(game.clone()),
+            Value::Surd(_) => Err(self.is_not("a game").hint("only dyadic fractions are games")),
             _ if self.is_number() => match Canonical::number(&*self.as_rational()?) {
                 Some(number) => Ok(Atom::Value(number).into()),
                 None => Err(Error::new(format!("{} is no game: only dyadic fractions are", self.brief()))

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::Value;
+use super::{Surd, Value};
 use crate::base::{Error, Result, words};
 use crate::ir::Operator;
 
@@ -33,6 +33,12 @@ impl From<BigUint> for Value {
 impl From<BigRational> for Value {
     fn from(q: BigRational) -> Value {
         if q.is_integer() { q.to_integer().into() } else { Value::Fraction(Arc::new(q)) }
+    }
+}
+
+impl From<Surd> for Value {
+    fn from(surd: Surd) -> Value {
+        if surd.b.is_zero() { surd.a.into() } else { Value::Surd(Arc::new(surd)) }
     }
 }
 
@@ -60,7 +66,7 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        self.is_integer() || matches!(self, Value::Fraction(_))
+        self.is_integer() || matches!(self, Value::Fraction(_) | Value::Surd(_))
     }
 
     pub fn is_negative(&self) -> bool {
@@ -68,6 +74,7 @@ impl Value {
             Value::Int(n) => *n < 0,
             Value::Big(n) => n.is_negative(),
             Value::Fraction(q) => q.is_negative(),
+            Value::Surd(surd) => surd.sign().is_lt(),
             _ => false,
         }
     }
@@ -79,6 +86,7 @@ impl Value {
             Value::Fraction(_) => {
                 Err(self.is_not("an integer").hint("`/` is exact; `a // b` and `⌊a / b⌋` round down"))
             }
+            Value::Surd(_) => Err(self.is_not("an integer").hint("round with `floor(x)` or `ceil(x)`")),
             _ => Err(self.is_not("an integer")),
         }
     }
@@ -99,7 +107,16 @@ impl Value {
         match self {
             Value::Fraction(q) => Ok(Cow::Borrowed(q)),
             Value::Int(_) | Value::Big(_) => Ok(Cow::Owned(self.as_integer()?.into_owned().into())),
+            Value::Surd(_) => Err(self.is_not("a rational number")),
             _ => Err(self.is_not("a number")),
+        }
+    }
+
+    /// Any number.
+    pub fn as_surd(&self) -> Result<Cow<'_, Surd>> {
+        match self {
+            Value::Surd(surd) => Ok(Cow::Borrowed(surd)),
+            _ => Ok(Cow::Owned(self.as_rational()?.into_owned().into())),
         }
     }
 
@@ -108,13 +125,23 @@ impl Value {
         match self {
             Value::Big(n) => n.bits() as usize / 64,
             Value::Fraction(q) => (q.numer().bits() + q.denom().bits()) as usize / 8,
+            Value::Surd(surd) => 16 + surd.bits() as usize,
             _ => 0,
         }
     }
 }
 
+fn has_root(a: &Value, b: &Value) -> bool {
+    matches!((a, b), (Value::Surd(_), _) | (_, Value::Surd(_)))
+}
+
 /// Both must be numbers.
 pub fn compare(a: &Value, b: &Value) -> Ordering {
+    if has_root(a, b)
+        && let (Ok(a), Ok(b)) = (a.as_surd(), b.as_surd())
+    {
+        return a.compare(&b);
+    }
     match (a.as_rational(), b.as_rational()) {
         (Ok(a), Ok(b)) if a.denom() == b.denom() => a.numer().cmp(b.numer()),
         (Ok(a), Ok(b)) => (a.numer() * b.denom()).cmp(&(b.numer() * a.denom())),
@@ -155,6 +182,7 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
         return Err(Error::new("division by zero"));
     }
     match operator {
+        Operator::Power if let Value::Surd(base) = a => Ok(base.power(&*b.as_integer()?)?.into()),
         Operator::Power => power(&*a.as_rational()?, &*b.as_integer()?),
         Operator::Xor => Ok((&*a.as_integer()? ^ &*b.as_integer()?).into()),
         Operator::BitAnd => Ok((&*a.as_integer()? & &*b.as_integer()?).into()),
@@ -162,8 +190,21 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
             let (n, places) = (a.as_integer()?, b.as_natural()?.to_u64().unwrap_or(u64::MAX).min(MAX_BITS + 1));
             checked(if operator == Operator::ShiftLeft { &*n << places } else { &*n >> places })
         }
+        _ if has_root(a, b) => quadratic_field(operator, &*a.as_surd()?, &*b.as_surd()?),
         _ => field(operator, &*a.as_rational()?, &*b.as_rational()?),
     }
+}
+
+fn quadratic_field(operator: Operator, a: &Surd, b: &Surd) -> Result<Value> {
+    let quotient = || a.times(&b.reciprocal());
+    Ok(match operator {
+        Operator::Add => a.plus(b)?.into(),
+        Operator::Subtract => a.plus(&b.negated())?.into(),
+        Operator::Multiply => a.times(b)?.into(),
+        Operator::Divide => quotient()?.into(),
+        Operator::FloorDivide => quotient()?.floor().into(),
+        _ => a.plus(&b.times(&BigRational::from(-quotient()?.floor()).into())?)?.into(),
+    })
 }
 
 fn field(operator: Operator, a: &BigRational, b: &BigRational) -> Result<Value> {
@@ -243,7 +284,17 @@ pub fn negate(a: &Value) -> Result<Value> {
     apply(Operator::Subtract, &Value::Int(0), a)
 }
 
+pub fn square_root(a: &Value) -> Result<Value> {
+    if a.is_negative() {
+        return Err(Error::new(format!("the negative {} has no square root", a.brief())));
+    }
+    Ok(Surd::root(&*a.as_rational()?)?.into())
+}
+
 pub fn floor(a: &Value) -> Result<Value> {
+    if let Value::Surd(surd) = a {
+        return Ok(surd.floor().into());
+    }
     apply(Operator::FloorDivide, a, &Value::Int(1))
 }
 

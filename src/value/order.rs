@@ -12,7 +12,7 @@ impl Value {
         match self {
             Value::None => 0,
             Value::Bool(_) => 1,
-            Value::Int(_) | Value::Big(_) | Value::Fraction(_) => 2,
+            Value::Int(_) | Value::Big(_) | Value::Fraction(_) | Value::Surd(_) => 2,
             Value::Game(_) => 3,
             Value::Outcome(_) => 4,
             Value::Text(_) | Value::Grid(_) => 5,
@@ -37,7 +37,9 @@ impl Ord for Value {
         use Value::*;
         match (self, other) {
             (Int(a), Int(b)) => a.cmp(b),
-            (Int(_) | Big(_) | Fraction(_), Int(_) | Big(_) | Fraction(_)) => number::compare(self, other),
+            (Int(_) | Big(_) | Fraction(_) | Surd(_), Int(_) | Big(_) | Fraction(_) | Surd(_)) => {
+                number::compare(self, other)
+            }
             (Bool(a), Bool(b)) => a.cmp(b),
             (Text(_) | Grid(_), Text(_) | Grid(_)) => self.letters().cmp(&other.letters()),
             (Tuple(a), Tuple(b)) | (List(a), List(b)) | (Set(a), Set(b)) => compare_items(a, b),
@@ -76,6 +78,7 @@ impl Hash for Value {
             Value::Bool(truth) => truth.hash(state),
             Value::Big(n) => n.hash(state),
             Value::Fraction(q) => (q.numer(), q.denom()).hash(state),
+            Value::Surd(surd) => surd.hash(state),
             Value::Text(_) | Value::Grid(_) => self.letters().hash(state),
             Value::Tuple(items) | Value::List(items) | Value::Set(items) => items.digest().hash(state),
             Value::Range(range) => range.hash(state),
@@ -95,10 +98,11 @@ impl Hash for Value {
 
 impl Ord for Ruleset {
     fn cmp(&self, other: &Ruleset) -> Ordering {
-        let ids = (self.definition().id, self.is_misere(), self.lengths()).cmp(&(
+        let ids = (self.definition().id, self.is_misere(), self.lengths(), self.free()).cmp(&(
             other.definition().id,
             other.is_misere(),
             other.lengths(),
+            other.free(),
         ));
         ids.then_with(|| compare_items(self.parameters(), other.parameters()))
     }

@@ -43,7 +43,7 @@ impl Plot {
         if !value.is_number() {
             return Err(value.is_not("a number to plot"));
         }
-        match value.as_rational()?.to_f64() {
+        match if let Value::Surd(surd) = value { surd.approximately() } else { value.as_rational()?.to_f64() } {
             // The bound leaves room to square a coordinate.
             Some(x) if x.abs() < 1e150 => Ok(x),
             _ => Err(Error::new(format!("{} is too large to plot", value.brief())).hint("plot its number of digits")),

@@ -18,7 +18,7 @@ pub enum Detail {
     None,
     Graph(Graph),
     Lines(Vec<Line>),
-    Automaton(Machine),
+    Automaton(Box<Machine>),
     Plot(super::Plot),
     /// These two are requests, which the statement that shows them carries out.
     Save(std::path::PathBuf, Value),
@@ -99,10 +99,16 @@ pub struct Axis {
     pub ranges: bool,
 }
 
-/// An automaton that reads one binary digit of each coordinate at a step, lowest first. It starts in state 0.
+/// An automaton that reads one digit of each coordinate at a step. It starts in state 0.
 pub struct Machine {
     pub tracks: Vec<Name>,
-    /// By state, then by letter. Bit i of a letter is the digit of track i.
+    pub numeration: String,
+    /// "lowest" or "highest".
+    pub first_digit: &'static str,
+    pub radix: usize,
+    /// The text of a MONA file that proves it right.
+    pub certificate: Option<String>,
+    /// By state, then by letter. The digit of track i counts radix^i.
     pub next: Vec<u32>,
     pub accepts: Vec<bool>,
 }
@@ -110,6 +116,12 @@ pub struct Machine {
 impl Machine {
     /// A letter's digits in the order of the tracks.
     pub fn letter(&self, letter: usize) -> String {
-        (0..self.tracks.len()).map(|track| if letter >> track & 1 == 1 { '1' } else { '0' }).collect()
+        (0..self.tracks.len() as u32)
+            .map(|track| format!("{:x}", letter / self.radix.pow(track) % self.radix))
+            .collect()
+    }
+
+    pub fn letters(&self) -> usize {
+        self.next.len() / self.accepts.len()
     }
 }

@@ -7,21 +7,13 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Game, all};
-use crate::base::{Error, Fault};
 use crate::ir::Ending;
-use crate::prove::{Automaton, Obstacle, Proof, Relation, attempted, out_of_reach};
+use crate::prove::{Automaton, Measure, Proof, Relation, attempted, out_of_reach, within};
 use crate::shape::{Op, Term, Var};
 use crate::theory::{Convention, Outcome};
 
 /// Wrong candidates are what makes automata blow up, so most get only so many steps.
 pub const STEPS_TO_JUDGE: u64 = 50_000_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Measure {
-    /// Numbered as the outcomes are declared.
-    Outcome,
-    Grundy,
-}
 
 pub enum Verdict {
     Right,
@@ -32,32 +24,35 @@ pub enum Verdict {
 impl Game<'_> {
     /// A candidate from the set of the P-positions, and that of the draws if there are any.
     pub fn candidate(&self, lost: &Automaton, drawn: Option<&Automaton>) -> Proof<Automaton> {
-        let lost = Relation::of(lost, &self.x, self.budget)?;
+        let lost = Relation::of(lost, &self.x, self.logic)?;
         let drawn = match drawn {
-            Some(drawn) => Relation::of(drawn, &self.x, self.budget)?,
+            Some(drawn) => Relation::of(drawn, &self.x, self.logic)?,
             None => Relation::constant(false),
         };
         self.packed(&self.outcomes(&lost, &drawn)?)
     }
 
     /// A candidate from the values that a claim allows at each position.
-    pub fn allowed(&self, measure: Measure, allowed: &Automaton) -> Proof<Automaton> {
-        let allowed = self.unpacked(allowed)?.and(&self.positions, self.budget)?;
-        if measure == Measure::Grundy {
-            return self.packed(&allowed);
+    pub fn allowed(&self, allowed: &Automaton) -> Proof<Automaton> {
+        let allowed = self.unpacked(allowed)?.and(&self.positions, self.logic)?;
+        if let Measure::Grundy(cap) = self.measure {
+            let Some(cap) = cap else { return self.packed(&allowed) };
+            let small = allowed.and(&self.is_below_cap()?, self.logic)?;
+            let large = small.exists(&[self.free], self.logic)?.not().and(&self.positions, self.logic)?;
+            return self.packed(&small.or(&large.and(&self.is_value(cap)?, self.logic)?, self.logic)?);
         }
         let is_not_won = self.having(&allowed, Outcome::N)?.not();
-        let lost = self.having(&allowed, Outcome::P)?.and(&is_not_won, self.budget)?;
+        let lost = self.having(&allowed, Outcome::P)?.and(&is_not_won, self.logic)?;
         let drawn = match self.has_draws() {
-            true => self.having(&allowed, Outcome::D)?.and(&is_not_won, self.budget)?,
+            true => self.having(&allowed, Outcome::D)?.and(&is_not_won, self.logic)?,
             false => Relation::constant(false),
         };
         self.packed(&self.outcomes(&lost, &drawn)?)
     }
 
-    /// The P-positions of a candidate for the outcomes.
-    pub fn lost(&self, candidate: &Automaton) -> Proof<Automaton> {
-        Ok(self.having(&self.unpacked(candidate)?, Outcome::P)?.over(&self.x, self.budget)?)
+    /// The positions to which a candidate for the outcomes gives this one.
+    pub fn positions_with(&self, outcome: Outcome, candidate: &Automaton) -> Proof<Automaton> {
+        Ok(self.having(&self.unpacked(candidate)?, outcome)?.over(&self.x, self.logic)?)
     }
 
     pub fn has_draws(&self) -> bool {
@@ -69,86 +64,63 @@ impl Game<'_> {
         self.convention == Convention::Normal && self.endings.is_empty()
     }
 
-    /// For a caller that has no use for the place where a candidate fails.
-    pub fn confirms(&self, measure: Measure, candidate: &Automaton) -> Proof<bool> {
-        if self.is_plainly_wrong(measure, candidate)? {
-            return Ok(false);
-        }
-        Ok(matches!(self.judge_within(STEPS_TO_JUDGE, measure, candidate)?, Verdict::Right))
-    }
-
     /// Whether a move is seen to join two P-positions, or two with one Grundy value. Most wrong candidates have such a
     /// move, and it costs far less to find than the least position at which they fail.
-    pub fn is_plainly_wrong(&self, measure: Measure, candidate: &Automaton) -> Proof<bool> {
+    pub fn is_plainly_wrong(&self, candidate: &Automaton) -> Proof<bool> {
         let values = self.unpacked(candidate)?;
-        let found = self.within(STEPS_TO_JUDGE, || match measure {
+        let found = within(STEPS_TO_JUDGE, self.logic, || match self.measure {
             Measure::Outcome => self.finds_move_within(&self.having(&values, Outcome::P)?, &[]),
-            Measure::Grundy => self.finds_move_within(&values, &[self.free]),
+            Measure::Grundy(_) => self.finds_move_within(&values.and(&self.is_below_cap()?, self.logic)?, &[self.free]),
         });
         Ok(attempted(found)? == Some(true))
     }
 
-    pub fn judge_within(&self, steps: u64, measure: Measure, candidate: &Automaton) -> Proof<Verdict> {
-        self.within(steps, || self.judge(measure, candidate))
-    }
-
-    pub fn judge(&self, measure: Measure, candidate: &Automaton) -> Proof<Verdict> {
+    pub fn judge(&self, candidate: &Automaton) -> Proof<Verdict> {
         let values = self.unpacked(candidate)?;
-        let next = match measure {
+        let next = match self.measure {
             Measure::Outcome => self.next_outcomes(&values)?,
-            Measure::Grundy => self.next_grundy_values(&values)?,
+            Measure::Grundy(_) => self.next_grundy_values(&values)?,
         };
-        let Some(first) = values.differs(&next, self.budget)?.least(&self.x, self.budget)? else {
+        let Some(first) = values.differs(&next, self.logic)?.least(&self.x, self.logic)? else {
             return Ok(Verdict::Right);
         };
         // If no move raises a coordinate, every option comes earlier in that order, so the induction holds up to there.
         let so_far = match up_to(&first) {
             Some(up_to) if self.moves.iter().all(|one| self.rules.never_rises(one)) => {
-                Some(self.packed(&next.and(&self.holds(&up_to, &[])?, self.budget)?)?)
+                Some(self.packed(&next.and(&self.holds(&up_to, &[])?, self.logic)?)?)
             }
             _ => None,
         };
         Ok(Verdict::Wrong(first, so_far))
     }
 
-    fn within<T>(&self, steps: u64, work: impl FnOnce() -> Proof<T>) -> Proof<T> {
-        let trial = self.budget.begin_trial(steps);
-        let result = work();
-        self.budget.end_trial(trial)?;
-        match result {
-            Err(Obstacle::Error(error)) if error.fault == Fault::Allowance => {
-                Err(Error::too_large("the automata grow past the limit").into())
-            }
-            result => result,
-        }
-    }
-
     /// What the recurrence makes of a candidate for the outcomes.
     fn next_outcomes(&self, values: &Relation) -> Proof<Relation> {
-        let budget = self.budget;
+        let logic = self.logic;
         let mut won = self.reach(&self.having(values, Outcome::P)?, &[])?;
-        won = won.or(&self.won_for_lack_of_moves()?, budget)?.or(&self.ended(Ending::Win)?, budget)?;
+        won = won.or(&self.won_for_lack_of_moves()?, logic)?.or(&self.ended(Ending::Win)?, logic)?;
         let mut drawn = self.ended(Ending::Draw)?;
         if self.has_draws() {
             let can_draw = self.reach(&self.having(values, Outcome::D)?, &[])?;
-            drawn = drawn.or(&can_draw.and(&won.not(), budget)?, budget)?;
+            drawn = drawn.or(&can_draw.and(&won.not(), logic)?, logic)?;
         }
-        self.outcomes(&won.or(&drawn, budget)?.not(), &drawn)
+        self.outcomes(&won.or(&drawn, logic)?.not(), &drawn)
     }
 
-    /// The mex v: no option has the value v, and there is no w < v that no option has.
+    /// The mex v: no option has the value v, and there is no w < v that no option has. No option counts as having
+    /// the cap, so that takes the place of any larger mex.
     fn next_grundy_values(&self, values: &Relation) -> Proof<Relation> {
         if self.endings.iter().any(|(ending, _)| self.convention == Convention::Misere || *ending != Ending::Lose) {
             return out_of_reach("the Grundy value of a game with a declared win or draw");
         }
-        let (budget, v, w) = (self.budget, self.free, self.free + 1);
-        let has_v = self.reach(values, &[v])?;
-        let has_w = Relation::of(&self.packed(&has_v)?, &[&self.x[..], &[w]].concat(), budget)?;
+        let (logic, v, w) = (self.logic, self.free, self.free + 1);
+        let has_v = self.reach(&values.and(&self.is_below_cap()?, logic)?, &[v])?;
+        let has_w = Relation::of(&self.packed(&has_v)?, &[&self.x[..], &[w]].concat(), logic)?;
         let is_below = self.holds(&Term::Var(w).plus(1).at_most(Term::Var(v)), &[])?;
-        let has_gap = is_below.and(&has_w.not(), budget)?.and(&self.positions, budget)?.exists(&[w], budget)?;
+        let has_gap = is_below.and(&has_w.not(), logic)?.and(&self.positions, logic)?.exists(&[w], logic)?;
         let stuck = self.won_for_lack_of_moves()?;
-        let mex = has_v.or(&has_gap, budget)?.or(&stuck, budget)?.not().and(&self.positions, budget)?;
-        Ok(mex.or(&stuck.and(&self.is_value(1)?, budget)?, budget)?)
+        let mex = has_v.or(&has_gap, logic)?.or(&stuck, logic)?.not().and(&self.positions, logic)?;
+        Ok(mex.or(&stuck.and(&self.is_value(1)?, logic)?, logic)?)
     }
 
     /// There are such positions only in misère play.
@@ -156,30 +128,35 @@ impl Game<'_> {
         if self.convention == Convention::Normal {
             return Ok(Relation::constant(false));
         }
-        Ok(self.open.and(&self.reach(&self.positions, &[])?.not(), self.budget)?)
+        Ok(self.open.and(&self.reach(&self.positions, &[])?.not(), self.logic)?)
     }
 
     fn ended(&self, wanted: Ending) -> Proof<Relation> {
         let mut own = self.endings.iter().filter(|(ending, _)| *ending == wanted);
-        Ok(own.try_fold(Relation::constant(false), |all, (_, here)| all.or(here, self.budget))?)
+        Ok(own.try_fold(Relation::constant(false), |all, (_, here)| all.or(here, self.logic))?)
     }
 
     /// The positions to which a candidate gives this outcome.
     fn having(&self, values: &Relation, outcome: Outcome) -> Proof<Relation> {
-        Ok(values.and(&self.is_value(outcome as i64)?, self.budget)?.exists(&[self.free], self.budget)?)
+        Ok(values.and(&self.is_value(outcome as i64)?, self.logic)?.exists(&[self.free], self.logic)?)
     }
 
     /// The candidate with these P-positions and draws, in which every other position is N.
     fn outcomes(&self, lost: &Relation, drawn: &Relation) -> Proof<Relation> {
-        let budget = self.budget;
-        let drawn = drawn.and(&lost.not(), budget)?;
-        let won = lost.or(&drawn, budget)?.not();
+        let logic = self.logic;
+        let drawn = drawn.and(&lost.not(), logic)?;
+        let won = lost.or(&drawn, logic)?.not();
         let mut values = Relation::constant(false);
         for (set, outcome) in [(lost, Outcome::P), (&drawn, Outcome::D), (&won, Outcome::N)] {
-            let pairs = set.and(&self.positions, budget)?.and(&self.is_value(outcome as i64)?, budget)?;
-            values = values.or(&pairs, budget)?;
+            let pairs = set.and(&self.positions, logic)?.and(&self.is_value(outcome as i64)?, logic)?;
+            values = values.or(&pairs, logic)?;
         }
         Ok(values)
+    }
+
+    fn is_below_cap(&self) -> Proof<Relation> {
+        let Measure::Grundy(Some(cap)) = self.measure else { return Ok(Relation::constant(true)) };
+        self.holds(&Term::Var(self.free).at_most(Term::Const(cap - 1)), &[])
     }
 
     fn is_value(&self, value: i64) -> Proof<Relation> {
@@ -192,11 +169,11 @@ impl Game<'_> {
     }
 
     fn unpacked(&self, candidate: &Automaton) -> Proof<Relation> {
-        Ok(Relation::of(candidate, &self.tracks(), self.budget)?)
+        Ok(Relation::of(candidate, &self.tracks(), self.logic)?)
     }
 
     fn packed(&self, values: &Relation) -> Proof<Automaton> {
-        Ok(values.over(&self.tracks(), self.budget)?)
+        Ok(values.over(&self.tracks(), self.logic)?)
     }
 }
 

@@ -5,17 +5,20 @@ mod moves;
 mod termination;
 mod winning;
 
-pub use judge::{Measure, STEPS_TO_JUDGE, Verdict};
+pub use judge::{STEPS_TO_JUDGE, Verdict};
+pub use termination::Rank;
 
-use super::{Automaton, Obstacle, Proof, Relation, meaning, out_of_reach};
-use crate::base::Budget;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{Automaton, Logic, Measure, Proof, Relation, Subject, meaning, out_of_reach};
 use crate::ir::Ending;
-use crate::shape::{Callee, ENDLESS, Move, Op, Rules, Step, Term, Var};
+use crate::shape::{Callee, Move, Op, Rules, Term, Var};
 use crate::theory::Convention;
 
 /// How often the clamps are applied in turn, at most, before they must have settled.
 const MAX_PASSES: usize = 3;
-const MAX_ARITY: usize = 6;
+const FEW_VALUES: usize = 65;
 
 pub struct Game<'a> {
     rules: &'a Rules,
@@ -23,7 +26,9 @@ pub struct Game<'a> {
     /// How often the clamps must be applied in turn.
     passes: usize,
     convention: Convention,
-    budget: &'a Budget,
+    measure: Measure,
+    pub rank: Rank,
+    logic: &'a Logic<'a>,
     /// The coordinates.
     x: Vec<Var>,
     /// The variables from here on are unused by the rules: two for values, then a position, then those of a landing.
@@ -37,24 +42,27 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     /// Fails unless the rules are in reach and play is proved to end.
-    pub fn new(rules: &'a Rules, endings: &[Ending], convention: Convention, budget: &'a Budget) -> Proof<Game<'a>> {
+    pub fn new(subject: &'a Subject, logic: &'a Logic<'a>) -> Proof<Game<'a>> {
+        let Subject { topic, rules } = subject;
         let mut game = Game {
             rules,
-            moves: moves_in_reach(rules)?,
+            moves: subject.moves().collect(),
             passes: 1,
-            convention,
-            budget,
+            convention: topic.ruleset.convention(),
+            measure: topic.measure,
+            rank: Rank::Sum,
+            logic,
             x: (0..rules.arity).collect(),
             free: rules.vars.len(),
             positions: Relation::constant(true),
             endings: vec![],
             open: Relation::constant(true),
         };
-        game.positions = game.holds(&all(rules.conditions()), &[])?;
+        game.positions = game.holds(&topic.in_region().and(all(rules.conditions())), &[])?;
         game.open = game.positions.clone();
-        for (ending, condition) in endings.iter().zip(rules.endings.iter().flatten()) {
-            let here = game.holds(condition, &[])?.and(&game.open, budget)?;
-            game.open = game.open.and(&here.not(), budget)?;
+        for ((ending, _), condition) in topic.ruleset.rules().endings.iter().zip(rules.endings.iter().flatten()) {
+            let here = game.holds(condition, &[])?.and(&game.open, logic)?;
+            game.open = game.open.and(&here.not(), logic)?;
             game.endings.push((*ending, here));
         }
         while !game.clamps_settle()? {
@@ -63,8 +71,14 @@ impl<'a> Game<'a> {
             }
             game.passes += 1;
         }
-        game.prove_that_play_ends()?;
+        game.rank = game.falling_rank()?;
         Ok(game)
+    }
+
+    /// The most that each coordinate can be, if it takes only a few values.
+    pub fn extents(&self) -> Proof<Vec<Option<i64>>> {
+        let most = |values: Vec<Vec<BigUint>>| values.last()?[0].to_i64();
+        self.x.iter().map(|&axis| Ok(self.positions.members(&[axis], FEW_VALUES, self.logic)?.and_then(most))).collect()
     }
 
     fn coordinates(&self) -> Vec<Term> {
@@ -73,8 +87,8 @@ impl<'a> Game<'a> {
 
     /// Where a term of the rules holds. It must not fail at any position where play goes on.
     fn holds(&self, term: &Term, known: &[(Callee, Automaton)]) -> Proof<Relation> {
-        let found = meaning(term, known, self.budget)?;
-        if !found.fails.and(&self.open, self.budget)?.is_empty() {
+        let found = meaning(term, known, self.logic)?;
+        if !found.fails.and(&self.open, self.logic)?.is_empty() {
             return out_of_reach("a rule that raises an error at some position");
         }
         Ok(found.holds)
@@ -82,26 +96,8 @@ impl<'a> Game<'a> {
 
     /// Makes [`is_member`] mean membership of this set.
     fn naming(&self, set: &Relation, tracks: &[Var]) -> Proof<[(Callee, Automaton); 1]> {
-        Ok([(Callee::predicate(0), set.over(tracks, self.budget)?)])
+        Ok([(Callee::predicate(0), set.over(tracks, self.logic)?)])
     }
-}
-
-fn moves_in_reach(rules: &Rules) -> Proof<Vec<&Move>> {
-    if let Some(span) = rules.out_of_reach() {
-        return Err(Obstacle::OutOfReach("a part of the rules that is not linear arithmetic".into(), Some(span)));
-    }
-    let moves = rules.all_moves().unwrap_or_default();
-    if moves.iter().any(|one| one.parts.len() != 1 || one.is_built) {
-        return out_of_reach("a move that splits a position or builds a sum");
-    }
-    if rules.arity > MAX_ARITY || rules.vars[..rules.arity].iter().any(|var| var.low < 0) {
-        return out_of_reach("a game with `int` coordinates, or with more than six");
-    }
-    let is_endless = |step: &Step| matches!(step, Step::Range { last, .. } if *last == ENDLESS);
-    if moves.iter().any(|one| one.steps.iter().any(is_endless)) {
-        return out_of_reach("a position with infinitely many moves");
-    }
-    Ok(moves)
 }
 
 /// Whether a tuple is in the set that [`Game::naming`] was given.

@@ -24,10 +24,10 @@ impl Game<'_> {
     /// Whether the passes are enough, from any cell.
     pub(super) fn clamps_settle(&self) -> Proof<bool> {
         let anywhere = self.settled(&|_| true.into());
-        Ok(meaning(&anywhere, &[], self.budget)?.fails.is_empty())
+        Ok(meaning(&anywhere, &[], self.logic)?.fails.is_empty())
     }
 
-    pub(super) fn landing(&self) -> Landing {
+    pub(in crate::prove) fn landing(&self) -> Landing {
         Landing { steps: vec![], free: self.free + 2 + self.x.len(), passes: self.passes }
     }
 
@@ -55,7 +55,7 @@ impl Game<'_> {
             return Ok(Landings { conditions, known });
         }
         // No move can be undone, so the clamps are applied to the set once, not to each move.
-        let drops_into_set = meaning(&self.settled(&is_in_set), &known, self.budget)?.holds;
+        let drops_into_set = meaning(&self.settled(&is_in_set), &known, self.logic)?.holds;
         let conditions = self.moves.iter().map(|one| is_in_set(&one.parts[0])).collect();
         Ok(Landings { conditions, known: self.naming(&drops_into_set, &tracks)? })
     }
@@ -65,8 +65,8 @@ impl Game<'_> {
         let Landings { conditions, known } = self.landings(set, extra)?;
         let mut sources = Relation::constant(false);
         for (one, lands) in self.moves.iter().zip(conditions) {
-            let by_this_move = self.holds(&in_some_turn(one, lands), &known)?.and(&self.open, self.budget)?;
-            sources = sources.or(&by_this_move, self.budget)?;
+            let by_this_move = self.holds(&in_some_turn(one, lands), &known)?.and(&self.open, self.logic)?;
+            sources = sources.or(&by_this_move, self.logic)?;
         }
         Ok(sources)
     }
@@ -75,10 +75,10 @@ impl Game<'_> {
     /// but a turn in which one is negative is missed.
     pub(super) fn finds_move_within(&self, set: &Relation, extra: &[Var]) -> Proof<bool> {
         let Landings { conditions, known } = self.landings(set, extra)?;
-        let sources = set.and(&self.open, self.budget)?;
+        let sources = set.and(&self.open, self.logic)?;
         for (one, lands) in self.moves.iter().zip(conditions) {
-            let turns = meaning(&lands.in_a_turn_of(&one.steps), &known, self.budget)?.holds;
-            if !turns.and(&sources, self.budget)?.is_empty() {
+            let turns = meaning(&lands.in_a_turn_of(&one.steps), &known, self.logic)?.holds;
+            if !turns.and(&sources, self.logic)?.is_empty() {
                 return Ok(true);
             }
         }

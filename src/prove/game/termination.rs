@@ -5,11 +5,23 @@ use super::{Game, all, is_member};
 use crate::prove::{Proof, out_of_reach};
 use crate::shape::{Op, Term, Var, fill_order};
 
+/// What every move lowers.
+pub enum Rank {
+    Sum,
+    /// The coordinates, lexicographically, with the most significant first.
+    Order(Vec<Var>),
+}
+
 impl Game<'_> {
-    pub(super) fn prove_that_play_ends(&self) -> Proof<()> {
-        let (_, is_seen_to_fall) = fill_order(self.rules);
-        if is_seen_to_fall || self.lowers_the_sum()? || self.lowers_in_some_order()? {
-            return Ok(());
+    pub(super) fn falling_rank(&self) -> Proof<Rank> {
+        if let (order, true) = fill_order(self.rules) {
+            return Ok(Rank::Order(order));
+        }
+        if self.lowers_the_sum()? {
+            return Ok(Rank::Sum);
+        }
+        if let Some(order) = self.falling_order()? {
+            return Ok(Rank::Order(order));
         }
         out_of_reach(
             "a game in which play may not end: its moves lower neither the sum of the coordinates nor one lexicographic order",
@@ -22,7 +34,7 @@ impl Game<'_> {
     }
 
     /// Builds the order greedily: a coordinate can come next if no move that keeps the earlier ones raises it.
-    fn lowers_in_some_order(&self) -> Proof<bool> {
+    fn falling_order(&self) -> Proof<Option<Vec<Var>>> {
         let keeps = |order: &[Var], cell: &[Term]| {
             all(order.iter().map(|&axis| cell[axis].clone().apply(Op::Equal, Term::Var(axis))))
         };
@@ -35,7 +47,7 @@ impl Game<'_> {
                 }
             }
         }
-        Ok(order.len() == self.x.len() && self.has_no_move_to(&|cell| keeps(&order, cell))?)
+        Ok((order.len() == self.x.len() && self.has_no_move_to(&|cell| keeps(&order, cell))?).then_some(order))
     }
 
     /// Whether no move, from any position, reaches a position that meets the condition.
@@ -43,7 +55,7 @@ impl Game<'_> {
         let known = self.naming(&self.positions, &self.x)?;
         for one in &self.moves {
             let lands = self.lands(one, &|cell| is_member(cell).and(condition(cell)));
-            if !self.holds(&in_some_turn(one, lands), &known)?.and(&self.open, self.budget)?.is_empty() {
+            if !self.holds(&in_some_turn(one, lands), &known)?.and(&self.open, self.logic)?.is_empty() {
                 return Ok(false);
             }
         }

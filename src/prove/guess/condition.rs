@@ -14,6 +14,18 @@ pub enum Number {
     /// A factor for each coordinate. None is negative.
     Sum(Vec<i64>),
     NimSum(Vec<Number>),
+    /// A factor of either sign for each coordinate, and a constant.
+    Affine(Vec<i64>, i64),
+    /// The first, and a multiple of the second.
+    Added(Box<[Number; 2]>, i64),
+    /// With `min` or `max`.
+    Extreme(Op, Vec<Number>),
+    Item(Box<Number>, Vec<i64>),
+    If(Box<(Condition, Number, Number)>),
+    /// How far apart two coordinates are.
+    Distance(usize, usize),
+    /// The product with (p + √d) / r, rounded down. The array is p, d and r.
+    Beatty(Box<Number>, [i64; 3]),
     /// The largest coordinate.
     Largest,
     Least,
@@ -56,6 +68,15 @@ impl Number {
         }
     }
 
+    /// In its plainest form.
+    pub fn affine(factors: Vec<i64>, constant: i64) -> Number {
+        if factors.iter().all(|&factor| factor >= 0) {
+            Number::sum(factors).plus(constant)
+        } else {
+            Number::Affine(factors, constant)
+        }
+    }
+
     pub fn plus(self, constant: i64) -> Number {
         match self {
             Number::Const(value) => Number::Const(value + constant),
@@ -69,7 +90,7 @@ impl Number {
     }
 
     pub fn quotient(self, divisor: i64) -> Number {
-        Number::Quotient(self.into(), divisor)
+        if divisor == 1 { self } else { Number::Quotient(self.into(), divisor) }
     }
 
     pub fn at(&self, position: &[i64]) -> i64 {
@@ -81,17 +102,30 @@ impl Number {
             Number::Quotient(number, divisor) => number.at(position).div_euclid(*divisor),
             Number::Sum(factors) => factors.iter().zip(position).map(|(factor, entry)| factor * entry).sum(),
             Number::NimSum(parts) => parts.iter().fold(0, |sum, part| sum ^ part.at(position)),
+            Number::Affine(factors, constant) => {
+                constant + factors.iter().zip(position).map(|(factor, entry)| factor * entry).sum::<i64>()
+            }
+            Number::Added(pair, factor) => pair[0].at(position) + factor * pair[1].at(position),
+            Number::Extreme(Op::Min, parts) => parts.iter().map(|part| part.at(position)).fold(i64::MAX, i64::min),
+            Number::Extreme(_, parts) => parts.iter().map(|part| part.at(position)).fold(i64::MIN, i64::max),
+            Number::Item(index, items) => items[index.at(position) as usize],
+            Number::If(parts) => if parts.0.holds(position) { &parts.1 } else { &parts.2 }.at(position),
+            Number::Distance(a, b) => (position[*a] - position[*b]).abs(),
+            Number::Beatty(number, [p, d, r]) => {
+                let n = number.at(position);
+                (p * n + (d * n * n).isqrt()).div_euclid(*r)
+            }
             Number::Largest => position.iter().copied().max().unwrap_or(0),
             Number::Least => position.iter().copied().min().unwrap_or(0),
         }
     }
 
-    fn text(&self, names: &[&str]) -> String {
+    pub fn text(&self, names: &[&str]) -> String {
         match self {
             Number::Const(value) => value.to_string(),
             Number::Coordinate(index) => names[*index].into(),
             Number::Plus(number, constant) => {
-                format!("{} {} {}", number.text(names), if *constant < 0 { '-' } else { '+' }, constant.abs())
+                format!("{} {} {}", number.summand(names), if *constant < 0 { '-' } else { '+' }, constant.abs())
             }
             Number::Remainder(number, modulus) => format!("{} mod {modulus}", number.operand(names)),
             Number::Quotient(number, divisor) => format!("{} // {divisor}", number.operand(names)),
@@ -100,6 +134,44 @@ impl Number {
                 joined(parts.map(|(&by, &name)| if by == 1 { name.into() } else { format!("{by} * {name}") }), " + ")
             }
             Number::NimSum(parts) => joined(parts.iter().map(|part| part.operand(names)), " xor "),
+            Number::Affine(factors, constant) => {
+                let side = |sign: i64| Number::sum(factors.iter().map(|factor| sign * factor));
+                let mut text =
+                    if factors.iter().any(|&factor| factor > 0) { side(1).text(names) } else { constant.to_string() };
+                for (factor, name) in factors.iter().zip(names).filter(|(factor, _)| **factor < 0) {
+                    text += &if *factor == -1 { format!(" - {name}") } else { format!(" - {} * {name}", -factor) };
+                }
+                if *constant != 0 && factors.iter().any(|&factor| factor > 0) {
+                    text += &format!(" {} {}", if *constant < 0 { '-' } else { '+' }, constant.abs());
+                }
+                text
+            }
+            Number::Added(pair, 1) => format!("{} + {}", pair[0].summand(names), pair[1].summand(names)),
+            Number::Added(pair, factor) => {
+                format!("{} + {factor} * {}", pair[0].summand(names), pair[1].operand(names))
+            }
+            Number::Extreme(op, parts) => {
+                format!(
+                    "{}({})",
+                    if *op == Op::Min { "min" } else { "max" },
+                    joined(parts.iter().map(|part| part.text(names)), ", ")
+                )
+            }
+            Number::Item(index, items) => format!("{items:?}[{}]", index.text(names)),
+            Number::If(parts) => {
+                format!("(if {} then {} else {})", parts.0.text(names), parts.1.text(names), parts.2.text(names))
+            }
+            Number::Distance(a, b) => format!("abs({} - {})", names[*a], names[*b]),
+            Number::Beatty(number, [p, d, r]) => {
+                let irrational = match (p, d, r) {
+                    (1, 5, 2) => "phi".into(),
+                    (0, _, 1) => format!("sqrt({d})"),
+                    (0, ..) => format!("sqrt({d}) / {r}"),
+                    (_, _, 1) => format!("(sqrt({d}) {} {})", if *p < 0 { '-' } else { '+' }, p.abs()),
+                    _ => format!("(sqrt({d}) {} {}) / {r}", if *p < 0 { '-' } else { '+' }, p.abs()),
+                };
+                format!("floor({} * {irrational})", number.operand(names))
+            }
             Number::Largest => format!("max({})", names.join(", ")),
             Number::Least => format!("min({})", names.join(", ")),
         }
@@ -107,10 +179,18 @@ impl Number {
 
     /// Bracketed even where precedence would do, since few readers know that of `xor`.
     fn operand(&self, names: &[&str]) -> String {
-        if matches!(self, Number::Coordinate(_)) { self.text(names) } else { format!("({})", self.text(names)) }
+        let is_closed = matches!(
+            self,
+            Number::Coordinate(_) | Number::Extreme(..) | Number::Item(..) | Number::If(_) | Number::Distance(..)
+        );
+        if is_closed { self.text(names) } else { format!("({})", self.text(names)) }
     }
 
-    fn term(&self, arity: usize) -> Term {
+    fn summand(&self, names: &[&str]) -> String {
+        if matches!(self, Number::NimSum(_)) { self.operand(names) } else { self.text(names) }
+    }
+
+    pub fn term(&self, arity: usize) -> Term {
         match self {
             Number::Const(value) => Term::Const(*value),
             Number::Coordinate(index) => Term::Var(*index),
@@ -122,6 +202,23 @@ impl Number {
                 folded(Op::ADD, parts.map(|(var, &factor)| Term::Const(factor).apply(Op::MULTIPLY, Term::Var(var))))
             }
             Number::NimSum(parts) => folded(Op::XOR, parts.iter().map(|part| part.term(arity))),
+            Number::Affine(factors, constant) => Number::Sum(factors.clone()).term(arity).plus(*constant),
+            Number::Added(pair, factor) => {
+                pair[0].term(arity).apply(Op::ADD, Term::Const(*factor).apply(Op::MULTIPLY, pair[1].term(arity)))
+            }
+            Number::Extreme(op, parts) => folded(*op, parts.iter().map(|part| part.term(arity))),
+            Number::Item(index, items) => Term::Item(index.term(arity).into(), items[..].into()),
+            Number::If(parts) => parts.0.term(arity).choose(parts.1.term(arity), parts.2.term(arity)),
+            Number::Distance(a, b) => {
+                let excess = |a: usize, b: usize| Term::Var(a).apply(Op::SUBTRACT, Term::Var(b));
+                excess(*a, *b).apply(Op::Max, excess(*b, *a))
+            }
+            Number::Beatty(number, [p, d, r]) => {
+                let n = number.term(arity);
+                let root =
+                    Term::Isqrt(Term::Const(*d).apply(Op::MULTIPLY, n.clone().apply(Op::POWER, Term::Const(2))).into());
+                Term::Const(*p).apply(Op::MULTIPLY, n).apply(Op::ADD, root).apply(Op::DIVIDE, Term::Const(*r))
+            }
             Number::Largest => folded(Op::Max, (0..arity).map(Term::Var)),
             Number::Least => folded(Op::Min, (0..arity).map(Term::Var)),
         }

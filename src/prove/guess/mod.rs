@@ -1,16 +1,21 @@
 //! Looks for a short formula that fits a table of P-positions. Only a proof says that it goes on fitting.
 
 mod condition;
+mod formula;
 mod patterns;
+mod pieces;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::cmp::Reverse;
 
 use condition::{Condition, Number};
+pub use formula::Formula;
+use formula::spread;
+pub use values::guess_values;
 
-use crate::base::{Budget, Result, Set, hash_of};
-use crate::shape::Term;
+use crate::base::{Budget, Result, Set};
 
 const MOST_FORMULAS: usize = 4;
 const MOST_EXCEPTIONS: usize = 12;
@@ -19,13 +24,6 @@ const MOST_PATTERNS: usize = 48;
 const SCREEN: usize = 1024;
 /// How many candidates may meet them all.
 const MOST_TRIALS: usize = 24;
-
-pub struct Formula {
-    /// A condition in the language, which may follow `iff`.
-    pub text: String,
-    /// The same as 0 or 1, with the coordinates as the first variables.
-    pub term: Term,
-}
 
 /// A few formulas that fit the whole table, shortest first.
 /// `positions` are all those with coordinates in `0..=bound`, and `lost` are the P-positions among them.
@@ -48,16 +46,6 @@ pub fn guess(
     }
     let formulas = table.shortest(found, MOST_FORMULAS).into_iter();
     Ok(formulas.map(|found| Formula { text: found.text(names), term: found.term(names.len()) }).collect())
-}
-
-/// At most `count` items from all over the list, at uneven steps so as to fall in with no period.
-fn spread<T: Copy>(items: &[T], count: usize) -> Vec<T> {
-    if items.len() <= count {
-        return items.to_vec();
-    }
-    let start = |part: usize| part * items.len() / count;
-    let offset = |part: usize| hash_of(&hash_of(&part)) as usize % (start(part + 1) - start(part));
-    (0..count).map(|part| items[start(part) + offset(part)]).collect()
 }
 
 struct Table<'a> {

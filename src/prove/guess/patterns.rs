@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::condition::{Condition, Number};
-use super::spread;
+use super::formula::spread;
 use crate::base::{Budget, Result, hash_of};
 
 const SAMPLE: usize = 48;
@@ -14,12 +14,18 @@ const MOST_FORMS: usize = 1000;
 const MOST_FOUND: usize = 256;
 const LONGEST_PERIOD: i64 = 512;
 const MOST_RESIDUES: usize = 40;
+const MOST_BEATTY_STEP: i64 = 6;
 
 /// `lost` is not empty.
 pub fn patterns(lost: &[&[i64]], bound: i64, budget: &Budget) -> Result<Vec<Condition>> {
     let arity = lost[0].len();
     let sample = spread(lost, SAMPLE);
-    let mut found = nim_sums(&sample, bound, budget)?;
+    let mut found = Vec::from_iter(
+        nim_sums(&sample, &Vec::from_iter(0..arity), 0, bound, budget)?
+            .into_iter()
+            .filter_map(|parts| constant(parts, sample[0])),
+    );
+    found.extend(beatty_pairs(&sample, budget)?);
     let wider = spread(lost, 2048);
     for factors in forms(arity) {
         budget.spend(SAMPLE * arity)?;
@@ -50,11 +56,10 @@ fn operands(index: usize, bound: i64) -> Vec<Number> {
 }
 
 /// A hash of how a number varies over the sample. That of a nim-sum is the nim-sum of its parts', and a constant's is 0.
-fn fingerprint(number: &Number, sample: &[&[i64]]) -> u64 {
-    let first = number.at(sample[0]);
-    let mut print = 0;
-    for (row, position) in sample.iter().enumerate() {
-        let mut change = number.at(position) ^ first;
+pub fn fingerprint(values: impl Iterator<Item = i64>) -> u64 {
+    let (mut first, mut print) = (None, 0);
+    for (row, value) in values.enumerate() {
+        let mut change = value ^ *first.get_or_insert(value);
         while change != 0 {
             print ^= hash_of(&hash_of(&(row, change.trailing_zeros())));
             change &= change.wrapping_sub(1);
@@ -63,29 +68,64 @@ fn fingerprint(number: &Number, sample: &[&[i64]]) -> u64 {
     print
 }
 
-fn nim_sums(sample: &[&[i64]], bound: i64, budget: &Budget) -> Result<Vec<Condition>> {
-    let arity = sample[0].len();
-    let operands: Vec<_> = (0..arity).map(|index| operands(index, bound)).collect();
-    let prints: Vec<Vec<_>> = operands.iter().map(|all| all.iter().map(|x| fingerprint(x, sample)).collect()).collect();
+/// The parts of each nim-sum that has this fingerprint.
+pub fn nim_sums(
+    sample: &[&[i64]],
+    axes: &[usize],
+    print: u64,
+    bound: i64,
+    budget: &Budget,
+) -> Result<Vec<Vec<Number>>> {
+    let arity = axes.len();
+    let operands: Vec<_> = axes.iter().map(|&index| operands(index, bound)).collect();
+    let prints: Vec<Vec<_>> = operands
+        .iter()
+        .map(|all| all.iter().map(|x| fingerprint(sample.iter().map(|at| x.at(at)))).collect())
+        .collect();
     let kinds = operands[0].len();
     // Many coordinates leave room for fewer kinds of operand, unless all have the same kind.
     let mixed = (1..=kinds).rfind(|kinds| kinds.saturating_pow(arity as u32) <= MOST_NIM_SUMS).unwrap_or(1);
     let mut choices: Vec<_> = (1..kinds).map(|kind| vec![kind; arity]).collect();
-    choices.retain(|choice| prints.iter().fold(0, |sum, prints| sum ^ prints[choice[0]]) == 0);
+    choices.retain(|choice| prints.iter().fold(0, |sum, prints| sum ^ prints[choice[0]]) == print);
     budget.spend(mixed.pow(arity as u32) / 8)?;
-    cancel(&prints, mixed, 0, &mut vec![], &mut choices);
-    let conditions = choices.into_iter().filter_map(|choice| {
-        let chosen = choice.into_iter().zip(&operands).filter(|(kind, _)| *kind != 0);
-        let parts: Vec<_> = chosen.map(|(kind, operands)| operands[kind].clone()).collect();
-        let value = parts.iter().fold(0, |sum, part| sum ^ part.at(sample[0]));
-        match &parts[..] {
-            [] => None,
-            [only] => Some(Condition::Equal(only.clone(), Number::Const(value))),
-            [left, right] if value == 0 => Some(Condition::Equal(left.clone(), right.clone())),
-            _ => Some(Condition::Equal(Number::NimSum(parts), Number::Const(value))),
+    cancel(&prints, mixed, print, &mut vec![], &mut choices);
+    let parts = |choice: Vec<usize>| {
+        choice.into_iter().zip(&operands).filter(|(kind, _)| *kind != 0).map(|(kind, all)| all[kind].clone()).collect()
+    };
+    Ok(choices.into_iter().map(parts).collect())
+}
+
+/// That a nim-sum is what it is at one position.
+fn constant(parts: Vec<Number>, position: &[i64]) -> Option<Condition> {
+    let value = parts.iter().fold(0, |sum, part| sum ^ part.at(position));
+    match &parts[..] {
+        [] => None,
+        [only] => Some(Condition::Equal(only.clone(), Number::Const(value))),
+        [left, right] if value == 0 => Some(Condition::Equal(left.clone(), right.clone())),
+        _ => Some(Condition::Equal(Number::NimSum(parts), Number::Const(value))),
+    }
+}
+
+/// As in Wythoff's game: the lesser of two coordinates is ⌊n·α⌋ + c, where they are about k·n apart.
+fn beatty_pairs(sample: &[&[i64]], budget: &Budget) -> Result<Vec<Condition>> {
+    let mut found = vec![];
+    // The pairs and their mirror images take each number once, so 1/α + 1/(α + k) = 1.
+    for k in (1..=MOST_BEATTY_STEP).filter(|_| sample[0].len() == 2) {
+        let alpha = if k % 2 == 0 { [1 - k / 2, k * k / 4 + 1, 1] } else { [2 - k, k * k + 4, 2] };
+        for shift in 0..=2 {
+            budget.spend(sample.len())?;
+            let steps = Number::Distance(0, 1).quotient(k);
+            let floor = Number::Beatty(steps.clone().plus(shift).into(), alpha);
+            let excess = |at: &[i64]| Number::Least.at(at) - floor.at(at);
+            if sample.iter().all(|at| excess(at) == excess(sample[0])) && sample.iter().any(|at| steps.at(at) > 4) {
+                let pairs = Condition::Equal(Number::Least, floor.clone().plus(excess(sample[0])));
+                let residue = Number::Distance(0, 1).remainder(k);
+                let in_step = Condition::Equal(residue.clone(), Number::Const(residue.at(sample[0])));
+                found.push(if k == 1 { pairs } else { in_step.and(pairs) });
+            }
         }
-    });
-    Ok(conditions.collect())
+    }
+    Ok(found)
 }
 
 /// Finds the ways to go on from `choice`, by one of the first `kinds` of each row, that bring `sum` to 0.
@@ -101,7 +141,7 @@ fn cancel(prints: &[Vec<u64>], kinds: usize, sum: u64, choice: &mut Vec<usize>, 
 }
 
 /// Small factors for the coordinates. The first that is not 0 is positive.
-fn forms(arity: usize) -> Vec<Vec<i64>> {
+pub fn forms(arity: usize) -> Vec<Vec<i64>> {
     let count = |reach: usize| (2 * reach + 1).saturating_pow(arity as u32);
     let Some(reach) = (1..=6).rfind(|&reach| count(reach) <= MOST_FORMS) else {
         let alone = (0..arity).map(|index| (0..arity).map(|other| i64::from(other == index)).collect());

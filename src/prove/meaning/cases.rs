@@ -1,9 +1,10 @@
 //! The value of a term, as sums that each apply on a set of their own.
 
-use super::sum::{Sum, Test};
 use super::{Meaning, Reader};
-use crate::base::{Budget, Result};
+use crate::base::Result;
+use crate::prove::logic::Logic;
 use crate::prove::relation::Relation;
+use crate::prove::sum::{Sum, Test};
 use crate::shape::Var;
 
 // A value that outgrows one of these bounds is replaced by one fresh variable.
@@ -31,13 +32,13 @@ impl Case {
     }
 
     /// Where it applies and `condition`, which may mention the hidden variables, holds.
-    pub fn meets(&self, condition: &Relation, budget: &Budget) -> Result<Relation> {
-        self.guard.and(condition, budget)?.exists(&self.hidden, budget)
+    pub fn meets(&self, condition: &Relation, logic: &Logic) -> Result<Relation> {
+        self.guard.and(condition, logic)?.exists(&self.hidden, logic)
     }
 
     /// Under a further guard, which has hidden variables of its own.
-    pub fn within(&self, guard: &Relation, hidden: &[Var], budget: &Budget) -> Result<Case> {
-        let guard = self.guard.and(guard, budget)?;
+    pub fn within(&self, guard: &Relation, hidden: &[Var], logic: &Logic) -> Result<Case> {
+        let guard = self.guard.and(guard, logic)?;
         Ok(Case { guard, sum: self.sum.clone(), hidden: [&self.hidden, hidden].concat() })
     }
 }
@@ -58,12 +59,12 @@ impl Reader<'_> {
     /// Where the sum of some case meets a condition.
     pub(super) fn union(&self, cases: &[Case], condition: impl Fn(&Sum) -> Result<Relation>) -> Result<Relation> {
         cases.iter().try_fold(Relation::constant(false), |union, case| {
-            union.or(&case.meets(&condition(&case.sum)?, self.budget)?, self.budget)
+            union.or(&case.meets(&condition(&case.sum)?, self.logic)?, self.logic)
         })
     }
 
     pub(super) fn passing(&self, cases: &[Case], test: Test) -> Result<Relation> {
-        self.union(cases, |sum| sum.is(test, self.budget))
+        self.union(cases, |sum| sum.is(test, self.logic))
     }
 
     /// The values of one sign, as a case whose sum is `Sum::signed` of the variable that is given with it.
@@ -77,7 +78,7 @@ impl Reader<'_> {
         let sum = Sum::signed(var, is_negative);
         let guard = self.union(cases, |own| match is_negative && own.is_natural() {
             true => Ok(Relation::constant(false)),
-            false => own.plus(-1, &sum)?.is(Test::Zero, self.budget),
+            false => own.plus(-1, &sum)?.is(Test::Zero, self.logic),
         })?;
         Ok((var, Case { guard, sum, hidden: vec![var] }))
     }
@@ -88,9 +89,9 @@ impl Reader<'_> {
         for Case { guard, sum, hidden } in value.cases.into_iter().filter(|case| !case.guard.is_empty()) {
             let vars = sum.vars();
             let (hidden, idle): (Vec<_>, Vec<_>) = hidden.into_iter().partition(|var| vars.contains(var));
-            let guard = guard.exists(&idle, self.budget)?;
+            let guard = guard.exists(&idle, self.logic)?;
             match cases.iter_mut().find(|case| case.sum == sum && case.hidden == hidden) {
-                Some(case) => case.guard = case.guard.or(&guard, self.budget)?,
+                Some(case) => case.guard = case.guard.or(&guard, self.logic)?,
                 None => cases.push(Case { guard, sum, hidden }),
             }
         }

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 
 use super::cases::{Case, Cases, MOST_CASES};
-use super::sum::{Sum, Test};
-use super::{Meaning, Reader};
+use super::{Meaning, Reader, graph};
 use crate::base::Result;
+use crate::prove::sum::{Sum, Test};
 use crate::prove::{Automaton, Proof, Relation, out_of_reach};
 use crate::shape::{Callee, Term, Var};
 
@@ -16,7 +16,11 @@ fn magnitude(number: i64, is_negative: bool) -> Option<BigUint> {
 
 impl Reader<'_> {
     fn listed(&self, vars: &[Var], tuples: impl Iterator<Item = Vec<BigUint>>) -> Result<Relation> {
-        Relation::of(&Automaton::listing(vars.len(), &Vec::from_iter(tuples), self.budget)?, vars, self.budget)
+        Relation::of(
+            &Automaton::listing(self.logic.digits, vars.len(), &Vec::from_iter(tuples), self.logic)?,
+            vars,
+            self.logic,
+        )
     }
 
     /// Where `Sum::signed` of the variable is one of the items.
@@ -30,7 +34,7 @@ impl Reader<'_> {
         for is_negative in [false, true] {
             if items.iter().any(|&item| (item < 0) == is_negative) {
                 let (var, case) = self.named(&value.cases, is_negative)?;
-                holds = holds.or(&case.meets(&self.one_of(var, is_negative, items)?, self.budget)?, self.budget)?;
+                holds = holds.or(&case.meets(&self.one_of(var, is_negative, items)?, self.logic)?, self.logic)?;
             }
         }
         Ok(Meaning { holds, fails: value.fails })
@@ -54,32 +58,37 @@ impl Reader<'_> {
     pub(super) fn item(&mut self, index: &Term, items: &[i64]) -> Proof<Cases> {
         let index = self.value(index)?;
         let outside = self.union(&index.cases, |sum| {
-            let is_past = sum.shifted(-(items.len() as i128))?.is(Test::Negative, self.budget)?.not();
-            is_past.or(&sum.is(Test::Negative, self.budget)?, self.budget)
+            let is_past = sum.shifted(-(items.len() as i128))?.is(Test::Negative, self.logic)?.not();
+            is_past.or(&sum.is(Test::Negative, self.logic)?, self.logic)
         })?;
         let ((place, named), var) = (self.named(&index.cases, false)?, self.fresh());
         let mut cases = vec![];
         for is_negative in [false, true] {
             let entry = |(place, &item): (usize, &i64)| Some(vec![place.into(), magnitude(item, is_negative)?]);
             let table = self.listed(&[place, var], items.iter().enumerate().filter_map(entry))?;
-            let guard = named.meets(&table, self.budget)?;
+            let guard = named.meets(&table, self.logic)?;
             cases.push(Case { guard, sum: Sum::signed(var, is_negative), hidden: vec![var] });
         }
-        Ok(Cases { cases, fails: outside.or(&index.fails, self.budget)? })
+        Ok(Cases { cases, fails: outside.or(&index.fails, self.logic)? })
     }
 
     /// Where the callee's automaton accepts the arguments, followed by `result` if there is one.
     pub(super) fn call(&mut self, callee: &Callee, arguments: &[Term], result: Option<Var>) -> Proof<Meaning> {
         let tracks = arguments.len() + usize::from(result.is_some());
-        let Some((_, automaton)) = self.known.iter().find(|(own, known)| own == callee && known.tracks == tracks)
-        else {
-            return out_of_reach(match callee {
-                Callee::Function { function, .. } => format!("the call of `{}`", function.brief()),
-                Callee::Grundy(_) => "a call of `grundy`".into(),
-                Callee::Remoteness(_) => "a call of `remoteness`".into(),
-                Callee::Recursion => "a recursion".into(),
-                Callee::Outcome(_) => "a call of `outcome`".into(),
-            });
+        let digital;
+        let automaton = match (callee, self.known.iter().find(|(own, known)| own == callee && known.tracks == tracks)) {
+            (_, Some((_, automaton))) => automaton,
+            (Callee::Digital(function), _) => {
+                digital = graph(*function, self.logic)?;
+                &digital
+            }
+            (Callee::Function { function, .. }, _) => {
+                return out_of_reach(format!("the call of `{}`", function.brief()));
+            }
+            (Callee::Grundy(_), _) => return out_of_reach("a call of `grundy`"),
+            (Callee::Remoteness(_), _) => return out_of_reach("a call of `remoteness`"),
+            (Callee::Recursion, _) => return out_of_reach("a recursion"),
+            (Callee::Outcome(_), _) => return out_of_reach("a call of `outcome`"),
         };
         let (mut vars, mut cases, mut fails) = (vec![], vec![], Relation::constant(false));
         for argument in arguments {
@@ -87,18 +96,18 @@ impl Reader<'_> {
             let (var, case) = self.named(&value.cases, false)?;
             vars.push(var);
             cases.push(case);
-            fails = fails.or(&value.fails, self.budget)?;
+            fails = fails.or(&value.fails, self.logic)?;
         }
         vars.extend(result);
-        let accepted = Relation::of(automaton, &vars, self.budget)?;
-        Ok(Meaning { holds: cases.iter().try_fold(accepted, |rest, case| case.meets(&rest, self.budget))?, fails })
+        let accepted = Relation::of(automaton, &vars, self.logic)?;
+        Ok(Meaning { holds: cases.iter().try_fold(accepted, |rest, case| case.meets(&rest, self.logic))?, fails })
     }
 
     /// The value of a callee that is known by its graph.
     pub(super) fn result(&mut self, callee: &Callee, arguments: &[Term]) -> Proof<Cases> {
         let var = self.fresh();
         let Meaning { holds: guard, fails } = self.call(callee, arguments, Some(var))?;
-        let fails = guard.exists(&[var], self.budget)?.not().or(&fails, self.budget)?;
+        let fails = guard.exists(&[var], self.logic)?.not().or(&fails, self.logic)?;
         Ok(Cases { cases: vec![Case { guard, sum: Sum::var(var), hidden: vec![var] }], fails })
     }
 }

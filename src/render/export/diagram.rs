@@ -100,7 +100,7 @@ fn spell(value: &Value, style: Style) -> String {
 
 /// The state that rejects for good is left out, as is usual: nearly every state has an edge to it.
 fn automaton(machine: &Machine) -> Diagram {
-    let rows: Vec<&[u32]> = machine.next.chunks(1 << machine.tracks.len()).collect();
+    let rows: Vec<&[u32]> = machine.next.chunks(machine.letters()).collect();
     let is_live =
         |&state: &usize| state == 0 || machine.accepts[state] || rows[state].iter().any(|&next| next as usize != state);
     let live: Vec<usize> = (0..rows.len()).filter(is_live).collect();
@@ -115,7 +115,12 @@ fn automaton(machine: &Machine) -> Diagram {
     let edge = |((from, to), lines)| Edge { from, to, lines, colour: INK, wins: false };
     let node = |&state: &usize| Node { lines: vec![state.to_string()], is_marked: machine.accepts[state] };
     let mut caption = vec![
-        format!("binary digits of {}, lowest first", words::join(&machine.tracks, ", ")),
+        format!(
+            "{} digits of {}, {} first",
+            machine.numeration,
+            words::join(&machine.tracks, ", "),
+            machine.first_digit
+        ),
         "shaded: accepts, a P-position".to_owned(),
     ];
     if live.len() < rows.len() {

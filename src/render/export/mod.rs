@@ -24,7 +24,7 @@ use super::{json, plot};
 use crate::base::{Error, Result, words};
 use crate::value::{Detail, Plot, Position, Style, Value};
 
-const EXTENSIONS: [&str; 9] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot"];
+const EXTENSIONS: [&str; 10] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot", "mona"];
 /// A value that shares its parts can have a text far larger than itself.
 const MOST_BYTES: usize = 1 << 28;
 
@@ -54,6 +54,10 @@ pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
         ("md", _) => markdown::write(&Sheet::of(value)?, style),
         ("tex", _) => tex::write(&Sheet::of(value)?),
         ("txt", _) => bfile::write(value)?,
+        ("mona", Subject::Diagram(Source::Automaton(machine))) => machine.certificate.clone().ok_or_else(|| {
+            Error::new("this automaton has no certificate")
+                .hint("only one that was proved from the moves of its game has")
+        })?,
         ("dot", Subject::Diagram(detail)) => dot::write(&Diagram::of(detail, style)),
         (_, Subject::Diagram(detail)) => network::draw(&Diagram::of(detail, style))?,
         (_, Subject::Board(board)) => board::draw(&*board.as_grid()?)?,
@@ -102,6 +106,7 @@ impl Subject<'_> {
         match self {
             Subject::Data => &["csv", "json", "md", "tex", "txt", "svg", "png", "html"],
             Subject::Plot(_) | Subject::Thermograph => &["svg", "png", "html", "json"],
+            Subject::Diagram(Source::Automaton(_)) => &["svg", "dot", "json", "mona"],
             Subject::Diagram(_) => &["svg", "dot", "json"],
             Subject::Board(_) | Subject::Hackenbush(_) => &["svg", "json"],
             Subject::Other => &["json"],

@@ -34,7 +34,7 @@ impl Engine for ProvedAutomaton {
         }
         let (ruleset, measure) = (
             position.ruleset.under(request.game.convention()),
-            if is_outcome { Measure::Outcome } else { Measure::Grundy },
+            if is_outcome { Measure::Outcome } else { Measure::Grundy(None) },
         );
         let value = by_automaton(solver, &ruleset, measure, &position.coords)?;
         Ok(match value.ok_or(Halt::Declined("as none was found and proved"))? {

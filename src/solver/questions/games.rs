@@ -8,6 +8,7 @@ use crate::algorithms::table::Cell;
 use crate::base::{Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host, Stream};
+use crate::prove::Measure;
 use crate::solver::answers::{answer, finished, grundy, listed_p_positions, order, outcome, prospect};
 use crate::solver::native::cell_coords;
 use crate::solver::positions::{options, require_impartial};
@@ -84,7 +85,11 @@ pub fn learned_automaton(solver: &mut Solver, arguments: &Arguments) -> Result<V
 }
 
 pub fn guessed_formula(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    guess(solver, arguments[0].as_ruleset()?)
+    guess(solver, arguments[0].as_ruleset()?, Measure::Outcome)
+}
+
+pub fn guessed_grundy_formula(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    guess(solver, arguments[0].as_ruleset()?, Measure::Grundy(None))
 }
 
 pub fn coords(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
@@ -98,20 +103,21 @@ pub fn coords(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
 
 /// `p_positions` for a loop, which need not hold them all.
 pub fn stream_p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Option<Stream>> {
-    let lost = listed_p_positions(solver, arguments[0].as_ruleset()?, bound(&arguments[1])?)?;
+    let ruleset = arguments[0].as_ruleset()?;
+    let lost = listed_p_positions(solver, ruleset, &vec![bound(&arguments[1])?; ruleset.arity()])?;
     Ok(lost.map(|lost| Box::new(lost.cells().map(|cell| cell_coords(&cell))) as Stream))
 }
 
 pub fn p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let (ruleset, bound) = (arguments[0].as_ruleset()?, bound(&arguments[1])?);
-    if let Some(lost) = listed_p_positions(solver, ruleset, bound)? {
+    if let Some(lost) = listed_p_positions(solver, ruleset, &vec![bound; ruleset.arity()])? {
         solver.budget.spend(8 * lost.len())?;
         solver.budget.reserve::<[Value; 8]>(lost.len())?;
         let item = |cell: Cell| solver.budget.tick().map(|()| Position::coords_value(&cell_coords(&cell)));
         return lost.cells().map(item).collect::<Result<_>>().map(Value::list);
     }
     let mut found = vec![];
-    interp::each_position(solver, ruleset, Some(bound), &mut |solver, coords| {
+    interp::each_position(solver, ruleset, &vec![Some(bound); ruleset.arity()], &mut |solver, coords| {
         let position = ruleset.at(coords.iter().cloned());
         let known = position.cell().and_then(|cell| solver.look_up(Builtin::Outcome, ruleset, &cell));
         let outcome = if let Some(Value::Outcome(known)) = known {

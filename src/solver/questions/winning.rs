@@ -3,7 +3,7 @@
 use crate::algorithms::search::{Halt, Verdict};
 use crate::base::{Error, Fault, Flow, Result};
 use crate::ir::Operator;
-use crate::prove::Measure;
+use crate::prove::{Measure, Topic};
 use crate::shape::{HeapRules, Shape};
 use crate::solver::answers::{answer, finished, form, grundy, is_as_good, prospect, verdict};
 use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error, whole_node};
@@ -82,7 +82,8 @@ fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut e
     let mut searches = can_win;
     if let Some(position) = game.position().filter(|position| can_win && !solver.is_plain && is_beyond_tables(position))
         && let ruleset = position.ruleset.under(game.convention())
-        && (matches!(total, Answer::Proved(_)) || remembered(solver, &ruleset, Measure::Grundy).flatten().is_some())
+        && (matches!(total, Answer::Proved(_))
+            || remembered(solver, &Topic::whole(&ruleset, Measure::Grundy(None)), None).is_some())
     {
         match winning_by_automaton(solver, &ruleset, &position.coords, MOVES_FROM_AN_AUTOMATON)? {
             Some(moves) => moves.into_iter().for_each(|option| found.push(option)),

@@ -4,56 +4,36 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::discovery::discover;
+use super::discovery::{discover, remember, remembered};
 use super::periods::by_period;
-use super::subject::{OnPartial, remember, remembered, subject};
+use super::topics::{Question, questions};
+use super::trials::{Finding, OnPartial, STEPS_IF_LIKELY, Trial};
 use crate::base::{Budget, Error, Flow};
 use crate::prove::{
-    self, Automaton, Game, Measure, Proof, Relation, STEPS_TO_JUDGE, Theorem, Verdict, attempted, out_of_reach,
+    self, Automaton, End, Game, Logic, Measure, Proof, Relation, Subject, System, Theorem, attempted, either_way,
+    out_of_reach, system_for,
 };
-use crate::shape::{Callee, Claim, Term, Var};
+use crate::shape::{Callee, Claim, Var};
 use crate::solver::state::Solver;
-use crate::value::{Ruleset, Value};
+use crate::value::Value;
 
 /// How many of the questions about one game are tried as a description of its values.
 const MOST_DESCRIPTIONS: usize = 4;
 
 pub enum Decision {
-    /// With what it rests on.
-    Proved(Vec<String>),
+    Proved(Grounds),
     /// The index of a nest, and the values of its variables in the least counterexample.
     Refuted(usize, Case),
 }
 
-type Case = Vec<(Var, Value)>;
+/// What a proof rests on.
+pub struct Grounds {
+    pub system: System,
+    pub theorems: Vec<(Callee, Arc<Theorem>)>,
+}
+
+pub type Case = Vec<(Var, Value)>;
 type Known = [(Callee, Automaton)];
-
-/// One game's outcomes or Grundy values, and the calls by which the claims ask for them.
-struct Topic<'c> {
-    callee: Callee,
-    ruleset: Ruleset,
-    measure: Measure,
-    calls: Vec<(&'c Claim, Term)>,
-}
-
-fn topics(claims: &[Claim]) -> Vec<Topic<'_>> {
-    let mut topics: Vec<Topic> = vec![];
-    for claim in claims {
-        for (callee, call) in claim.calls() {
-            let (ruleset, measure) = match &callee {
-                Callee::Grundy(lists) | Callee::Outcome(lists) if !lists.lengths().is_empty() => continue,
-                Callee::Grundy(ruleset) => (ruleset.clone(), Measure::Grundy),
-                Callee::Outcome(ruleset) => (ruleset.clone(), Measure::Outcome),
-                _ => continue,
-            };
-            match topics.iter_mut().find(|topic| topic.callee == callee) {
-                Some(topic) => topic.calls.push((claim, call)),
-                None => topics.push(Topic { callee, ruleset, measure, calls: vec![(claim, call)] }),
-            }
-        }
-    }
-    topics
-}
 
 /// The least case of one nest that is not known to hold.
 struct Doubt {
@@ -64,130 +44,167 @@ struct Doubt {
     is_false: bool,
 }
 
-fn least_doubt(claim: &Claim, known: &Known, budget: &Budget) -> Proof<Option<Doubt>> {
-    let negation = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, budget)?;
-    let doubtful = negation.holds.or(&negation.fails, budget)?;
+fn least_doubt(claim: &Claim, known: &Known, logic: &Logic) -> Proof<Option<Doubt>> {
+    let negation = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, logic)?;
+    let doubtful = negation.holds.or(&negation.fails, logic)?;
     let (endless, all) = (claim.endless_variables(), claim.variables());
-    let Some(first) = doubtful.least(&endless, budget)? else { return Ok(None) };
-    let there = doubtful.and(&Relation::point(&endless, &first, budget)?, budget)?;
-    let values = there.least(&all, budget)?.unwrap_or_default();
+    let Some(first) = doubtful.least(&endless, logic)? else { return Ok(None) };
+    let there = doubtful.and(&Relation::point(&endless, &first, logic)?, logic)?;
+    let values = there.least(&all, logic)?.unwrap_or_default();
+    let written = |(var, value): (Var, BigUint)| match claim.powers.iter().find(|(own, _)| *own == var) {
+        Some(&(_, base)) => (
+            var,
+            std::iter::successors(Some(value), |rest| Some(rest / base))
+                .take_while(|rest| rest.bits() > 1)
+                .count()
+                .into(),
+        ),
+        None => (var, value.into()),
+    };
     Ok(Some(Doubt {
         rank: (first.iter().max().cloned().unwrap_or_default(), first),
-        is_false: negation.fails.and(&Relation::point(&all, &values, budget)?, budget)?.is_empty(),
-        case: all.into_iter().zip(values.into_iter().map(Value::from)).collect(),
+        is_false: negation.fails.and(&Relation::point(&all, &values, logic)?, logic)?.is_empty(),
+        case: all.into_iter().zip(values).map(written).collect(),
     }))
 }
 
-/// None if the least case that is not known to hold is not known to be false either.
-fn decide(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<Option<Decision>> {
-    let mut doubts = vec![];
-    for (index, claim) in claims.iter().enumerate() {
-        doubts.extend(least_doubt(claim, known, budget)?.map(|doubt| (index, doubt)));
-    }
-    Ok(match doubts.into_iter().min_by(|(_, a), (_, b)| a.rank.cmp(&b.rank)) {
-        None => Some(Decision::Proved(vec![])),
-        Some((index, doubt)) if doubt.is_false => Some(Decision::Refuted(index, doubt.case)),
-        Some(_) => None,
-    })
+/// The claims, with what is known so far of the games that they ask about.
+struct Docket<'c> {
+    claims: &'c [Claim],
+    questions: &'c [Question<'c>],
+    budget: &'c Budget,
+    /// For each question. Where a value is not known, to ask for it counts as failing.
+    values: Vec<Option<Automaton>>,
 }
 
-fn has_a_case(claims: &[Claim], known: &Known, budget: &Budget) -> Proof<bool> {
+impl Docket<'_> {
+    /// None if the least case that is not known to hold is not known to be false either.
+    fn decide(&self, system: System) -> Proof<Option<Decision>> {
+        either_way(system, self.budget, |logic| {
+            let mut known = vec![];
+            for (question, values) in self.questions.iter().zip(&self.values) {
+                let values = match values.as_ref().filter(|values| values.digits.system == system) {
+                    Some(values) => values.clone().reading(logic.digits.first, logic)?,
+                    None => Automaton::constant(logic.digits, question.topic.arity() + 1, false)?,
+                };
+                known.push((question.callee.clone(), values));
+            }
+            let mut doubts = vec![];
+            for (index, claim) in self.claims.iter().enumerate() {
+                doubts.extend(least_doubt(claim, &known, logic)?.map(|doubt| (index, doubt)));
+            }
+            Ok(match doubts.into_iter().min_by(|(_, a), (_, b)| a.rank.cmp(&b.rank)) {
+                Some((index, doubt)) => doubt.is_false.then_some(Decision::Refuted(index, doubt.case)),
+                None if has_a_case(self.claims, &known, logic)? => {
+                    Some(Decision::Proved(Grounds { system, theorems: vec![] }))
+                }
+                None => return Err(Error::new("the clauses give no case, so there is nothing to prove").into()),
+            })
+        })
+    }
+}
+
+fn has_a_case(claims: &[Claim], known: &Known, logic: &Logic) -> Proof<bool> {
     for claim in claims {
-        if !prove::meaning(&claim.in_a_case(true.into()), known, budget)?.holds.is_empty() {
+        if !prove::meaning(&claim.in_a_case(true.into()), known, logic)?.holds.is_empty() {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// The values that one part of a claim allows a call to have, as a candidate, and the verdict on it.
-fn judge_description(
-    game: &Game,
-    topic: &Topic,
-    (claim, call): &(&Claim, Term),
-    part: &Term,
-    budget: &Budget,
-) -> Proof<(Automaton, Verdict)> {
-    let vars: Vec<Var> = (claim.free..).take(topic.ruleset.arity() + 1).collect();
-    let allowed = prove::meaning(&claim.solved_for(part, call, &vars), &[], budget)?.holds;
-    let values = game.allowed(topic.measure, &allowed.over(&vars, budget)?)?;
-    let verdict = game.judge_within(STEPS_TO_JUDGE, topic.measure, &values)?;
-    Ok((values, verdict))
-}
-
 pub fn prove(solver: &mut Solver, claims: &[Claim]) -> Proof<Decision> {
-    let (topics, budget) = (topics(claims), solver.budget.clone());
-    // Until a game's values are known, every question about it counts as failing.
-    let mut known = vec![];
-    for topic in &topics {
-        known.push((topic.callee.clone(), Automaton::empty(topic.ruleset.arity() + 1)?));
-    }
+    let (claims, budget) = (Vec::from_iter(claims.iter().map(Claim::over_powers)), solver.budget.clone());
+    let mut wanted = claims.iter().find_map(|claim| system_for(&claim.in_a_case(claim.holds.clone())));
+    let mut system = wanted.unwrap_or(System::BINARY);
+    let questions = either_way(system, &budget, |logic| questions(&claims, logic))?;
+    let mut docket =
+        Docket { claims: &claims, questions: &questions, budget: &budget, values: vec![None; questions.len()] };
     // What is out of reach in the claim itself shows before any table is filled.
-    let mut decision = decide(claims, &known, &budget)?;
-    let mut sources = vec![];
-    for (place, topic) in topics.iter().enumerate() {
-        if decision.is_some() {
-            break;
-        }
-        let theorem = theorem_on(solver, topic, &mut |so_far| {
-            known[place].1 = so_far;
-            decision = decide(claims, &known, &budget)?;
+    let (mut decision, mut theorems) = (docket.decide(system)?, vec![]);
+    while let (Some(question), None) = (questions.get(theorems.len()), &decision) {
+        let place = theorems.len();
+        let theorem = theorem_on(solver, question, wanted, &mut |so_far| {
+            let own = docket.values[place].insert(so_far).digits.system;
+            // Only a refutation can come of it, so the values may be dropped again.
+            decision = attempted(docket.decide(own))?.flatten().filter(|its| matches!(its, Decision::Refuted(..)));
             Ok(Flow::stop_if(decision.is_some()))
         })?;
-        if let Some(theorem) = theorem {
-            known[place].1 = theorem.values.clone();
-            sources.push(theorem.source.clone());
-        } else if decision.is_none() {
-            let what = if topic.measure == Measure::Grundy { "Grundy values" } else { "P-positions" };
-            let game = topic.ruleset.brief();
-            return out_of_reach(format!("the {what} of {game}: no automaton was found that its rules confirm"));
+        match theorem {
+            _ if decision.is_some() => {}
+            // The games so far must be found again in the digits that this one needs.
+            Some(theorem) if theorem.values.digits.system != system && wanted.is_none() => {
+                (system, theorems) = (theorem.values.digits.system, vec![]);
+                wanted = Some(system);
+                docket.values.fill(None);
+            }
+            Some(theorem) => {
+                docket.values[place] = Some(theorem.values.clone());
+                theorems.push((question.callee.clone(), theorem));
+            }
+            None => {
+                let what = if question.topic.measure == Measure::Outcome { "outcomes" } else { "Grundy values" };
+                let digits = wanted.map(|system| format!(" in {system} digits")).unwrap_or_default();
+                let game = question.topic.ruleset.brief();
+                return out_of_reach(format!(
+                    "the {what} of {game}: no automaton{digits} was found that its rules confirm"
+                ));
+            }
         }
     }
-    if decision.is_none() {
-        decision = decide(claims, &known, &budget)?;
-    }
-    match decision {
-        Some(Decision::Proved(_)) if has_a_case(claims, &known, &budget)? => Ok(Decision::Proved(sources)),
-        Some(Decision::Proved(_)) => Err(Error::new("the clauses give no case, so there is nothing to prove").into()),
+    match decision.map_or_else(|| docket.decide(system), |decision| Ok(Some(decision)))? {
+        Some(Decision::Proved(_)) => Ok(Decision::Proved(Grounds { system, theorems })),
         Some(refuted) => Ok(refuted),
         None => out_of_reach("a claim that raises an error in some case"),
     }
 }
 
-fn theorem_on(solver: &mut Solver, topic: &Topic, on_partial: OnPartial) -> Proof<Option<Arc<Theorem>>> {
-    // A search that found nothing may succeed now, with the claim to go by.
-    if let Some(Some(theorem)) = remembered(solver, &topic.ruleset, topic.measure) {
+fn theorem_on(
+    solver: &mut Solver,
+    question: &Question,
+    wanted: Option<System>,
+    on_partial: OnPartial,
+) -> Proof<Option<Arc<Theorem>>> {
+    if let Some(theorem) = remembered(solver, &question.topic, wanted) {
         return Ok(Some(theorem));
     }
-    let found = establish(solver, topic, on_partial)?;
-    Ok(found.map(|theorem| remember(solver, &topic.ruleset, topic.measure, theorem)))
+    Ok(establish(solver, question, wanted, on_partial)?.map(|theorem| remember(solver, theorem)))
 }
 
 /// A theorem on a game's values: from its period, from what the claim says of them, or from its rules alone.
-fn establish(solver: &mut Solver, topic: &Topic, on_partial: OnPartial) -> Proof<Option<Theorem>> {
-    let (ruleset, measure) = (&topic.ruleset, topic.measure);
-    if let Some(theorem) = by_period(solver, ruleset, measure)? {
+fn establish(
+    solver: &mut Solver,
+    question: &Question,
+    wanted: Option<System>,
+    on_partial: OnPartial,
+) -> Proof<Option<Theorem>> {
+    if let Some(theorem) = by_period(solver, &question.topic, wanted.unwrap_or(System::BINARY).from(End::Highest))? {
         return Ok(Some(theorem));
     }
-    let (subject, budget) = (subject(solver, ruleset)?, solver.budget.clone());
-    let game = subject.game(&budget)?;
-    for question @ (claim, call) in topic.calls.iter().take(MOST_DESCRIPTIONS) {
+    let (subject, budget) = (Subject::of(solver, &question.topic)?, solver.budget.clone());
+    let (system, arity) = (wanted.or_else(|| subject.system()).unwrap_or(System::BINARY), subject.topic.arity());
+    // A rule that is out of reach shows here, not after the tables.
+    either_way(system, &budget, |logic| {
+        Game::new(&subject, logic)?.judge(&Automaton::constant(logic.digits, arity + 1, false)?)
+    })?;
+    let trial = Trial { subject: &subject, system, steps: STEPS_IF_LIKELY, budget: &budget };
+    for (claim, call) in question.calls.iter().take(MOST_DESCRIPTIONS) {
         for part in claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == call)) {
-            let Some((values, verdict)) = attempted(judge_description(&game, topic, question, part, &budget))? else {
-                continue;
+            // The values that this part of the claim allows the call to have.
+            let vars: Vec<Var> = (claim.free..).take(arity + 1).collect();
+            let allowed = claim.solved_for(part, call, &vars);
+            let candidate = |game: &Game, logic: &Logic| {
+                game.allowed(&prove::meaning(&allowed, &[], logic)?.holds.over(&vars, logic)?)
             };
-            let Verdict::Wrong(_, so_far) = verdict else {
-                let source = format!("induction on the moves of {}", ruleset.brief());
-                return Ok(Some(Theorem { values, source }));
-            };
-            if let Some(so_far) = so_far
-                && on_partial(so_far)? == Flow::Stop
-            {
-                return Ok(None);
+            match trial.of(candidate, Some(&mut |so_far| on_partial(so_far)))? {
+                Finding::Right(values) => {
+                    let source = format!("induction on the moves of {}", subject.topic.ruleset.brief());
+                    return Ok(Some(Theorem { topic: subject.topic.clone(), values, source }));
+                }
+                Finding::Settled => return Ok(None),
+                Finding::Wrong(_) | Finding::Unknown => {}
             }
         }
     }
-    // A rule that is out of reach shows here, not after the tables.
-    game.judge(measure, &Automaton::empty(ruleset.arity() + 1)?)?;
-    discover(solver, &game, ruleset, measure, on_partial)
+    discover(solver, &subject, wanted, None, on_partial)
 }

@@ -7,10 +7,11 @@ use crate::algorithms::period::Period;
 use crate::base::Result;
 use crate::builtin::Builtin;
 use crate::interp::{Constraints, Host};
-use crate::prove::{self, Measure, Theorem, attempted};
-use crate::shape::{HeapRules, Op, Term};
+use crate::prove::{self, Automaton, Digits, Logic, Measure, Theorem, Topic, attempted};
+use crate::shape::{Callee, HeapRules, Op, Term};
 use crate::solver::answers::grundy;
 use crate::solver::state::Solver;
+use crate::theory::Outcome;
 use crate::value::{Ruleset, Value};
 
 /// The first values, up to the limit or until they prove a period.
@@ -68,14 +69,30 @@ fn periodic_value(Period { period, preperiod, saltus }: Period, values: &[u32]) 
 }
 
 /// A proved period needs no judge.
-pub fn by_period(solver: &mut Solver, ruleset: &Ruleset, measure: Measure) -> Result<Option<Theorem>> {
-    let found = proved_period(solver, ruleset).map_err(Into::into);
-    let Some(Some((period, values))) = attempted(found)? else { return Ok(None) };
-    let source = format!("the proved period {} of {}", period.period, ruleset.brief());
-    let value = match measure {
-        Measure::Grundy => periodic_value(period, &values),
-        Measure::Outcome => periodic_value(period, &values).apply(Op::Min, Term::Const(1)),
+pub fn by_period(solver: &mut Solver, topic: &Topic, digits: Digits) -> Result<Option<Theorem>> {
+    let ruleset = &topic.ruleset;
+    if !ruleset.free().is_empty() {
+        return Ok(None);
+    }
+    let Some(Some((period, values))) = attempted(proved_period(solver, ruleset).map_err(Into::into))? else {
+        return Ok(None);
     };
-    let values = attempted(prove::set_of(&value.apply(Op::Equal, Term::Var(1)), 2, &[], &solver.budget))?;
-    Ok(values.map(|values| Theorem { values, source }))
+    let source = format!("the proved period {} of {}", period.period, ruleset.brief());
+    let (measure, value) = match topic.measure {
+        Measure::Grundy(_) => (Measure::Grundy(None), periodic_value(period, &values)),
+        Measure::Outcome => (Measure::Outcome, periodic_value(period, &values).apply(Op::Min, Term::Const(1))),
+    };
+    let logic = Logic::new(digits, &solver.budget);
+    let values = attempted(prove::set_of(&value.apply(Op::Equal, Term::Var(1)), 2, &[], &logic))?;
+    Ok(values.map(|values| Theorem { topic: Topic::whole(ruleset, measure), values, source }))
+}
+
+/// The P-positions in binary, lowest digit first, if a period gives them.
+pub fn lost_by_period(solver: &mut Solver, ruleset: &Ruleset) -> Result<Option<Automaton>> {
+    let Some(theorem) = by_period(solver, &Topic::whole(ruleset, Measure::Outcome), Digits::BINARY)? else {
+        return Ok(None);
+    };
+    let outcome = Callee::Outcome(ruleset.clone());
+    let is_lost = Term::call(outcome.clone(), vec![Term::Var(0)]).apply(Op::Equal, Term::Const(Outcome::P as i64));
+    attempted(prove::set_of(&is_lost, 1, &[(outcome, theorem.values)], &Logic::new(Digits::BINARY, &solver.budget)))
 }

@@ -98,7 +98,9 @@ impl Compiler<'_, '_> {
             }
             ExprKind::Unary(Unary::Not, operand) => Datum::bool(opposite(self.bool(scope, operand)?)),
             ExprKind::Unary(Unary::Negate, operand) => self.int(scope, operand).map(|n| self.number(n.negated()))?,
-            ExprKind::Unary(rounding, operand) => self.rounded(scope, operand, *rounding == Unary::Ceiling)?,
+            ExprKind::Unary(rounding @ (Unary::Floor | Unary::Ceiling), operand) => {
+                self.rounded(scope, operand, *rounding == Unary::Ceiling)?
+            }
             ExprKind::If(parts) => self.conditional(scope, parts)?,
             ExprKind::Range { ends, inclusive } => self.range(scope, &ends[0], &ends[1], *inclusive)?,
             ExprKind::Collection(kind, items) => self.collection(scope, *kind, items)?.into(),

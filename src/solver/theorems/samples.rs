@@ -1,0 +1,179 @@
+//! The tables from which formulas are guessed and automata are learned.
+
+use std::sync::Arc;
+
+use super::rows::{p_positions_by_rows, row_axis};
+use crate::base::{Flow, Result};
+use crate::builtin::Builtin;
+use crate::interp::{self, Host};
+use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
+use crate::shape::{Shape, Step};
+use crate::solver::answers::{grundy, listed_p_positions, outcome};
+use crate::solver::state::Solver;
+use crate::theory::Outcome;
+use crate::value::Value;
+
+/// The binary logarithm of the most cells in a table, by how dear a cell is.
+const BITS_BY_RAYS: u32 = 33;
+const BITS_BY_TABLE: u32 = 24;
+const BITS_BY_ROWS: u32 = 18;
+pub const BITS_BY_POSITIONS: u32 = 18;
+/// The longest side where a cell's moves may be as many, and elsewhere.
+const SIDE_WITH_LOOPS: i64 = 1 << 12;
+const LONGEST_SIDE: i64 = 1 << 18;
+/// The most cells whose values are taken one by one, whatever `limit:` allows.
+const MOST_CELLS: f64 = (1 << 26) as f64;
+
+/// Visits each position of the topic with coordinates up to the bounds, and its value.
+pub fn each_value(
+    solver: &mut Solver,
+    topic: &Topic,
+    bounds: &[i64],
+    visit: &mut dyn FnMut(&[i64], i64),
+) -> Result<()> {
+    let (arity, mut cell) = (topic.ruleset.arity(), vec![0; bounds.len()]);
+    for bound in &topic.region {
+        if let Bound::AtLeast(axis, least) = *bound {
+            cell[axis] = least;
+        }
+    }
+    let (least, own) = (cell.clone(), Vec::from_iter(bounds[..arity].iter().copied().map(Some)));
+    let question = if topic.measure == Measure::Outcome { Builtin::Outcome } else { Builtin::Grundy };
+    while cell[arity..].iter().zip(&bounds[arity..]).all(|(parameter, bound)| parameter <= bound) {
+        let ruleset = topic.ruleset.member(&cell[arity..]);
+        interp::each_position(solver, &ruleset, &own, &mut |solver, coords| {
+            cell.iter_mut().zip(coords).for_each(|(entry, coord)| *entry = coord.small().unwrap_or(0));
+            let game = || Value::from(ruleset.game_at(coords.iter().cloned())).as_two_player();
+            let value = match solver.look_up(question, &ruleset, &cell[..arity]) {
+                Some(value) => value,
+                None if question == Builtin::Grundy => grundy(solver, &game()?)?,
+                None => Value::Outcome(outcome(solver, &game()?, None)?),
+            };
+            visit(&cell, if let Value::Outcome(outcome) = value { outcome as i64 } else { value.as_count()? as i64 });
+            Ok(Flow::Continue)
+        })?;
+        let Some(next) = (arity..cell.len()).rfind(|&axis| cell[axis] < bounds[axis]) else { break };
+        cell[next] += 1;
+        cell[next + 1..].copy_from_slice(&least[next + 1..]);
+    }
+    Ok(())
+}
+
+pub fn having(solver: &mut Solver, topic: &Topic, outcome: Outcome, bounds: &[i64]) -> Result<Points> {
+    let mut points = Points::new(bounds.len());
+    if outcome == Outcome::P
+        && topic.ruleset.free().is_empty()
+        && let Some(lost) = listed_p_positions(solver, &topic.ruleset, bounds)?
+    {
+        solver.budget.reserve::<u32>(lost.len() * bounds.len())?;
+        lost.cells().for_each(|cell| points.push(cell));
+        return Ok(points);
+    }
+    each_value(solver, topic, bounds, &mut |cell, value| {
+        if value == outcome as i64 {
+            points.push(cell.iter().copied());
+        }
+    })?;
+    Ok(points)
+}
+
+/// The quickest way to the points of a set.
+enum Method {
+    /// This coordinate is a Nim heap, which in a P-position is the Grundy value of the rest.
+    NimHeap(usize),
+    Rows(Arc<Shape>, usize),
+    Table,
+}
+
+/// Gives a subject's P-positions, or its pairs of a position and a value below the cap, in ever larger boxes.
+pub struct Sampler<'a> {
+    subject: &'a Subject,
+    extents: Vec<Option<i64>>,
+    method: Method,
+    /// Unless more is asked for.
+    most_cells: f64,
+    longest_side: i64,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(solver: &mut Solver, subject: &'a Subject) -> Proof<Sampler<'a>> {
+        let Topic { ruleset, measure, .. } = &subject.topic;
+        let system = subject.system().unwrap_or(System::BINARY);
+        let extents = either_way(system, &solver.budget, |logic| Game::new(subject, logic)?.extents())?;
+        let shape = if ruleset.free().is_empty() { solver.shape(ruleset)? } else { Shape::Other.into() };
+        let naturals = if let Shape::Naturals(its) = &*shape { Some(its).filter(|its| its.is_plain) } else { None };
+        let (is_outcome, has_only_rays) =
+            (*measure == Measure::Outcome, naturals.is_some_and(|its| its.has_only_rays()));
+        let is_endless = |axis: &usize| is_outcome && extents[*axis].is_none();
+        let heap = subject.rules.nim_heap().filter(|axis| is_endless(axis) && !ruleset.is_misere());
+        let rows = naturals.and_then(|its| row_axis(its)).filter(is_endless);
+        let (method, bits) = match (heap, rows) {
+            (Some(axis), _) if has_only_rays => (Method::NimHeap(axis), BITS_BY_TABLE),
+            (_, Some(axis)) if extents.iter().filter(|most| most.is_none()).count() <= 2 => {
+                (Method::Rows(shape.clone(), axis), BITS_BY_ROWS)
+            }
+            _ if is_outcome && has_only_rays => (Method::Table, BITS_BY_RAYS),
+            _ if naturals.is_some() && (is_outcome || has_only_rays) => (Method::Table, BITS_BY_TABLE),
+            _ => (Method::Table, BITS_BY_POSITIONS),
+        };
+        let has_loop = subject.moves().flat_map(|one| &one.steps).any(|step| matches!(step, Step::Range { .. }));
+        let is_cheap = has_only_rays || !has_loop || matches!(method, Method::Rows(..));
+        let longest_side = if is_cheap { LONGEST_SIDE } else { SIDE_WITH_LOOPS };
+        Ok(Sampler { subject, extents, method, most_cells: 2f64.powi(bits as i32), longest_side })
+    }
+
+    /// The bounds of a box that holds every position whose coordinates are below the side.
+    pub fn bounds(&self, side: i64) -> Vec<i64> {
+        let bounds = self.extents.iter().map(|most| Some(most.map_or(side - 1, |most| most.min(side - 1)) as usize));
+        self.subject.rules.clamped(&Vec::from_iter(bounds)).into_iter().flatten().map(|most| most as i64).collect()
+    }
+
+    fn cells(&self, side: i64) -> f64 {
+        let mut bounds = self.bounds(side);
+        if let Method::NimHeap(axis) | Method::Rows(_, axis) = self.method {
+            bounds[axis] = 0;
+        }
+        bounds.iter().map(|&most| most as f64 + 1.0).product()
+    }
+
+    /// The sides of the tables to try: they double, up to the limit or as far as is reasonable.
+    pub fn sides(&self, limit: Option<usize>) -> Vec<i64> {
+        const FIRST: i64 = 8;
+        let last = limit.map_or(self.longest_side, |limit| limit.clamp(2, u32::MAX as usize) as i64);
+        let most_cells = match self.method {
+            _ if limit.is_none() => self.most_cells,
+            Method::NimHeap(_) => MOST_CELLS,
+            _ => f64::INFINITY,
+        };
+        let doubled = std::iter::successors(Some(FIRST), |side| Some(2 * side)).take_while(|&side| side < last);
+        doubled.chain([last]).take_while(|&side| side <= FIRST || self.cells(side) <= most_cells).collect()
+    }
+
+    pub fn points(&self, solver: &mut Solver, side: i64) -> Result<Points> {
+        let (topic, mut bounds) = (&self.subject.topic, self.bounds(side));
+        match (&self.method, topic.measure) {
+            (Method::Rows(shape, axis), _) if let Shape::Naturals(naturals) = &**shape => {
+                p_positions_by_rows(solver, naturals, *axis, &bounds)
+            }
+            (&Method::NimHeap(axis), _) => {
+                let (rest, mut points) =
+                    (Topic { measure: Measure::Grundy(None), ..topic.clone() }, Points::new(bounds.len()));
+                bounds[axis] = 0;
+                each_value(solver, &rest, &bounds, &mut |cell, value| {
+                    points.push((0..cell.len()).map(|other| if other == axis { value } else { cell[other] }));
+                })?;
+                Ok(points)
+            }
+            (_, Measure::Outcome) => having(solver, topic, Outcome::P, &bounds),
+            (_, Measure::Grundy(cap)) => {
+                let mut points = Points::new(bounds.len() + 1);
+                each_value(solver, topic, &bounds, &mut |cell, value| {
+                    if value < cap.unwrap_or(side) {
+                        points.push(cell.iter().copied().chain([value]));
+                    }
+                })?;
+                Ok(points)
+            }
+        }
+    }
+}

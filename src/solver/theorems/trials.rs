@@ -1,0 +1,79 @@
+//! Puts a candidate for a game's values before the judge.
+
+use num_bigint::BigUint;
+
+use crate::base::{Budget, Flow};
+use crate::prove::{Automaton, Game, Logic, Proof, Subject, System, Verdict, attempted, either_way, within};
+
+/// For finding where a candidate fails that is known to be wrong.
+const STEPS_TO_LOCATE: u64 = 5_000_000;
+/// For a candidate that a person has stated or a large table has borne out, and that has no plain fault.
+pub const STEPS_IF_LIKELY: u64 = 1 << 30;
+
+/// Gets the true values of the first positions, which a failed candidate has shown. It may stop the search.
+pub type OnPartial<'p> = &'p mut dyn FnMut(Automaton) -> Proof<Flow>;
+
+pub enum Finding {
+    Right(Automaton),
+    /// With the largest coordinate of the first position at which it fails, if that was found.
+    Wrong(Option<BigUint>),
+    /// The automata grew too large, or the candidate is out of reach.
+    Unknown,
+    /// The true values of the first positions were all that was needed.
+    Settled,
+}
+
+pub struct Trial<'a> {
+    pub subject: &'a Subject,
+    pub system: System,
+    pub steps: u64,
+    pub budget: &'a Budget,
+}
+
+impl Trial<'_> {
+    /// Without `on_partial`, a plain fault ends the trial.
+    pub fn of(
+        &self,
+        candidate: impl Fn(&Game, &Logic) -> Proof<Automaton>,
+        on_partial: Option<OnPartial>,
+    ) -> Proof<Finding> {
+        let judged = either_way(self.system, self.budget, |logic| {
+            let game = within(self.steps, logic, || Game::new(self.subject, logic))?;
+            let values = within(self.steps, logic, || candidate(&game, logic))?;
+            let t = std::time::Instant::now();
+            let r = if !game.is_plainly_wrong(&values)? {
+                within(self.steps, logic, || game.judge(&values)).map(Some)
+            } else if on_partial.is_some() {
+                Ok(attempted(within(STEPS_TO_LOCATE, logic, || game.judge(&values)))?)
+            } else {
+                Ok(None)
+            };
+            if std::env::var("TRACE").is_ok() {
+                eprintln!(
+                    "  judged {:?} {} states: {:?} {}",
+                    logic.digits,
+                    values.states(),
+                    t.elapsed(),
+                    match &r {
+                        Ok(Some(Verdict::Right)) => "right".into(),
+                        Ok(Some(Verdict::Wrong(at, _))) => format!("wrong {at:?}"),
+                        Ok(None) => "plain".into(),
+                        Err(e) => format!("{e:?}").chars().take(150).collect(),
+                    }
+                );
+            }
+            Ok((r?, values))
+        });
+        Ok(match attempted(judged)? {
+            Some((Some(Verdict::Right), values)) => Finding::Right(values),
+            Some((Some(Verdict::Wrong(at, so_far)), _)) => {
+                match on_partial.zip(so_far).map(|(take, so_far)| take(so_far)).transpose()? {
+                    Some(Flow::Stop) => Finding::Settled,
+                    _ => Finding::Wrong(at.into_iter().max()),
+                }
+            }
+            Some((None, _)) => Finding::Wrong(None),
+            None => Finding::Unknown,
+        })
+    }
+}
