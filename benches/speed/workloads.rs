@@ -66,11 +66,24 @@ pub fn all() -> Vec<Workload> {
         Workload { threads: 2, ..alone("board-2", CRAM) },
         alone("winner-1", WINNER),
         Workload { threads: 2, ..alone("winner-2", WINNER) },
+        alone("step-bar-7", "assert automaton(StepChocolate[7]).proved"),
+        alone("step-bar-15", "assert guess(StepChocolate[15]).proved"),
+        alone("step-bar-31", STEP_BAR),
+        alone("wythoff-pass", PASS),
         alone("misere", "print len(p_positions(misere(Wythoff), 30_000))"),
         alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),
         alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
     ]
 }
+
+const STEP_BAR: &str = "
+let k = 31
+def g(y, z) = if (y + z) % 2 == 0 then z + (y + 1) // 2 else min(z - (y + 1) // 2, ((2 * k + 1) * (z - y) - 1) // (2 * k))
+prove outcome(StepChocolate[k](x, y, z)) == P iff x == g(y, z) for (x, y, z) in positions(StepChocolate[k])";
+
+const PASS: &str = "
+game G(x, y, p) { require p <= 1; reduce x, y; move x -= t, y -= t for t in 1..min(x, y); move p -= 1 if x + y > 0 }
+assert automaton(G, limit: 600_000).proved";
 
 const CHOCOLATE: &str = "
 game Triangle(x, y, z) {

@@ -194,3 +194,11 @@ impl Digits {
         self.system.from(self.first.other())
     }
 }
+
+/// One of each kind.
+#[cfg(test)]
+pub fn samples() -> Vec<Digits> {
+    let roots = [2, 3].map(|d| System::for_root_of(d).unwrap());
+    let systems = [System::BINARY, System::Base(3), System::FIBONACCI].into_iter().chain(roots);
+    systems.flat_map(|system| [End::Lowest, End::Highest].map(|first| system.from(first))).collect()
+}

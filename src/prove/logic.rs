@@ -56,14 +56,16 @@ impl Deref for Logic<'_> {
     }
 }
 
-/// Does the work from the highest digit, which mostly keeps automata smaller. If they blow up there, and sums can be
-/// read from the lowest digit as easily, it is done again from that.
-pub fn either_way<T>(system: System, budget: &Budget, mut work: impl FnMut(&Logic) -> Proof<T>) -> Proof<T> {
-    let first =
-        if std::env::var("LSD").is_ok() && matches!(system, System::Base(_)) { End::Lowest } else { End::Highest };
-    match work(&Logic::new(system.from(first), budget)) {
-        Err(Obstacle::Error(error)) if error.fault == Fault::Size && matches!(system, System::Base(_)) => {
-            work(&Logic::new(system.from(first.other()), budget))
+/// Does the work from the highest digit, which mostly keeps automata smaller, or else from the lowest.
+pub fn either_way<T>(system: System, budget: &Budget, work: impl FnMut(&Logic) -> Proof<T>) -> Proof<T> {
+    starting_with(system.from(End::Highest), budget, work)
+}
+
+/// If the automata blow up in these digits, and sums can be read from the other end as easily, does the work from there.
+pub fn starting_with<T>(digits: Digits, budget: &Budget, mut work: impl FnMut(&Logic) -> Proof<T>) -> Proof<T> {
+    match work(&Logic::new(digits, budget)) {
+        Err(Obstacle::Error(error)) if error.fault == Fault::Size && matches!(digits.system, System::Base(_)) => {
+            work(&Logic::new(digits.reversed(), budget))
         }
         result => result,
     }

@@ -22,7 +22,7 @@ pub use digits::{Digits, End, Quotients, System};
 pub use game::{Game, STEPS_TO_JUDGE, Verdict};
 pub use guess::{Formula, guess, guess_values};
 pub use learn::{Learned, Points, learn};
-pub use logic::{Logic, either_way};
+pub use logic::{Logic, either_way, starting_with};
 pub use meaning::{meaning, set_of, system_for};
 pub use obstacle::{Obstacle, Proof, attempted, out_of_reach, within};
 pub use relation::Relation;

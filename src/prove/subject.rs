@@ -5,7 +5,7 @@ use super::digits::System;
 use super::meaning::system_for;
 use super::obstacle::{Obstacle, Proof, out_of_reach};
 use crate::interp::Host;
-use crate::shape::{Move, Rules, Step, Term, Var};
+use crate::shape::{Move, Op, Rules, Step, Term, Var};
 use crate::value::Ruleset;
 
 const UNROLL: usize = 64;
@@ -24,6 +24,26 @@ pub enum Bound {
     /// Only on a free parameter.
     AtLeast(Var, i64),
     AtMost(Var, i64),
+    /// A coordinate is at most a multiple of a free parameter, and a constant.
+    Scaled {
+        axis: Var,
+        parameter: Var,
+        factor: i64,
+        constant: i64,
+    },
+}
+
+impl Bound {
+    /// As a condition on these coordinates.
+    pub fn at(self, cell: &[Term]) -> Term {
+        match self {
+            Bound::AtLeast(axis, least) => Term::Const(least).at_most(cell[axis].clone()),
+            Bound::AtMost(axis, most) => cell[axis].clone().at_most(Term::Const(most)),
+            Bound::Scaled { axis, parameter, factor, constant } => cell[axis]
+                .clone()
+                .at_most(Term::Const(factor).apply(Op::MULTIPLY, cell[parameter].clone()).plus(constant)),
+        }
+    }
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -74,17 +94,14 @@ impl Topic {
 
     /// That the coordinates are within the bounds.
     pub fn in_region(&self) -> Term {
-        let within = |bound: &Bound| match *bound {
-            Bound::AtLeast(axis, least) => Term::Const(least).at_most(Term::Var(axis)),
-            Bound::AtMost(axis, most) => Term::Var(axis).at_most(Term::Const(most)),
-        };
-        self.region.iter().map(within).fold(true.into(), Term::and)
+        let cell = Vec::from_iter((0..self.arity()).map(Term::Var));
+        self.region.iter().map(|bound| bound.at(&cell)).fold(true.into(), Term::and)
     }
 }
 
 impl Subject {
     pub fn of(host: &mut dyn Host, topic: &Topic) -> Proof<Subject> {
-        let rules = Rules::of(host, &topic.ruleset, UNROLL)?.filter(|_| !topic.ruleset.rules().is_puzzle);
+        let rules = Rules::for_proof(host, &topic.ruleset, UNROLL)?.filter(|_| !topic.ruleset.rules().is_puzzle);
         let Some(rules) = rules else {
             return out_of_reach("a game that is partizan, or has a coordinate that is no number");
         };
@@ -102,7 +119,9 @@ impl Subject {
             return out_of_reach("a position with infinitely many moves");
         }
         let Subject { topic, rules } = &mut subject;
-        topic.region.retain(|bound| !matches!(*bound, Bound::AtMost(axis, _) if !rules.never_raises(axis)));
+        topic.region.retain(
+            |bound| !matches!(*bound, Bound::AtMost(axis, _) | Bound::Scaled { axis, .. } if !rules.never_raises(axis)),
+        );
         Ok(subject)
     }
 

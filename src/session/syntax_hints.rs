@@ -18,7 +18,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("|", "write `abs(x)` for a size, `b % a == 0` for a divisor, and `or` between conditions"),
     ("∣", "write `b % a == 0` for a divisor"),
     ("≡", "for a congruence write `a mod m == b mod m`"),
-    ("√", "`isqrt(n)` is the square root, rounded down"),
+    ("√", "it takes a number, a name or brackets: `√2`, `√n`, `√(n + 1)`"),
     ("÷", "write `/`, or `//` to round down"),
     ("∪", "write `a + b` for a union"),
     ("∩", "write `a & b` for an intersection"),
@@ -54,7 +54,7 @@ const NAMES: &[(&str, &str)] = &[
     ("var const", "write `let name = …`"),
     ("return", "the body of a `def` is its value: `def f(x) = x + 1`"),
     ("elif", "write `else if`"),
-    ("sqrt", "`isqrt(n)` is the square root, rounded down"),
+    ("sqrt", "`sqrt(q)` or `√q`"),
     ("pow", "write `a ** b`"),
     ("map filter", "write a comprehension: `[f(x) for x in xs if c]`"),
 ];

@@ -141,6 +141,15 @@ impl Specialiser<'_> {
             (Builtin::Remoteness, [Partial::Positions(parts)]) if let [(ruleset, coords)] = &parts[..] => {
                 Partial::Int(Term::call(Callee::Remoteness(ruleset.clone()), coords.clone()))
             }
+            // Without `xor`, which only binary digits show.
+            (Builtin::Outcome, [Partial::Positions(parts)])
+                if self.is_for_proof
+                    && let [a, b] = &parts[..] =>
+            {
+                let [a, b] =
+                    [a, b].map(|(ruleset, coords)| Term::call(Callee::Grundy(ruleset.clone()), coords.clone()));
+                Partial::Outcome(a.apply(Op::Equal, b).not())
+            }
             (Builtin::Grundy | Builtin::Outcome, [Partial::Positions(parts)]) => {
                 let values =
                     parts.iter().map(|(ruleset, coords)| Term::call(Callee::Grundy(ruleset.clone()), coords.clone()));

@@ -30,7 +30,7 @@ pub struct Claim {
 impl Claim {
     pub fn all(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &Expr) -> Result<Part<Vec<Claim>>> {
         let mut claims = vec![];
-        let mut specialiser = Specialiser { has_families: true, ..Specialiser::new(host, UNROLL) };
+        let mut specialiser = Specialiser { is_for_proof: true, ..Specialiser::new(host, UNROLL) };
         let done = specialiser.nest(&mut Scope::new(owner), steps, vec![], &mut |this, scope, path| {
             let holds = this.bool(scope, claim)?;
             let loops = steps.iter().filter(|step| !matches!(step, ir::Step::With(..)));

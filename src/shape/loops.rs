@@ -3,6 +3,7 @@
 use super::interval::Interval;
 use super::linear::Linear;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
+use super::powers::lists_powers;
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
 use crate::ir::{self, Collection, Expr, ExprKind, Pattern};
@@ -68,7 +69,19 @@ impl<'a> Specialiser<'a> {
             }
             ir::Step::Amounts { slot, amounts, from, from_natural } => {
                 own = Pattern::Slot(*slot);
-                let (amounts, from) = (self.eval(scope, amounts)?, self.int(scope, from)?);
+                let amounts = match self.eval(scope, amounts) {
+                    Ok(Partial::Foreign(..)) | Err(Stop::OutOfReach(_))
+                        if self.is_for_proof
+                            && let Some(turns) = self.listed(scope, amounts)?
+                            && turns.iter().all(|(_, amount)| {
+                                amount.int().is_ok_and(|its| its.proved_interval(&self.vars).low > 0)
+                            }) =>
+                    {
+                        return self.take_turns(scope, turns, &own, (&path, inner), leaf);
+                    }
+                    amounts => amounts?,
+                };
+                let from = self.int(scope, from)?;
                 (pattern, source) = (&own, self.amounts(amounts, from_natural.then_some(from), &mut path)?);
             }
         }
@@ -100,7 +113,8 @@ impl<'a> Specialiser<'a> {
         match self.comprehension(scope, source) {
             Ok(turns) => Ok(Some(turns).filter(|turns| {
                 let is_safe = |(steps, item): &Turn| {
-                    self.are_total(steps) && self.is_total(item) && !steps.iter().any(Step::is_endless)
+                    (self.is_for_proof || self.are_total(steps) && self.is_total(item))
+                        && !steps.iter().any(Step::is_endless)
                 };
                 !turns.is_empty() && turns.iter().all(is_safe)
             })),
@@ -113,6 +127,13 @@ impl<'a> Specialiser<'a> {
         match &source.kind {
             ExprKind::Comprehension(ir::Gather::List, steps, item) if !matches!(item.kind, ExprKind::Range { .. }) => {
                 self.cases(scope, steps, item)
+            }
+            // Powers come in ascending order, each once, as a set gives them.
+            ExprKind::Comprehension(ir::Gather::Set, steps, item) if self.is_for_proof => {
+                let turns = self.cases(scope, steps, item)?;
+                or_out_of_reach(
+                    matches!(&turns[..], [(steps, Partial::Int(item))] if lists_powers(steps, item)).then_some(turns),
+                )
             }
             ExprKind::Call(call) if call.named.is_empty() => {
                 let Partial::Known(Value::Definition(linked)) = self.eval(scope, &call.callee)? else {

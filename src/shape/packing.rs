@@ -46,7 +46,8 @@ impl Field {
     fn holding(self, n: i64) -> Option<Field> {
         let low = if n >= self.low { self.low } else { n.checked_sub(self.high().checked_sub(n)?)? };
         let bits = u64::BITS - self.high().max(n).abs_diff(low).leading_zeros();
-        (bits <= u64::BITS - FLAG_BITS).then_some(Field { low, bits })
+        // No code may stand for a number past the largest.
+        (bits <= u64::BITS - FLAG_BITS).then(|| Field { low: low.min(i64::MAX - ((1 << bits) - 1)), bits })
     }
 }
 
@@ -175,7 +176,8 @@ impl Packing {
             let (count, at) = (items.len(), Place::default());
             if index == wider.columns.len() {
                 let low = items.first().copied().filter(|first| first.unsigned_abs() >> 60 > 0).unwrap_or(0);
-                let (item, length) = (Field { low, bits: 1 }, Field { low: count as i64, bits: 0 });
+                let (item, length) =
+                    (Field { low: low.min(i64::MAX - 1), bits: 1 }, Field { low: count as i64, bits: 0 });
                 wider.columns.push(Column { content, item, length, longest: count, length_at: at, items_at: at });
             }
             let letters = wider.alphabet.len() as i64;

@@ -30,6 +30,12 @@ fn power(term: &Term, var: Var) -> Option<(i64, i64)> {
     (own == var).then_some((raised(stride)?, raised(exponent.constant)?.checked_mul(factor)?))
 }
 
+/// Whether the steps are one loop and its filters, and the item is a power that grows with each turn.
+pub(super) fn lists_powers(steps: &[Step], item: &Term) -> bool {
+    let [Step::Range { var, .. }, rest @ ..] = steps else { return false };
+    rest.iter().all(|step| matches!(step, Step::If(_))) && power(item, *var).is_some_and(|(_, factor)| factor > 0)
+}
+
 /// None unless the first step is such a loop.
 pub fn over_powers(steps: &[Step], body: &Term) -> Option<Powers> {
     let [Step::Range { var, first: Term::Const(first), last }, rest @ ..] = steps else { return None };

@@ -69,8 +69,23 @@ impl Rules {
         lengths: &[usize],
         unroll: usize,
     ) -> Result<Option<Rules>> {
+        Rules::read(Specialiser::new(host, unroll), ruleset, lengths)
+    }
+
+    /// The same as [`Rules::of`], with what only the prover can read.
+    pub fn for_proof(host: &mut dyn Host, ruleset: &Ruleset, unroll: usize) -> Result<Option<Rules>> {
+        if ruleset.rules().coordinates.iter().any(|coordinate| coordinate.kind == Kind::List) {
+            return Ok(None);
+        }
+        Rules::read(
+            Specialiser { is_for_proof: true, ..Specialiser::new(host, unroll) },
+            ruleset,
+            &vec![1; ruleset.arity()],
+        )
+    }
+
+    fn read(mut specialiser: Specialiser, ruleset: &Ruleset, lengths: &[usize]) -> Result<Option<Rules>> {
         let game = ruleset.rules();
-        let mut specialiser = Specialiser::new(host, unroll);
         let Some((mut scope, before)) = specialiser.enter(ruleset, lengths).filter(|_| !game.is_partizan) else {
             return Ok(None);
         };

@@ -44,8 +44,8 @@ pub struct Specialiser<'a> {
     /// How many more expressions may be visited.
     pub fuel: usize,
     pub depth: usize,
-    /// Whether a ruleset's parameter may be a variable.
-    pub has_families: bool,
+    /// The prover takes parameters that are variables, and counts a loop as failing if any turn does.
+    pub is_for_proof: bool,
 }
 
 /// One expression of other code, whose variables have these intervals. It may add variables of its own.
@@ -64,7 +64,7 @@ pub fn specialised(
 
 impl<'a> Specialiser<'a> {
     pub fn new(host: &'a mut dyn Host, unroll: usize) -> Specialiser<'a> {
-        Specialiser { host, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0, has_families: false }
+        Specialiser { host, vars: vec![], unroll, fuel: 50_000 + 16 * unroll, depth: 0, is_for_proof: false }
     }
 
     pub fn fresh(&mut self, interval: Interval) -> Var {
@@ -159,7 +159,7 @@ impl<'a> Specialiser<'a> {
                 under(lets, value)?
             }
             ExprKind::Index(operand, indices) => match (self.eval(scope, operand)?, &indices[..]) {
-                (Partial::Known(Value::Definition(linked)), _) if self.has_families => {
+                (Partial::Known(Value::Definition(linked)), _) if self.is_for_proof => {
                     self.member(scope, linked, indices)?
                 }
                 (operand, [index]) => self.int(scope, index).and_then(|index| self.item(&operand, index))?,

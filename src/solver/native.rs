@@ -72,10 +72,6 @@ fn integers(numbers: &[i64]) -> Arguments {
 }
 
 fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Result<Value> {
-    if !ruleset.free().is_empty() {
-        let (cell, parameters) = cell.split_at(ruleset.arity());
-        return ask_at(solver, question, &ruleset.member(parameters), cell);
-    }
     if let Some(known) = solver.look_up(question, ruleset, cell) {
         return Ok(known);
     }

@@ -1,6 +1,7 @@
 //! The integration tests. They run the `sprague` binary, and form one crate so that they link once.
 
 mod brute_force;
+mod certificates;
 mod command;
 mod docs;
 mod endings;
@@ -14,6 +15,7 @@ mod language;
 mod layering;
 mod limits;
 mod native;
+mod numerations;
 mod packed;
 mod partizan;
 mod play;
@@ -25,3 +27,4 @@ mod spellings;
 mod stats;
 mod strangers;
 mod tables;
+mod theorems;

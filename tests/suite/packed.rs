@@ -168,3 +168,10 @@ fn a_long_interpreted_run_says_so_once() {
     let errors = run(&["-e", code]).fails(0, "`str([t] * 50)`").stderr;
     assert_eq!(errors.matches("are interpreted, which is slow").count(), 1);
 }
+
+#[test]
+fn coordinates_at_the_end_of_the_machine_word() {
+    let code = "game G(x, y: int) { move (x - t, y % 1000) for t in 1..3; move (x - 1, y + 3); move (x - 1, -y - 1) }
+        assert outcome(G(x, y)) == (if x % 4 == 0 then P else N) for x <= 9 for y in [2^63 - 1, 2^63 - 2, -2^63]";
+    run(&["--engine", "eager", "--stats", "-e", code]).fails(0, "packed keys");
+}

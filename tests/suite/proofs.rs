@@ -10,14 +10,14 @@ const HEAPS: &str = "game G(x, y, z) { reduce x, y, z }";
 const ALL_TRIPLES: &str = "for (x, y, z) in positions(G)";
 
 #[track_caller]
-fn proved(program: &str) {
+pub fn proved(program: &str) {
     let run = script(program);
     assert_eq!(run.status, Some(0), "{program}\n{}", run.stderr);
     assert!(run.stdout.starts_with("proved:") && run.stdout.lines().count() == 1, "{program}\n{}", run.stdout);
 }
 
 #[track_caller]
-fn refuted(program: &str, case: &str) {
+pub fn refuted(program: &str, case: &str) {
     let run = script(program);
     assert_eq!((run.status, run.stdout.as_str()), (Some(1), ""), "{program}\n{}", run.stderr);
     let message = format!("the claim is refuted for {case}\n");
@@ -25,7 +25,7 @@ fn refuted(program: &str, case: &str) {
 }
 
 #[track_caller]
-fn undecided(program: &str) -> Run {
+pub fn undecided(program: &str) -> Run {
     let run = script(program).fails(3, "undecided:").fails(3, "checked");
     assert_eq!(run.stdout, "", "{program}");
     run
@@ -192,11 +192,6 @@ fn counterexamples_beyond_any_table() {
 }
 
 #[test]
-fn wythoffs_game_is_undecided() {
-    undecided("prove outcome(Wythoff(x, y)) == P implies y <= 2 * x for (x, y) in positions(Wythoff)");
-}
-
-#[test]
 fn splitting_without_a_period_is_undecided() {
     undecided("prove grundy(GrundysGame(n)) < 1000 for n in naturals");
 }
@@ -360,20 +355,8 @@ fn an_automaton_accepts_only_positions() {
 }
 
 #[test]
-fn the_rules_settle_what_a_table_leaves_open() {
-    // A table of this side is too small to determine every transition.
-    script("assert automaton(StepChocolate[8], limit: 256).proved").output();
-}
-
-#[test]
 fn a_misere_sum_is_undecided() {
     undecided("prove outcome(misere(Kayles(n, n))) != D for n in naturals").fails(3, "cannot reach");
-}
-
-#[test]
-fn nothing_is_proved_of_wythoffs_game() {
-    script("assert found == none or not found.proved for found in [guess(Wythoff), automaton(Wythoff, limit: 128)]")
-        .output();
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::formulas::{Writer, all, any, identifier, quoted};
+use super::text::{all, any, identifier, quoted};
 use super::witness::predicate;
+use super::writer::Writer;
 use crate::base::{Budget, Sources, words};
 use crate::ir::Ending;
 use crate::prove::game::Rank;

@@ -4,13 +4,18 @@
 //! witnesses. The terms are written out afresh, so nothing that the prover built from them is trusted.
 
 mod arithmetic;
-mod formulas;
 mod games;
+mod operations;
+mod terms;
+mod text;
+mod value;
 mod witness;
+mod writer;
 
 use arithmetic::Arithmetic;
-use formulas::{Writer, all, identifier, quoted};
 pub use games::Section;
+use text::{all, identifier, quoted};
+use writer::Writer;
 
 use super::{Digits, Logic, Proof};
 use crate::base::{Budget, Sources, Span, words};

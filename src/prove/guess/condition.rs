@@ -178,7 +178,7 @@ impl Number {
     }
 
     /// Bracketed even where precedence would do, since few readers know that of `xor`.
-    fn operand(&self, names: &[&str]) -> String {
+    pub fn operand(&self, names: &[&str]) -> String {
         let is_closed = matches!(
             self,
             Number::Coordinate(_) | Number::Extreme(..) | Number::Item(..) | Number::If(_) | Number::Distance(..)

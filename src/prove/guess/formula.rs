@@ -1,20 +1,27 @@
 //! What a guess gives, and the sampling that all guessing shares.
 
 use crate::base::hash_of;
+use crate::prove::Measure;
 use crate::shape::{Op, Term, Var};
 
 #[derive(Clone)]
 pub struct Formula {
     /// In the language: a condition that may follow `iff`, or a number that may follow `==`.
     pub text: String,
+    /// The same, in brackets if it needs them.
+    pub(super) operand: String,
     /// The same, with the coordinates as the first variables.
     pub term: Term,
 }
 
 impl Formula {
-    /// The condition that a coordinate is this number.
-    pub fn equated(&self, axis: Var, name: &str) -> Formula {
-        Formula { text: format!("{name} == {}", self.text), term: Term::Var(axis).apply(Op::Equal, self.term.clone()) }
+    /// From the Grundy value of the other coordinates, the measure of the whole with this one as a Nim heap.
+    pub fn beside(self, heap: Var, name: &str, measure: Measure) -> Formula {
+        let (op, text) = match measure {
+            Measure::Outcome => (Op::Equal, format!("{name} == {}", self.text)),
+            Measure::Grundy(_) => (Op::XOR, format!("{name} xor {}", self.operand)),
+        };
+        Formula { operand: format!("({text})"), text, term: Term::Var(heap).apply(op, self.term) }
     }
 }
 

@@ -45,7 +45,13 @@ pub fn guess(
         found.extend(table.splits()?);
     }
     let formulas = table.shortest(found, MOST_FORMULAS).into_iter();
-    Ok(formulas.map(|found| Formula { text: found.text(names), term: found.term(names.len()) }).collect())
+    Ok(formulas
+        .map(|found| Formula {
+            text: found.text(names),
+            operand: format!("({})", found.text(names)),
+            term: found.term(names.len()),
+        })
+        .collect())
 }
 
 struct Table<'a> {

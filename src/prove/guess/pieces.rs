@@ -107,9 +107,18 @@ pub fn piecewise(rows: &[Row], budget: &Budget) -> Result<Option<Number>> {
         while !left.is_empty() && pieces.len() < MOST_PIECES {
             let Some(piece) = best_piece(op, rows, &left, budget)? else { break };
             left.retain(|row| !piece.gives(row));
-            pieces.push(Number::affine(piece.factors, piece.constant).quotient(piece.divisor));
+            pieces.push(piece);
         }
         if left.is_empty() {
+            // A rough piece may have been made needless by a later one.
+            let is_needless = |place: usize| {
+                rows.iter().all(|row| (0..pieces.len()).any(|other| other != place && pieces[other].gives(row)))
+            };
+            if let Some(place) = (0..pieces.len()).find(|&place| is_needless(place)) {
+                pieces.remove(place);
+            }
+            let number = |piece: Piece| Number::affine(piece.factors, piece.constant).quotient(piece.divisor);
+            let mut pieces = Vec::from_iter(pieces.into_iter().map(number));
             return Ok(Some(if pieces.len() == 1 { pieces.remove(0) } else { Number::Extreme(op, pieces) }));
         }
     }

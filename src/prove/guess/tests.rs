@@ -1,5 +1,6 @@
 use super::*;
 use crate::base::Limits;
+use crate::shape::Term;
 
 fn value(term: &Term, position: &[i64]) -> i64 {
     let at = |term: &Term| value(term, position);
@@ -22,7 +23,7 @@ fn best(arity: u32, bound: i64, mut is_lost: impl FnMut(&[i64]) -> bool) -> Opti
     let lost: Vec<_> = positions.iter().zip(&truths).filter(|(_, lost)| **lost).map(|(at, _)| at.clone()).collect();
     let names = &["x", "y", "z", "u", "v"][..arity as usize];
     let formulas = guess(names, bound, &positions, &lost, &Budget::new(Limits::default())).unwrap();
-    for Formula { text, term } in &formulas {
+    for Formula { text, term, .. } in &formulas {
         assert!(positions.iter().zip(&truths).all(|(at, &lost)| value(term, at) == i64::from(lost)), "{text}");
     }
     formulas.into_iter().next().map(|formula| formula.text)

@@ -22,7 +22,11 @@ pub fn guess_values(names: &[&str], rows: &[(Vec<i64>, i64)], budget: &Budget) -
     let table = Table { bounds: &bounds, budget };
     for splits in 0..=MOST_SPLITS {
         if let Some(number) = table.by_cases(&rows, splits)? {
-            return Ok(Some(Formula { text: number.text(names), term: number.term(names.len()) }));
+            return Ok(Some(Formula {
+                text: number.text(names),
+                operand: number.operand(names),
+                term: number.term(names.len()),
+            }));
         }
     }
     Ok(None)
@@ -168,12 +172,14 @@ impl Table<'_> {
             if saltus != 0 {
                 late = Number::Added([late, n().quotient(period as i64)].into(), saltus);
             }
-            let is_early = Condition::AtMost(n(), Number::Const(start as i64 - 1));
-            Some(if start == 0 {
-                late
-            } else {
-                Number::If((is_early, Number::Item(n().into(), values[..start].to_vec()), late).into())
-            })
+            let (is_early, early) = match start {
+                1 => (Condition::Equal(n(), Number::Const(0)), Number::Const(values[0])),
+                _ => (
+                    Condition::AtMost(n(), Number::Const(start as i64 - 1)),
+                    Number::Item(n().into(), values[..start].to_vec()),
+                ),
+            };
+            Some(if start == 0 { late } else { Number::If((is_early, early, late).into()) })
         })
     }
 }

@@ -6,10 +6,17 @@ fn cube(tracks: usize, bits: u32) -> impl Iterator<Item = Vec<u64>> {
         .map(move |code| (0..tracks as u32).map(|track| code >> (track * bits) & ((1 << bits) - 1)).collect())
 }
 
-fn learned(tracks: usize, bits: u32, mut has: impl FnMut(&[u64]) -> bool) -> Option<Automaton> {
-    let points: Vec<_> = cube(tracks, bits).filter(|point| has(point)).collect();
-    let budget = Budget::new(Limits::default());
-    learn(tracks, bits, &points, &budget).unwrap().map(|learned| learned.minimal(&budget).unwrap())
+fn learned_in(digits: Digits, tracks: usize, bits: u32, mut has: impl FnMut(&[u64]) -> bool) -> Option<Automaton> {
+    let (mut points, budget) = (Points::new(tracks), Budget::new(Limits::default()));
+    cube(tracks, bits)
+        .filter(|point| has(point))
+        .for_each(|point| points.push(point.into_iter().map(|entry| entry as i64)));
+    let places = digits.system.weights_to(1 << bits).len() - 1;
+    learn(digits, places, &points, &budget).unwrap().learned.map(|learned| learned.minimal(&budget).unwrap())
+}
+
+fn learned(tracks: usize, bits: u32, has: impl FnMut(&[u64]) -> bool) -> Option<Automaton> {
+    learned_in(Digits::BINARY, tracks, bits, has)
 }
 
 fn accepts(automaton: &Automaton, point: &[u64]) -> bool {
@@ -62,4 +69,14 @@ fn every_answer_fits_the_table_and_ignores_padding() {
         }
     }
     assert!(answers > 50);
+}
+
+#[test]
+fn an_order_is_learned_in_any_digits() {
+    for digits in crate::prove::digits::samples() {
+        let automaton = learned_in(digits, 2, 8, |point| point[0] < point[1]).unwrap();
+        for [x, y] in (0..2000).map(|n| [n * n % 9973, n * 7919 % 9973]) {
+            assert_eq!(accepts(&automaton, &[x, y]), x < y, "{digits:?}");
+        }
+    }
 }

@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::*;
-use crate::base::{Fault, Limits};
+use crate::base::{Budget, Fault, Limits};
 use crate::prove::Obstacle;
+use crate::prove::digits::{Digits, End, samples};
 use crate::value::Value;
 
 const X: Term = Term::Var(0);
@@ -123,20 +124,28 @@ fn small(rng: &mut Rng, range: std::ops::Range<i64>) -> Term {
     Term::Const(rng.i64(range))
 }
 
-fn holds(term: &Term, budget: &Budget) -> Result<Relation> {
-    Ok(meaning(term, &[], budget).expect("the term is in reach").holds)
+fn holds(term: &Term, logic: &Logic) -> Result<Relation> {
+    Ok(meaning(term, &[], logic).expect("the term is in reach").holds)
 }
 
 #[test]
 fn random_terms_mean_what_they_evaluate_to() -> Result<()> {
-    const TERMS: u64 = 2000;
-    let budget = &Budget::new(Limits::default());
+    for digits in samples() {
+        // Outside binary, terms with `xor` or `&` are out of reach, and large constants are dear.
+        let (terms, least) = if digits.system == System::BINARY { (1000, 850) } else { (150, 40) };
+        let checked = check_random_terms(terms, &Logic::new(digits, &Budget::new(Limits::default())))?;
+        assert!(checked > least, "only {checked} terms were small enough in {digits:?}");
+    }
+    Ok(())
+}
+
+fn check_random_terms(terms: u64, logic: &Logic) -> Result<usize> {
     let known = [
-        (callee(true), holds(&X.at_most(Y), budget)?.over(&[0, 1], budget)?),
-        (callee(false), holds(&apply(X, Op::Equal, apply(Y, Op::ADD, Y)), budget)?.over(&[0, 1], budget)?),
+        (callee(true), holds(&X.at_most(Y), logic)?.over(&[0, 1], logic)?),
+        (callee(false), holds(&apply(X, Op::Equal, apply(Y, Op::ADD, Y)), logic)?.over(&[0, 1], logic)?),
     ];
     let mut checked = 0;
-    for seed in 0..TERMS {
+    for seed in 0..terms {
         let rng = &mut Rng::with_seed(seed);
         let [a, b] = [rng.u32(1..4), rng.u32(..2)].map(|depth| random(rng, depth));
         let term = match rng.u8(..4) {
@@ -145,11 +154,11 @@ fn random_terms_mean_what_they_evaluate_to() -> Result<()> {
             2 => apply(a, Op::AtMost, b),
             _ => apply(b, Op::AtMost, a),
         };
-        let trial = budget.begin_trial(3_000_000);
-        let result = meaning(&term, &known, budget);
-        budget.end_trial(trial)?;
+        let trial = logic.begin_trial(3_000_000);
+        let result = meaning(&term, &known, logic);
+        logic.end_trial(trial)?;
         let Ok(Meaning { holds, fails }) = result else { continue };
-        let (holds, fails) = (holds.over(&[0, 1, 2], budget)?, fails.over(&[0, 1, 2], budget)?);
+        let (holds, fails) = (holds.over(&[0, 1, 2], logic)?, fails.over(&[0, 1, 2], logic)?);
         for _ in 0..150 {
             let vars = [(); 3].map(|()| if rng.u8(..8) == 0 { rng.u64(..) >> rng.u32(..64) } else { rng.u64(..10) });
             let (value, tuple) = (evaluate(&term, vars.map(i128::from)), vars.map(BigUint::from));
@@ -158,30 +167,57 @@ fn random_terms_mean_what_they_evaluate_to() -> Result<()> {
         }
         checked += 1;
     }
-    assert!(checked > TERMS * 9 / 10, "only {checked} terms were small enough");
+    Ok(checked)
+}
+
+#[test]
+fn multiples_of_roots_are_rounded_exactly() -> Result<()> {
+    let budget = Budget::new(Limits::default());
+    for (d, first) in [
+        (2, End::Lowest),
+        (2, End::Highest),
+        (3, End::Highest),
+        (5, End::Lowest),
+        (8, End::Highest),
+        (13, End::Highest),
+        (20, End::Highest),
+    ] {
+        let logic = Logic::new(System::for_root_of(d).unwrap().from(first), &budget);
+        let root = Term::Isqrt(Term::Const(d).apply(Op::MULTIPLY, X.apply(Op::MULTIPLY, X)).into());
+        let graph = holds(&root.apply(Op::Equal, Y), &logic)?.over(&[0, 1], &logic)?;
+        for n in (0..300u32).map(BigUint::from).chain((1..40).map(|power| BigUint::from(7u8).pow(power))) {
+            let root = (&n * &n * d as u32).sqrt();
+            assert!(
+                graph.has(&[n.clone(), root.clone()]) && !graph.has(&[n.clone(), root + 1u8]),
+                "{n} times the root of {d}"
+            );
+        }
+    }
     Ok(())
 }
 
 #[test]
 fn a_witness_may_be_far_away() -> Result<()> {
-    let budget = &Budget::new(Limits::default());
+    let limits = Budget::new(Limits::default());
+    let logic = &Logic::new(Digits::BINARY, &limits);
     let far = apply(apply(X, Op::DIVIDE, Term::Const(1_000_000_000_000)), Op::Equal, Term::Const(3));
-    assert_eq!(holds(&far, budget)?.least(&[0], budget)?, Some(vec![3_000_000_000_000u64.into()]));
+    assert_eq!(holds(&far, logic)?.least(&[0], logic)?, Some(vec![3_000_000_000_000u64.into()]));
     let endless = vec![Step::Range { var: 1, first: X, last: ENDLESS }];
     let exceeded = Term::Fold(FoldKind::Any, Arc::new((endless, X.plus(i64::MAX).at_most(Y))));
-    assert!(holds(&exceeded, budget)?.not().is_empty());
+    assert!(holds(&exceeded, logic)?.not().is_empty());
     Ok(())
 }
 
 #[test]
 fn long_lists_and_sums_of_many_cases_are_in_reach() -> Result<()> {
-    let (budget, mut rng) = (&Budget::new(Limits::default()), Rng::with_seed(3));
+    let limits = Budget::new(Limits::default());
+    let (logic, mut rng) = (&Logic::new(Digits::BINARY, &limits), Rng::with_seed(3));
     let mut item = |index: Term, length| Term::Item(index.into(), (0..length).map(|_| rng.i64(-1..4)).collect());
     let bits = (0..12).map(|n| apply(X, Op::AND, Term::Const(n)).at_most(Y).choose(Term::Const(n), Y.negated()));
     let sum = bits.fold(Term::Const(0), |sum, term| apply(sum, Op::ADD, term));
     for term in [item(X, 3000), item(apply(X, Op::REMAINDER, Term::Const(34)), 34), sum] {
         let term = term.at_most(Y);
-        let automaton = holds(&term, budget)?.over(&[0, 1], budget)?;
+        let automaton = holds(&term, logic)?.over(&[0, 1], logic)?;
         for [x, y] in (0..3100u32).map(|x| [x, x % 5]) {
             assert_eq!(automaton.has(&[x.into(), y.into()]), evaluate(&term, [x.into(), y.into(), 0]) == Some(1));
         }
@@ -191,12 +227,13 @@ fn long_lists_and_sums_of_many_cases_are_in_reach() -> Result<()> {
 
 #[test]
 fn what_cannot_be_decided_is_named() -> Result<()> {
-    let budget = &Budget::new(Limits::default());
+    let limits = Budget::new(Limits::default());
+    let logic = &Logic::new(Digits::BINARY, &limits);
     for (term, what) in [(apply(X, Op::MULTIPLY, Y), "a product of two variables"), (Term::Isqrt(X.into()), "`isqrt`")]
     {
-        assert!(matches!(meaning(&term, &[], budget), Err(Obstacle::OutOfReach(found, _)) if found == what));
+        assert!(matches!(meaning(&term, &[], logic), Err(Obstacle::OutOfReach(found, _)) if found == what));
     }
     let wide = apply(X, Op::SHIFT_LEFT, Term::Const(40)).at_most(Y);
-    assert!(matches!(meaning(&wide, &[], budget), Err(Obstacle::Error(error)) if error.fault == Fault::Size));
+    assert!(matches!(meaning(&wide, &[], logic), Err(Obstacle::Error(error)) if error.fault == Fault::Size));
     Ok(())
 }

@@ -108,7 +108,9 @@ pub fn floor_of_root(system: System, d: i64, n: &Term) -> Option<Term> {
     let m = u.apply(Op::MULTIPLY, n.clone()).plus(-1);
     let shifted = Term::call(Callee::Digital(Digital::Shift), vec![m.clone()]);
     let floor = shifted.apply(Op::SUBTRACT, Term::Const(below).apply(Op::MULTIPLY, m));
-    let floor = floor.apply(Op::DIVIDE, Term::Const(once - below));
-    let root = floor.apply(Op::ADD, v.apply(Op::MULTIPLY, n.clone())).apply(Op::DIVIDE, w);
+    // Neither dividend is negative, and to say so spares the automata that case.
+    let floor = floor.apply(Op::Max, Term::Const(0)).apply(Op::DIVIDE, Term::Const(once - below));
+    let root =
+        floor.apply(Op::ADD, v.apply(Op::MULTIPLY, n.clone())).apply(Op::Max, Term::Const(0)).apply(Op::DIVIDE, w);
     Some(n.clone().at_most(Term::Const(0)).choose(Term::Const(0), root))
 }

@@ -3,13 +3,13 @@
 use super::claims::Case;
 use crate::base::{Fault, Flow, Result};
 use crate::jit::Scalar;
-use crate::shape::{Claim, FoldKind, Interval, Op, Step, Term, Var};
+use crate::shape::{Callee, Claim, FoldKind, Interval, Op, Step, Term, Var};
 use crate::solver::native::Server;
 use crate::solver::state::Solver;
 
 /// The search ends with the first box past either of these.
 const MOST_CASES: usize = 1 << 26;
-const STEPS: u64 = 400_000_000;
+const STEPS: u64 = 200_000_000;
 /// What a false case adds to the count of the cases.
 const FALSE: i64 = 1 << 32;
 
@@ -33,6 +33,11 @@ struct Counter {
 
 impl Counter {
     fn of(claim: &Claim) -> Option<Counter> {
+        // Each member of a family would get a table of its own.
+        let is_family = |callee: &Callee| matches!(callee, Callee::Grundy(its) | Callee::Outcome(its) | Callee::Remoteness(its) if !its.free().is_empty());
+        if claim.calls().iter().any(|(callee, _)| is_family(callee)) {
+            return None;
+        }
         let (variables, inputs) = (claim.variables(), 2 * claim.variables().len());
         let mut ends = (0..inputs).step_by(2).map(|input| [Term::Var(input), Term::Var(input + 1)]);
         let mut steps = vec![];

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::claims::Grounds;
-use crate::base::{Fault, Result, Span};
+use crate::base::{Budget, Fault, Result, Span};
 use crate::prove::certificate::{self, Section};
-use crate::prove::{End, Obstacle, Proof, Subject, Theorem};
+use crate::prove::{End, Obstacle, Proof, STEPS_TO_JUDGE, Subject, Theorem, attempted, within};
 use crate::shape::{Callee, Claim};
 use crate::solver::state::Solver;
 
@@ -13,9 +13,21 @@ fn section(solver: &mut Solver, callee: &Callee, theorem: &Arc<Theorem>) -> Proo
     Section::new(callee.clone(), Subject::of(solver, &theorem.topic)?, theorem, &solver.budget)
 }
 
+/// MONA too is far quicker from the highest digit, unless that takes many more states.
+fn best_end(theorem: &Theorem, budget: &Budget) -> Result<End> {
+    let turned =
+        attempted(within(STEPS_TO_JUDGE, budget, || Ok(theorem.values.clone().reading(End::Highest, budget)?)))?;
+    Ok(if turned.is_some_and(|turned| turned.states() <= 4 * theorem.values.states()) {
+        End::Highest
+    } else {
+        End::Lowest
+    })
+}
+
 pub fn for_automaton(solver: &mut Solver, theorem: &Arc<Theorem>) -> Proof<String> {
     let game = section(solver, &Callee::Outcome(theorem.topic.ruleset.clone()), theorem)?;
-    certificate::write(theorem.values.digits, &[game], None, &solver.sources, &solver.budget)
+    let digits = theorem.values.digits.system.from(best_end(theorem, &solver.budget)?);
+    certificate::write(digits, &[game], None, &solver.sources, &solver.budget)
 }
 
 /// The text for a proved statement, or why there is none.
@@ -32,7 +44,10 @@ pub fn certificate(
             game => games.push(game),
         }
     }
-    let is_lowest = grounds.theorems.iter().any(|(_, theorem)| theorem.values.digits.first == End::Lowest);
+    let mut is_lowest = false;
+    for (_, theorem) in &grounds.theorems {
+        is_lowest |= best_end(theorem, &solver.budget)? == End::Lowest;
+    }
     let digits = grounds.system.from(if is_lowest || claims.iter().any(Claim::has_endless_fold) {
         End::Lowest
     } else {

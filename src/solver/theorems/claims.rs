@@ -187,7 +187,7 @@ fn establish(
     either_way(system, &budget, |logic| {
         Game::new(&subject, logic)?.judge(&Automaton::constant(logic.digits, arity + 1, false)?)
     })?;
-    let trial = Trial { subject: &subject, system, steps: STEPS_IF_LIKELY, budget: &budget };
+    let trial = Trial { subject: &subject, digits: system.from(End::Highest), steps: STEPS_IF_LIKELY, budget: &budget };
     for (claim, call) in question.calls.iter().take(MOST_DESCRIPTIONS) {
         for part in claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == call)) {
             // The values that this part of the claim allows the call to have.

@@ -6,8 +6,8 @@ use super::trials::{Finding, STEPS_IF_LIKELY, Trial};
 use crate::base::Result;
 use crate::ir::Ending;
 use crate::prove::{
-    self, Digits, Formula, Game, Logic, Measure, Proof, STEPS_TO_JUDGE, Subject, System, Theorem, Topic, attempted,
-    system_for, within,
+    self, Digits, End, Formula, Game, Logic, Measure, Proof, STEPS_TO_JUDGE, Subject, System, Theorem, Topic,
+    attempted, system_for, within,
 };
 use crate::shape::{Callee, Op, Term};
 use crate::solver::state::Solver;
@@ -70,8 +70,7 @@ impl Search<'_> {
         if self.any_is_proved(solver, conditions, STEPS_TO_JUDGE, &mut best)? {
             return Ok(best);
         }
-        let heap =
-            self.subject.and_then(|its| its.rules.nim_heap()).filter(|_| is_outcome && !self.topic.ruleset.is_misere());
+        let heap = self.subject.and_then(|its| its.rules.nim_heap()).filter(|_| !self.topic.ruleset.is_misere());
         let mut tables = Vec::from_iter(CELLS_FOR_VALUES.map(|cells| self.bounds_for_values(heap, cells)));
         tables.dedup();
         for bounds in tables.iter().filter(|_| !is_outcome || heap.is_some()) {
@@ -93,9 +92,6 @@ impl Search<'_> {
         best: &mut Option<Guess>,
     ) -> Proof<bool> {
         for formula in formulas {
-            if std::env::var("TRACE").is_ok() {
-                eprintln!("formula {}", formula.text);
-            }
             match self.judge(solver, &formula, steps)? {
                 Finding::Right(values) => {
                     let source = format!("the formula {} for {}", formula.text, self.topic.ruleset.brief());
@@ -145,14 +141,17 @@ impl Search<'_> {
         bounds(side)
     }
 
-    /// A formula that fits a table of Grundy values, or that equates a Nim heap with those of the rest.
+    /// A formula that fits a table of Grundy values, or that joins a Nim heap to those of the rest.
     fn expression(&self, solver: &mut Solver, heap: Option<usize>, bounds: &[i64]) -> Result<Option<Formula>> {
         let (topic, mut rows) = (Topic { measure: Measure::Grundy(None), ..self.topic.clone() }, vec![]);
         each_value(solver, &topic, bounds, &mut |cell, value| rows.push((cell.to_vec(), value)))?;
         let (names, budget) = (topic.names(), &solver.budget);
         let found =
             attempted(within(STEPS_TO_GUESS, budget, || Ok(prove::guess_values(&names, &rows, budget)?)))?.flatten();
-        Ok(found.map(|formula| heap.map_or_else(|| formula.clone(), |axis| formula.equated(axis, names[axis]))))
+        Ok(found.map(|formula| match heap {
+            Some(axis) => formula.beside(axis, names[axis], self.topic.measure),
+            None => formula,
+        }))
     }
 
     fn judge(&self, solver: &mut Solver, formula: &Formula, steps: u64) -> Proof<Finding> {
@@ -182,7 +181,7 @@ impl Search<'_> {
                 logic,
             )?),
         };
-        Trial { subject, system, steps, budget: &budget }.of(candidate, None)
+        Trial { subject, digits: system.from(End::Highest), steps, budget: &budget }.of(candidate, None)
     }
 }
 

@@ -8,15 +8,16 @@ use crate::base::Budget;
 use crate::ir::Ending;
 use crate::prove::{
     Automaton, Digits, End, Game, Learned, Logic, Measure, Points, Proof, Quotients, STEPS_TO_JUDGE, Subject, System,
-    Theorem, attempted, either_way, learn,
+    Theorem, attempted, either_way, learn, within,
 };
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
 
 /// Binary digits have the tables up to this many cells to themselves, as most sets that suit others suit them too.
 const CELLS_FOR_BINARY: u32 = 18;
-/// From so many points on, only the digits that suit the table best go on.
-const POINTS_TO_CHOOSE_BY: usize = 1 << 15;
+/// From so many points on, only the digits go on in which the residuals grow more slowly than this.
+const POINTS_TO_CHOOSE_BY: usize = 1 << 17;
+const HOPELESS_GROWTH: f64 = 0.7;
 /// How many of the points past those that an automaton was learned from it must accept.
 const PREDICTIONS: usize = 256;
 
@@ -33,9 +34,9 @@ struct Learner {
     digits: Digits,
     /// No table up to this side would teach anything new.
     known_side: u64,
-    /// The residuals for each point in its last table, and by what factor they grew from the one before.
-    density: f64,
-    residuals: usize,
+    /// The points and the residuals of its last table.
+    counts: [f64; 2],
+    /// As what power of the points the residuals last grew. It falls towards 0 where there is an automaton.
     growth: f64,
 }
 
@@ -48,16 +49,16 @@ pub fn by_learning(
     limit: Option<usize>,
     on_partial: OnPartial,
 ) -> Proof<Option<Theorem>> {
-    let ends = |system| if let System::Base(_) = system { &[End::Lowest, End::Highest][..] } else { &[End::Highest] };
+    let ends = |system| if let System::Base(_) = system { &[End::Highest, End::Lowest][..] } else { &[End::Highest] };
     let systems = wanted.map_or_else(systems, |system| vec![system]);
     let all = systems.iter().flat_map(|&system| ends(system).iter().map(move |&end| system.from(end)));
     let mut learners =
-        Vec::from_iter(all.map(|digits| Learner { digits, known_side: 0, density: 0.0, residuals: 0, growth: 0.0 }));
+        Vec::from_iter(all.map(|digits| Learner { digits, known_side: 0, counts: [1.0; 2], growth: 0.0 }));
     let (sides, budget, topic) = (sampler.sides(limit), solver.budget.clone(), &subject.topic);
     let side_for_all = sides[sides.len() - 1].min(1 << (CELLS_FOR_BINARY / topic.arity().max(2) as u32));
     let has_draws =
         topic.measure == Measure::Outcome && topic.ruleset.rules().endings.iter().any(|its| its.0 == Ending::Draw);
-    for side in sides {
+    for &side in &sides {
         let is_due = |learner: &Learner| {
             let may_start = learner.digits.system == systems[0] || side >= side_for_all;
             may_start && learner.digits.system.weights_to(side as u64).last() > Some(&learner.known_side)
@@ -65,19 +66,27 @@ pub fn by_learning(
         if !learners.iter().any(is_due) {
             continue;
         }
-        let t = std::time::Instant::now();
+        let before = solver.budget.steps();
         let points = sampler.points(solver, side)?;
-        if std::env::var("TRACE").is_ok() {
-            eprintln!("side {side}: {} points {:?}", points.len(), t.elapsed());
-        }
         let draws = has_draws.then(|| having(solver, topic, Outcome::D, &sampler.bounds(side))).transpose()?;
+        let is_last =
+            sides.last() == Some(&side) || (limit.is_none() && sampler.is_too_slow(solver.budget.steps() - before));
+        // The digits and the residuals of the last candidate that failed.
+        let mut rival = None;
         for learner in learners.iter_mut().filter(|learner| is_due(learner)) {
             let Some((learned, drawn)) = learner.study(side, &points, draws.as_ref(), &budget)? else { continue };
+            // What is far harder to read from this end is unlikely to be right from it sooner.
+            let is_outdone = |(digits, residuals): (Digits, f64)| {
+                digits == learner.digits.reversed() && 1.2 * residuals < learner.counts[1]
+            };
+            if rival.replace((learner.digits, learner.counts[1])).is_some_and(is_outdone) && !is_last {
+                continue;
+            }
             let candidate =
                 |game: &Game, _: &Logic| candidate(game, topic.measure, learned.clone(), drawn.as_ref(), &budget);
             // The larger the table was, the more a candidate from it deserves.
             let steps = STEPS_TO_JUDGE.max((side as u64).saturating_pow(topic.arity() as u32).min(1 << 36));
-            let trial = Trial { subject, system: learner.digits.system, steps, budget: &budget };
+            let trial = Trial { subject, digits: learner.digits, steps, budget: &budget };
             let is_first = learner.digits.system == systems[0];
             match trial.of(candidate, is_first.then_some(&mut |so_far| on_partial(so_far)))? {
                 Finding::Right(values) => return theorem(subject, values, &budget).map(Some),
@@ -88,9 +97,14 @@ pub fn by_learning(
                 Finding::Wrong(None) | Finding::Unknown => {}
             }
         }
-        if points.len() >= POINTS_TO_CHOOSE_BY && side >= side_for_all {
-            let best = learners.iter().map(|learner| learner.density).fold(f64::INFINITY, f64::min);
-            learners.retain(|learner| learner.density <= 2.0 * best || learner.digits == Digits::BINARY);
+        if is_last {
+            break;
+        }
+        if side >= side_for_all && (points.len() >= POINTS_TO_CHOOSE_BY || sampler.is_large(side)) {
+            // With a limit, the most promising goes on in any case.
+            let best = learners.iter().map(|learner| learner.growth).fold(f64::INFINITY, f64::min);
+            let is_asked_for = |learner: &Learner| limit.is_some() && learner.growth == best;
+            learners.retain(|learner| learner.growth < HOPELESS_GROWTH || is_asked_for(learner));
         }
     }
     Ok(None)
@@ -107,25 +121,13 @@ impl Learner {
     ) -> Proof<Option<(Learned, Option<Automaton>)>> {
         let weights = self.digits.system.weights_to(side as u64);
         let (places, own_side) = (weights.len() - 1, weights[weights.len() - 1]);
-        let t = std::time::Instant::now();
         let lesson = learn(self.digits, places, points, budget)?;
         let beyond = || points.iter().filter(|point| point.iter().any(|&entry| u64::from(entry) >= own_side));
         let unused = beyond().count();
-        self.growth = lesson.residuals as f64 / self.residuals.max(1) as f64;
-        (self.known_side, self.residuals) = (own_side, lesson.residuals);
-        self.density = lesson.residuals as f64 / (points.len() - unused + 1) as f64;
-        if std::env::var("TRACE").is_ok() {
-            eprintln!(
-                " {} {:?}: res {} dens {:.4} growth {:.2} {} {:?}",
-                self.digits.system,
-                self.digits.first,
-                self.residuals,
-                self.density,
-                self.growth,
-                lesson.learned.is_some(),
-                t.elapsed()
-            );
-        }
+        let counts = [(points.len() - unused) as f64 + 1.0, lesson.residuals as f64];
+        // A sparse set's residuals still grow with the digits, so the points count as at least doubling.
+        self.growth = (counts[1] / self.counts[1]).ln() / (counts[0] / self.counts[0]).max(2.0).ln();
+        (self.known_side, self.counts) = (own_side, counts);
         let Some(learned) = lesson.learned else { return Ok(None) };
         let minimal = learned.minimal(budget)?;
         let is_foreseen = |point: &[u32]| minimal.has(&Vec::from_iter(point.iter().map(|&entry| BigUint::from(entry))));
@@ -170,11 +172,8 @@ pub fn shown(subject: &Subject, values: &Automaton, budget: &Budget) -> Proof<Au
     let system = values.digits.system;
     let lost = either_way(system, budget, |logic| Game::new(subject, logic)?.positions_with(Outcome::P, values))?;
     let System::Base(_) = system else { return Ok(lost) };
-    let lowest = attempted(crate::prove::within(STEPS_TO_JUDGE, budget, || {
+    let lowest = attempted(within(STEPS_TO_JUDGE, budget, || {
         Ok(lost.clone().reading(End::Lowest, budget)?.minimised(budget)?)
     }))?;
-    if std::env::var("TRACE").is_ok() {
-        eprintln!("shown {} / {:?}", lost.states(), lowest.as_ref().map(|l| l.states()));
-    }
     Ok(lowest.filter(|lowest| lowest.states() <= FEW_STATES.max(lost.states())).unwrap_or(lost))
 }

@@ -7,7 +7,7 @@ use crate::base::{Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Host};
 use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
-use crate::shape::{Shape, Step};
+use crate::shape::{Move, Shape, Step};
 use crate::solver::answers::{grundy, listed_p_positions, outcome};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
@@ -18,9 +18,9 @@ const BITS_BY_RAYS: u32 = 33;
 const BITS_BY_TABLE: u32 = 24;
 const BITS_BY_ROWS: u32 = 18;
 pub const BITS_BY_POSITIONS: u32 = 18;
-/// The longest side where a cell's moves may be as many, and elsewhere.
-const SIDE_WITH_LOOPS: i64 = 1 << 12;
-const LONGEST_SIDE: i64 = 1 << 18;
+const STEPS_FOR_A_TABLE: u64 = 1 << 29;
+/// By how deeply the loops of the moves are nested.
+const LONGEST_SIDES: [i64; 3] = [1 << 18, 1 << 12, 1 << 10];
 /// The most cells whose values are taken one by one, whatever `limit:` allows.
 const MOST_CELLS: f64 = (1 << 26) as f64;
 
@@ -37,10 +37,16 @@ pub fn each_value(
             cell[axis] = least;
         }
     }
-    let (least, own) = (cell.clone(), Vec::from_iter(bounds[..arity].iter().copied().map(Some)));
+    let least = cell.clone();
     let question = if topic.measure == Measure::Outcome { Builtin::Outcome } else { Builtin::Grundy };
     while cell[arity..].iter().zip(&bounds[arity..]).all(|(parameter, bound)| parameter <= bound) {
         let ruleset = topic.ruleset.member(&cell[arity..]);
+        let mut own = Vec::from_iter(bounds[..arity].iter().copied().map(Some));
+        for bound in &topic.region {
+            if let Bound::Scaled { axis, parameter, factor, constant } = *bound {
+                own[axis] = own[axis].min(Some(factor * cell[parameter] + constant));
+            }
+        }
         interp::each_position(solver, &ruleset, &own, &mut |solver, coords| {
             cell.iter_mut().zip(coords).for_each(|(entry, coord)| *entry = coord.small().unwrap_or(0));
             let game = || Value::from(ruleset.game_at(coords.iter().cloned())).as_two_player();
@@ -116,9 +122,10 @@ impl<'a> Sampler<'a> {
             _ if naturals.is_some() && (is_outcome || has_only_rays) => (Method::Table, BITS_BY_TABLE),
             _ => (Method::Table, BITS_BY_POSITIONS),
         };
-        let has_loop = subject.moves().flat_map(|one| &one.steps).any(|step| matches!(step, Step::Range { .. }));
-        let is_cheap = has_only_rays || !has_loop || matches!(method, Method::Rows(..));
-        let longest_side = if is_cheap { LONGEST_SIDE } else { SIDE_WITH_LOOPS };
+        let loops = |one: &Move| one.steps.iter().filter(|step| matches!(step, Step::Range { .. })).count();
+        let depth = subject.moves().map(loops).max().unwrap_or(0);
+        let is_cheap = has_only_rays || matches!(method, Method::Rows(..));
+        let longest_side = LONGEST_SIDES[if is_cheap { 0 } else { depth.min(2) }];
         Ok(Sampler { subject, extents, method, most_cells: 2f64.powi(bits as i32), longest_side })
     }
 
@@ -134,6 +141,16 @@ impl<'a> Sampler<'a> {
             bounds[axis] = 0;
         }
         bounds.iter().map(|&most| most as f64 + 1.0).product()
+    }
+
+    /// Whether it is among the last few tables that are reasonable.
+    pub fn is_large(&self, side: i64) -> bool {
+        self.cells(side) * 64.0 >= self.most_cells
+    }
+
+    /// Whether a table that took so many steps is the last. Rays take few for their cells, which bound them.
+    pub fn is_too_slow(&self, steps: u64) -> bool {
+        steps > STEPS_FOR_A_TABLE && self.most_cells < 2f64.powi(BITS_BY_RAYS as i32)
     }
 
     /// The sides of the tables to try: they double, up to the limit or as far as is reasonable.

@@ -3,10 +3,11 @@
 use num_traits::ToPrimitive;
 
 use crate::prove::{self, Bound, Logic, Measure, Proof, Topic, attempted};
-use crate::shape::{Callee, Claim, Linear, Op, Term};
+use crate::shape::{Callee, Claim, Linear, Op, Term, Var};
 
 /// A claim that tells larger Grundy values apart needs them all, and one with more values of a coordinate needs all those.
 const FEW: i64 = 64;
+const FEW_TIMES: i64 = 6;
 
 /// One game's outcomes or Grundy values, and the calls by which the claims ask for them.
 pub struct Question<'c> {
@@ -36,6 +37,11 @@ pub fn questions<'c>(claims: &'c [Claim], logic: &Logic) -> Proof<Vec<Question<'
             let bounds = attempted(bounds(question, axis, logic))?;
             question.topic.region.extend(bounds.into_iter().flatten());
         }
+        let arity = question.topic.ruleset.arity();
+        for (axis, parameter) in (arity..question.topic.arity()).flat_map(|it| (0..arity).map(move |axis| (axis, it))) {
+            let bound = attempted(scaled_bound(question, axis, parameter, logic))?;
+            question.topic.region.extend(bound.flatten());
+        }
     }
     Ok(questions)
 }
@@ -53,6 +59,23 @@ fn bounds(question: &Question, axis: usize, logic: &Logic) -> Proof<Vec<Bound>> 
     let is_parameter = axis >= question.topic.ruleset.arity();
     let lower = (is_parameter && least > 0).then_some(Bound::AtLeast(axis, least));
     Ok(lower.into_iter().chain(most.map(|most| Bound::AtMost(axis, most))).collect())
+}
+
+/// A family that has no automaton may have one where a coordinate is within a few times the parameter.
+fn scaled_bound(question: &Question, axis: Var, parameter: Var, logic: &Logic) -> Proof<Option<Bound>> {
+    'bounds: for (factor, constant) in
+        (1..=FEW_TIMES).flat_map(|factor| [0, 1, 2, 4, 8].map(|constant| (factor, constant)))
+    {
+        let bound = Bound::Scaled { axis, parameter, factor, constant };
+        for (claim, call) in &question.calls {
+            let is_beyond = bound.at(&Vec::from_iter(call.children().into_iter().cloned())).not();
+            if !prove::meaning(&claim.in_a_case(is_beyond), &[], logic)?.holds.is_empty() {
+                continue 'bounds;
+            }
+        }
+        return Ok(Some(bound));
+    }
+    Ok(None)
 }
 
 /// A number from which on the claims treat all the callee's values alike, as they only compare them with constants.

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::base::{Budget, Flow};
-use crate::prove::{Automaton, Game, Logic, Proof, Subject, System, Verdict, attempted, either_way, within};
+use crate::prove::{Automaton, Digits, Game, Logic, Proof, Subject, Verdict, attempted, starting_with, within};
 
 /// For finding where a candidate fails that is known to be wrong.
 const STEPS_TO_LOCATE: u64 = 5_000_000;
@@ -25,7 +25,8 @@ pub enum Finding {
 
 pub struct Trial<'a> {
     pub subject: &'a Subject,
-    pub system: System,
+    /// Those to try first.
+    pub digits: Digits,
     pub steps: u64,
     pub budget: &'a Budget,
 }
@@ -37,32 +38,17 @@ impl Trial<'_> {
         candidate: impl Fn(&Game, &Logic) -> Proof<Automaton>,
         on_partial: Option<OnPartial>,
     ) -> Proof<Finding> {
-        let judged = either_way(self.system, self.budget, |logic| {
+        let judged = starting_with(self.digits, self.budget, |logic| {
             let game = within(self.steps, logic, || Game::new(self.subject, logic))?;
             let values = within(self.steps, logic, || candidate(&game, logic))?;
-            let t = std::time::Instant::now();
-            let r = if !game.is_plainly_wrong(&values)? {
+            let verdict = if !game.is_plainly_wrong(&values)? {
                 within(self.steps, logic, || game.judge(&values)).map(Some)
             } else if on_partial.is_some() {
                 Ok(attempted(within(STEPS_TO_LOCATE, logic, || game.judge(&values)))?)
             } else {
                 Ok(None)
             };
-            if std::env::var("TRACE").is_ok() {
-                eprintln!(
-                    "  judged {:?} {} states: {:?} {}",
-                    logic.digits,
-                    values.states(),
-                    t.elapsed(),
-                    match &r {
-                        Ok(Some(Verdict::Right)) => "right".into(),
-                        Ok(Some(Verdict::Wrong(at, _))) => format!("wrong {at:?}"),
-                        Ok(None) => "plain".into(),
-                        Err(e) => format!("{e:?}").chars().take(150).collect(),
-                    }
-                );
-            }
-            Ok((r?, values))
+            Ok((verdict?, values))
         });
         Ok(match attempted(judged)? {
             Some((Some(Verdict::Right), values)) => Finding::Right(values),
