@@ -76,7 +76,7 @@ impl Session {
         };
         let (spelled, worth) = (|value: &Value| value.spelled(FORMAT.style, FORMAT.most).0, summary.worth.value());
         Ok(Answer {
-            outcome: summary.outcome.to_string(),
+            outcome: summary.outcome.as_ref().map_or_else(String::clone, ToString::to_string),
             value: (worth != Value::None).then(|| spelled(&worth)),
             winning_moves: summary.winning.iter().flat_map(|winning| &winning.moves).map(spelled).collect(),
         })

@@ -23,6 +23,8 @@ pub enum Topic {
     Games,
     /// Answered from a canonical form.
     Values,
+    Loopy,
+    Misere,
     Boards,
     Puzzles,
     Showing,
@@ -123,11 +125,11 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Confused "confused(g, h)" 2..=2 => games::confused, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
     }
     Values {
-        Value "value(g)" 1..=1 => values::operate(|_, g, _| Ok(g)), "The canonical form." r#"value(Hackenbush("BRB")) == 3/4"#;
+        Value "value(g)" 1..=1 => values::value, "The canonical form; of a loopy game, its sides in simplest form; of `misere(g)`, the misère canonical form." r#"value(Hackenbush("BRB")) == 3/4"#;
         Nimber "nimber(n)" 1..=1 => values::nimber, "The value of a Nim heap of size n." "nimber(3) == *3";
-        Tiny "tiny(g)" 1..=1 => values::operate(Forms::tiny), "The game {0 || 0 | -g}." "tiny(0) == up";
-        Miny "miny(g)" 1..=1 => values::operate(|forms, g, budget| forms.tiny(g, budget).and_then(|tiny| forms.negate(tiny, budget))), "The negative of tiny(g)." "miny(2) == {2 | 0 || 0}";
-        IsNumber "is_number(g)" 1..=1 => values::measure(|forms, g, _| Ok(forms.as_number(g).is_some())), "Whether g equals a number." "is_number({0 | 1})";
+        Tiny "tiny(g)" 1..=1 => loopy::operate(Forms::tiny), "The game {0 || 0 | -g}." "tiny(0) == up";
+        Miny "miny(g)" 1..=1 => loopy::operate(|forms, g, budget| forms.tiny(g, budget).and_then(|tiny| forms.negative_of(tiny, budget))), "The negative of tiny(g)." "miny(2) == {2 | 0 || 0}";
+        IsNumber "is_number(g)" 1..=1 => values::is_number, "Whether g equals a number." "is_number({0 | 1})";
         LeftStop "left_stop(g)" 1..=1 => values::measure(|forms, g, budget| forms.stop(g, Left, budget)), "The number reached with best play when Left starts." "left_stop({3 | 1}) == 3";
         RightStop "right_stop(g)" 1..=1 => values::measure(|forms, g, budget| forms.stop(g, Right, budget)), "The number reached with best play when Right starts." "right_stop({3 | 1}) == 1";
         Mean "mean(g)" 1..=1 => values::measure(|forms, g, budget| Ok(forms.thermograph(g, budget)?.mean)), "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
@@ -135,9 +137,33 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Thermograph "thermograph(g)" 1..=1 => values::thermograph, "The .mean, the .temperature, and the corners (t, x) of the .left and .right walls." "last(thermograph({3 | 1}).left) == (1, 2)";
         Cool "cool(g, t)" 2..=2 => values::cool, "g with a tax of t on every move." "cool({4 | 0}, 1) == {3 | 1}";
         Heat "heat(g, t)" 2..=2 => values::heat, "g with a bonus of t for every move, down to the numbers." "heat(*, 1) == {1 | -1}";
-        Birthday "birthday(g)" 1..=1 => values::measure(Forms::birthday), "The height of the canonical form's tree." "birthday(3/4) == 3";
+        Birthday "birthday(g)" 1..=1 => values::birthday, "The height of the canonical form's tree." "birthday(3/4) == 3";
         AtomicWeight "atomic_weight(g)" 1..=1 => values::operate(Forms::atomic_weight), "How many ups g is worth beside a remote star." "atomic_weight(up + up + *) == 2";
         FromCgsuite "from_cgsuite(text)" 1..=1 => values::from_cgsuite, "The value that CGSuite prints as this text." r#"from_cgsuite("^^*") == up + up + *"#;
+        OrdinalSum "ordinal_sum(g, h)" 2..=2 => operators::ordinal_sum, "g : h, in which a move in the base g also removes h. It goes by g as written." "ordinal_sum(1, -1) == 1/2";
+        ConjunctiveSum "conjunctive_sum(g, h)" 2..=2 => operators::as_written(Literals::conjunctive_sum), "The sum in which each move is made in both parts, as written." "conjunctive_sum(2, 3) == 2";
+        SelectiveSum "selective_sum(g, h)" 2..=2 => operators::as_written(Literals::selective_sum), "The sum in which a move is made in either part or in both, as written." "selective_sum(*, *) == *2";
+        ConwayProduct "conway_product(g, h)" 2..=2 => operators::conway_product, "The product of surreal numbers, on games as written." "conway_product(*2, *2) == *3";
+        NortonProduct "norton_product(g, u)" 2..=2 => operators::norton_product, "g copies of the positive unit u." "2 * norton_product(1/2, up) == up";
+        Overheat "overheat(g, s, t)" 3..=3 => operators::overheat, "g overheated from s to t: an integer n becomes n copies of s, and any other move gains t." "overheat(*, 1, 2) == {2 | -2}";
+        Incentives "incentives(g)" 1..=1 => operators::incentives(&[Left, Right]), "The set of the maximal gains of either player's moves." "incentives({4 | 1}) == {value({3 | 0})}";
+        LeftIncentives "left_incentives(g)" 1..=1 => operators::incentives(&[Left]), "The same for Left's moves." "left_incentives(5) == {-1}";
+        RightIncentives "right_incentives(g)" 1..=1 => operators::incentives(&[Right]), "The same for Right's moves." "right_incentives(1/2) == {-1/2}";
+        Reduced "reduced(g)" 1..=1 => values::operate(Forms::reduced), "The reduced canonical form: the simplest game infinitely close to g." "reduced({2* | 1}) == {2 | 1}";
+        UpPower "up_power(n)" 1..=1 => operators::up_power, "The nth power of up, of which no multiple reaches the one before." "up_power(2) == {0 | down + *}";
+        Uptimal "uptimal(g)" 1..=1 => operators::uptimal, "g as a .number, a .star and the .ups, which are the coefficients of the powers of up; or none." "uptimal({up | *}).ups == [1, 1]";
+    }
+    Loopy {
+        IsStopper "is_stopper(g)" 1..=1 => loopy::is_stopper, "Whether g equals a game in which no play alternates for ever." "is_stopper(over) and not is_stopper(dud)";
+        Onside "onside(g)" 1..=1 => loopy::side(Left), "The stopper that g equals when Left wins endless play." "onside(dud) == on";
+        Offside "offside(g)" 1..=1 => loopy::side(Right), "The stopper that g equals when Right wins endless play." "offside(over - over) == under";
+        Sided "sided(s, t)" 2..=2 => loopy::sided, "The game with the onside s and the offside t, which are stoppers with s >= t." "sided(on, off) == dud";
+        Degree "degree(g)" 1..=1 => loopy::degree, "How loopy a stopper is: the onside of g - g." "degree(3 + over) == over";
+    }
+    Misere {
+        Impartial "impartial(xs)" 1..=1 => misere::impartial, "The game in which both players have these options, as written." "impartial([zero, Nim(1)]) == *2";
+        Genus "genus(g)" 1..=1 => misere::genus, "The .normal Grundy value, the .misere values beside more and more heaps of 2, and whether g is .tame." "genus(Kayles(5)).misere == [1, 4, 6]";
+        Quotient "quotient(G, limit: n)" 1..=1 => quotients::of, "The misère quotient of a heap game's heaps up to n, or of all: .order, .product, .p_portion, .phi, .period, .preperiod and whether it is .proved." "quotient(Nim, limit: 2).order == 6";
     }
     Boards {
         Grid "grid(rows, columns)" 2..=2 => boards::grid, "A board whose cells are all empty." r#"grid(2, 3) == "...|...""#;
@@ -166,6 +192,13 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         L "L" 0..=0, "The outcome in which Left wins; also Left as the mover." "L != R";
         R "R" 0..=0, "The outcome in which Right wins; also Right as the mover." "R != P";
         D "D" 0..=0, "The outcome in which neither player can force a win." "D != P";
+        Pass "pass" 0..=0, "As a whole option of a form, that form itself." "{0 | pass} == over";
+        On "on" 0..=0, "The game {pass |}, which exceeds every number." "on > 100";
+        Off "off" 0..=0, "The game {| pass}." "off == -on";
+        Over "over" 0..=0, "The game {0 | pass}, which is below every positive number." "100 * up < over < 1/1024";
+        Under "under" 0..=0, "The game {pass | 0}." "under == -over";
+        Upon "upon" 0..=0, "The game {pass | *}: the sum of all the powers of up." "up < upon < 2 * up";
+        Dud "dud" 0..=0, "The game {pass | pass}, which draws any sum." "outcome(dud + 100) == D";
         Phi "phi" 0..=0, "The golden ratio (1 + √5)/2, exactly." "phi^2 == phi + 1";
         GreekPhi "φ" 0..=0, "The same as phi." "⌊100 · φ⌋ == 161";
         Zero "zero" 0..=0, "The finished game." "len(options(zero)) == 0";

@@ -13,6 +13,9 @@ pub fn holds(host: &mut dyn Host, comparison: Comparison, left: &Value, right: &
         (Comparison::In, ..) => contains(host, right, left),
         (Comparison::NotIn, ..) => contains(host, right, left).map(|found| !found),
         (_, Value::Int(a), Value::Int(b)) => Ok(comparison.holds(a.cmp(b))),
+        (Comparison::Equal | Comparison::Unequal, Value::Game(g), Value::Game(h)) if g.is_misere() && h.is_misere() => {
+            Ok(host.are_equal_in_misere_play(g, h)? == (comparison == Comparison::Equal))
+        }
         (_, Value::Game(_), _) | (_, _, Value::Game(_)) if is_game(left) && is_game(right) => {
             let order = host.compare(&left.as_game()?, &right.as_game()?)?;
             Ok(order.map_or(comparison == Comparison::Unequal, |order| comparison.holds(order)))
@@ -38,7 +41,11 @@ pub fn member(value: Value) -> Result<Value> {
     match &value {
         _ if !value.holds_game() => Ok(value),
         Value::Game(game) if game.terms().is_empty() && !game.is_misere() => Ok(Value::Int(0)),
-        Value::Game(game) if let Some(value) = game.value() => Ok(value.clone().into()),
+        Value::Game(game) if game.is_misere_value() => Ok(value),
+        Value::Game(game) if let Some(value) = game.value() => match value.is_unique() {
+            true => Ok(value.clone().into()),
+            false => Err(Error::new(format!("{} has no simplest form, so only `==` can compare it", game.brief()))),
+        },
         Value::Game(game) => Err(Error::new(format!(
             "`{}` cannot be compared inside a collection: games compare by value, and every P-position equals 0",
             game.brief()

@@ -52,7 +52,13 @@ impl Frame<'_> {
 
     fn compound(&mut self, expr: &Expr) -> Result<Value> {
         match &expr.kind {
-            ExprKind::Global(index) => self.owner.global(*index).ok_or_else(|| self.unknown_name(*index)),
+            ExprKind::Global(index) => match self.owner.global(*index) {
+                Some(Value::Builtin(Builtin::Pass)) => {
+                    Err(Error::new("`pass` may stand only as a whole option of a form")
+                        .hint("it is that form itself, as in `{0 | pass}`"))
+                }
+                value => value.ok_or_else(|| self.unknown_name(*index)),
+            },
             ExprKind::Binary(operator, pair) => {
                 let left = self.eval(&pair[0])?;
                 self.binary(left, *operator, &pair[1], &pair[0])

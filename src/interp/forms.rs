@@ -1,34 +1,38 @@
 //! Evaluates the notation of games: atoms, forms and `±`.
 
-use std::sync::Arc;
-
 use super::{Frame, Host, arithmetic, iterate};
 use crate::base::Result;
-use crate::ir::Expr;
-use crate::value::{Atom, Game, Value, Written};
+use crate::builtin::Builtin;
+use crate::ir::{Expr, ExprKind};
+use crate::value::{Game, Value};
 
 impl Frame<'_> {
     /// `{left | right}`; without `right`, `±{left}`.
     pub(super) fn form(&mut self, left: &[Expr], right: Option<&[Expr]>) -> Result<Value> {
-        let left = self.form_options(left)?;
-        let right = match right {
+        let (left, left_passes) = self.form_options(left)?;
+        let (right, right_passes) = match right {
             Some(right) => self.form_options(right)?,
-            None => left
-                .iter()
-                .map(|option| arithmetic::negate(self.host, &option.clone().into())?.as_game())
-                .collect::<Result<_>>()?,
+            None => {
+                let negative = |option: &Game| arithmetic::negate(self.host, &option.clone().into())?.as_game();
+                (left.iter().map(negative).collect::<Result<_>>()?, left_passes)
+            }
         };
-        let value = self.host.build(&left, &right)?;
-        Ok(Game::from(Atom::Written(Arc::new(Written { options: [left, right], value }))).into())
+        Ok(self.host.build([left, right], [left_passes, right_passes])?.into())
     }
 
-    fn form_options(&mut self, exprs: &[Expr]) -> Result<Vec<Game>> {
-        let mut options = vec![];
+    /// And whether `pass` is among them.
+    fn form_options(&mut self, exprs: &[Expr]) -> Result<(Vec<Game>, bool)> {
+        let (mut options, mut passes) = (vec![], false);
         for expr in exprs {
+            if matches!(expr.kind, ExprKind::Global(index) if matches!(self.owner.global(index), Some(Value::Builtin(Builtin::Pass))))
+            {
+                passes = true;
+                continue;
+            }
             let value = self.eval(expr)?;
             spread(self.host, value, &mut options).map_err(|error| self.locate(error, expr))?;
         }
-        Ok(options)
+        Ok((options, passes))
     }
 }
 

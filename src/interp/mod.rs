@@ -65,8 +65,10 @@ pub trait Host: std::any::Any {
     fn compare(&mut self, g: &Game, h: &Game) -> Result<Option<Ordering>>;
     /// The canonical form of a multiple of a game.
     fn canonical(&mut self, times: &BigInt, game: &Game) -> Result<Canonical>;
-    /// The canonical form of `{left | right}`.
-    fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical>;
+    /// The form with Left's options and Right's, in which each may also be able to pass.
+    fn build(&mut self, options: [Vec<Game>; 2], passes: [bool; 2]) -> Result<Game>;
+    /// Whether two impartial games are alike in every misère sum.
+    fn are_equal_in_misere_play(&mut self, g: &Game, h: &Game) -> Result<bool>;
     fn atom(&mut self, notation: &Notation) -> Canonical;
     /// Runs a whole loop as native code. None if the interpreter must go on; else the goal's total, or `none` if
     /// `take` got the cases.

@@ -52,7 +52,7 @@ pub fn summary(summary: &Summary, style: Style) -> Fields {
     let part = |(game, its): &(Game, Worth)| object([("game", encoder.game(game)), ("value", worth(its))]);
     let mut fields = vec![
         ("game", encoder.game(&summary.game)),
-        ("outcome", string(&summary.outcome.to_string())),
+        ("outcome", or_null(summary.outcome.as_ref().ok().map(|outcome| string(&outcome.to_string())))),
         ("value", worth(&summary.worth)),
         ("parts", array(summary.parts.iter().map(part))),
     ];

@@ -9,6 +9,8 @@ pub fn title(topic: Topic) -> &'static str {
         Topic::Collections => "Collections",
         Topic::Games => "Games",
         Topic::Values => "Values of games",
+        Topic::Loopy => "Loopy games",
+        Topic::Misere => "Misère theory",
         Topic::Boards => "Boards and pictures",
         Topic::Puzzles => "Puzzles",
         Topic::Showing => "Pictures, files and play",

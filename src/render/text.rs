@@ -50,7 +50,12 @@ pub fn summary(page: &mut Page, summary: &Summary) -> Result<()> {
         page.push("\n")?;
     }
     abridged(page, &summary.game.clone().into())?;
-    page.push(&format!(": {}-position", summary.outcome))?;
+    page.push(
+        &summary
+            .outcome
+            .as_ref()
+            .map_or_else(|starts| format!(": {starts}"), |outcome| format!(": {outcome}-position")),
+    )?;
     worth(page, ", ", &summary.worth)?;
     for (part, its) in summary.parts.iter().take(MOST_PARTS) {
         page.push("\n  ")?;

@@ -1,7 +1,5 @@
 //! The requests that other work is built on, with their answers as plain types.
 
-use std::cmp::Ordering;
-
 use super::positions::{is_impartial, search_error};
 use super::request::{Answer, Request, Want};
 use super::state::Solver;
@@ -37,28 +35,40 @@ pub fn prospect(solver: &mut Solver, game: &Game, player: Player, limit: Option<
     verdict(solver, &answer, player)
 }
 
-pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<Outcome> {
+/// How the game goes for Left when she starts, and for Right when he does.
+pub fn prospects(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<[Verdict; 2]> {
     let found = answer(solver, Want::Winner(Player::Left), game, limit)?;
-    if let Answer::Form(form) = found {
-        return solver.forms.outcome(form, &solver.budget);
-    }
-    let left = verdict(solver, &found, Player::Left)?;
     let right = match found {
         Answer::Starter(_) if !is_impartial(game) => prospect(solver, game, Player::Right, limit)?,
         _ => verdict(solver, &found, Player::Right)?,
     };
-    match [left, right] {
-        [Verdict::Loss, Verdict::Loss] => Ok(Outcome::P),
-        [Verdict::Win, Verdict::Win] => Ok(Outcome::N),
-        [Verdict::Win, Verdict::Loss] => Ok(Outcome::L),
-        [Verdict::Loss, Verdict::Win] => Ok(Outcome::R),
-        [Verdict::Draw, Verdict::Draw] => Ok(Outcome::D),
-        verdicts => {
-            let [left, right] = verdicts.map(|verdict| ["loses", "draws", "wins"][verdict as usize]);
-            let message = format!("{} has no single outcome: going first, Left {left} and Right {right}", game.brief());
-            Err(Error::new(message).hint("ask for `outcome(g, first: L)` and `outcome(g, first: R)`"))
-        }
+    Ok([verdict(solver, &found, Player::Left)?, right])
+}
+
+/// None if just one of the two starts is drawn.
+pub fn single_outcome(prospects: [Verdict; 2]) -> Option<Outcome> {
+    match prospects {
+        [Verdict::Loss, Verdict::Loss] => Some(Outcome::P),
+        [Verdict::Win, Verdict::Win] => Some(Outcome::N),
+        [Verdict::Win, Verdict::Loss] => Some(Outcome::L),
+        [Verdict::Loss, Verdict::Win] => Some(Outcome::R),
+        [Verdict::Draw, Verdict::Draw] => Some(Outcome::D),
+        _ => None,
     }
+}
+
+/// "going first, Left draws and Right wins".
+pub fn in_words(prospects: [Verdict; 2]) -> String {
+    let [left, right] = prospects.map(|verdict| ["loses", "draws", "wins"][verdict as usize]);
+    format!("going first, Left {left} and Right {right}")
+}
+
+pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<Outcome> {
+    let prospects = prospects(solver, game, limit)?;
+    single_outcome(prospects).ok_or_else(|| {
+        Error::new(format!("{} has no single outcome: {}", game.brief(), in_words(prospects)))
+            .hint("ask for `outcome(g, first: L)` and `outcome(g, first: R)`")
+    })
 }
 
 /// The Grundy value under the game's own convention, from at most `limit` new positions a search.
@@ -85,7 +95,8 @@ pub fn grundy(solver: &mut Solver, game: &Game) -> Result<Value> {
         return Err(Error::new(format!("{} is partizan, so it has no misère Grundy value", game.brief()))
             .hint("ask for its `outcome`"));
     }
-    let value = form(solver, game).map(|form| solver.forms.export(form))?;
+    let value =
+        try_form(solver, game).map_err(|halt| search_error(solver, halt)).map(|form| solver.forms.export(form))?;
     value.as_nimber().map(Value::from).ok_or_else(|| {
         Error::new(format!(
             "{} has no Grundy value: it equals {}, which is no nimber",
@@ -98,16 +109,15 @@ pub fn grundy(solver: &mut Solver, game: &Game) -> Result<Value> {
 
 pub fn try_form(solver: &mut Solver, game: &Game) -> Attempt<Form> {
     if let Some(known) = game.value() {
+        if known.is_loopy() {
+            return Err(Halt::Cycle(vec![]));
+        }
         return Ok(solver.forms.import(known, &solver.budget)?);
     }
     let Answer::Form(form) = solver.request(Request::new(Want::Form, game, None))? else {
         unreachable!("it was wanted")
     };
     Ok(form)
-}
-
-pub fn form(solver: &mut Solver, game: &Game) -> Result<Form> {
-    try_form(solver, game).map_err(|halt| search_error(solver, halt))
 }
 
 pub fn nimber_form(solver: &mut Solver, size: &Value) -> Result<Form> {
@@ -117,24 +127,6 @@ pub fn nimber_form(solver: &mut Solver, size: &Value) -> Result<Form> {
 /// A canonical form as a value of the language.
 pub fn exported(solver: &mut Solver, form: Form) -> Value {
     solver.forms.export(form).into()
-}
-
-/// A game as a value of the language: one without positions gets its canonical form, by which it prints.
-pub fn finished(solver: &mut Solver, game: Game) -> Result<Value> {
-    if game.has_position() || game.is_misere() || game.terms().is_empty() {
-        return Ok(game.into());
-    }
-    let form = form(solver, &game)?;
-    let value = solver.forms.export(form);
-    Ok(game.valued(value))
-}
-
-pub fn order(solver: &mut Solver, g: &Game, h: &Game) -> Result<Option<Ordering>> {
-    if let (Some(a), Some(b)) = (impartial_value(solver, g)?, impartial_value(solver, h)?) {
-        return Ok((a == b).then_some(Ordering::Equal));
-    }
-    let (g, h) = (form(solver, g)?, form(solver, h)?);
-    solver.forms.compare(g, h, &solver.budget)
 }
 
 /// Whether `g` is at least as good for the player as `h`.

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-use super::answers::{form, order};
 use super::loops::run_query;
+use super::misere::misere_form;
 use super::questions::stream_p_positions;
 use super::request::Want;
+use super::sides::{order, sides, written};
 use super::state::Solver;
 use super::sweeps::run_jobs;
 use super::{functions, questions};
@@ -56,16 +57,17 @@ impl Host for Solver {
     }
 
     fn canonical(&mut self, times: &BigInt, game: &Game) -> Result<Canonical> {
-        let form = form(self, game)?;
-        let multiple = self.forms.multiple(times, form, &self.budget)?;
-        Ok(self.forms.export(multiple))
+        let sides = sides(self, game)?;
+        let multiple = self.forms.copies(times, sides, &self.budget)?;
+        Ok(self.forms.export_sides(multiple))
     }
 
-    fn build(&mut self, left: &[Game], right: &[Game]) -> Result<Canonical> {
-        let mut forms = |side: &[Game]| side.iter().map(|option| form(self, option)).collect::<Result<Vec<_>>>();
-        let (left, right) = (forms(left)?, forms(right)?);
-        let form = self.forms.build(&left, &right, &self.budget)?;
-        Ok(self.forms.export(form))
+    fn build(&mut self, options: [Vec<Game>; 2], passes: [bool; 2]) -> Result<Game> {
+        written(self, options, passes).map(Into::into)
+    }
+
+    fn are_equal_in_misere_play(&mut self, g: &Game, h: &Game) -> Result<bool> {
+        Ok(misere_form(self, g, "==")? == misere_form(self, h, "==")?)
     }
 
     fn run_natively(

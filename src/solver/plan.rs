@@ -12,9 +12,11 @@ use super::state::{Engine, Need, Stage};
 use super::theorems::is_beyond_tables;
 use crate::ir::{self, Player};
 use crate::shape::Shape;
+use crate::value::{Atom, Term};
 
 pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
+    stage::<MisereTheory>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST, Outcome, Grundy], &[NO_LIMIT, IMPARTIAL, MISERE_SUM]),
     stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
     stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, SURELY_ENDS]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
@@ -34,14 +36,16 @@ pub static PLAN: &[Stage] = &[
     stage::<ProvedAutomaton>(Shortcut("automaton"), &[Grundy], &[HUGE, NORMAL]),
     stage::<Counting>(Shortcut("counting of moves"), &[Solution], &[]),
     stage::<Packed>(Shortcut("search for the winner"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_QUICK_VALUE]),
-    stage::<SumWinner>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_NIM_SUM]),
+    stage::<SumWinner>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_NIM_SUM, NO_LOOPY_FORM]),
     stage::<ByValue>(Reduction, &[LEFT_FIRST, RIGHT_FIRST], &[]),
     stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NOT_YET_PACKED]),
     stage::<Packed>(Shortcut("packed search"), &[Form, Solution], &[]),
     stage::<Packed>(Shortcut("packed search"), &[Remoteness], &[NORMAL, SURELY_ENDS]),
     stage::<Widening>(Search, &[Outcome], &[IMPARTIAL]),
     stage::<ByValue>(Reduction, &[Outcome], &[NORMAL]),
-    stage::<DepthFirst>(Search, &[Grundy, Form, Outcome], &[]),
+    stage::<DepthFirst>(Search, &[Grundy, Form], &[]),
+    stage::<DepthFirst>(Search, &[Outcome], &[NO_LOOPY_FORM, NO_SUM_OF_VALUES]),
+    stage::<Loopy>(Search, &[Outcome], &[]),
     stage::<DepthFirst>(Search, &[Remoteness], &[NORMAL, SURELY_ENDS]),
     stage::<PackedBackwards>(Shortcut("packed analysis"), &[Verdict], &[IMPARTIAL_RULES]),
     stage::<PackedBackwards>(Shortcut("packed analysis"), &[Remoteness], &[IMPARTIAL_RULES]),
@@ -89,6 +93,18 @@ const NO_NIM_SUM: Need = (
     },
     "",
 );
+/// A sum, or a heap that moves split into one.
+const MISERE_SUM: Need = (|request, shape| request.game.is_misere() && NO_NIM_SUM.0(request, shape), "");
+/// Where no ending is declared, only a cycle keeps a sum from having a canonical form, and then its parts have sides.
+const NO_SUM_OF_VALUES: Need = (
+    |request, _| {
+        let declares =
+            |term: &Term| matches!(&term.atom, Atom::Position(its) if !its.ruleset.rules().endings.is_empty());
+        request.game.is_misere() || request.game.terms().len() < 2 || request.game.terms().iter().any(declares)
+    },
+    "",
+);
+const NO_LOOPY_FORM: Need = (|request, _| !request.game.has_loopy_form(), "");
 const NO_LIMIT: Need = (|request, _| request.limit.is_none(), "");
 /// Tables, heap sequences, theorems and the regions of an impartial board give a Grundy value sooner than a winner.
 const NO_QUICK_VALUE: Need = (

@@ -57,6 +57,8 @@ pub struct Entry<E: ?Sized> {
 /// What the searches keep for a ruleset, besides its nodes in the store.
 #[derive(Default)]
 pub struct Searching {
+    /// The theory that has answered a misère sum, and for how many heaps or parts.
+    pub theory: Option<(&'static str, usize)>,
     /// How many times the moves of one of its positions have been listed.
     pub expanded: usize,
     /// How many positions have been met in place of filling a table.
@@ -91,6 +93,7 @@ impl<E: Results + ?Sized> Entry<E> {
         let work =
             |engine: &E| engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() });
         let mut works: Vec<Work> = self.idle_engines().filter_map(work).collect();
+        works.extend(self.search.theory.map(|(method, positions)| Work { method: method.into(), positions, bytes: 0 }));
         if !self.theorems.is_empty() {
             works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
         }

@@ -12,8 +12,9 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Budget, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::interp::{Calls, Host, Remembered};
 use crate::shape::Shape;
+use crate::theory::misere::{MisereForm, MisereForms};
 use crate::theory::{Convention, Forms};
-use crate::value::{Position, Ruleset};
+use crate::value::{Game, Position, Ruleset};
 
 /// What is kept for rulesets other than the one at work, at most.
 const MAX_KEPT_BYTES: usize = 512 << 20;
@@ -70,6 +71,9 @@ pub struct Solver {
     pub sources: Sources,
     pub store: Store,
     pub forms: Forms,
+    pub misere: MisereForms,
+    /// The misère forms that have been given out, so that equal ones are one.
+    pub misere_games: Map<MisereForm, Game>,
     /// How many requests are open, one inside another.
     pub depth: usize,
 }
@@ -92,6 +96,8 @@ impl Solver {
             rulesets: Rulesets::new(),
             store,
             forms,
+            misere: MisereForms::default(),
+            misere_games: Map::default(),
             depth: 0,
         }
     }
@@ -248,7 +254,7 @@ impl Solver {
     /// Frees all that was computed, but for the reports on it.
     pub fn clear(&mut self) {
         (self.reports, self.rulesets) = (self.take_reports(), Rulesets::new());
-        (self.calls, self.functions, self.forms) = Default::default();
+        (self.calls, self.functions, self.forms, self.misere, self.misere_games) = Default::default();
         self.drop_store();
     }
 

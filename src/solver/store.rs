@@ -8,7 +8,8 @@ use super::codec::Codec;
 use crate::algorithms::search::nodes::{Nodes, read_number};
 use crate::algorithms::search::{Memo, Node, Retrograde, Verdict};
 use crate::base::Map;
-use crate::theory::{Form, Player};
+use crate::theory::misere::MisereForm;
+use crate::theory::{Form, Player, Sides};
 
 /// The head of a key that lists the nodes of a sum.
 pub const SUM: u64 = 0;
@@ -31,7 +32,10 @@ pub struct Store {
     pub options: Map<(Node, Player), Arc<[Node]>>,
     pub forms: Memo<Form>,
     pub remoteness: Memo<u32>,
-    /// These three are by convention.
+    pub misere: Memo<MisereForm>,
+    pub sides: Map<Node, Sides>,
+    /// These are by convention.
+    pub loopy_verdicts: [Map<Node, [Verdict; 2]>; 2],
     pub grundy: [Memo<u32>; 2],
     pub verdicts: [Memo<[Verdict; 2]>; 2],
     pub retrograde: [Retrograde; 2],

@@ -91,11 +91,4 @@ impl Forms {
         }
         if n.is_negative() { self.negate(sum, budget) } else { Ok(sum) }
     }
-
-    /// {0 || 0 | -g}.
-    pub fn tiny(&mut self, g: Form, budget: &Budget) -> Result<Form> {
-        let negative = self.negate(g, budget)?;
-        let threat = self.build(&[Form::ZERO], &[negative], budget)?;
-        self.build(&[Form::ZERO], &[threat], budget)
-    }
 }

@@ -142,11 +142,11 @@ mod tests {
             ("{^^|v}", "1/2"),
             ("Tiny(2)", "0"),
         ] {
-            let [g, weight] = [text, weight].map(|text| forms.from_cgsuite(text, &budget).unwrap());
+            let [g, weight] = [text, weight].map(|text| forms.from_cgsuite(text, &budget).unwrap().as_short().unwrap());
             assert!(forms.atomic_weight(g, &budget).unwrap() == weight, "{text}");
         }
         for text in ["1", "+-1", "1/2^", "{1|0}"] {
-            let g = forms.from_cgsuite(text, &budget).unwrap();
+            let g = forms.from_cgsuite(text, &budget).unwrap().as_short().unwrap();
             assert!(forms.atomic_weight(g, &budget).unwrap_err().message.contains("not infinitesimal"));
         }
     }

@@ -9,16 +9,34 @@ use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::dyadic::Dyadic;
+use super::graphs::Target;
 use super::nus::Nus;
 use crate::base::{Set, stack::deep};
 
-/// A canonical form. Its `Ord` is a fixed order of structures, simpler ones first, and not the order of games.
+/// A canonical form, or the sides of a loopy game. Its `Ord` is a fixed order of structures, simpler ones first, and not the order of games.
 #[derive(Clone)]
 pub struct Canonical(pub(super) Arc<Shape>);
 
 pub(super) enum Shape {
     Compact(Nus),
     General(General),
+    Loopy(Loopy),
+}
+
+/// A game that equals no short game.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Loopy {
+    pub on: Figure,
+    pub off: Figure,
+    /// Both sides are stoppers in simplest form. Otherwise equal games may differ here.
+    pub is_simplest: bool,
+}
+
+/// One side, as a graph whose leaves are short.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Figure {
+    pub positions: Vec<[Vec<Target<Canonical>>; 2]>,
+    pub root: Target<Canonical>,
 }
 
 pub(super) struct General {
@@ -47,6 +65,15 @@ impl Canonical {
         self.compact()?.as_number().map(Dyadic::to_rational)
     }
 
+    pub fn is_loopy(&self) -> bool {
+        matches!(*self.0, Shape::Loopy(_))
+    }
+
+    /// Whether every equal game has this very form.
+    pub fn is_unique(&self) -> bool {
+        !matches!(&*self.0, Shape::Loopy(loopy) if !loopy.is_simplest)
+    }
+
     pub fn as_nimber(&self) -> Option<BigUint> {
         self.compact().filter(|nus| nus.number.is_zero() && nus.ups.is_zero()).map(|nus| nus.nimber.clone())
     }
@@ -54,14 +81,14 @@ impl Canonical {
     pub(super) fn compact(&self) -> Option<&Nus> {
         match &*self.0 {
             Shape::Compact(nus) => Some(nus),
-            Shape::General(_) => None,
+            _ => None,
         }
     }
 
     pub(super) fn general(&self) -> Option<&General> {
         match &*self.0 {
-            Shape::Compact(_) => None,
             Shape::General(general) => Some(general),
+            _ => None,
         }
     }
 
@@ -71,8 +98,9 @@ impl Canonical {
         let (g, h) = match (&*self.0, &*other.0) {
             _ if pair.0 == pair.1 || equal.contains(&pair) => return Ordering::Equal,
             (Shape::Compact(g), Shape::Compact(h)) => return g.cmp(h),
-            (Shape::Compact(_), Shape::General(_)) => return Ordering::Less,
-            (Shape::General(_), Shape::Compact(_)) => return Ordering::Greater,
+            (Shape::Loopy(g), Shape::Loopy(h)) => return g.cmp(h),
+            (_, Shape::Loopy(_)) | (Shape::Compact(_), Shape::General(_)) => return Ordering::Less,
+            (Shape::Loopy(_), _) | (Shape::General(_), Shape::Compact(_)) => return Ordering::Greater,
             (Shape::General(g), Shape::General(h)) => (g, h),
         };
         let size = |g: &General| (g.height, g.options[0].len(), g.options[1].len());
@@ -113,6 +141,7 @@ impl Hash for Canonical {
         match &*self.0 {
             Shape::Compact(nus) => nus.hash(state),
             Shape::General(general) => general.hash.hash(state),
+            Shape::Loopy(loopy) => loopy.hash(state),
         }
     }
 }

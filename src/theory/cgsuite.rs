@@ -1,10 +1,10 @@
-//! Reads a short game in the notation that CGSuite prints.
+//! Reads a game in the notation that CGSuite prints.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::thermograph::dyadic;
-use super::{Form, Forms};
+use super::{Form, Forms, Sides, Target, Vertex};
 use crate::base::stack::deep;
 use crate::base::{Budget, Error, Result};
 
@@ -13,9 +13,10 @@ const CONTEXT: usize = 20;
 
 impl Forms {
     #[allow(clippy::wrong_self_convention, reason = "named after the function in the language")]
-    pub fn from_cgsuite(&mut self, text: &str, budget: &Budget) -> Result<Form> {
-        let mut reader = Reader { forms: self, budget, text, place: 0 };
-        let game = reader.game()?;
+    pub fn from_cgsuite(&mut self, text: &str, budget: &Budget) -> Result<Sides> {
+        let mut reader = Reader { forms: self, budget, text, place: 0, graph: vec![], open: vec![] };
+        let game = reader.sided()?;
+        let game = reader.closed(game)?;
         reader.skip_spaces();
         if reader.rest().is_empty() { Ok(game) } else { Err(reader.expected("the end of the text")) }
     }
@@ -27,7 +28,14 @@ struct Reader<'a> {
     text: &'a str,
     /// In bytes.
     place: usize,
+    /// The forms with a cycle through them.
+    graph: Vec<[Vec<Vertex>; 2]>,
+    /// The labelled forms whose braces are open, each with its place in the graph.
+    open: Vec<(&'a str, usize)>,
 }
+
+/// Stands for `pass` until its form is known.
+const PASS: Vertex = Target::Inner(usize::MAX);
 
 /// A run of bars.
 struct Bars {
@@ -83,15 +91,47 @@ impl<'a> Reader<'a> {
         self.digits()?.ok_or_else(|| self.expected("a digit"))
     }
 
+    /// The value of a game that is whole, as one must be to stand in a sum.
+    fn closed(&mut self, game: Vertex) -> Result<Sides> {
+        match game {
+            Target::Leaf(value) => Ok(value),
+            Target::Inner(number) if game != PASS && self.open.is_empty() => {
+                Ok(self.forms.values(&self.graph, self.budget)?[number])
+            }
+            _ => Err(self.error(self.place, "`pass` and labels may stand only as whole options of a form")),
+        }
+    }
+
+    /// `s & t` has the onside of s and the offside of t.
+    fn sided(&mut self) -> Result<Vertex> {
+        let game = self.game()?;
+        self.skip_spaces();
+        let start = self.place;
+        if !self.eat("&") {
+            return Ok(game);
+        }
+        let (on, off) = (self.closed(game)?, self.game().and_then(|game| self.closed(game))?);
+        // Only stoppers can be checked.
+        let is_wrong = on.is_stopper() == Some(true)
+            && off.is_stopper() == Some(true)
+            && !self.forms.order_of(on, off, self.budget)?.is_some_and(|order| order.is_ge());
+        if !is_wrong {
+            return Ok(Target::Leaf(on.and(off)));
+        }
+        Err(self.error(start, "the onside must be at least the offside"))
+    }
+
     /// The sum of a number, a term and a star, of which at least one is there.
-    fn game(&mut self) -> Result<Form> {
+    fn game(&mut self) -> Result<Vertex> {
         self.budget.tick()?;
         self.skip_spaces();
-        let parts = [self.number()?, deep(|| self.term())?, self.star()?];
-        if parts.iter().all(Option::is_none) {
-            return Err(self.expected("a game"));
-        }
-        parts.into_iter().flatten().try_fold(Form::ZERO, |sum, part| self.forms.add(sum, part, self.budget))
+        let short = |form: Option<Form>| form.map(|form| Target::Leaf(form.into()));
+        let mut parts = [short(self.number()?), deep(|| self.term())?, short(self.star()?)].into_iter().flatten();
+        let first = parts.next().ok_or_else(|| self.expected("a game"))?;
+        parts.try_fold(first, |sum, part| {
+            let (sum, part) = (self.closed(sum)?, self.closed(part)?);
+            self.forms.sum(sum, part, self.budget).map(Target::Leaf)
+        })
     }
 
     fn number(&mut self) -> Result<Option<Form>> {
@@ -118,26 +158,53 @@ impl<'a> Reader<'a> {
         Ok(Some(self.forms.ups_and_star(BigInt::zero(), &nimber)))
     }
 
-    fn term(&mut self) -> Result<Option<Form>> {
-        let term = if self.eat("{") {
-            self.braces()
+    fn term(&mut self) -> Result<Option<Vertex>> {
+        if let Some(name) = Sides::NAMES.into_iter().find(|name| self.eat(name)) {
+            return self.forms.named(name, self.budget).map(|value| Some(Target::Leaf(value)));
+        }
+        let (term, is_negated) = if self.eat("pass") || self.eat("Pass") {
+            return Ok(Some(PASS));
+        } else if self.eat("{") {
+            return self.braces().map(Some);
+        } else if self.rest().starts_with(|first: char| first.is_ascii_lowercase() && first != 'v') {
+            return self.labelled().map(Some);
         } else if self.eat("+-") {
-            self.switch()
+            (self.switch()?, false)
         } else if self.eat("Tiny") {
-            self.tiny()
+            (self.tiny()?, false)
         } else if self.eat("Miny") {
-            self.tiny().and_then(|tiny| self.forms.negate(tiny, self.budget))
+            (self.tiny()?, true)
         } else if self.eat("^") {
-            self.ups('^')
+            (self.ups('^')?, false)
         } else if self.eat("v") {
-            self.ups('v').and_then(|ups| self.forms.negate(ups, self.budget))
+            (self.ups('v')?, true)
         } else {
             return Ok(None);
         };
-        term.map(Some)
+        Ok(Some(Target::Leaf(if is_negated { self.forms.negative_of(term, self.budget)? } else { term })))
     }
 
-    fn braces(&mut self) -> Result<Form> {
+    /// `a:{0|{a|*}}`, or the `a` inside it.
+    fn labelled(&mut self) -> Result<Vertex> {
+        let start = self.place;
+        let label = self.take_while(|character| character.is_ascii_alphanumeric());
+        if !self.eat(":{") {
+            let form = self.open.iter().rfind(|(own, _)| *own == label).map(|(_, number)| Target::Inner(*number));
+            self.place = if form.is_some() { self.place } else { start };
+            return form.ok_or_else(|| self.expected("a game"));
+        }
+        let number = self.graph.len();
+        self.graph.push(Default::default());
+        self.open.push((label, number));
+        let form = self.braces()?;
+        self.open.pop();
+        if let Target::Inner(own) = form {
+            self.graph[number] = self.graph[own].clone();
+        }
+        Ok(form)
+    }
+
+    fn braces(&mut self) -> Result<Vertex> {
         let start = self.place - 1;
         let (lists, bars) = self.bracketed("}")?;
         if bars.is_empty() {
@@ -147,7 +214,7 @@ impl<'a> Reader<'a> {
     }
 
     /// ±{a, b} is {a, b | −a, −b}.
-    fn switch(&mut self) -> Result<Form> {
+    fn switch(&mut self) -> Result<Sides> {
         let left = if self.eat("{") {
             self.games_until("}")?
         } else if self.eat("(") {
@@ -155,38 +222,40 @@ impl<'a> Reader<'a> {
         } else {
             vec![self.game()?]
         };
-        let right = left.iter().map(|&option| self.forms.negate(option, self.budget)).collect::<Result<Vec<_>>>()?;
-        self.forms.build(&left, &right, self.budget)
+        let mut options = [vec![], vec![]];
+        for option in left {
+            let value = self.closed(option)?;
+            options[0].push(Target::Leaf(value));
+            options[1].push(Target::Leaf(self.forms.negative_of(value, self.budget)?));
+        }
+        self.forms.form(options, self.budget)
     }
 
-    fn tiny(&mut self) -> Result<Form> {
+    fn tiny(&mut self) -> Result<Sides> {
         let start = self.place;
         self.expect("(")?;
-        match self.games_until(")")?[..] {
-            [game] => self.forms.tiny(game, self.budget),
+        match &self.games_until(")")?[..] {
+            [game] => self.closed(game.clone()).and_then(|game| self.forms.tiny(game, self.budget)),
             _ => Err(self.error(start, "`Tiny` and `Miny` take one game")),
         }
     }
 
     /// What follows the first arrow, as if it pointed up.
-    fn ups(&mut self, arrow: char) -> Result<Form> {
-        if self.eat("[") {
-            let n = self.exponent("]")?;
-            return self.sum_of_powers(n);
-        }
-        if self.eat("<") {
-            // ↑ⁿ = {0 | * − ↑ − … − ↑ⁿ⁻¹}
-            let n = self.exponent(">")?;
-            let lower = self.sum_of_powers(n - 1)?;
-            let (negative, star) = (self.forms.negate(lower, self.budget)?, self.forms.nimber(1));
-            let right = self.forms.add(negative, star, self.budget)?;
-            return self.forms.build(&[Form::ZERO], &[right], self.budget);
+    fn ups(&mut self, arrow: char) -> Result<Sides> {
+        if self.eat("[on]") {
+            return self.forms.named("upon", self.budget);
+        } else if self.eat("<on>") {
+            return self.forms.from_cgsuite("{0||0|0,pass}", self.budget);
+        } else if self.eat("[") {
+            return self.exponent("]").and_then(|n| self.forms.sum_of_up_powers(n, self.budget)).map(Into::into);
+        } else if self.eat("<") {
+            return self.exponent(">").and_then(|n| self.forms.up_power(n, self.budget)).map(Into::into);
         }
         let count = match self.digits()? {
             Some(count) => count,
             None => (1 + self.take_while(|character| character == arrow).len()).into(),
         };
-        Ok(self.forms.ups_and_star(count.into(), &BigUint::zero()))
+        Ok(self.forms.ups_and_star(count.into(), &BigUint::zero()).into())
     }
 
     fn exponent(&mut self, close: &str) -> Result<u32> {
@@ -196,20 +265,14 @@ impl<'a> Reader<'a> {
         n.ok_or_else(|| self.error(start, &format!("the exponent must be from 1 to {}", u32::MAX)))
     }
 
-    /// ↑ + ↑² + … + ↑ⁿ, which is {↑ + … + ↑ⁿ⁻¹ | *}.
-    fn sum_of_powers(&mut self, n: u32) -> Result<Form> {
-        let star = self.forms.nimber(1);
-        (0..n).try_fold(Form::ZERO, |sum, _| self.forms.build(&[sum], &[star], self.budget))
-    }
-
     /// A list of games, or the one game that its bars make of it.
-    fn games_until(&mut self, close: &str) -> Result<Vec<Form>> {
+    fn games_until(&mut self, close: &str) -> Result<Vec<Vertex>> {
         let (lists, bars) = self.bracketed(close)?;
         self.side(&lists, &bars)
     }
 
     /// The lists of games up to `close`, and the bars between them.
-    fn bracketed(&mut self, close: &str) -> Result<(Vec<Vec<Form>>, Vec<Bars>)> {
+    fn bracketed(&mut self, close: &str) -> Result<(Vec<Vec<Vertex>>, Vec<Bars>)> {
         let (mut lists, mut bars) = (vec![], vec![]);
         loop {
             lists.push(self.list(close)?);
@@ -224,24 +287,24 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list(&mut self, close: &str) -> Result<Vec<Form>> {
+    fn list(&mut self, close: &str) -> Result<Vec<Vertex>> {
         let mut games = vec![];
         self.skip_spaces();
         let mut more = !self.rest().starts_with('|') && !self.rest().starts_with(close);
         while more {
-            games.push(self.game()?);
+            games.push(self.sided()?);
             self.skip_spaces();
             more = self.eat(",");
         }
         Ok(games)
     }
 
-    fn side(&mut self, lists: &[Vec<Form>], bars: &[Bars]) -> Result<Vec<Form>> {
+    fn side(&mut self, lists: &[Vec<Vertex>], bars: &[Bars]) -> Result<Vec<Vertex>> {
         if bars.is_empty() { Ok(lists[0].clone()) } else { Ok(vec![deep(|| self.split(lists, bars))?]) }
     }
 
     /// The longest run of bars parts Left's options from Right's.
-    fn split(&mut self, lists: &[Vec<Form>], bars: &[Bars]) -> Result<Form> {
+    fn split(&mut self, lists: &[Vec<Vertex>], bars: &[Bars]) -> Result<Vertex> {
         self.budget.spend(bars.len())?;
         let middle = (0..bars.len()).max_by_key(|&index| bars[index].count).unwrap_or(0);
         if bars[..middle].iter().any(|other| other.count == bars[middle].count) {
@@ -250,7 +313,16 @@ impl<'a> Reader<'a> {
         }
         let left = self.side(&lists[..=middle], &bars[..middle])?;
         let right = self.side(&lists[middle + 1..], &bars[middle + 1..])?;
-        self.forms.build(&left, &right, self.budget)
+        let is_whole = |option: &Vertex| *option == PASS || matches!(option, Target::Leaf(_));
+        let is_whole = left.iter().chain(&right).all(is_whole);
+        let own = Target::Inner(if is_whole { 0 } else { self.graph.len() });
+        let options = [left, right]
+            .map(|side| side.into_iter().map(|option| if option == PASS { own.clone() } else { option }).collect());
+        if is_whole {
+            return self.forms.form(options, self.budget).map(Target::Leaf);
+        }
+        self.graph.push(options);
+        Ok(own)
     }
 }
 

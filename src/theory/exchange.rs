@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::canonical::{General, Shape};
 use super::forms::Options;
 use super::{Canonical, Form, Forms, Player};
-use crate::base::{Budget, Result, hash_of, stack::deep};
+use crate::base::{Budget, Error, Result, hash_of, stack::deep};
 
 impl Forms {
     pub fn export(&mut self, g: Form) -> Canonical {
@@ -42,6 +42,7 @@ impl Forms {
         let general = match &*value.0 {
             Shape::Compact(nus) => return Ok(self.intern_nus(nus.clone())),
             Shape::General(general) => general,
+            Shape::Loopy(_) => return Err(Error::new("this needs a short game, not a loopy one")),
         };
         if let Some(&known) = self.imported.get(value) {
             return Ok(known);

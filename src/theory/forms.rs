@@ -11,29 +11,12 @@ use smallvec::SmallVec;
 
 use super::dyadic::Dyadic;
 use super::nus::Nus;
-use super::{Canonical, Player, Thermograph};
+use super::stoppers::Stoppers;
+use super::{Canonical, Form, Player, Thermograph};
 use crate::base::{Budget, Error, Map, Result, hash_of, stack::deep};
 
 /// The largest nimber whose options are ever listed.
 const MAX_LISTED_NIMBER: u32 = 1 << 24;
-
-/// A canonical form in a [`Forms`]. Its `Ord` is the order of creation, not that of games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Form(u32);
-
-impl Form {
-    pub fn number(self) -> u32 {
-        self.0
-    }
-
-    /// The number must be that of a form in the same store.
-    pub fn numbered(number: u32) -> Form {
-        Form(number)
-    }
-
-    /// Zero, in every store.
-    pub const ZERO: Form = Form(0);
-}
 
 /// One player's options.
 pub(super) type Options = SmallVec<[Form; 12]>;
@@ -70,6 +53,7 @@ pub struct Forms {
     pub(super) imported: Map<Canonical, Form>,
     /// A spare table, so that `build` need not allocate one.
     pub(super) verdicts: Verdicts,
+    pub(super) stoppers: Stoppers,
     pub(super) walls: Map<Form, Arc<Thermograph>>,
 }
 
@@ -88,6 +72,7 @@ impl Default for Forms {
             exported: Map::default(),
             imported: Map::default(),
             verdicts: Map::default(),
+            stoppers: Stoppers::default(),
             walls: Default::default(),
         };
         forms.nimber(0);

@@ -224,7 +224,7 @@ fn huge_values_take_few_steps() -> Result<()> {
     let mut b = Bench::new();
     let _trial = b.budget.begin_trial(1);
     let [plus, minus] = [1, -1].map(|sign| b.nus((sign * 1_000_000_000_000, 1), 0, 0));
-    let (switch, tiny) = (b.build(&[plus], &[minus]), b.forms.tiny(plus, &b.budget)?);
+    let (switch, tiny) = (b.build(&[plus], &[minus]), b.forms.tiny(plus.into(), &b.budget)?.as_short().unwrap());
     let (ups, star) = (b.nus((0, 1), 1_000_000, 0), b.forms.nimber(1_000_000));
     for g in [plus, ups, star] {
         let (left, right) = (b.add(plus, g), b.add(minus, g));
@@ -285,7 +285,8 @@ fn values_print_as_in_the_books() -> Result<()> {
         assert_eq!(b.text(g), texts);
     }
     let [two, minus_two] = [2, -2].map(|n| b.nus((n, 1), 0, 0));
-    let (star, switch, tiny) = (b.forms.nimber(1), b.build(&[two], &[minus_two]), b.forms.tiny(two, &b.budget)?);
+    let (star, switch, tiny) =
+        (b.forms.nimber(1), b.build(&[two], &[minus_two]), b.forms.tiny(two.into(), &b.budget)?.as_short().unwrap());
     for (g, texts) in [
         (switch, ["±2", "{2 | -2}"]),
         (b.add(switch, star), ["±(2*)", "{2 + * | -2 + *}"]),

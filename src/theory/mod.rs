@@ -1,4 +1,4 @@
-//! Combinatorial game theory, free of the language: outcomes, nimbers, and the values of short games.
+//! Combinatorial game theory, free of the language: outcomes, nimbers, and the values of short, loopy and misère games.
 
 mod arithmetic;
 mod atomic;
@@ -6,20 +6,34 @@ mod canonical;
 mod cgsuite;
 mod dyadic;
 mod exchange;
+mod form;
 mod forms;
+mod graphs;
 pub mod hackenbush;
 #[cfg(test)]
 mod laws;
+mod literal;
+mod loopy;
+mod loopy_notation;
+pub mod misere;
 pub mod nimber;
 mod notation;
 mod nus;
+mod operators;
 mod order;
 mod outcome;
 mod simplify;
+mod stoppers;
 mod thermal;
 mod thermograph;
 
 pub use canonical::Canonical;
-pub use forms::{Form, Forms};
+pub use form::Form;
+pub use forms::Forms;
+pub use graphs::Target;
+pub use literal::{Literal, Literals};
+pub use loopy::Vertex;
+pub use operators::Uptimal;
 pub use outcome::{Convention, Outcome, Player};
+pub use stoppers::Sides;
 pub use thermograph::Thermograph;

@@ -58,6 +58,7 @@ impl Writer<'_> {
         match &*value.0 {
             Shape::Compact(nus) => self.compact(nus),
             Shape::General(general) => deep(|| self.general(general)),
+            Shape::Loopy(loopy) => loopy.write(self.out, &|short, out| short.write(out, self.ascii)),
         }
     }
 
@@ -115,6 +116,7 @@ impl Writer<'_> {
         let bare = match &*only.0 {
             Shape::Compact(nus) => nus.as_number().is_some(),
             Shape::General(general) => !general.symmetric && general.as_tiny().is_none(),
+            Shape::Loopy(_) => false,
         };
         if bare { self.list("±", options, "") } else { self.list("±(", options, ")") }
     }

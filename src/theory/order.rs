@@ -5,9 +5,11 @@ use std::cmp::Ordering;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+#[cfg(test)]
+use super::Outcome;
 use super::dyadic::Dyadic;
 use super::nus::Nus;
-use super::{Form, Forms, Outcome, Player};
+use super::{Form, Forms, Player};
 use crate::base::{Budget, Result, stack::deep};
 
 /// Whether G ≤ H, if their stops decide it: stops are monotone, and L(G) < R(H) implies G < H.
@@ -40,6 +42,7 @@ impl Forms {
         })
     }
 
+    #[cfg(test)]
     pub fn outcome(&mut self, g: Form, budget: &Budget) -> Result<Outcome> {
         Ok(match self.compare(g, Form::ZERO, budget)? {
             Some(Ordering::Equal) => Outcome::P,

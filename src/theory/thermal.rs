@@ -149,11 +149,11 @@ mod tests {
             ("{3||2|1}", "9/4", "3/4"),
             ("1/2^1000000*1000000", "1/2", "0"),
         ] {
-            let g = forms.from_cgsuite(text, &budget).unwrap();
+            let g = forms.from_cgsuite(text, &budget).unwrap().as_short().unwrap();
             let thermograph = forms.thermograph(g, &budget).unwrap();
             assert_eq!([thermograph.mean.to_string(), thermograph.temperature.to_string()], [mean, temperature]);
         }
-        let mut read = |text| forms.from_cgsuite(text, &budget).unwrap();
+        let mut read = |text| forms.from_cgsuite(text, &budget).unwrap().as_short().unwrap();
         let [hot, cooled, star, one, switch] = ["{4|0}", "{3|1}", "*", "1", "+-1"].map(&mut read);
         assert!(forms.cool(hot, &fraction(1, 1), &budget).unwrap() == cooled);
         assert!(forms.heat(star, one, &budget).unwrap() == switch);

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use num_bigint::BigInt;
 
-use super::{Atom, Detail, Game, Piece, Ruleset, Term, Value};
+use super::{Atom, Detail, Game, Piece, Ruleset, Term, Value, Written};
 use crate::base::stack;
 use crate::theory::Convention;
 
@@ -82,7 +82,9 @@ impl Writer {
             Value::Range(range) => write!(self, "{}..{}", range.start, &range.end - 1),
             Value::Outcome(outcome) => write!(self, "{outcome}"),
             Value::Game(game) if game.is_misere() => {
-                self.items("misere(", &[game.clone().under(Convention::Normal).into()], ")")
+                self.write_str("misere(")?;
+                self.sum(game)?;
+                self.write_str(")")
             }
             Value::Ruleset(ruleset) if ruleset.is_misere() => {
                 self.items("misere(", &[Value::Ruleset(ruleset.under(Convention::Normal))], ")")
@@ -98,6 +100,7 @@ impl Writer {
                     for piece in line {
                         match piece {
                             Piece::Words(words) => self.write_str(words)?,
+                            Piece::Spellings(both) => self.write_str(&both[usize::from(self.style == Style::Ascii)])?,
                             Piece::Value(value) => self.write_str(&value.spelled(self.style, IN_PROSE_BYTES).0)?,
                         }
                     }
@@ -157,13 +160,43 @@ impl Writer {
     }
 
     fn game(&mut self, game: &Game) -> fmt::Result {
+        let is_ascii = self.style == Style::Ascii;
+        match game.value() {
+            Some(value) => value.write(self, is_ascii),
+            None => self.sum(game),
+        }
+    }
+
+    /// Under misère play a form does not equal its value, so it is written out.
+    fn written(&mut self, form: &Written) -> fmt::Result {
+        let is_impartial = form.is_impartial;
+        for (side, (open, passes)) in form
+            .options
+            .iter()
+            .zip(if is_impartial { ["impartial([", ""] } else { ["{", " | "] }.into_iter().zip(form.passes))
+            .take(2 - usize::from(is_impartial))
+        {
+            self.write_str(open)?;
+            for (index, option) in side.iter().enumerate() {
+                self.write_str(if index == 0 { "" } else { ", " })?;
+                stack::deep(|| self.sum(&option.clone().under(Convention::Misere)))?;
+            }
+            self.write_str(if !passes {
+                ""
+            } else if side.is_empty() {
+                "pass"
+            } else {
+                ", pass"
+            })?;
+        }
+        self.write_str(if is_impartial { "])" } else { "}" })
+    }
+
+    fn sum(&mut self, game: &Game) -> fmt::Result {
         if game.terms().is_empty() {
             return self.write_str("zero");
         }
         let is_ascii = self.style == Style::Ascii;
-        if let Some(value) = game.value() {
-            return value.write(self, is_ascii);
-        }
         for (index, Term { atom, negated }) in game.terms().iter().enumerate() {
             self.write_str(match (index, negated) {
                 (0, false) => "",
@@ -174,6 +207,8 @@ impl Writer {
             if let Atom::Position(position) = atom {
                 self.ruleset(&position.ruleset)?;
                 self.items("(", &position.coords, ")")?;
+            } else if let (Atom::Written(form), true) = (atom, game.is_misere()) {
+                self.written(form)?;
             } else if let Some(value) = atom.value() {
                 // A minus would attach to just the first part of a value such as 1↑ or 2 + *3.
                 let (open, close) = if *negated && value.as_number().is_none() { ("(", ")") } else { ("", "") };

@@ -1,11 +1,13 @@
 //! Rulesets, positions and sums, as they were written.
 
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::{Global, Items, Linked, Value};
-use crate::base::{Set, SourceId, stack, words};
+use crate::base::{Set, SourceId, hash_of, stack, words};
 use crate::ir;
 use crate::theory::{Canonical, Convention};
 
@@ -198,11 +200,63 @@ impl Position {
 }
 
 /// A form `{left | right}` with its options as they were written.
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Written {
     pub value: Canonical,
     /// Left's, then Right's.
     pub options: [Vec<Game>; 2],
+    /// Whether each player may also move to the form itself.
+    pub passes: [bool; 2],
+    /// It is a misère canonical form, with its options in their standard order.
+    pub is_simplest: bool,
+    /// Whether both players have the same moves, here and below.
+    pub is_impartial: bool,
+    /// Whether a pass or a loopy value stands anywhere in it.
+    pub is_loopy: bool,
+    /// With these, a form that shares its parts is not walked as a tree.
+    height: usize,
+    hash: u64,
+}
+
+impl Written {
+    pub fn new(value: Canonical, options: [Vec<Game>; 2], passes: [bool; 2], is_impartial: bool) -> Written {
+        let terms = options.iter().flatten().flat_map(Game::terms);
+        let height = terms
+            .map(|term| if let Atom::Written(inner) = &term.atom { inner.height + 1 } else { 0 })
+            .fold(0, usize::max);
+        let is_loopy = passes != [false; 2] || value.is_loopy() || options.iter().flatten().any(Game::has_loopy_form);
+        Written {
+            is_loopy,
+            hash: hash_of(&(&options, passes)),
+            height,
+            value,
+            options,
+            passes,
+            is_simplest: false,
+            is_impartial: is_impartial && !is_loopy,
+        }
+    }
+}
+
+impl Ord for Written {
+    fn cmp(&self, other: &Written) -> Ordering {
+        let key = |form: &Written| (form.height, form.options[0].len(), form.hash, form.passes, form.is_simplest);
+        if std::ptr::eq(self, other) {
+            return Ordering::Equal;
+        }
+        self.value.cmp(&other.value).then(key(self).cmp(&key(other))).then_with(|| self.options.cmp(&other.options))
+    }
+}
+
+impl Hash for Written {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
+    }
+}
+
+impl From<Written> for Game {
+    fn from(form: Written) -> Game {
+        Atom::Written(Arc::new(form)).into()
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -312,6 +366,25 @@ impl Game {
             Atom::Position(Position { ruleset, .. }) if ruleset.rules().is_puzzle => Some(ruleset),
             _ => None,
         })
+    }
+
+    /// Whether it is one misère canonical form, so that only an identical game equals it.
+    pub fn is_misere_value(&self) -> bool {
+        self.is_misere()
+            && match self.terms() {
+                [Term { atom: Atom::Written(form), negated: false }] => form.is_simplest,
+                [Term { atom: Atom::Value(heap), negated: false }] => heap.as_nimber().is_some(),
+                _ => false,
+            }
+    }
+
+    pub fn has_loopy_form(&self) -> bool {
+        let is_loopy = |term: &Term| match &term.atom {
+            Atom::Value(value) => value.is_loopy(),
+            Atom::Written(form) => form.is_loopy,
+            Atom::Position(_) => false,
+        };
+        self.terms().iter().any(is_loopy)
     }
 
     pub fn has_position(&self) -> bool {

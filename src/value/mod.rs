@@ -28,7 +28,7 @@ pub use plot::{Heat, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
 pub use surd::Surd;
 
-use crate::base::{Error, Result};
+use crate::base::{Budget, Error, Limits, Result};
 use crate::builtin::Builtin;
 use crate::theory::{Canonical, Forms, Outcome};
 
@@ -98,6 +98,17 @@ impl Value {
                 let (mut forms, ups) = (Forms::default(), if builtin == Builtin::Up { 1 } else { -1 });
                 let form = forms.nus(&BigRational::default(), &ups.into(), &Default::default());
                 forms.export(form).into()
+            }
+            Builtin::On | Builtin::Off | Builtin::Over | Builtin::Under | Builtin::Upon | Builtin::Dud => {
+                let mut forms = Forms::default();
+                let sides = forms.named(builtin.name(), &Budget::new(Limits::default())).expect("it takes a few steps");
+                match forms.export_sides(sides) {
+                    // Its sides differ, so only the form has options.
+                    dud if builtin == Builtin::Dud => {
+                        Game::from(Written::new(dud, Default::default(), [true; 2], false)).into()
+                    }
+                    stopper => stopper.into(),
+                }
             }
             Builtin::Phi | Builtin::GreekPhi => Surd::golden_ratio().into(),
             Builtin::Naturals => Value::Naturals,
@@ -182,11 +193,10 @@ impl Value {
     pub fn as_game(&self) -> Result<Game> {
         let game = self.as_two_player()?;
         if game.is_misere() {
-            return Err(Error::new(format!(
-                "{} is a misère game, which has no value, sum, negative or order",
-                game.brief()
-            ))
-            .hint("build the whole sum first, as in `misere(g + h)`, and ask for its `outcome` or `grundy`"));
+            return Err(Error::new(format!("{} is a misère game, which has no sum, negative or order", game.brief()))
+                .hint(
+                    "build the whole sum first, as in `misere(g + h)`, and ask for its `outcome`, `genus` or `value`",
+                ));
         }
         Ok(game)
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Closure, Game, Items, Ruleset, Value, number};
+use super::{Closure, Game, Items, Ruleset, Value, Written, number};
 use crate::base::{hash_of, stack};
 
 impl Value {
@@ -145,4 +145,4 @@ macro_rules! equal_by_order {
     )*};
 }
 
-equal_by_order!(Value, Ruleset, Game);
+equal_by_order!(Value, Ruleset, Game, Written);

@@ -32,6 +32,8 @@ pub type Line = Vec<Piece>;
 pub enum Piece {
     Words(String),
     Value(Value),
+    /// In Unicode, and in ASCII.
+    Spellings([String; 2]),
 }
 
 impl From<&str> for Piece {
@@ -74,7 +76,7 @@ pub struct Graph {
 
 pub struct GraphNode {
     pub game: Game,
-    /// None in a puzzle.
+    /// None in a puzzle, and where just one start is drawn.
     pub outcome: Option<Outcome>,
     /// None if it has no value; in a puzzle, whether it is a goal.
     pub value: Value,

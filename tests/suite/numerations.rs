@@ -120,7 +120,7 @@ fn powers_of_a_constant_as_amounts() {
     refuted("prove 2^k % 1000 != 376 or 2^k < 2^60 for k in naturals", "k = 100");
     // The end of this loop does matter.
     script("game G(n) { move n - 2^k for k <= n // 8 }; prove grundy(G(n)) <= 50 for n in naturals")
-        .fails(3, "exponent");
+        .fails(3, "undecided");
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub const BAR: Node = FIRST_MARK + 1;
 /// Why a search gave no value.
 pub enum Halt {
     Error(Error),
-    /// Each of these has a move to the next, and the last to the first.
+    /// Each of these has a move to the next, and the last to the first. There are none for a loopy form.
     Cycle(Vec<Node>),
     /// A rule asked a question whose answer depends on that rule's own moves.
     Circular(Node),

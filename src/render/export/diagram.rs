@@ -67,7 +67,7 @@ fn moves(graph: &Graph, style: Style) -> Diagram {
             }
         }
     }
-    let key = if start.outcome.is_some() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" };
+    let key = if start.game.puzzle().is_none() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" };
     let mut caption = vec![spell(&start.game.clone().into(), style), key.to_owned()];
     if start.right_options.is_some() {
         caption.push("blue: Left; red: Right".to_owned());
@@ -91,7 +91,7 @@ fn position(node: &GraphNode, start: &GraphNode, style: Style) -> Node {
         Some(outcome) => lines.push(outcome.to_string()),
         None => {}
     }
-    Node { lines, is_marked: node.outcome.map_or(has_value, |outcome| outcome == Outcome::P) }
+    Node { lines, is_marked: if node.game.puzzle().is_some() { has_value } else { node.outcome == Some(Outcome::P) } }
 }
 
 fn spell(value: &Value, style: Style) -> String {

@@ -23,6 +23,7 @@ impl Engine for ByValue {
             Ok(Answer::Grundy(size)) => Ok(Answer::Form(nimber_form(solver, &size)?)),
             Err(Halt::Partizan) => Err(Halt::Declined("as play reaches a partizan position")),
             Err(Halt::Declared(_)) if want == Want::Form => Err(Halt::Declined("as the game has no value")),
+            Err(Halt::Cycle(_)) if want == Want::Form => Err(Halt::Declined("as the game is loopy")),
             reply => reply,
         }
     }

@@ -26,7 +26,10 @@ impl Engine for DepthFirst {
                 Err(Halt::Declared(_)) => return Err(Halt::Declined("as the rules declare an ending")),
                 moves => Answer::Remoteness(Some(moves?)),
             },
-            _ => Answer::Verdicts(search(solver, game, Verdicts, Sums::Partizan, usize::MAX)?),
+            _ => match search(solver, game, Verdicts, Sums::Partizan, usize::MAX) {
+                Err(Halt::Cycle(_)) => return Err(Halt::Declined("as the game is loopy")),
+                verdicts => Answer::Verdicts(verdicts?),
+            },
         })
     }
 }

@@ -9,12 +9,13 @@ use crate::solver::state::Solver;
 pub fn search_error(solver: &mut Solver, halt: Halt) -> Error {
     match halt {
         Halt::Error(error) => error,
+        Halt::Cycle(nodes) if nodes.is_empty() => Error::new("this question needs a short game, and this one is loopy"),
         Halt::Cycle(nodes) => {
             let mut shown: Vec<String> = nodes.iter().take(6).map(|&node| game_of(solver, node).brief()).collect();
             shown.extend((nodes.len() > 6).then(|| format!("({} more)", words::grouped(nodes.len() as u64 - 6))));
             Error::new("this question has no answer here: the moves have a cycle, so play can go on for ever")
                 .note(format!("{} -> {}", shown.join(" -> "), shown[0]))
-                .hint("an impartial game with a cycle has only `outcome`, `winning_moves` and `remoteness`, and a partizan one may have no cycle; is a guard missing?")
+                .hint("a game with a cycle has an `outcome`, `winning_moves` and a loopy `value`; is a guard missing?")
         }
         Halt::Circular(node) => {
             Error::new(format!("the answer for {} depends on itself", game_of(solver, node).brief()))

@@ -1,6 +1,6 @@
 //! The options of a term, as games.
 
-use crate::base::{Error, Flow, Result, Set, stack};
+use crate::base::{Error, Flow, Result, Set};
 use crate::interp;
 use crate::solver::state::Solver;
 use crate::theory::Player;
@@ -28,7 +28,21 @@ pub fn each_option(solver: &mut Solver, term: &Term, player: Player, visit: Visi
                 visit(Solver::behind(host), reached.to_game(ruleset))
             });
         }
-        Atom::Written(written) => &mut written.options[mover as usize].iter().cloned(),
+        Atom::Written(written) => {
+            let pass = written.passes[mover as usize].then(|| term.atom.clone().into());
+            &mut written.options[mover as usize].iter().cloned().chain(pass)
+        }
+        Atom::Value(value) if value.is_loopy() => {
+            let sides = solver.forms.import_sides(value, &solver.budget)?;
+            let options = solver.forms.options_of(sides, mover, &solver.budget)?.ok_or_else(|| {
+                let game = Game::from(term.atom.clone()).brief();
+                Error::new(format!("{game} is known only by its sides, so it has no options to list"))
+                    .hint("ask for those of `onside(g)` or `offside(g)`")
+            })?;
+            let mut values = Vec::from_iter(options.into_iter().map(|option| solver.forms.export_sides(option)));
+            values.sort();
+            &mut values.into_iter().map(|value| Atom::Value(value).into())
+        }
         Atom::Value(value) => {
             let form = solver.forms.import(value, &solver.budget)?;
             let forms = solver.forms.options(form, mover, &solver.budget)?;
@@ -53,10 +67,7 @@ pub fn is_impartial(game: &Game) -> bool {
             .is_ok_and(|edges| edges.iter().all(|edge| edge.colour == Colour::Green)),
         Atom::Position(position) => !position.ruleset.rules().is_partizan,
         Atom::Value(value) => value.as_nimber().is_some(),
-        Atom::Written(written) => {
-            let [left, right] = written.options.each_ref().map(|side| side.iter().collect::<Set<&Game>>());
-            left == right && left.iter().all(|option| stack::deep(|| is_impartial(option)))
-        }
+        Atom::Written(written) => written.is_impartial,
     })
 }
 

@@ -2,7 +2,11 @@
 
 mod explain;
 mod games;
+mod loopy;
+mod misere;
+mod operators;
 mod periods;
+mod quotients;
 mod solving;
 mod summary;
 mod values;
@@ -17,8 +21,8 @@ use super::state::Solver;
 use crate::base::Result;
 use crate::builtin::{Builtin, registry};
 use crate::interp::{Arguments, boards, collections, graphs, hackenbush, numbers, showing};
-use crate::theory::Forms;
 use crate::theory::Player::{Left, Right};
+use crate::theory::{Forms, Literals};
 use crate::value::Value;
 
 macro_rules! dispatch {

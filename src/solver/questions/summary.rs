@@ -3,9 +3,10 @@
 use super::winning::{Extent, Winning, winning_moves};
 use crate::algorithms::search::Halt;
 use crate::base::Result;
-use crate::solver::answers::{answer, exported, grundy, outcome, try_grundy};
+use crate::solver::answers::{answer, exported, grundy, in_words, prospects, single_outcome, try_grundy};
 use crate::solver::positions::is_impartial;
 use crate::solver::request::{Answer, Want};
+use crate::solver::sides::try_sides;
 use crate::solver::state::Solver;
 use crate::theory::{Outcome, Player};
 use crate::value::{Game, Value};
@@ -16,7 +17,8 @@ const POSITIONS_FOR_A_VALUE: usize = 200_000;
 
 pub struct Summary {
     pub game: Game,
-    pub outcome: Outcome,
+    /// Where just one start is drawn, how each goes, in words.
+    pub outcome: std::result::Result<Outcome, String>,
     pub worth: Worth,
     /// Of a sum: each part with its worth. Empty for a lone position.
     pub parts: Vec<(Game, Worth)>,
@@ -29,7 +31,7 @@ pub enum Worth {
     /// The canonical form of a partizan game.
     Value(Value),
     MisereGrundy(Value),
-    /// Cycles, draws and declared wins leave a game without a value.
+    /// Declared wins and draws leave a game without a value, and so do the cycles of an impartial one.
     None,
 }
 
@@ -60,13 +62,21 @@ pub fn worth_within(solver: &mut Solver, game: &Game, allowed: usize) -> Result<
             Err(Halt::Spent) => return Ok(None),
             Err(_) => return Ok(Some(Worth::None)),
         },
+        Answer::Verdicts(_) if !game.is_misere() => {
+            return Ok(Some(match try_sides(solver, game) {
+                Ok(sides) => Worth::Value(solver.forms.export_sides(sides).into()),
+                Err(Halt::Error(error)) if error.ends_the_run() => return Err(error),
+                Err(_) => Worth::None,
+            }));
+        }
         _ => return Ok(Some(Worth::None)),
     };
     Ok(Some(if game.is_misere() { Worth::MisereGrundy(value) } else { Worth::Grundy(value) }))
 }
 
 pub fn summary(solver: &mut Solver, game: &Game) -> Result<Summary> {
-    let (outcome, worth) = (outcome(solver, game, None)?, cheap_worth(solver, game)?);
+    let (prospects, worth) = (prospects(solver, game, None)?, cheap_worth(solver, game)?);
+    let outcome = single_outcome(prospects).ok_or_else(|| in_words(prospects));
     let mut parts = vec![];
     if game.terms().len() > 1 && matches!(worth, Worth::Grundy(_) | Worth::Value(_)) {
         for part in game.terms().iter().map(|term| Game::sum([term.clone()])) {

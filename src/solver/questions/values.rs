@@ -4,9 +4,11 @@ use num_rational::BigRational;
 
 use crate::base::{Budget, Result};
 use crate::interp::Arguments;
-use crate::solver::answers::{exported, form, nimber_form};
+use crate::solver::answers::{exported, nimber_form};
+use crate::solver::misere::{as_game, misere_form};
+use crate::solver::sides::{form, sides};
 use crate::solver::state::Solver;
-use crate::theory::{Form, Forms, Thermograph};
+use crate::theory::{Convention, Form, Forms, Thermograph};
 use crate::value::{Detail, Record, Value};
 
 /// What `work` makes of the canonical form of the first argument.
@@ -33,8 +35,33 @@ pub fn nimber(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn from_cgsuite(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let form = solver.forms.from_cgsuite(&arguments[0].as_text()?.iter().collect::<String>(), &solver.budget)?;
-    Ok(exported(solver, form))
+    let sides = solver.forms.from_cgsuite(&arguments[0].as_text()?.iter().collect::<String>(), &solver.budget)?;
+    Ok(solver.forms.export_sides(sides).into())
+}
+
+pub fn value(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let game = arguments[0].as_two_player()?;
+    if game.is_misere() {
+        let form = misere_form(solver, &game, "value")?;
+        return Ok(as_game(solver, form)?.under(Convention::Misere).into());
+    }
+    sides(solver, &game).map(|sides| solver.forms.export_sides(sides).into())
+}
+
+pub fn birthday(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    match arguments[0].as_two_player()? {
+        game if game.is_misere() => {
+            misere_form(solver, &game, "birthday").map(|form| solver.misere.birthday(form).into())
+        }
+        _ => measure(solver, arguments, Forms::birthday),
+    }
+}
+
+pub fn is_number(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    Ok(sides(solver, &arguments[0].as_game()?)?
+        .as_short()
+        .is_some_and(|form| solver.forms.as_number(form).is_some())
+        .into())
 }
 
 pub fn cool(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::summary::{Worth, worth_within};
 use crate::base::{Error, Map, Result, words};
 use crate::interp::{self, Arguments, Constraints, Host};
-use crate::solver::answers::{exported, nimber_form, outcome};
+use crate::solver::answers::{exported, nimber_form, outcome, prospects, single_outcome};
 use crate::solver::positions::{is_impartial, options};
 use crate::solver::state::Solver;
 use crate::theory::Player;
@@ -30,9 +30,10 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
                     .then(|| Value::text("goal"))
                     .into(),
             ),
-            None => {
-                (Some(outcome(solver, &game, None)?), shown_value(solver, &game, is_partizan, &mut { usize::MAX })?)
-            }
+            None => (
+                single_outcome(prospects(solver, &game, None)?),
+                shown_value(solver, &game, is_partizan, &mut { usize::MAX })?,
+            ),
         };
         let mut options_of = |player| {
             let number = |option: Game| {

@@ -89,7 +89,7 @@ fn stalks_have_their_textbook_values() {
     for (letters, text) in
         [("", "0"), ("brb", "3/4"), ("LRLRRLLR", "77/128"), ("GEG", "*3"), ("GB", "^*"), ("BG", "1*")]
     {
-        let expected = forms.from_cgsuite(text, &budget).unwrap();
+        let expected = forms.from_cgsuite(text, &budget).unwrap().as_short().unwrap();
         assert!(value(&stalk(letters), &mut forms, &budget).unwrap() == expected, "{letters}");
     }
 }

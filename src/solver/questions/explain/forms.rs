@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::lines::{MOST, and_more, pieces};
 use crate::base::{Result, words};
-use crate::solver::answers::{exported, form, is_as_good};
+use crate::solver::answers::{exported, is_as_good};
 use crate::solver::positions::options;
+use crate::solver::sides::form;
 use crate::solver::state::Solver;
 use crate::theory::{Form, Player};
 use crate::value::{Game, Line, Piece, Value};

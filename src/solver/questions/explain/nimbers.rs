@@ -4,9 +4,10 @@ use num_bigint::BigUint;
 
 use super::lines::{MOST, ONE, and_more, pieces};
 use crate::base::{Result, words};
-use crate::solver::answers::{finished, grundy};
+use crate::solver::answers::grundy;
 use crate::solver::positions::options;
 use crate::solver::questions::winning::winning_moves;
+use crate::solver::sides::finished;
 use crate::solver::state::Solver;
 use crate::theory::Player;
 use crate::value::{Game, Line, Value};

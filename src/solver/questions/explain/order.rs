@@ -1,12 +1,12 @@
 //! Explains how two games compare, by play in their difference.
 
-use std::cmp::Ordering;
-
 use super::lines::{MOST, ONE, and_more, pieces};
+use super::loopy::relation;
 use crate::base::{Flow, Result};
-use crate::solver::answers::{form, is_as_good, order};
+use crate::solver::answers::is_as_good;
 use crate::solver::positions::{each_option, options};
 use crate::solver::questions::winning::winning_moves;
+use crate::solver::sides::{form, order};
 use crate::solver::state::Solver;
 use crate::theory::{Form, Player};
 use crate::value::{Game, Line};
@@ -34,13 +34,7 @@ pub fn explain_order(solver: &mut Solver, g: &Game, h: &Game, lines: &mut Vec<Li
         }
         and_more(lines, options.len());
     }
-    let relation = match order(solver, g, h)? {
-        Some(Ordering::Equal) => " = ",
-        Some(Ordering::Less) => " < ",
-        Some(Ordering::Greater) => " > ",
-        None => " is confused with ",
-    };
-    lines.push(pieces!["So ", g, relation, h, "."]);
+    lines.push(pieces!["So ", g, relation(order(solver, g, h)?), h, "."]);
     Ok(())
 }
 
