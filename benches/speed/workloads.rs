@@ -66,6 +66,8 @@ pub fn all() -> Vec<Workload> {
         Workload { threads: 2, ..alone("board-2", CRAM) },
         alone("winner-1", WINNER),
         Workload { threads: 2, ..alone("winner-2", WINNER) },
+        alone("quotient", "assert quotient(Kayles).proved"),
+        alone("fox-and-geese", FOX),
         alone("step-bar-7", "assert automaton(StepChocolate[7]).proved"),
         alone("step-bar-15", "assert guess(StepChocolate[15]).proved"),
         alone("step-bar-31", STEP_BAR),
@@ -75,6 +77,10 @@ pub fn all() -> Vec<Workload> {
         alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
     ]
 }
+
+const FOX: &str = r#"
+game G(b: grid) { left rewrite "x?|?." -> ".?|?x"; left rewrite "?x|.?" -> "?.|x?"; right rewrite "o?|?." -> ".?|?o" rotated }
+assert G("........|........|.x.x.x.x|........|........|o.......") == {4* | 7/2}"#;
 
 const STEP_BAR: &str = "
 let k = 31

@@ -5,12 +5,15 @@ use super::searches::search;
 use super::state::Solver;
 use crate::algorithms::period::{self, Period};
 use crate::algorithms::search::{Attempt, Halt, Memo, Node, Valuation, sums};
-use crate::base::{Error, Flow, Result, stack};
+use crate::base::{Error, Fault, Flow, Result, stack};
 use crate::interp::{self, Constraints};
 use crate::shape::HeapRules;
 use crate::theory::misere::{MisereForm, MisereForms, Quotient};
 use crate::theory::{Convention, Player};
 use crate::value::{Atom, Game, Ruleset, Term, Value, Written};
+
+/// The search for an infinite quotient ends here, after some seconds.
+const STEPS_FOR_A_HEAP: u64 = 2_000_000_000;
 
 struct Simplest;
 
@@ -103,7 +106,15 @@ impl HeapQuotient {
     pub fn extend_to(&mut self, solver: &mut Solver, last: usize) -> Result<()> {
         while self.period.is_none() && self.quotient.phi.len() <= last {
             let options = self.options(solver, self.quotient.phi.len())?;
-            self.quotient.push(options, &solver.budget)?;
+            let trial = solver.budget.begin_trial(STEPS_FOR_A_HEAP);
+            let pushed = self.quotient.push(options, &solver.budget);
+            solver.budget.end_trial(trial)?;
+            pushed.map_err(|error| match error.fault {
+                Fault::Allowance => {
+                    Error::too_large("no finite quotient was found within the limit of steps for one heap")
+                }
+                _ => error,
+            })?;
             solver.budget.count(1);
             // Plambeck and Siegel: the periodicity theorem of Guy and Smith holds for the elements of a quotient.
             if let Some(rules @ HeapRules::Takes(_)) = &self.rules {

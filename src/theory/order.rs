@@ -5,8 +5,6 @@ use std::cmp::Ordering;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-#[cfg(test)]
-use super::Outcome;
 use super::dyadic::Dyadic;
 use super::nus::Nus;
 use super::{Form, Forms, Player};
@@ -39,16 +37,6 @@ impl Forms {
             Some(Ordering::Less)
         } else {
             self.at_most(h, g, budget)?.then_some(Ordering::Greater)
-        })
-    }
-
-    #[cfg(test)]
-    pub fn outcome(&mut self, g: Form, budget: &Budget) -> Result<Outcome> {
-        Ok(match self.compare(g, Form::ZERO, budget)? {
-            Some(Ordering::Equal) => Outcome::P,
-            Some(Ordering::Greater) => Outcome::L,
-            Some(Ordering::Less) => Outcome::R,
-            None => Outcome::N,
         })
     }
 

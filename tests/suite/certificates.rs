@@ -75,6 +75,7 @@ fn changed(text: &str, landmark: &str, from: &str, to: &str) -> String {
 
 #[test]
 fn mona_rejects_one_changed_transition_state_rule_or_claim() {
+    assert_ne!(is_valid(&changed(&certificate(VALUES), "pred AdderStep", "p in X2", "p notin X2")), Some(true));
     for (program, rule, claim) in [
         (BAR, ["Less(n_1, x)", "Less(n_1, z)"], ["<=>", "<=> ~"]),
         (WYTHOFF, ["Less(n_1, x)", "AtMost(n_1, x)"], ["<=>", "<=> ~"]),
@@ -84,7 +85,6 @@ fn mona_rejects_one_changed_transition_state_rule_or_claim() {
         for tampered in [
             changed(&text, "WitnessStep(var1", "& q notin S0", "& q in S0"),
             changed(&text, "WitnessAccepts(var1", "p notin S0", "p in S0"),
-            changed(&text, "pred AdderStep", "p in X2", "p notin X2"),
             changed(&text, "pred Move_1", rule[0], rule[1]),
             changed(&text, "pred Claim", claim[0], claim[1]),
         ] {

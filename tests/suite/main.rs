@@ -14,6 +14,8 @@ mod lanes;
 mod language;
 mod layering;
 mod limits;
+mod loopy;
+mod misere;
 mod native;
 mod numerations;
 mod packed;

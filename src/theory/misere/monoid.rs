@@ -98,6 +98,23 @@ impl<'a> Oracle<'a> {
         self.is_lost.insert(position.to_vec(), is_lost);
         Ok(is_lost)
     }
+
+    /// Whether, beside each of these sums, the heap's own options give the outcome that a sum in its place has.
+    pub fn plays_like(&mut self, heap: u32, word: &[u32], sums: &[Word]) -> Result<bool> {
+        let own = &self.options[&heap];
+        for sum in sums.iter().filter(|_| !own.is_empty()) {
+            let in_heap = own.iter().map(|option| joined(option, sum));
+            let mut is_lost = true;
+            for option in in_heap.chain(self.options(sum).iter().map(|option| joined(word, option))) {
+                self.budget.spend(16)?;
+                is_lost = is_lost && !self.is_lost(&option)?;
+            }
+            if is_lost != self.is_lost(&joined(word, sum))? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }
 
 /// Sums of generating heaps, told apart by their outcomes beside each of some tests. It is Angluin's method.
@@ -125,6 +142,10 @@ impl Classes {
             next.push(own);
         }
         Ok(Classes { words, next, heaps: heaps.to_vec() })
+    }
+
+    pub fn words(&self) -> &[Word] {
+        &self.words
     }
 
     fn after(&self, class: usize, heaps: &[u32]) -> usize {

@@ -3,6 +3,8 @@
 //! Most heaps play like a sum of a few earlier ones, the generators. The monoid is learned from the small game of those
 //! alone, which is only a guess. It is then verified against every heap's true options.
 
+use std::collections::BTreeSet;
+
 use super::monoid::{Classes, Monoid, Oracle, Word, joined};
 use super::transitions::{Transition, Transitions};
 use crate::base::{Budget, Map, Result};
@@ -92,15 +94,18 @@ impl Quotient {
         let spelled =
             |option: &Word| option.iter().fold(vec![], |word, &part| joined(&word, &self.words[part as usize]));
         let mut game = Map::default();
-        for &heap in &heaps {
-            let mut options = Vec::from_iter(self.options[heap as usize].iter().map(spelled));
-            options.sort();
-            options.dedup();
-            game.insert(heap, options);
+        for (heap, options) in (0..).zip(&self.options) {
+            game.insert(heap, Vec::from_iter(BTreeSet::from_iter(options.iter().map(spelled))));
         }
         let mut oracle = Oracle::new(&game, budget);
         self.monoid = loop {
             let classes = Classes::new(&heaps, &self.tests, &mut oracle)?;
+            // With a wrong sum for some heap, the generators' game may have an infinite quotient.
+            for (heap, word) in (0..).zip(&self.words).filter(|(heap, word)| **word != [*heap]) {
+                if !oracle.plays_like(heap, word, classes.words())? {
+                    return Ok(Some(heap as usize));
+                }
+            }
             let suspects = match classes.disorder() {
                 Some(orders) => orders
                     .iter()
