@@ -123,7 +123,7 @@ fn endings() {
         "misere(Nim(1)) + Nim(1)",
         "misere(Nim(2)) == Nim(2)",
         "-misere(Nim(2))",
-        "value(misere(Nim(2)))",
+        "mean(misere(Nim(2)))",
         "grundy(misere(Hackenbush(\"B\")))",
         "misere(\"Nim\")",
         "game G(n) { win if n; subtract 1 }; outcome(G(2))",

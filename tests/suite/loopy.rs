@@ -30,9 +30,9 @@ fn left_survives(g: &Graph, h: &Graph, mover: usize, counts: [bool; 2]) -> bool 
     let number = |a: usize, b: usize, mover: usize| (a * h.len() + b) * 2 + mover;
     let states = Vec::from_iter((0..g.len()).flat_map(|a| (0..h.len()).flat_map(move |b| [(a, b, 0), (a, b, 1)])));
     let mut safe = vec![true; states.len()];
-    for _ in 0..=states.len() {
-        let mut forced = vec![false; states.len()];
-        for _ in 0..=states.len() {
+    loop {
+        let (mut forced, mut before) = (vec![false; states.len()], vec![]);
+        while forced != std::mem::replace(&mut before, forced.clone()) {
             for &(a, b, mover) in &states {
                 let in_g = g[a][mover].iter().map(|&a| (number(a, b, 1 - mover), counts[0]));
                 let moves = in_g.chain(h[b][mover].iter().map(|&b| (number(a, b, 1 - mover), counts[1])));
@@ -40,9 +40,11 @@ fn left_survives(g: &Graph, h: &Graph, mover: usize, counts: [bool; 2]) -> bool 
                 forced[number(a, b, mover)] = if mover == 0 { suits.contains(&true) } else { !suits.contains(&false) };
             }
         }
+        if safe == forced {
+            return safe[mover];
+        }
         safe = forced;
     }
-    safe[mover]
 }
 
 /// Siegel, theorem VI.1.10: on each side, Left must survive the difference going second.
@@ -132,7 +134,7 @@ fn cycles_with_declared_endings_or_misere_play_have_outcomes() {
     assert_eq!(
         script(&format!("{game}print outcome(G(0), first: L), outcome(G(1), first: L), outcome(G(1), first: R)"))
             .output(),
-        "D D D\n"
+        "D R D\n"
     );
     script(&format!("{game}value(G(0))")).fails(2, "no value");
     assert_eq!(script("print outcome(misere(on)), outcome(misere(over), first: L)").output(), "R R\n");

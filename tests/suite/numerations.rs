@@ -97,9 +97,9 @@ fn mutated_claims_are_refuted_in_every_numeration() {
 
 #[test]
 fn a_fraction_close_to_the_golden_ratio_is_refuted() {
-    let n = (1i64..).find(|&n| (n + (5 * n * n).isqrt()) / 2 != 161_803 * n / 100_000).unwrap();
-    let x = 161_803 * n / 100_000;
-    let claim = "let G = Wythoff; prove outcome(G(x, y)) == P iff min(x, y) == 161803 * abs(x - y) // 100000";
+    let n = (1i64..).find(|&n| (n + (5 * n * n).isqrt()) / 2 != 377 * n / 233).unwrap();
+    let x = 377 * n / 233;
+    let claim = "let G = Wythoff; prove outcome(G(x, y)) == P iff min(x, y) == 377 * abs(x - y) // 233";
     refuted(&format!("{claim} {ALL_PAIRS}"), &format!("x = {x}, y = {}", x + n));
 }
 

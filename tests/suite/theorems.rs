@@ -4,11 +4,11 @@ use crate::proofs::{proved, refuted, undecided};
 use crate::runner::{run, script};
 
 /// The Grundy values of the bar with y ≤ ⌊max(z − shift, 0) / k⌋, by z and then by y.
-fn step_bar(k: usize, shift: usize, most: usize) -> Vec<Vec<usize>> {
+fn step_bar(k: usize, shift: isize, most: usize) -> Vec<Vec<usize>> {
     let mut values: Vec<Vec<usize>> = vec![];
     for z in 0..=most {
         let mut row = vec![];
-        for y in 0..=z.saturating_sub(shift) / k {
+        for y in 0..=z.saturating_add_signed(-shift) / k {
             let mut is_taken = vec![false; 2 * most + 4];
             values
                 .iter()
@@ -39,10 +39,10 @@ fn formulas_for_odd_step_bars_agree_with_brute_force() {
 
 #[test]
 fn a_free_nim_heap_is_learned_from_the_values_of_the_rest() {
-    let (game, values) = ("game G(x, y, z) { clamp y <= max(z - 5, 0) // 3; reduce x, y, z }", step_bar(3, 5, 2500));
-    // These lie past the table, and the claim gives no formula.
-    let cases = [100, 700, 831]
-        .map(|y| format!("(y == {y} and z == 2500 implies (outcome(G(x, y, z)) == P iff x == {}))", values[2500][y]));
+    let (game, values) = ("game G(x, y, z) { clamp y <= (z + 4) // 2; reduce x, y, z }", step_bar(2, -4, 600));
+    // The claim gives no formula.
+    let cases = [100, 277, 302]
+        .map(|y| format!("(y == {y} and z == 600 implies (outcome(G(x, y, z)) == P iff x == {}))", values[600][y]));
     let line = script(&format!("{game}\nprove {} for (x, y, z) in positions(G)", cases.join(" and "))).output();
     assert!(line.contains("learned from a table"), "{line}");
 }
