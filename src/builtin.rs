@@ -19,6 +19,7 @@ pub enum Topic {
     /// Take a collection or a bare comprehension, which they read as it is produced.
     Folds,
     Collections,
+    Strings,
     /// Answered by the solver.
     Games,
     /// Answered from a canonical form.
@@ -93,12 +94,22 @@ macro_rules! registry { ($reader:ident) => { $reader! {
     }
     Collections {
         Len "len(xs)" 1..=1 => collections::len, "The number of items or letters." "len(1..10) == 10";
-        Str "str(x)" 1..=1 => collections::str, "The text that print would write." r#"str([1, 2]) == "[1, 2]""#;
+        Dict "dict(pairs)" 1..=1 => collections::dict(false), "Values by key, for `d[key]` and `key in d`. It iterates as pairs, by ascending key. A repeated or missing key is an error." r#"dict([(2, "b"), (1, "a")])[1] == "a""#;
+        Group "group(pairs)" 1..=1 => collections::dict(true), "A dict of each key's values, in their order. A missing key has []." "group([(0, 1), (1, 2), (0, 2)])[0] == [1, 2]";
         Subsets "subsets(xs, k)" 2..=2 => collections::choices(false), "Every choice of k items, each a list in the order of xs." "subsets(1..3, 2) == [[1, 2], [1, 3], [2, 3]]";
         Tuples "tuples(xs, k)" 2..=2 => collections::choices(true), "Every list of k items, with repetition." "tuples(0..1, 2) == [[0, 0], [0, 1], [1, 0], [1, 1]]";
         Partitions "partitions(n)" 1..=1 => collections::partitions, "Every descending list of positive integers that sums to n." "partitions(3) == [[3], [2, 1], [1, 1, 1]]";
         Components "components(edges, vertices)" 1..=2 => graphs::components, "The connected parts of a graph, each a list of edges, in order of first appearance. With a set of vertices: the parts of the graph on just those, each a set, by their least vertices." "components([(0, 1), (1, 2), (2, 3)], {0, 2, 3}) == [{0}, {2, 3}]";
+        FromGraph6 "from_graph6(text)" 1..=1 => graphs::from_graph6, "The edges of a graph in nauty's format, ascending. A lone vertex v is the edge (v, v)." r#"from_graph6("B_") == [(0, 1), (2, 2)]"#;
         OctalDigits "octal_digits(code)" 1..=1 => collections::octal_digits, "The (amount, digit) pairs of a take-and-break code, without the zeros." r#"octal_digits("4.07") == [(0, 4), (2, 7)]"#;
+    }
+    Strings {
+        Str "str(x)" 1..=1 => collections::str, "The text that print would write." r#"str([1, 2]) == "[1, 2]""#;
+        Lines "lines(s)" 1..=1 => strings::lines, "The lines, without their ends." r#"lines("a\nb\n") == ["a", "b"]"#;
+        Split "split(s, by)" 1..=2 => strings::split, "The words between blanks, or else the pieces between the occurrences of `by`." r#"split("a,,b", ",") == ["a", "", "b"]"#;
+        Join "join(xs, by)" 2..=2 => strings::join, "The items as print would write them, with `by` between each two." r#"join([1, "a"], "-") == "1-a""#;
+        Ord "ord(letter)" 1..=1 => strings::ord, "The letter's number in Unicode." r#"ord("A") == 65"#;
+        Chr "chr(n)" 1..=1 => strings::chr, "The letter with that number." r#"chr(97) == "a""#;
     }
     Games {
         Outcome "outcome(g, first: player, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody). With `first: L` or `first: R`, the winner when that player starts: L, R or D." "outcome(Nim(1, 2, 3)) == P";
@@ -114,7 +125,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Coords "coords(p)" 1..=1 => games::coords, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
         Parts "parts(g)" 1..=1 => games::parts, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
         Remoteness "remoteness(g, limit: positions)" 1..=1 => games::remoteness, "The number of moves when the winner hurries and the loser stalls; none for a draw." "remoteness(Nim(2, 2)) == 4";
-        Positions "positions(G, n)" 1..=2 => games::positions, "The coordinates of every position, each in 0..n, in lexicographic order. It streams." "len(positions(Wythoff, 2)) == 9";
+        Positions "positions(G, n)" 1..=2 => games::positions, "The coordinates of every position, each in 0..n, in lexicographic order. A tuple n has a bound for each coordinate. It streams." "len(positions(Wythoff, 2)) == 9";
         PPositions "p_positions(G, n)" 2..=2 => games::p_positions, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
         Period "period(G, limit: n)" 1..=1 => periods::of, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
         Automaton "automaton(G, limit: side)" 1..=1 => games::learned_automaton, "The automaton that accepts the P-positions, with its .states, .numeration and .first_digit, and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
@@ -180,7 +191,9 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Invariants "invariants(p)" 1..=1 => solving::invariants, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Showing {
-        Plot "plot(x, view: direction, title: text)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph." "plot(p_positions(Wythoff, 20))";
+        Plot "plot(x, title: text, label: text, axes: names, line: true, view: direction)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph. A sum of plots shows all in one picture, with their labels." "plot(p_positions(Wythoff, 20))";
+        Read "read(path)" 1..=1 => reading::text, r#"The text of a file beside the program, or of standard input for "-"."# r#"lines(read("-"))"#;
+        ReadNumbers "read_numbers(path)" 1..=1 => reading::numbers, "Its rows of exact numbers, without blank rows, comments, title and header." r#"read_numbers("-")"#;
         Save "save(path, x)" 2..=2 => showing::save, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
         Play "play(g)" 1..=1 => showing::play, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
     }

@@ -1,7 +1,8 @@
-//! What every layer shares: places in the source, errors, and the bounds on a computation.
+//! What every layer shares: places in the source, errors, files, and the bounds on a computation.
 
 mod budget;
 mod error;
+pub mod files;
 mod source;
 pub mod stack;
 mod threads;

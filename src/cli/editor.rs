@@ -8,7 +8,8 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 
 use super::command::{COMMANDS, Usage};
-use super::{help, highlight};
+use super::highlight;
+use crate::render::help;
 use crate::syntax::tokens::is_name_part;
 
 #[derive(Default)]

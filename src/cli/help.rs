@@ -1,10 +1,10 @@
-//! The texts of `:help`, `:show` and `:list`.
+//! The texts of `:help`.
 
 use super::command::{COMMANDS, Usage};
-use crate::base::{Error, Result, words};
-use crate::builtin::Builtin;
-use crate::render::reference;
-use crate::session::{Described, Session};
+use crate::base::Result;
+use crate::render::help::{self, keywords};
+use crate::render::{glossary, reference};
+use crate::session::Session;
 
 const WIDTH: usize = 80;
 const MARGIN: usize = 16;
@@ -16,84 +16,6 @@ Type a position, an expression or a definition:
   table(Matches, 0..20)
 Tab completes names. Two blank lines end an unfinished input. Ctrl-C stops a computation.";
 
-/// The words that share an entry, their forms, and their meaning.
-const KEYWORDS: &[(&[&str], &str, &str)] = &[
-    (
-        &["game"],
-        "game Name[parameters](coordinates) { rules }",
-        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose and draw.",
-    ),
-    (
-        &["puzzle"],
-        "puzzle Name[parameters](coordinates) { rules }",
-        "Defines a puzzle for one player: rules that move or constrain, and a goal. See also `solve`.",
-    ),
-    (&["goal"], "goal condition", "A rule of a puzzle: the positions to be reached."),
-    (
-        &["left", "right", "mover"],
-        "left move target\nright subtract amounts",
-        "Gives a rule to one player. Or one rule reads `mover`, which is L or R.",
-    ),
-    (
-        &["rewrite", "rotated"],
-        "rewrite \"xo\" -> \".x\" rotated",
-        "Replaces one occurrence of a pattern on the grid. `?` is any cell; `rotated` adds the quarter turns.",
-    ),
-    (&["let"], "let name = value", "Names a value, which is computed once. A tuple pattern names several."),
-    (&["def"], "def f(a, b) = value", "Defines a pure function. It may recurse, and is then memoised."),
-    (&["import"], "import \"other.game\"", "Takes a file's definitions, once. Its output and claims are skipped."),
-    (&["assert"], "assert condition clauses", "Checks every case, and shows the first that fails."),
-    (
-        &["prove"],
-        "prove condition for coordinates in positions(G)\nprove condition for n in naturals",
-        "Decides infinitely many cases: proved, refuted with the least counterexample, or undecided.",
-    ),
-    (&["print"], "print a, b clauses", "Writes one line a case, with strings unquoted."),
-    (
-        &["for"],
-        "for x in xs\nfor u < n\nfor u <= n",
-        "A clause that gives one case for each item, or counts up from 0.",
-    ),
-    (&["in"], "x in xs\nx not in xs", "Whether a collection holds an item. See also `for`."),
-    (
-        &["if", "then", "else"],
-        "if condition then a else b\nif condition",
-        "Chooses between two values. As a clause, keeps the cases that meet the condition.",
-    ),
-    (
-        &["with"],
-        "with name = value",
-        "A clause that gives a local name. It may also follow the body of a `let` or `def`.",
-    ),
-    (
-        &["and", "or", "not", "implies", "iff"],
-        "not a\na and b\na or b\na implies b\na iff b",
-        "Logic on booleans, from the tightest to the loosest.",
-    ),
-    (&["xor"], "a xor b", "The nim-sum of two integers. It binds looser than + and tighter than ==."),
-    (&["mod"], "a mod m", "The remainder of division rounded down; also written %."),
-    (&["true", "false"], "true\nfalse", "The booleans. No number counts as one."),
-    (&["none"], "none", "The answer where there is none. Anything may be compared with it."),
-    (
-        &["move"],
-        "move (x - t, y - t) for t in 1..x\nmove x -= 1, y += 1",
-        "A rule: the new coordinates, or updates to them. In a heap game a tuple or list is that many heaps.",
-    ),
-    (
-        &["subtract", "from"],
-        "subtract {1, 3, 4}\nsubtract 1..3 from x",
-        "A rule: lowers one coordinate by one of the amounts.",
-    ),
-    (&["reduce"], "reduce x, y", "A rule: lowers any one of these coordinates by any amount."),
-    (&["require"], "require condition", "A rule: a position that fails the condition does not exist."),
-    (&["clamp"], "clamp y <= bound", "A rule: after every move, y drops to the bound if it is above."),
-    (
-        &["win", "lose", "draw"],
-        "win if condition\nlose if condition\ndraw if condition",
-        "A rule: play ends here, and the player to move has won, has lost, or nobody has. The first that applies counts.",
-    ),
-];
-
 pub fn overview(session: &Session) -> String {
     let mut lines = vec![INTRODUCTION.to_owned(), String::new()];
     lines.extend(COMMANDS.iter().map(|usage| format!("{:MARGIN$}{}", usage.form(), usage.help)));
@@ -103,58 +25,20 @@ pub fn overview(session: &Session) -> String {
         .extend(reference::topics().map(|(topic, builtins)| {
             paragraph(reference::title(topic), builtins.iter().map(|builtin| builtin.name()))
         }));
+    lines.push(paragraph("Theory", glossary::words()));
     let definitions = session.definitions();
     lines.push(paragraph("Prelude", definitions.iter().filter(|found| found.in_prelude).map(|found| &*found.name)));
     lines.join("\n")
 }
 
 pub fn about(name: &str, session: &Session) -> Result<String> {
-    let explained = |form: &str, meaning: &str| format!("{form}\n  {meaning}");
-    if let Some(found) = definition(name, session) {
-        return Ok(found.comment.lines().fold(found.heading, |text, line| explained(&text, line.trim())));
-    }
-    if let Some(builtin) = Builtin::named(name) {
-        return Ok(reference::help(builtin));
-    }
-    if let Some((_, form, meaning)) = KEYWORDS.iter().find(|(words, ..)| words.contains(&name)) {
-        return Ok(explained(form, meaning));
-    }
-    if name.starts_with(':') || COMMANDS.iter().any(|usage| usage.name[1..] == *name) {
-        let usage = Usage::named(&format!(":{}", name.trim_start_matches(':')))?;
-        return Ok(explained(&usage.form(), usage.help));
-    }
-    Err(unknown(name, session))
-}
-
-pub fn source(name: &str, session: &Session) -> Result<String> {
-    match (definition(name, session), Builtin::named(name)) {
-        (Some(found), _) => {
-            Ok(found.comment.lines().map(|line| format!("# {}\n", line.trim())).collect::<String>() + &found.source)
+    help::about(name, session).or_else(|error| {
+        if !name.starts_with(':') && COMMANDS.iter().all(|usage| usage.name[1..] != *name) {
+            return Err(error);
         }
-        (None, Some(builtin)) => Ok(format!("`{name}` is built in: {}", reference::help(builtin))),
-        (None, None) => Err(unknown(name, session)),
-    }
-}
-
-pub fn list(session: &Session) -> String {
-    let own: Vec<String> =
-        session.definitions().into_iter().filter(|found| !found.in_prelude).map(|found| found.heading).collect();
-    if own.is_empty() { "no definitions yet; `:help` lists the prelude's".to_owned() } else { own.join("\n") }
-}
-
-pub fn keywords<'a>() -> impl Iterator<Item = &'a str> {
-    KEYWORDS.iter().flat_map(|(words, ..)| words.iter().copied())
-}
-
-fn definition(name: &str, session: &Session) -> Option<Described> {
-    session.definitions().into_iter().rfind(|found| *found.name == *name)
-}
-
-fn unknown(name: &str, session: &Session) -> Error {
-    let names = session.names();
-    let hint = words::did_you_mean(name, names.iter().map(String::as_str).chain(keywords()));
-    Error::new(format!("`{}` is not defined", words::clip(name, 80)))
-        .hint(hint.unwrap_or_else(|| "`:help` and `:list` show the names that are".to_owned()))
+        let usage = Usage::named(&format!(":{}", name.trim_start_matches(':')))?;
+        Ok(format!("{}\n  {}", usage.form(), usage.help))
+    })
 }
 
 /// A title in the margin, and the names wrapped beside it.
@@ -170,16 +54,4 @@ fn paragraph<'a>(title: &str, names: impl Iterator<Item = &'a str>) -> String {
         column += 1 + name.len();
     }
     text
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::syntax::tokens::{RESERVED, RULE_WORDS};
-
-    #[test]
-    fn every_keyword_has_an_entry() {
-        for word in RESERVED.iter().chain(&RULE_WORDS) {
-            assert!(super::keywords().any(|known| known == *word), "{word}");
-        }
-    }
 }

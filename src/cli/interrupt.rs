@@ -1,13 +1,17 @@
 //! What Ctrl-C does.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use signal_hook::consts::SIGINT;
 use signal_hook::{SigId, flag, low_level};
 
+use crate::base::files::Files;
 use crate::base::{Error, Fault, Result};
+use crate::system::Disk;
 
+#[derive(Clone)]
 pub struct Interrupt {
     /// Polled by computations.
     raised: Arc<AtomicBool>,
@@ -44,6 +48,27 @@ impl Interrupt {
     /// For the REPL, where no number of presses may lose the definitions.
     pub fn never_exit(&mut self) {
         self.killer.take().map(low_level::unregister);
+    }
+}
+
+/// This machine's files, where Ctrl-C ends a wait for standard input.
+pub struct InterruptibleFiles {
+    pub interrupt: Interrupt,
+    /// Otherwise it reads as empty.
+    pub has_standard_input: bool,
+}
+
+impl Files for InterruptibleFiles {
+    fn read(&self, path: &Path, most: usize) -> Result<Vec<u8>> {
+        Disk.read(path, most)
+    }
+
+    fn standard_input(&self, most: usize) -> Result<Vec<u8>> {
+        if self.has_standard_input { self.interrupt.while_waiting(|| Disk.standard_input(most)) } else { Ok(vec![]) }
+    }
+
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        Disk.identity(path)
     }
 }
 

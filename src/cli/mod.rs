@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use arguments::{Arguments, Engine, Flags, Mode};
 use clap::Parser;
-use interrupt::Interrupt;
+use interrupt::{Interrupt, InterruptibleFiles};
 use output::Output;
 use screen::Screen;
 use shell::Shell;
@@ -41,6 +41,10 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut options = options(&arguments);
     let (screen, interrupt) = (Screen::open(), Interrupt::install(&options.limits.interrupt));
+    // Only the first of several tests could have it, and a folder of tests should never wait.
+    let has_standard_input =
+        !matches!(&arguments.mode, Some(Mode::Test { paths, .. }) if paths.len() > 1 || paths[0].is_dir());
+    options.files = Some(Arc::new(InterruptibleFiles { interrupt: interrupt.clone(), has_standard_input }));
     options.limits.progress = screen.progress_hook().filter(|_| !arguments.flags.json);
     let format = format(&arguments.flags, &options.limits);
     let notes = screen.clone();

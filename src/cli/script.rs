@@ -1,14 +1,10 @@
 //! Text that mixes code with colon commands: standard input, or one input of the REPL.
 
-use std::io::{self, Read};
-
 use super::shell::Shell;
-use crate::base::{Error, Flow, Result};
+use crate::base::files::STANDARD_INPUT;
+use crate::base::{Flow, Result};
 use crate::session::Session;
-use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::tokens::{Token, tokens};
-
-const STANDARD_INPUT: &str = "<stdin>";
 
 #[derive(Debug, PartialEq, Eq)]
 enum Piece<'a> {
@@ -18,13 +14,7 @@ enum Piece<'a> {
 }
 
 pub fn run_standard_input(shell: &mut Shell) -> Result<()> {
-    let bytes = shell.output.wait(|| {
-        let mut bytes = vec![];
-        // One byte over the limit is enough to be refused for it.
-        let read = io::stdin().take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes);
-        read.map(|_| bytes).map_err(|error| Error::new(format!("cannot read standard input: {error}")))
-    })?;
-    let text = shell.session.decode(STANDARD_INPUT, &bytes)?;
+    let text = shell.output.wait(|| shell.session.read_standard_input())?;
     shell.session.restart_clock();
     run(shell, STANDARD_INPUT, &text).map(drop)
 }

@@ -8,6 +8,7 @@ use super::command::{self, Command};
 use super::help;
 use super::output::Output;
 use crate::base::{Error, Flow, Result, words};
+use crate::render;
 use crate::session::Session;
 use crate::system::saving;
 
@@ -52,8 +53,8 @@ impl Shell {
             (Command::Help, name) => self.output.info(&help::about(name, &self.session)?)?,
             (Command::Load, file) => self.timed(self.timing, |shell| shell.load(path(file)))?,
             (Command::Reload, _) => self.timed(self.timing, Shell::reload)?,
-            (Command::Show, name) => self.output.info(&help::source(name, &self.session)?)?,
-            (Command::List, _) => self.output.info(&help::list(&self.session))?,
+            (Command::Show, name) => self.output.info(&render::help::source(name, &self.session)?)?,
+            (Command::List, _) => self.output.info(&render::help::list(&self.session))?,
             (Command::Time, "") => {
                 self.timing = !self.timing;
                 self.output.info(if self.timing { "timing is on" } else { "timing is off" })?;

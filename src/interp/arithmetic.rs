@@ -8,7 +8,7 @@ use num_traits::{One, Signed, Zero};
 use super::{Host, iterate};
 use crate::base::{Error, Result};
 use crate::ir::Operator;
-use crate::value::{Atom, Game, Items, Term, Value, number};
+use crate::value::{Atom, Detail, Game, Items, Record, Term, Value, number};
 
 /// A larger multiple of a game without positions is kept as its canonical form, not as a sum.
 const MAX_COPIES_OF_A_VALUE: i64 = 64;
@@ -56,6 +56,11 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
                     a.iter().filter(|x| b.binary_search(x).is_ok() == (operator == BitAnd)).cloned().collect(),
                 ),
             })
+        }
+        (Add, Value::Record(ref a), Value::Record(b))
+            if let (Detail::Plot(a), Detail::Plot(b)) = (&a.detail, &b.detail) =>
+        {
+            a.plus(b).map(Record::plot)
         }
         (_, left, _) => Err(mismatch(operator, &left, right)),
     }

@@ -50,7 +50,8 @@ impl<'a> Frame<'a> {
     }
 
     fn arguments(&mut self, call: &Call, unnamed: &[Expr]) -> Result<Arguments> {
-        let mut arguments = Arguments { unnamed: self.eval_all(unnamed)?, named: vec![] };
+        let first_place = unnamed.first().map(|first| first.span);
+        let mut arguments = Arguments { unnamed: self.eval_all(unnamed)?, named: vec![], first_place };
         for (label, value) in &call.named {
             arguments.named.push((label.name.clone(), self.eval(value)?));
         }
@@ -78,7 +79,9 @@ impl<'a> Frame<'a> {
                 }
                 let arguments = self.arguments(inner, &inner.unnamed)?;
                 let game = apply(self.host, &callee, arguments).map_err(|error| self.locate(error, argument))?;
-                self.host.ask(builtin, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] }).map(Some)
+                self.host
+                    .ask(builtin, &Arguments { unnamed: smallvec::smallvec![game], ..Arguments::default() })
+                    .map(Some)
             }
             _ => Ok(None),
         }
@@ -185,7 +188,7 @@ fn in_order<'a, I: ExactSizeIterator<Item = &'a Name>>(
     noun: &str,
     heading: impl Fn() -> String,
 ) -> Result<Values> {
-    let Arguments { unnamed: mut values, named } = arguments;
+    let Arguments { unnamed: mut values, named, .. } = arguments;
     let (given, wanted) = (values.len() + named.len(), names().len());
     if given != wanted {
         return Err(Error::new(format!("`{}` takes {}, not {given}", heading(), words::plural(wanted, noun))));

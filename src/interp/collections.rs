@@ -2,15 +2,34 @@
 
 use num_bigint::BigInt;
 
-use super::{Arguments, Host, iterate};
+use super::{Arguments, Host, iterate, member};
 use crate::base::{Budget, Error, Flow, Result};
-use crate::value::{Style, Value};
+use crate::value::{Dict, Style, Value};
 
 pub fn str(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
-    match arguments[0].printed(Style::Unicode, host.budget().max_memory() / 64) {
-        (text, true) => Ok(Value::text(&text)),
+    printed(host, &arguments[0]).map(|text| Value::text(&text))
+}
+
+pub(super) fn printed(host: &dyn Host, value: &Value) -> Result<String> {
+    match value.printed(Style::Unicode, host.budget().max_memory() / 64) {
+        (text, true) => Ok(text),
         _ => Err(host.budget().out_of_memory()),
     }
+}
+
+/// `dict`, or `group`, which gathers the values of each key.
+pub fn dict(host: &mut dyn Host, arguments: &Arguments, gathers: bool) -> Result<Value> {
+    let mut pairs = vec![];
+    for item in iterate::to_vec(host, &arguments[0])? {
+        match &item {
+            Value::Tuple(pair) | Value::List(pair) if let [key, value] = &pair[..] => {
+                pairs.push((member(key.clone())?, value.clone()));
+            }
+            _ => return Err(item.is_not("a pair of a key and a value")),
+        }
+    }
+    host.budget().spend(16 * pairs.len())?;
+    Dict::new(pairs, gathers).map(|dict| Value::Dict(dict.into()))
 }
 
 pub fn len(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
@@ -22,6 +41,7 @@ pub(super) fn size(host: &mut dyn Host, collection: &Value) -> Result<BigInt> {
         Value::Text(text) => Ok(text.len().into()),
         Value::Grid(grid) => Ok((grid.rows() * grid.columns).into()),
         Value::Range(range) => Ok(range.len()),
+        Value::Dict(dict) => Ok(dict.keys.len().into()),
         _ if let Some(items) = collection.items() => Ok(items.len().into()),
         _ => {
             iterate::refuse_endless(collection)?;

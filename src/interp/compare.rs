@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Constraints, Host, iterate};
 use crate::base::{Error, Result, stack};
 use crate::ir::Comparison;
-use crate::value::Value;
+use crate::value::{Dict, Items, PositionStream, Value};
 
 #[inline]
 pub fn holds(host: &mut dyn Host, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
@@ -51,6 +51,12 @@ pub fn member(value: Value) -> Result<Value> {
             game.brief()
         ))
         .hint("use `coords(p)` to tell positions apart, or `value(g)` or `grundy(g)` to compare their values")),
+        Value::Dict(dict) => {
+            let values = stack::deep(|| dict.values.iter().cloned().map(member).collect::<Result<_>>())?;
+            Ok(Value::Dict(
+                Dict { keys: dict.keys.clone(), values: Items::new(values), is_group: dict.is_group }.into(),
+            ))
+        }
         _ => {
             let items = value.items().map_or(&[][..], |items| items);
             let members = stack::deep(|| items.iter().cloned().map(member).collect::<Result<Vec<_>>>())?;
@@ -87,6 +93,7 @@ fn equal(host: &mut dyn Host, a: &Value, b: &Value) -> Result<bool> {
             }
             Ok(a == b)
         }
+        (Value::Dict(x), Value::Dict(y)) => equal(host, &x.pairs().collect(), &y.pairs().collect()),
         (Value::Text(_), Value::Grid(_)) | (Value::Grid(_), Value::Text(_)) => Ok(a == b),
         (Range(x), Range(y)) => Ok(x == y || (x.start >= x.end && y.start >= y.end)),
         (List(_) | Range(_) | Table(_) | Positions(_), List(_) | Range(_) | Table(_) | Positions(_)) => {
@@ -108,6 +115,7 @@ fn unlike(a: &Value, b: &Value) -> Error {
         (Value::Game(_), Value::Tuple(_)) | (Value::Tuple(_), Value::Game(_)) => {
             Some("`coords(p)` gives a position's coordinates")
         }
+        (Value::Dict(_), _) | (_, Value::Dict(_)) => Some("`list(d)` gives its pairs"),
         _ if a.items().is_some() && b.items().is_some() => Some("`list(xs)` and `set(xs)` convert between collections"),
         _ => None,
     };
@@ -135,6 +143,11 @@ pub fn strict_order(a: &Value, b: &Value) -> Result<Ordering> {
     }
 }
 
+/// The items are sorted by kind too, so the last one shows whether the kinds are unlike.
+pub fn is_among(host: &mut dyn Host, ascending: &[Value], item: &Value) -> Result<bool> {
+    Ok(ascending.binary_search(item).is_ok() || ascending.last().map_or(Ok(false), |last| equal(host, item, last))?)
+}
+
 fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<bool> {
     let item = member(item.clone())?;
     match (collection, &item) {
@@ -147,7 +160,7 @@ fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<boo
         (Value::Range(range), _) => Ok((&range.start..&range.end).contains(&&*item.as_integer()?)),
         (Value::Naturals, _) => Ok(!item.is_negative()),
         (Value::Positions(stream), _) => {
-            let (ruleset, bound) = &**stream;
+            let PositionStream { ruleset, bounds } = &**stream;
             let coords = match &item {
                 Value::Tuple(coords) if ruleset.arity() > 1 => coords,
                 _ => std::slice::from_ref(&item),
@@ -155,13 +168,13 @@ fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<boo
             if coords.len() != ruleset.arity() || !coords.iter().all(Value::is_integer) {
                 return Err(item.is_not(&format!("the coordinates of `{}`", ruleset.signature())));
             }
-            let is_inside =
-                |coord: &Value| !coord.is_negative() && bound.is_none_or(|bound| *coord <= Value::Int(bound));
-            Ok(coords.iter().all(is_inside) && Constraints::of(ruleset).admit(host, coords)?)
+            let is_inside = |(coord, bound): (&Value, &Option<i64>)| {
+                !coord.is_negative() && bound.is_none_or(|bound| *coord <= Value::Int(bound))
+            };
+            Ok(coords.iter().zip(bounds).all(is_inside) && Constraints::of(ruleset).admit(host, coords)?)
         }
-        (Value::Set(items), _) if items.binary_search(&item).is_ok() => Ok(true),
-        // A set is sorted by kind, so its last item shows whether the kinds are unlike.
-        (Value::Set(items), _) => items.last().map_or(Ok(false), |last| equal(host, &item, last)),
+        (Value::Set(items), _) => is_among(host, items, &item),
+        (Value::Dict(dict), _) => is_among(host, &dict.keys, &item),
         _ => {
             let members = member(collection.clone())?;
             let items = members.items().ok_or_else(|| match collection {

@@ -8,7 +8,7 @@ use super::{Frame, Host, Values, arithmetic, index, iterate};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
-use crate::value::{Closure, Global, Items, Range, Value, number};
+use crate::value::{Closure, Global, Items, Origin, Range, Value, number};
 
 impl Frame<'_> {
     #[inline]
@@ -231,7 +231,13 @@ impl Frame<'_> {
         self.items(steps, std::slice::from_ref(item), &mut |host, mut values| {
             push_item(host, item, values.remove(0), kind != Gather::Stream, &mut items)
         })?;
-        if kind == Gather::Set { set_of(items) } else { Ok(Value::list(items)) }
+        Ok(match &item.kind {
+            _ if kind == Gather::Set => set_of(items)?,
+            ExprKind::Collection(Collection::Tuple, entries) if (2..=3).contains(&entries.len()) => {
+                Value::points(items, Origin::Comprehension(entries.iter().map(|entry| entry.span).collect()))
+            }
+            _ => Value::list(items),
+        })
     }
 }
 

@@ -1,7 +1,7 @@
-//! The connected parts of a graph that is given as a list of edges.
+//! Graphs, as lists of edges.
 
 use super::{Arguments, Host};
-use crate::base::{Map, Result};
+use crate::base::{Error, Map, Result};
 use crate::value::Value;
 
 /// The two vertices of each edge.
@@ -48,4 +48,43 @@ pub fn components(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
         .filter(|part| !part.is_empty())
         .map(if is_of_vertices { Value::set } else { Value::list })
         .collect())
+}
+
+/// Reads nauty's format: the number of vertices, then the upper triangle of the adjacency matrix, column by column.
+/// Each letter is 63 more than six bits.
+pub fn from_graph6(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    let whole = String::from_iter(arguments[0].as_text()?);
+    let text = whole.trim().trim_start_matches(">>graph6<<");
+    let refuse = |why: &str| Error::new(format!("{} is no graph6: {why}", arguments[0].brief()));
+    if let Some(other) = text.chars().find(|letter| !('?'..='~').contains(letter)) {
+        return Err(match other {
+            ':' | ';' => refuse("it is sparse6").hint("nauty's `copyg -g` converts it"),
+            '&' => refuse("it is digraph6, a directed graph"),
+            ' ' | '\n' => refuse("it holds several").hint("`split(read(path))` gives the graphs of a file one by one"),
+            _ => refuse(&format!("`{other}` is none of its letters")),
+        });
+    }
+    let (size, matrix) = match text.as_bytes() {
+        [b'~', b'~', rest @ ..] => rest.split_at_checked(6),
+        [b'~', rest @ ..] => rest.split_at_checked(3),
+        bytes => bytes.split_at_checked(1),
+    }
+    .ok_or_else(|| refuse("it ends before the number of vertices"))?;
+    let count = size.iter().fold(0, |count, letter| count << 6 | u128::from(letter - 63));
+    let needed = (count * count.saturating_sub(1) / 2).div_ceil(6);
+    if matrix.len() as u128 != needed {
+        return Err(refuse(&format!("{count} vertices need {needed} more letters, and it has {}", matrix.len())));
+    }
+    let (mut edges, mut is_lone) = (vec![], vec![true; count as usize]);
+    for (bit, (a, b)) in (0..count as usize).flat_map(|b| (0..b).map(move |a| (a, b))).enumerate() {
+        host.budget().tick()?;
+        if (matrix[bit / 6] - 63) & (32 >> (bit % 6)) != 0 {
+            (is_lone[a], is_lone[b]) = (false, false);
+            edges.push((a, b));
+        }
+    }
+    edges.extend((0..is_lone.len()).filter(|&vertex| is_lone[vertex]).map(|vertex| (vertex, vertex)));
+    edges.sort_unstable();
+    host.budget().reserve::<[Value; 8]>(edges.len())?;
+    Ok(edges.into_iter().map(|(a, b)| Value::tuple(vec![a.into(), b.into()])).collect())
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{Host, Values, collections, iterate};
+use super::{Host, Values, collections, compare, iterate};
 use crate::base::{Error, Result, words};
-use crate::value::{Grid, Range, Ruleset, Value};
+use crate::value::{Grid, Position, Range, Ruleset, Value};
 
 pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Value> {
     match (operand, indices) {
@@ -23,6 +23,15 @@ pub fn get(host: &mut dyn Host, operand: &Value, indices: &[Value]) -> Result<Va
         }
         (Value::Table(table), _) => {
             indices.iter().try_fold(table.cells.clone(), |cells, index| get(host, &cells, std::slice::from_ref(index)))
+        }
+        (Value::Dict(dict), _) => {
+            // `d[x, y]` is `d[(x, y)]`.
+            let key = compare::member(Position::coords_value(indices))?;
+            compare::is_among(host, &dict.keys, &key)
+                .map_err(|error| error.note("a key must be of the kind of the others"))?;
+            dict.get(&key).ok_or_else(|| {
+                Error::new(format!("this dict has no key {}", key.brief())).hint("`key in d` tells whether it has one")
+            })
         }
         (Value::Grid(_), _) | (Value::Text(_), [_, _]) => {
             let grid = operand.as_grid()?;

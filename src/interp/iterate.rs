@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::{Constraints, Frame, Host};
 use crate::base::{Error, Flow, Result};
 use crate::ir::Kind;
-use crate::value::{Position, Range, Ruleset, Value};
+use crate::value::{Origin, Position, PositionStream, Range, Ruleset, Value};
 
 /// Whatever lends a host to an iteration: the host itself, or a frame.
 pub trait Context {
@@ -38,7 +38,7 @@ pub fn each<C: Context + ?Sized>(
 ) -> Result<Flow> {
     let items: &mut dyn Iterator<Item = Value> = match collection {
         Value::Positions(stream) => {
-            return each_position(context, &stream.0, &vec![stream.1; stream.0.arity()], &mut |context, coords| {
+            return each_position(context, &stream.ruleset, &stream.bounds, &mut |context, coords| {
                 visit(context, Position::coords_value(coords))
             });
         }
@@ -46,6 +46,7 @@ pub fn each<C: Context + ?Sized>(
             (Some(start), Some(end)) => &mut (start..end).map(Value::Int),
             _ => &mut big_range(range),
         },
+        Value::Dict(dict) => &mut dict.pairs(),
         Value::Naturals => &mut (0..).map(Value::Int),
         Value::Text(text) => &mut text.iter().map(|&letter| Value::Text(std::sync::Arc::new([letter][..].into()))),
         _ => &mut collection.items().ok_or_else(|| not_a_collection(collection))?.iter().cloned(),
@@ -88,10 +89,19 @@ pub fn to_vec(host: &mut dyn Host, collection: &Value) -> Result<Vec<Value>> {
     Ok(items)
 }
 
+/// A finite stream, a range or a dict as a list. Anything else stays as it is.
+pub fn listed(host: &mut dyn Host, value: &Value) -> Result<Value> {
+    Ok(match value {
+        Value::Positions(stream) => Value::points(to_vec(host, value)?, Origin::Positions(stream.ruleset.clone())),
+        Value::Range(_) | Value::Dict(_) => Value::list(to_vec(host, value)?),
+        _ => value.clone(),
+    })
+}
+
 pub fn refuse_endless(collection: &Value) -> Result<()> {
     match collection {
         Value::Naturals => Err(Error::new("`naturals` has no end").hint("give a range: `0..n`")),
-        Value::Positions(stream) if stream.1.is_none() => Err(Error::new("`positions(G)` has no end")
+        Value::Positions(stream) if stream.is_endless() => Err(Error::new("`positions(G)` has no end")
             .hint("give a bound for the coordinates, `positions(G, 20)`, or write `prove`")),
         _ => Ok(()),
     }
@@ -112,7 +122,7 @@ pub fn each_position<C: Context + ?Sized>(
         .hint("build the coordinates with `tuples`, `subsets` or `partitions`"));
     }
     if bounds.contains(&None) && ruleset.arity() > 1 {
-        refuse_endless(&Value::Positions((ruleset.clone(), None).into()))?;
+        refuse_endless(&PositionStream::value(ruleset, None))?;
     }
     context.host().expect(ruleset, bounds);
     let (last, mut constraints) = (|axis: usize| bounds[axis].unwrap_or(i64::MAX), Constraints::of(ruleset));

@@ -4,7 +4,7 @@ use super::iterate::{each, each_position, refuse_endless};
 use super::{Frame, Horizon};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{Expr, Pattern, Slot, Step};
-use crate::value::{Position, Range, Value};
+use crate::value::{Position, PositionStream, Range, Value};
 
 type Body<'b> = &'b mut dyn FnMut(&mut Frame) -> Result<Flow>;
 /// May finish the loop some other way, and then stops it. None asks to be called again later.
@@ -111,7 +111,7 @@ impl Frame<'_> {
         nest: &mut Nest,
     ) -> Result<Flow> {
         let cut = match endless {
-            Value::Positions(stream) => Value::Positions((stream.0.clone(), Some(horizon.bound)).into()),
+            Value::Positions(stream) => PositionStream::value(&stream.ruleset, Some(horizon.bound)),
             _ => Value::Range(Range { start: 0.into(), end: (horizon.bound + 1).into() }.into()),
         };
         let flow = each(self, &cut, &mut |frame, item| {
@@ -127,7 +127,7 @@ impl Frame<'_> {
 
     fn run_each(&mut self, pattern: &Pattern, collection: &Value, inner: &[Step], nest: &mut Nest) -> Result<Flow> {
         if let Value::Positions(stream) = collection {
-            return each_position(self, &stream.0, &vec![stream.1; stream.0.arity()], &mut |frame, coords| {
+            return each_position(self, &stream.ruleset, &stream.bounds, &mut |frame, coords| {
                 frame.bind_coords(pattern, coords)?;
                 nest.turn(frame, inner)
             });

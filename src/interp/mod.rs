@@ -22,8 +22,10 @@ mod moves;
 pub mod numbers;
 mod query;
 mod recursion;
+pub mod rows;
 mod rule_frame;
 pub mod showing;
+pub mod strings;
 mod sweep;
 
 use std::cmp::Ordering;
@@ -42,7 +44,7 @@ pub use recursion::MAX_CALL_DEPTH;
 pub use rule_frame::rule_frame;
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Flow, Map, Name, Result, Span};
+use crate::base::{Budget, Flow, Map, Name, Result, Sources, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
 use crate::theory::Canonical;
@@ -52,6 +54,7 @@ use crate::value::{Coords, Game, Linked, Ruleset, Value};
 /// ask about another game.
 pub trait Host: std::any::Any {
     fn budget(&self) -> &Budget;
+    fn sources(&self) -> &Sources;
     fn calls(&mut self) -> &mut Calls;
     /// Answers a built-in whose entry in the registry names a function.
     fn ask(&mut self, question: Builtin, arguments: &Arguments) -> Result<Value>;
@@ -107,6 +110,8 @@ pub type Values = SmallVec<[Value; 4]>;
 pub struct Arguments {
     pub unnamed: Values,
     pub named: Vec<(Name, Value)>,
+    /// Where the first argument is written.
+    pub first_place: Option<Span>,
 }
 
 impl Arguments {

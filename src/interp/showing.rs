@@ -1,21 +1,57 @@
 //! The built-ins that show something: `plot`, `save` and `play`.
 
-use super::{Arguments, Host, to_vec};
-use crate::base::{Error, Result};
-use crate::value::{Detail, Plot, Record, Value};
+use super::iterate::listed;
+use super::{Arguments, Host};
+use crate::base::{Error, Result, Span, words};
+use crate::value::{Detail, Marks, Origin, Plot, Record, Value};
+
+const LONGEST_NAME: usize = 40;
 
 pub fn plot(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
-    let mut plot = match &arguments[0] {
-        lazy @ (Value::Range(_) | Value::Positions(_)) => Plot::of(&Value::list(to_vec(host, lazy)?))?,
-        shown => Plot::of(shown)?,
-    };
-    if let Some(title) = arguments.option("title") {
-        plot.title = title.as_text()?.iter().collect();
+    let shown = listed(host, &arguments[0])?;
+    let mut plot = Plot::of(&shown)?;
+    let written =
+        |span: &Span| words::clip(&words::join(host.sources().text(*span).split_whitespace(), " "), LONGEST_NAME);
+    let text = |name| arguments.option(name).map(|text| text.as_text().map(String::from_iter)).transpose();
+    if let Some(Origin::Comprehension(entries)) = shown.items().and_then(|items| items.origin.as_deref()) {
+        plot.names = entries.iter().map(written).collect();
+    }
+    if let Some(axes) = arguments.option("axes") {
+        let names = axes.items().filter(|names| names.len() == plot.names.len());
+        let names = names
+            .ok_or_else(|| axes.is_not(&words::plural(plot.names.len(), "name")).hint(r#"write `axes: ("m", "n")`"#))?;
+        plot.names = names.iter().map(|name| name.as_text().map(String::from_iter)).collect::<Result<_>>()?;
+    }
+    let (title, label) = (text("title")?, text("label")?);
+    if let [layer] = &mut plot.layers[..] {
+        let source = arguments
+            .first_place
+            .as_ref()
+            .map(written)
+            .filter(|_| !matches!(&shown, Value::Record(its) if its.name == "plot"));
+        layer.label = match (label.clone().or(title.clone()), source) {
+            (Some(given), _) => given,
+            (None, Some(source)) if matches!(layer.marks, Marks::Walls(_)) => format!("{source}: {}", layer.label),
+            (None, source) => source.unwrap_or(layer.label.clone()),
+        };
+    }
+    if let Some(title) = title {
+        (plot.title, plot.keeps_title) = (title, label.is_some() || plot.layers.len() > 1 || plot.heat().is_some());
+    }
+    if arguments.option("line").map(Value::as_bool).transpose()? == Some(true) {
+        for layer in &mut plot.layers {
+            match &mut layer.marks {
+                Marks::Points(points) | Marks::Line(points) if plot.names.len() == 2 => {
+                    layer.marks = Marks::Line(std::mem::take(points))
+                }
+                _ => return Err(Error::new("only a sequence, or points in two dimensions, can be joined by a line")),
+            }
+        }
     }
     if let Some(view) = arguments.option("view") {
         plot.view = Some(direction(view, &plot.names)?);
     }
-    Ok(Record::value("plot", vec![], Detail::Plot(plot)))
+    Ok(Record::plot(plot))
 }
 
 fn direction(view: &Value, names: &[String]) -> Result<[f64; 3]> {
@@ -41,11 +77,7 @@ fn direction(view: &Value, names: &[String]) -> Result<[f64; 3]> {
 pub fn save(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let (path, value) = (&arguments[0], &arguments[1]);
     let name = path.as_text().map_err(|error| error.hint(r#"the file's name comes first: `save("a.svg", x)`"#))?;
-    let value = match value {
-        Value::Positions(_) | Value::Range(_) => Value::list(to_vec(host, value)?),
-        _ => value.clone(),
-    };
-    let detail = Detail::Save(name.iter().collect::<String>().into(), value);
+    let detail = Detail::Save(name.iter().collect::<String>().into(), listed(host, value)?);
     Ok(Record::value("save", vec![("path", path.clone())], detail))
 }
 

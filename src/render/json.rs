@@ -4,7 +4,7 @@ use super::{diagnostic, status};
 use crate::base::{Error, Sources, Span};
 use crate::solver::{Summary, Worth};
 use crate::theory::Player;
-use crate::value::{Axis, Detail, Game, GraphNode, Record, Style, Value};
+use crate::value::{Axis, Detail, Game, GraphNode, Line, Piece, Record, Style, Value};
 
 /// Many readers hold numbers as doubles, which would round larger integers.
 const LARGEST_NUMBER: u64 = 1 << 53;
@@ -112,6 +112,7 @@ impl Encoder {
             Value::Int(n) if n.unsigned_abs() <= LARGEST_NUMBER => n.to_string(),
             _ if self.depth >= MAX_DEPTH => self.text(value),
             Value::Tuple(items) | Value::List(items) | Value::Set(items) => inner.values(items),
+            Value::Dict(dict) => array(dict.pairs().map(|pair| inner.value(&pair))),
             Value::Record(record) => inner.record(record),
             Value::Table(table) => object([
                 ("ruleset", self.text(&Value::Ruleset(table.ruleset.clone()))),
@@ -127,7 +128,11 @@ impl Encoder {
     }
 
     fn record(self, record: &Record) -> String {
+        let is_step = |line: &&Line| matches!(line[..], [Piece::Step(_), ..]);
         let detail = match &record.detail {
+            Detail::Lines(lines) if record.name == "explain" => {
+                Some(("steps", array(lines.iter().filter(is_step).map(|line| self.step(line)))))
+            }
             Detail::None | Detail::Lines(_) | Detail::Plot(_) | Detail::Save(..) | Detail::Play(_) => None,
             Detail::Automaton(machine) => {
                 let rows = machine.next.chunks(machine.letters()).map(|row| array(row.iter().map(u32::to_string)));
@@ -145,6 +150,17 @@ impl Encoder {
         let fields =
             record.fields.iter().filter(|(name, _)| !(is_usual && ["numeration", "first_digit"].contains(name)));
         object(fields.map(|(name, value)| (*name, self.value(value))).chain(detail))
+    }
+
+    fn step(self, line: &Line) -> String {
+        let data = line.iter().filter_map(|piece| match piece {
+            Piece::Step(kind) => Some(("step", string(kind))),
+            Piece::Named(name, value) => Some((*name, self.value(value))),
+            _ => None,
+        });
+        let (text, _) =
+            Record::value("step", vec![], Detail::Lines(vec![line.clone()])).printed(self.style, usize::MAX);
+        object(data.chain([("text", string(text.trim()))]))
     }
 
     fn node(self, node: &GraphNode) -> String {

@@ -2,9 +2,13 @@
 
 mod automaton;
 mod diagnostic;
+mod drawing;
 pub mod export;
+pub mod glossary;
 mod graph;
+pub mod help;
 mod json;
+mod latex;
 mod page;
 mod plot;
 pub mod reference;

@@ -7,6 +7,7 @@ pub fn title(topic: Topic) -> &'static str {
         Topic::Numbers => "Numbers",
         Topic::Folds => "Folds",
         Topic::Collections => "Collections",
+        Topic::Strings => "Strings",
         Topic::Games => "Games",
         Topic::Values => "Values of games",
         Topic::Loopy => "Loopy games",

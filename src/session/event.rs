@@ -29,6 +29,11 @@ pub trait Console {
     /// An error ends the run.
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()>;
 
+    /// Whether it takes a `play` as a value, and runs the match itself.
+    fn hosts_play(&self) -> bool {
+        false
+    }
+
     /// A line from the user, for `play`; none at the end of the input.
     fn ask(&mut self) -> Result<Option<String>> {
         Ok(None)

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::Session;
 use super::scope::Scope;
-use super::{Session, files};
 use crate::base::{Error, Result, SourceId, stack};
 use crate::syntax::tree::StatementKind;
 
@@ -13,8 +13,9 @@ impl Session {
     /// Runs only the definitions of a source, on top of `scope`.
     pub(super) fn module(&mut self, source: SourceId, folder: &Path, mut scope: Scope) -> Result<Scope> {
         for statement in self.parse(source)? {
+            self.begin_statement(folder);
             match &statement.kind {
-                StatementKind::Import(name) => self.import(&mut scope, &files::resolve(self.files()?, folder, name)),
+                StatementKind::Import(name) => self.import(&mut scope, &self.inputs.resolve(name)),
                 StatementKind::Def { .. } | StatementKind::Game(_) => {
                     self.lower(&statement).map(|unit| scope.define(unit))
                 }
@@ -31,7 +32,7 @@ impl Session {
     }
 
     pub(super) fn import(&mut self, scope: &mut Scope, path: &Path) -> Result<()> {
-        let key = self.files()?.identity(path).unwrap_or_else(|| path.to_owned());
+        let key = self.inputs.identity(path).unwrap_or_else(|| path.to_owned());
         let module = match self.state.imported.get(&key) {
             Some(Some(module)) => module.clone(),
             Some(None) => {

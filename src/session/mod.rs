@@ -1,8 +1,8 @@
 //! Runs statements. It owns the definitions and the tables, and chooses the engines.
 
 mod claim;
+mod dialogue;
 mod event;
-mod files;
 mod imports;
 mod play;
 mod proof;
@@ -17,9 +17,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use event::{Console, Event};
-pub use files::Files;
 use scope::Scope;
 
+use crate::base::files::{self, Decoded, Files, Inputs};
 use crate::base::{
     Budget, Error, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, Threads, stack, words,
 };
@@ -35,7 +35,7 @@ pub struct Options {
     /// No shortcuts: interpreted rules, every reachable position.
     pub plain: bool,
     pub limits: Limits,
-    /// Without them, no file can be run or imported.
+    /// Without them, no file can be run, imported or read.
     pub files: Option<Arc<dyn Files>>,
     /// `--set NAME=EXPR`.
     pub settings: Vec<(String, String)>,
@@ -69,6 +69,7 @@ pub struct Described {
 pub struct Session {
     pub options: Options,
     sources: Sources,
+    inputs: Inputs,
     solver: Solver,
     /// Whether the solver has used up its time or memory. Freeing it may take long, so that waits for the next input.
     is_spent: bool,
@@ -78,6 +79,8 @@ pub struct Session {
     settings_used: Vec<bool>,
     /// Notes on the files that have been read, not yet passed on.
     notes: Vec<String>,
+    /// See [`dialogue::Dialogue::unread`].
+    unread: Option<String>,
     /// The last identity given to a linked definition.
     last_id: u64,
 }
@@ -104,11 +107,13 @@ impl Session {
             solver: options.solver(),
             is_spent: false,
             settings_used: vec![false; options.settings.len()],
+            inputs: Inputs::new(options.files.clone()),
             options,
             sources: Sources::default(),
             prelude: Scope::default(),
             state: State::default(),
             notes: vec![],
+            unread: None,
             last_id: 0,
         };
         let source = session.sources.add("prelude", prelude::TEXT.to_owned());
@@ -127,6 +132,7 @@ impl Session {
         if std::mem::take(&mut self.is_spent) {
             self.solver.clear();
         }
+        self.unread = None;
         self.solver.budget.restart();
     }
 
@@ -142,21 +148,25 @@ impl Session {
         self.run(source, None, console)
     }
 
-    /// The text in some bytes, in whatever encoding they are.
-    pub fn decode(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
-        let (text, note) = files::decode(name, bytes)?;
+    /// All of standard input, as the text of a program.
+    pub fn read_standard_input(&mut self) -> Result<String> {
+        let Decoded { text, note, .. } = self.inputs.standard_input_as_program(syntax::MAX_SOURCE_BYTES)?;
         self.notes.extend(note);
-        Ok(files::normalised(&text))
-    }
-
-    fn files(&self) -> Result<&dyn Files> {
-        self.options.files.as_deref().ok_or_else(|| Error::new("there are no files here"))
+        Ok(text)
     }
 
     fn read(&mut self, path: &Path) -> Result<SourceId> {
-        let name = path.display().to_string();
-        let text = self.decode(&name, &self.files()?.read(path)?)?;
+        let Decoded { name, text, note } = self.inputs.read(path, syntax::MAX_SOURCE_BYTES)?;
+        self.notes.extend(note);
         Ok(self.sources.add(&name, text))
+    }
+
+    /// Readies the solver for a statement of a file in this folder.
+    fn begin_statement(&mut self, folder: &Path) {
+        folder.clone_into(&mut self.inputs.folder);
+        self.solver.sources.catch_up(&self.sources);
+        self.solver.inputs = self.inputs.clone();
+        self.solver.data.clear();
     }
 
     fn pass_on_notes(&mut self, console: &mut dyn Console) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::play::Match;
+use super::dialogue::Dialogue;
 use super::{Console, Event, Session, claim, proof};
 use crate::base::{Error, Fault, Result};
 use crate::interp::{self, Frame, Host};
 use crate::ir::Body;
 use crate::solver;
+use crate::theory::Player;
 use crate::value::{Detail, Linked, Value};
 
 impl Session {
@@ -58,7 +59,13 @@ impl Session {
                     Event::Summary(solver::summary(&mut self.solver, &game)?)
                 }
                 Value::Record(ref record) if let Detail::Play(game) = &record.detail => {
-                    return Match { solver: &mut self.solver, console, sources }.play(game);
+                    // A game that cannot be solved fails before any question is asked.
+                    solver::prospect(&mut self.solver, game, Player::Left, None)?;
+                    if !console.hosts_play() {
+                        return Dialogue { solver: &mut self.solver, console, sources, unread: &mut self.unread }
+                            .play(game);
+                    }
+                    Event::Value(Value::Record(record.clone()))
                 }
                 ref value if let Some(all) = saves(value) => {
                     return all.into_iter().try_for_each(|event| console.emit(event, sources));
@@ -88,7 +95,7 @@ pub fn saves(value: &Value) -> Option<Vec<Event>> {
 /// A value for output, for which a finite stream is listed.
 fn shown(host: &mut dyn Host, value: Value) -> Result<Value> {
     match &value {
-        Value::Positions(stream) if stream.1.is_some() => interp::to_vec(host, &value).map(Value::list),
+        Value::Positions(stream) if !stream.is_endless() => interp::to_vec(host, &value).map(Value::list),
         _ => Ok(value),
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Console, Entry, Event, Session, files, report, syntax_hints};
+use super::{Console, Entry, Event, Session, report, syntax_hints};
 use crate::base::{Error, Name, Result, SourceId, words};
 use crate::interp::Frame;
 use crate::ir::{self, Body, Unit};
@@ -23,7 +23,7 @@ impl Session {
 
     pub(super) fn script(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        let own = path.and_then(|path| self.files().ok()?.identity(path));
+        let own = path.and_then(|path| self.inputs.identity(path));
         let earlier = own.clone().and_then(|own| self.state.imported.insert(own, None));
         let statements = self.parse(source)?;
         self.foresee_settings(&statements)?;
@@ -55,11 +55,11 @@ impl Session {
         console: &mut dyn Console,
     ) -> Result<()> {
         self.solver.budget.spend(64)?;
-        self.solver.sources.catch_up(&self.sources);
+        self.begin_statement(folder);
         if let StatementKind::Import(name) = &statement.kind {
-            let path = files::resolve(self.files()?, folder, name);
+            let path = self.inputs.resolve(name);
             self.import(scope, &path)?;
-            let whole = Value::text(&self.files()?.identity(&path).unwrap_or(path).to_string_lossy());
+            let whole = Value::text(&self.inputs.identity(&path).unwrap_or(path).to_string_lossy());
             let (quoted, _) = whole.spelled(Style::Unicode, usize::MAX);
             self.state.journal.push(Entry::Rewritten(format!("import {quoted}")));
             return Ok(());

@@ -156,8 +156,12 @@ impl<'a> Specialiser<'a> {
     /// One loop as a choice of turns.
     fn turns(&mut self, source: &Partial, may_vanish: bool) -> Reach<Vec<Turn>> {
         match source {
-            Partial::Known(Value::Positions(stream)) => return Ok(vec![self.positions(&stream.0, stream.1, &[])?]),
-            Partial::Stream(family, parameters) => return Ok(vec![self.positions(family, None, parameters)?]),
+            Partial::Known(Value::Positions(stream)) => {
+                return Ok(vec![self.positions(&stream.ruleset, &stream.bounds, &[])?]);
+            }
+            Partial::Stream(family, parameters) => {
+                return Ok(vec![self.positions(family, &vec![None; family.arity()], parameters)?]);
+            }
             Partial::Known(Value::Naturals) => {
                 let var = self.fresh(Interval::NATURAL);
                 return Ok(vec![(
@@ -200,9 +204,16 @@ impl<'a> Specialiser<'a> {
     }
 
     /// `positions(G, n)` as loops over the coordinates, and a filter for each constraint.
-    fn positions(&mut self, ruleset: &Ruleset, bound: Option<i64>, parameters: &[Term]) -> Reach<(Vec<Step>, Partial)> {
+    fn positions(
+        &mut self,
+        ruleset: &Ruleset,
+        bounds: &[Option<i64>],
+        parameters: &[Term],
+    ) -> Reach<(Vec<Step>, Partial)> {
         let (game, first_var) = (ruleset.rules(), self.vars.len());
-        if bound.map(Term::Const) == Some(ENDLESS) || game.coordinates.iter().any(|its| its.kind == ir::Kind::List) {
+        if bounds.iter().flatten().any(|&bound| Term::Const(bound) == ENDLESS)
+            || game.coordinates.iter().any(|its| its.kind == ir::Kind::List)
+        {
             return Err(OUT_OF_REACH);
         }
         let (mut scope, entries) = or_out_of_reach(self.enter(ruleset, &vec![1; ruleset.arity()]))?;
@@ -210,7 +221,9 @@ impl<'a> Specialiser<'a> {
         for (&slot, parameter) in ruleset.free().iter().zip(parameters) {
             scope.slots[slot] = Partial::Int(parameter.clone());
         }
-        for var in first_var..self.vars.len() {
+        for (axis, var) in (first_var..self.vars.len()).enumerate() {
+            // Past the coordinates come a family's free parameters.
+            let bound = bounds.get(axis).copied().flatten();
             self.vars[var] = bound.map_or(Interval::NATURAL, |bound| Interval::new(0, bound.into()));
             steps.push(Step::Range { var, first: Term::Const(0), last: bound.map_or(ENDLESS, Term::Const) });
         }

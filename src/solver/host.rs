@@ -12,7 +12,7 @@ use super::sides::{order, sides, written};
 use super::state::Solver;
 use super::sweeps::run_jobs;
 use super::{functions, questions};
-use crate::base::{Budget, Flow, Result};
+use crate::base::{Budget, Flow, Result, Sources};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
 use crate::ir::{Notation, Step};
@@ -22,6 +22,10 @@ use crate::value::{Game, Linked, Ruleset, Value};
 impl Host for Solver {
     fn budget(&self) -> &Budget {
         &self.budget
+    }
+
+    fn sources(&self) -> &Sources {
+        &self.sources
     }
 
     fn calls(&mut self) -> &mut Calls {

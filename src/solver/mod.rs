@@ -26,7 +26,7 @@ mod theorems;
 
 pub use answers::prospect;
 pub use plan::PLAN;
-pub use positions::{is_impartial, options};
+pub use positions::{Move, is_impartial, moves};
 pub use questions::{Summary, Winning, Worth, best_option, summary};
 pub use state::Solver;
 pub use theorems::{Decision, Grounds, Search, certificate, prove, search_cases};

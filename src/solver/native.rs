@@ -68,7 +68,7 @@ impl Runtime for Server<'_> {
 }
 
 fn integers(numbers: &[i64]) -> Arguments {
-    Arguments { unnamed: numbers.iter().copied().map(Value::Int).collect(), named: vec![] }
+    Arguments { unnamed: numbers.iter().copied().map(Value::Int).collect(), ..Arguments::default() }
 }
 
 fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Result<Value> {
@@ -80,10 +80,10 @@ fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64
     let game = interp::apply(
         solver,
         &written,
-        Arguments { unnamed: ruleset.coords_at(cell).into_iter().collect(), named: vec![] },
+        Arguments { unnamed: ruleset.coords_at(cell).into_iter().collect(), ..Arguments::default() },
     )?;
     if question != Builtin::Grundy {
-        return solver.ask(question, &Arguments { unnamed: smallvec::smallvec![game], named: vec![] });
+        return solver.ask(question, &Arguments { unnamed: smallvec::smallvec![game], ..Arguments::default() });
     }
     // The code also asks this for the outcome of a sum, which may have an answer where this has none.
     let limit = (!solver.shape(ruleset)?.ends()).then_some(POSITIONS_FOR_A_CALL);

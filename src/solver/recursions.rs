@@ -75,7 +75,7 @@ impl NativeFunction {
             (self.packing.unpack(key).into_iter(), self.recursion.iter().flat_map(|own| &own.constants));
         Arguments {
             unnamed: constants.filter_map(|own| own.clone().or_else(|| varying.next())).collect(),
-            named: vec![],
+            ..Arguments::default()
         }
     }
 

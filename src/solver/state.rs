@@ -9,12 +9,14 @@ use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
+use crate::base::files::Inputs;
 use crate::base::{Budget, Map, Result, Set, Sources, Span, Threads, stack};
+use crate::builtin::Builtin;
 use crate::interp::{Calls, Host, Remembered};
 use crate::shape::Shape;
 use crate::theory::misere::{MisereForm, MisereForms};
 use crate::theory::{Convention, Forms};
-use crate::value::{Game, Position, Ruleset};
+use crate::value::{Game, Position, Ruleset, Value};
 
 /// What is kept for rulesets other than the one at work, at most.
 const MAX_KEPT_BYTES: usize = 512 << 20;
@@ -69,6 +71,9 @@ pub struct Solver {
     sum_engines: Map<(usize, bool), Option<Box<dyn Engine>>>,
     /// For advice that cites a rule.
     pub sources: Sources,
+    pub inputs: Inputs,
+    /// What this statement has read, by the built-in and the file's name.
+    pub data: Map<(Builtin, String), Value>,
     pub store: Store,
     pub forms: Forms,
     pub misere: MisereForms,
@@ -93,6 +98,8 @@ impl Solver {
             functions: Map::default(),
             sum_engines: Map::default(),
             sources: Sources::default(),
+            inputs: Inputs::default(),
+            data: Map::default(),
             rulesets: Rulesets::new(),
             store,
             forms,

@@ -6,11 +6,12 @@ pub mod saving;
 
 use std::sync::Arc;
 
+pub use files::Disk;
 pub use limits::MAPPED_A_THREAD;
 
 use crate::session::Options;
 
 /// For a session with this machine's files, clock, memory and cores.
 pub fn options(max_memory: Option<usize>, threads: Option<usize>) -> Options {
-    Options { limits: limits::limits(max_memory, threads), files: Some(Arc::new(files::Disk)), ..Options::default() }
+    Options { limits: limits::limits(max_memory, threads), files: Some(Arc::new(Disk)), ..Options::default() }
 }

@@ -1,5 +1,6 @@
 //! Values on one line, as `print` and `str` write them.
 
+use std::borrow::Borrow;
 use std::fmt::{self, Write};
 
 use num_bigint::BigInt;
@@ -76,9 +77,10 @@ impl Writer {
             Value::Surd(surd) => surd.write(self, self.style == Style::Ascii),
             Value::Text(text) => self.quoted(text.iter().copied()),
             Value::Grid(grid) => self.quoted(grid.text.iter().copied()),
-            Value::Tuple(items) => self.items("(", items, if items.len() == 1 { ",)" } else { ")" }),
-            Value::List(items) => self.items("[", items, "]"),
-            Value::Set(items) => self.items("{", items, "}"),
+            Value::Tuple(items) => self.items("(", &items[..], if items.len() == 1 { ",)" } else { ")" }),
+            Value::List(items) => self.items("[", &items[..], "]"),
+            Value::Set(items) => self.items("{", &items[..], "}"),
+            Value::Dict(dict) => self.items(if dict.is_group { "group([" } else { "dict([" }, dict.source(), "])"),
             Value::Range(range) => write!(self, "{}..{}", range.start, &range.end - 1),
             Value::Outcome(outcome) => write!(self, "{outcome}"),
             Value::Game(game) if game.is_misere() => {
@@ -87,7 +89,7 @@ impl Writer {
                 self.write_str(")")
             }
             Value::Ruleset(ruleset) if ruleset.is_misere() => {
-                self.items("misere(", &[Value::Ruleset(ruleset.under(Convention::Normal))], ")")
+                self.items("misere(", [Value::Ruleset(ruleset.under(Convention::Normal))], ")")
             }
             Value::Game(game) => self.game(game),
             Value::Ruleset(ruleset) => self.ruleset(ruleset),
@@ -101,6 +103,8 @@ impl Writer {
                         match piece {
                             Piece::Words(words) => self.write_str(words)?,
                             Piece::Spellings(both) => self.write_str(&both[usize::from(self.style == Style::Ascii)])?,
+                            Piece::Step(_) => {}
+                            Piece::Named(_, value) => self.write_str(&value.printed(self.style, IN_PROSE_BYTES).0)?,
                             Piece::Value(value) => self.write_str(&value.spelled(self.style, IN_PROSE_BYTES).0)?,
                         }
                     }
@@ -117,8 +121,10 @@ impl Writer {
             }
             Value::Table(table) => self.value(&table.cells),
             Value::Positions(stream) => {
-                let arguments: Vec<Value> =
-                    [Value::Ruleset(stream.0.clone())].into_iter().chain(stream.1.map(Value::Int)).collect();
+                let bounds = Vec::from_iter(stream.bounds.iter().flatten().copied().map(Value::Int));
+                let are_equal = bounds.iter().all(|bound| *bound == bounds[0]);
+                let bound = if are_equal { bounds.first().cloned() } else { Some(Value::tuple(bounds)) };
+                let arguments = Vec::from_iter([Value::Ruleset(stream.ruleset.clone())].into_iter().chain(bound));
                 self.items("positions(", &arguments, ")")
             }
             Value::Naturals => self.write_str("naturals"),
@@ -145,18 +151,18 @@ impl Writer {
         self.write_char('"')
     }
 
-    fn items(&mut self, open: &str, items: &[Value], close: &str) -> fmt::Result {
+    fn items(&mut self, open: &str, items: impl IntoIterator<Item = impl Borrow<Value>>, close: &str) -> fmt::Result {
         self.write_str(open)?;
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in items.into_iter().enumerate() {
             self.write_str(if index == 0 { "" } else { ", " })?;
-            stack::deep(|| self.value(item))?;
+            stack::deep(|| self.value(item.borrow()))?;
         }
         self.write_str(close)
     }
 
     fn ruleset(&mut self, ruleset: &Ruleset) -> fmt::Result {
         self.write_str(&ruleset.definition().unit.name)?;
-        if ruleset.parameters().is_empty() { Ok(()) } else { self.items("[", ruleset.parameters(), "]") }
+        if ruleset.parameters().is_empty() { Ok(()) } else { self.items("[", &ruleset.parameters()[..], "]") }
     }
 
     fn game(&mut self, game: &Game) -> fmt::Result {

@@ -172,6 +172,24 @@ impl Linked {
     }
 }
 
+/// `positions(G, n)`, not yet listed.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PositionStream {
+    pub ruleset: Ruleset,
+    /// The largest value of each coordinate. Either all have one, or none has.
+    pub bounds: Vec<Option<i64>>,
+}
+
+impl PositionStream {
+    pub fn value(ruleset: &Ruleset, bound: Option<i64>) -> Value {
+        Value::Positions(PositionStream { ruleset: ruleset.clone(), bounds: vec![bound; ruleset.arity()] }.into())
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.bounds.contains(&None)
+    }
+}
+
 pub type Coords = SmallVec<[Value; 3]>;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]

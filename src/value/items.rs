@@ -7,8 +7,8 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 use smallvec::SmallVec;
 
-use super::Value;
-use crate::base::{hash_of, stack};
+use super::{Ruleset, Value};
+use crate::base::{Span, hash_of, stack};
 
 /// Letters rather than bytes, so that indexing takes constant time.
 pub type Text = SmallVec<[char; 4]>;
@@ -26,31 +26,46 @@ impl Range {
     }
 }
 
+/// What the entries of a list's tuples are called, for the axes of a plot. It is no part of the list's value.
+pub enum Origin {
+    Positions(Ruleset),
+    /// The expression of each entry.
+    Comprehension(Vec<Span>),
+}
+
+const HOLDS_GAME: u64 = 1;
+const IS_HASHED: u64 = 2;
+
 /// The items of a tuple, list or set.
 #[derive(Default)]
 pub struct Items {
     values: Vec<Value>,
-    holds_game: bool,
-    /// 0 until it is first needed. Kept, because large collections are hashed at each memoised call.
-    hash: AtomicU64,
+    /// The two flags above, and over them the hash. It is kept, because large collections are hashed at each memoised call.
+    summary: AtomicU64,
+    pub origin: Option<Box<Origin>>,
 }
 
 impl Items {
     pub fn new(values: Vec<Value>) -> Arc<Items> {
-        Arc::new(Items { holds_game: values.iter().any(Value::holds_game), values, hash: AtomicU64::new(0) })
+        Items::with_origin(values, None)
+    }
+
+    pub(super) fn with_origin(values: Vec<Value>, origin: Option<Box<Origin>>) -> Arc<Items> {
+        let summary = AtomicU64::new(if values.iter().any(Value::holds_game) { HOLDS_GAME } else { 0 });
+        Arc::new(Items { values, summary, origin })
     }
 
     pub fn holds_game(&self) -> bool {
-        self.holds_game
+        self.summary.load(Ordering::Relaxed) & HOLDS_GAME != 0
     }
 
     pub fn digest(&self) -> u64 {
-        let mut hash = self.hash.load(Ordering::Relaxed);
-        if hash == 0 {
-            hash = stack::deep(|| hash_of(&self.values)) | 1;
-            self.hash.store(hash, Ordering::Relaxed);
+        let mut summary = self.summary.load(Ordering::Relaxed);
+        if summary & IS_HASHED == 0 {
+            summary |= (stack::deep(|| hash_of(&self.values)) & !HOLDS_GAME) | IS_HASHED;
+            self.summary.store(summary, Ordering::Relaxed);
         }
-        hash
+        summary
     }
 
     /// Takes the items, without a copy if nothing else holds them.
@@ -65,8 +80,8 @@ impl Items {
     pub fn joined(mut self: Arc<Items>, more: &Items) -> Arc<Items> {
         let Some(items) = Arc::get_mut(&mut self) else { return Items::new([&self[..], more].concat()) };
         items.values.extend_from_slice(more);
-        items.holds_game |= more.holds_game;
-        *items.hash.get_mut() = 0;
+        *items.summary.get_mut() = if items.holds_game() || more.holds_game() { HOLDS_GAME } else { 0 };
+        items.origin = None;
         self
     }
 }

@@ -3,6 +3,8 @@
 //! `Eq`, `Hash` and `Ord` go by structure, as memo tables and sets need. The language's `==`, which compares games by
 //! value, is in `interp`.
 
+pub mod cells;
+mod dict;
 mod display;
 mod game;
 mod grid;
@@ -17,14 +19,15 @@ mod surd;
 
 use std::sync::Arc;
 
+pub use dict::Dict;
 pub use display::Style;
-pub use game::{Atom, Coords, Game, Position, Ruleset, Term, Written};
+pub use game::{Atom, Coords, Game, Position, PositionStream, Ruleset, Term, Written};
 pub use grid::{Grid, Rewrite};
-pub use items::{Items, Range, Text};
+pub use items::{Items, Origin, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
 use num_bigint::BigInt;
 use num_rational::BigRational;
-pub use plot::{Heat, Marks, Plot};
+pub use plot::{Heat, Layer, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
 pub use surd::Surd;
 
@@ -50,6 +53,7 @@ pub enum Value {
     List(Arc<Items>),
     /// Ascending, without repeats.
     Set(Arc<Items>),
+    Dict(Arc<Dict>),
     Range(Arc<Range>),
     Outcome(Outcome),
     Game(Game),
@@ -60,8 +64,7 @@ pub enum Value {
     Builtin(Builtin),
     Record(Arc<Record>),
     Table(Arc<Table>),
-    /// `positions(G, n)`, not yet listed.
-    Positions(Arc<(Ruleset, Option<i64>)>),
+    Positions(Arc<PositionStream>),
     Naturals,
 }
 
@@ -72,6 +75,11 @@ impl Value {
 
     pub fn list(items: Vec<Value>) -> Value {
         Value::List(Items::new(items))
+    }
+
+    /// A list of points, which knows what their coordinates are called.
+    pub fn points(items: Vec<Value>, origin: Origin) -> Value {
+        Value::List(Items::with_origin(items, Some(origin.into())))
     }
 
     /// The items must already stand for themselves: see `interp::member`.
@@ -129,6 +137,8 @@ impl Value {
             Value::Tuple(_) => "a tuple",
             Value::List(_) => "a list",
             Value::Set(_) => "a set",
+            Value::Dict(dict) if dict.is_group => "a group",
+            Value::Dict(_) => "a dict",
             Value::Range(_) => "a range",
             Value::Outcome(_) => "an outcome",
             Value::Game(game) if game.position().is_some() => "a position",
@@ -248,7 +258,11 @@ impl Value {
 
     /// Whether it is a game other than a number, or has one inside.
     pub fn holds_game(&self) -> bool {
-        matches!(self, Value::Game(_)) || self.items().is_some_and(Items::holds_game)
+        match self {
+            Value::Game(_) => true,
+            Value::Dict(dict) => dict.values.holds_game(),
+            _ => self.items().is_some_and(Items::holds_game),
+        }
     }
 }
 

@@ -28,6 +28,7 @@ impl Value {
             Value::Table(_) => 15,
             Value::Positions(_) => 16,
             Value::Naturals => 17,
+            Value::Dict(_) => 18,
         }
     }
 }
@@ -43,6 +44,9 @@ impl Ord for Value {
             (Bool(a), Bool(b)) => a.cmp(b),
             (Text(_) | Grid(_), Text(_) | Grid(_)) => self.letters().cmp(&other.letters()),
             (Tuple(a), Tuple(b)) | (List(a), List(b)) | (Set(a), Set(b)) => compare_items(a, b),
+            (Dict(a), Dict(b)) => (a.is_group.cmp(&b.is_group))
+                .then_with(|| compare_items(&a.keys, &b.keys))
+                .then_with(|| compare_items(&a.values, &b.values)),
             (Range(a), Range(b)) => a.cmp(b),
             (Outcome(a), Outcome(b)) => a.cmp(b),
             (Game(a), Game(b)) => a.cmp(b),
@@ -81,6 +85,7 @@ impl Hash for Value {
             Value::Surd(surd) => surd.hash(state),
             Value::Text(_) | Value::Grid(_) => self.letters().hash(state),
             Value::Tuple(items) | Value::List(items) | Value::Set(items) => items.digest().hash(state),
+            Value::Dict(dict) => (dict.keys.digest(), dict.values.digest()).hash(state),
             Value::Range(range) => range.hash(state),
             Value::Outcome(outcome) => outcome.hash(state),
             Value::Game(game) => game.hash(state),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use num_traits::ToPrimitive;
 
-use super::{Axis, Detail, Heat, Marks, Plot, Record, Table, Value};
+use super::{Axis, Detail, Heat, Items, Layer, Marks, Origin, Plot, Record, Table, Value};
 use crate::base::{Error, Result};
 use crate::theory::Outcome;
 
@@ -22,6 +22,9 @@ impl Plot {
                 let hint = format!("plot `p_positions({name}, 30)`, or a `table({name}, …)`");
                 Err(value.is_not(PLOTTED).hint(hint))
             }
+            Value::Closure(_) | Value::Definition(_) => Err(value
+                .is_not(PLOTTED)
+                .hint("for a function's graph write `plot([(x, f(x)) for x in 0..50], line: true)`")),
             _ => Err(value.is_not(PLOTTED)),
         }
     }
@@ -54,7 +57,9 @@ impl Plot {
         if matches!(&marks, Marks::Points(points) if points.is_empty()) {
             return Err(nothing());
         }
-        Ok(Plot { title, names: names.iter().map(ToString::to_string).collect(), view: None, marks })
+        let (names, layers) =
+            (names.iter().map(ToString::to_string).collect(), vec![Layer { label: title.clone(), marks }]);
+        Ok(Plot { title, names, view: None, layers, keeps_title: false })
     }
 }
 
@@ -86,7 +91,7 @@ fn is_present(value: &Value) -> bool {
     !matches!(value, Value::None)
 }
 
-fn of_items(items: &[Value]) -> Result<Plot> {
+fn of_items(items: &Items) -> Result<Plot> {
     let first = items.iter().find(|item| is_present(item)).ok_or_else(nothing)?;
     let Some(dimensions) = coordinates(first).map(<[Value]>::len) else {
         let terms = items.iter().enumerate().filter(|(_, term)| is_present(term));
@@ -104,13 +109,14 @@ fn of_items(items: &[Value]) -> Result<Plot> {
             points.push(point(own)?);
         }
     }
-    if let Value::Game(game) = first
-        && let Some(position) = game.position()
-    {
-        let names: Vec<_> = position.ruleset.rules().coordinates.iter().map(|own| &own.name).collect();
-        if names.len() == dimensions {
-            return Plot::new(position.ruleset.brief(), &names, Marks::Points(points));
-        }
+    let ruleset = match (items.origin.as_deref(), first) {
+        (Some(Origin::Positions(ruleset)), _) => Some((ruleset, String::new())),
+        (_, Value::Game(game)) => game.position().map(|position| (&position.ruleset, position.ruleset.brief())),
+        _ => None,
+    };
+    if let Some((ruleset, title)) = ruleset.filter(|(ruleset, _)| ruleset.arity() == dimensions) {
+        let names = Vec::from_iter(ruleset.rules().coordinates.iter().map(|own| &own.name));
+        return Plot::new(title, &names, Marks::Points(points));
     }
     Plot::new(String::new(), &["x", "y", "z"][..dimensions], Marks::Points(points))
 }

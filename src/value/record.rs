@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Game, Ruleset, Value};
 use crate::base::{Error, Name, Result, words};
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 
 pub struct Record {
     /// The question that gave it.
@@ -32,6 +32,10 @@ pub type Line = Vec<Piece>;
 pub enum Piece {
     Words(String),
     Value(Value),
+    /// It shows as nothing, and says what kind of step of an explanation the line is.
+    Step(&'static str),
+    /// A value that the step's data has under this name. A string shows without quotes.
+    Named(&'static str, Value),
     /// In Unicode, and in ASCII.
     Spellings([String; 2]),
 }
@@ -48,6 +52,22 @@ impl From<String> for Piece {
     }
 }
 
+impl<T: Into<Piece>> From<(&'static str, T)> for Piece {
+    fn from((name, piece): (&'static str, T)) -> Piece {
+        match piece.into() {
+            Piece::Value(value) => Piece::Named(name, value),
+            Piece::Words(words) => Piece::Named(name, Value::text(&words)),
+            other => other,
+        }
+    }
+}
+
+impl From<Player> for Piece {
+    fn from(player: Player) -> Piece {
+        Piece::Named("player", Value::text(&player.to_string()))
+    }
+}
+
 impl From<Value> for Piece {
     fn from(value: Value) -> Piece {
         Piece::Value(value)
@@ -57,6 +77,10 @@ impl From<Value> for Piece {
 impl Record {
     pub fn value(name: &'static str, fields: Vec<(&'static str, Value)>, detail: Detail) -> Value {
         Value::Record(Arc::new(Record { name, fields, detail }))
+    }
+
+    pub fn plot(plot: super::Plot) -> Value {
+        Record::value("plot", vec![], Detail::Plot(plot))
     }
 
     pub fn field(&self, name: &str) -> Result<Value> {

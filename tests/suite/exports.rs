@@ -150,3 +150,68 @@ fn what_cannot_be_saved_says_what_can() {
     save("a.csv", "graph(Nim(1))").0.fails(2, ".dot");
     save("a.svg", "graph(Nim(100))").0.fails(3, "101 nodes");
 }
+
+fn texts(value: &str) -> Vec<String> {
+    drawn(value, "text", "")
+}
+
+#[test]
+fn axes_have_the_names_of_the_coordinates() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = "game G(rows, cols) { reduce rows, cols }; let ps = p_positions(G, 9); save(\"a.svg\", ps)";
+    run_in(folder.path(), &[], code).output();
+    assert!(fs::read_to_string(folder.path().join("a.svg")).unwrap().contains(">cols<"));
+    assert!(texts("plot([(k, k * k) for k < 5])").contains(&"k * k".to_owned()));
+    assert!(texts(r#"plot([1, 2], axes: ("heap", "<g>"))"#).contains(&"<g>".to_owned()));
+}
+
+#[test]
+fn plots_add_up_to_one_picture_with_a_legend() {
+    let sum =
+        r#"plot([(1, 1), (2, 3)], label: "found") + plot([(0, 0), (9, 9)], line: true) + plot([(4, 4)], title: "t")"#;
+    let (texts, mut dots) = (texts(sum), drawn(sum, "circle", "fill"));
+    assert!(["found", "[(0, 0), (9, 9)]", "t"].iter().all(|label| texts.contains(&label.to_string())), "{texts:?}");
+    // Three points, and two in the legend.
+    assert_eq!(dots.len(), 5);
+    dots.dedup();
+    assert_ne!(dots[0], dots[1]);
+    // Of the points over a table, just one is on it.
+    assert_eq!(drawn("plot(table(Wythoff, 0..3, 0..3)) + plot([(1, 1), (9, 1)])", "circle", "fill").len(), 2);
+    for (sum, cause) in [("plot([(1, 2, 3)])", "dimensions"), ("plot(thermograph(0))", "thermograph")] {
+        save("a.svg", &format!("plot([1]) + {sum}")).0.fails(2, cause);
+    }
+}
+
+#[test]
+fn every_value_of_a_partizan_heat_map_is_in_its_legend() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = r#"game G(a, b) { left subtract {1, 3} from a; right subtract 2 from a; left subtract 2 from b; right subtract {1, 4} from b }
+        let t = table(G, 0..5, 0..4)
+        print v for v in {cell for row in t for cell in row} if v != 0
+        save("a.svg", t)"#;
+    let output = run_in(folder.path(), &[], code).output().replace('-', "−");
+    let picture = fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    let values = Vec::from_iter(output.lines().filter(|line| !line.starts_with("saved") && line.len() < 60));
+    assert!(values.len() > 10 && values.iter().all(|value| picture.contains(&format!(">{value}<"))), "{output}");
+    // With so many, the cells have letters.
+    assert!(picture.matches(">a<").count() > 2);
+}
+
+#[test]
+fn boards_and_graphs_save_as_png_and_tikz() {
+    for value in
+        [r#"Clobber("xo|.x")"#, "graph(Nim(2))", r#"Hackenbush("BR")"#, "NodeKayles(cycle_graph(5))", "plot([1, 2])"]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        run_in(folder.path(), &[], &format!("save(\"a.png\", {value})")).output();
+        let file = std::io::Cursor::new(fs::read(folder.path().join("a.png")).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        assert!(pixels.contains(&255) && pixels.chunks(3).any(|pixel| pixel == [34; 3]), "{value}");
+        assert!(saved("a.tex", value).contains("\\begin{tikzpicture}"), "{value}");
+    }
+    assert_eq!(saved("a.tex", r#"Clobber("xo|.x")"#).matches(" circle").count(), 3);
+    let tex = saved("a.tex", r#"plot([1], title: "\\input{x} 5%")"#);
+    assert!(tex.contains(r"$\backslash $input$\{$x$\}$ 5\%"), "{tex}");
+}

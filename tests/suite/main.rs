@@ -3,6 +3,7 @@
 mod brute_force;
 mod certificates;
 mod command;
+mod data;
 mod docs;
 mod endings;
 mod engines;
@@ -29,4 +30,5 @@ mod spellings;
 mod stats;
 mod strangers;
 mod tables;
+mod teaching;
 mod theorems;

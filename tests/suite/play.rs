@@ -104,3 +104,27 @@ fn the_program_wins_every_won_game() {
         }
     }
 }
+
+#[test]
+fn moves_on_a_board_go_by_their_cells() {
+    let text = transcript(r#"play(Clobber("xo|o."))"#, &["left", "1", "A2 A1"]);
+    assert!(
+        text.contains("2  x o\n1  o .\n   a b\n") && text.contains("a2-b2") && text.contains("You play a2-a1."),
+        "{text}"
+    );
+    // The last board is drawn too.
+    assert!(text.contains("2  . o\n1  x .\n   a b\nPlay ends") && text.contains(WON), "{text}");
+    ends("play(Domineering(grid(2, 2)))", &["left", "1", "b1b2"], Some(WON));
+    ends(r#"play(Amazons("x.o"))"#, &["left", "1", "a1-b1/a1"], Some(WON));
+    ends(r#"play(Cram("..") + Cram("..") + Cram("..."))"#, &["1", "3:b1-c1", "1"], Some(WON));
+    // A step has a direction.
+    assert!(transcript(r#"play(Clobber("xo"))"#, &["left", "1", "b1-a1"]).contains("is not a move"));
+}
+
+#[test]
+fn a_loss_can_be_undone() {
+    let text = transcript("play(Nim(2))", &["1", "Nim(1)", "undo", "Nim(0)"]);
+    assert!(text.find(LOST) < text.find(WON) && text.contains(LOST), "{text}");
+    // In a pipe, the next line belongs to the next game.
+    assert!(transcript("play(Nim(2)); play(Nim(1))", &["1", "Nim(1)", "1", "1"]).contains(WON));
+}

@@ -1,9 +1,9 @@
-//! A move graph or an automaton as labelled nodes and edges, for both DOT and SVG.
+//! A move graph or an automaton as labelled nodes and edges, for both DOT and a drawing.
 
 use std::collections::BTreeMap;
 
-use super::canvas::{BLUE, INK, RED};
 use crate::base::words;
+use crate::render::drawing::palette::{BLUE, Colour, INK, RED};
 use crate::theory::Outcome;
 use crate::value::{Graph, GraphNode, Machine, Position, Style, Value};
 
@@ -32,7 +32,7 @@ pub struct Edge {
     pub from: usize,
     pub to: usize,
     pub lines: Vec<String>,
-    pub colour: &'static str,
+    pub colour: Colour,
     pub wins: bool,
 }
 

@@ -1,9 +1,9 @@
 //! A diagram in Graphviz's language.
 
-use super::canvas::{GOLD, WHITE};
 use super::diagram::Diagram;
 use crate::base::words;
-use crate::render::plot::escaped;
+use crate::render::drawing::escaped;
+use crate::render::drawing::palette::{GOLD, PAPER, hex};
 
 pub fn write(diagram: &Diagram) -> String {
     let mut lines = vec![
@@ -15,12 +15,12 @@ pub fn write(diagram: &Diagram) -> String {
         lines.extend(["rankdir=LR", "start [shape=point]", "start -> 0", "node [shape=circle]"].map(str::to_owned));
     }
     lines.extend(diagram.nodes.iter().enumerate().map(|(index, node)| {
-        let (fill, rings) = if node.is_marked { (GOLD, 2) } else { (WHITE, 1) };
+        let (fill, rings) = if node.is_marked { (hex(GOLD), 2) } else { (hex(PAPER), 1) };
         format!(r#"{index} [label={}, fillcolor="{fill}", peripheries={rings}]"#, label(&node.lines))
     }));
     lines.extend(diagram.edges.iter().map(|edge| {
         let text = if edge.lines.is_empty() { String::new() } else { format!(", label={}", label(&edge.lines)) };
-        format!(r#"{} -> {} [color="{}", penwidth={}{text}]"#, edge.from, edge.to, edge.colour, edge.width())
+        format!(r#"{} -> {} [color="{}", penwidth={}{text}]"#, edge.from, edge.to, hex(edge.colour), edge.width())
     }));
     format!("digraph {{\n  {};\n}}\n", lines.join(";\n  "))
 }

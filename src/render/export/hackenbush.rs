@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::canvas::{BLUE, Canvas, GREEN, INK, Point, RED, WHITE, between};
+use super::canvas::{Canvas, Point, between};
 use super::layers::Layers;
 use crate::base::{Error, Result, words};
 use crate::interp::hackenbush;
+use crate::render::drawing::Drawing;
+use crate::render::drawing::palette::{BLUE, GREEN, INK, PAPER, RED};
 use crate::theory::hackenbush::{Colour, Edge};
 use crate::value::Value;
 
@@ -13,7 +15,7 @@ const MOST_EDGES: usize = 1000;
 const STEP: f64 = 56.0;
 const THICKNESS: f64 = 3.5;
 
-pub fn draw(picture: &Value) -> Result<String> {
+pub fn draw(picture: &Value) -> Result<Drawing> {
     let edges = hackenbush::edges(picture)?;
     if edges.len() > MOST_EDGES {
         let size = words::plural(edges.len(), "edge");
@@ -62,7 +64,7 @@ pub fn draw(picture: &Value) -> Result<String> {
         }
     }
     for place in places {
-        canvas.circle(place, 4.0, WHITE);
+        canvas.circle(place, 4.0, PAPER);
     }
     Ok(canvas.finish())
 }

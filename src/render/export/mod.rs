@@ -13,12 +13,14 @@ mod network;
 mod routes;
 mod sheet;
 mod tex;
+mod undirected;
 
 use std::path::Path;
 
 use diagram::{Diagram, Source};
 use sheet::Sheet;
 
+use super::drawing::{self, Drawing};
 use super::page::Page;
 use super::{json, plot};
 use crate::base::{Error, Result, words};
@@ -52,30 +54,39 @@ pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
         ("json", _) => json::value(value, style) + "\n",
         ("csv", _) => return csv::write(&Sheet::of(value)?, style),
         ("md", _) => markdown::write(&Sheet::of(value)?, style),
-        ("tex", _) => tex::write(&Sheet::of(value)?),
+        ("tex", Subject::Data) => tex::write(&Sheet::of(value)?),
         ("txt", _) => bfile::write(value)?,
         ("mona", Subject::Diagram(Source::Automaton(machine))) => machine.certificate.clone().ok_or_else(|| {
             Error::new("this automaton has no certificate")
                 .hint("only one that was proved from the moves of its game has")
         })?,
         ("dot", Subject::Diagram(detail)) => dot::write(&Diagram::of(detail, style)),
-        (_, Subject::Diagram(detail)) => network::draw(&Diagram::of(detail, style))?,
-        (_, Subject::Board(board)) => board::draw(&*board.as_grid()?)?,
-        (_, Subject::Hackenbush(picture)) => hackenbush::draw(picture)?,
-        (_, Subject::Plot(plot)) => return picture(plot, &extension),
-        _ => return picture(&Plot::of(value)?, &extension),
+        ("html", _) => plot::html(&Plot::of(value)?)?,
+        ("png", _) => return drawing::png(&picture(value, style)?),
+        ("tex", _) => drawing::tikz(&picture(value, style)?)?,
+        _ => drawing::svg(&picture(value, style)?)?,
     };
     Ok(text.into_bytes())
+}
+
+fn picture(value: &Value, style: Style) -> Result<Drawing> {
+    match Subject::of(value) {
+        Subject::Diagram(detail) => network::draw(&Diagram::of(detail, style)),
+        Subject::Board(board) => board::draw(&*board.as_grid()?),
+        Subject::Hackenbush(picture) => hackenbush::draw(picture),
+        Subject::Undirected(ends) => undirected::draw(&ends, style),
+        _ => Ok(plot::drawing(&Plot::of(value)?)),
+    }
 }
 
 /// What a value is, as far as the formats care.
 enum Subject<'a> {
     Data,
-    Plot(&'a Plot),
-    Thermograph,
+    Plot,
     Diagram(Source<'a>),
     Board(&'a Value),
     Hackenbush(&'a Value),
+    Undirected(Vec<[&'a Value; 2]>),
     Other,
 }
 
@@ -85,14 +96,20 @@ impl Subject<'_> {
             Value::Table(_) | Value::List(_) | Value::Set(_) | Value::Tuple(_) | Value::Range(_) => Subject::Data,
             Value::Grid(_) | Value::Text(_) => Subject::Board(value),
             Value::Record(record) => match &record.detail {
-                Detail::Plot(plot) => Subject::Plot(plot),
+                Detail::Plot(_) => Subject::Plot,
                 Detail::Graph(graph) => Subject::Diagram(Source::Graph(graph)),
                 Detail::Automaton(machine) => Subject::Diagram(Source::Automaton(machine)),
-                _ if record.name == "thermograph" => Subject::Thermograph,
+                _ if record.name == "thermograph" => Subject::Plot,
                 _ => Subject::Other,
             },
             Value::Game(game) => match game.position() {
                 Some(Position { ruleset, coords }) if ruleset.is_hackenbush() => Subject::Hackenbush(&coords[0]),
+                Some(Position { coords, .. })
+                    if let [edges] = &coords[..]
+                        && let Some(ends) = undirected::ends(edges) =>
+                {
+                    Subject::Undirected(ends)
+                }
                 Some(Position { coords, .. }) => {
                     coords.iter().find(|coord| matches!(coord, Value::Grid(_))).map_or(Subject::Other, Subject::Board)
                 }
@@ -105,20 +122,12 @@ impl Subject<'_> {
     fn extensions(&self) -> &'static [&'static str] {
         match self {
             Subject::Data => &["csv", "json", "md", "tex", "txt", "svg", "png", "html"],
-            Subject::Plot(_) | Subject::Thermograph => &["svg", "png", "html", "json"],
-            Subject::Diagram(Source::Automaton(_)) => &["svg", "dot", "json", "mona"],
-            Subject::Diagram(_) => &["svg", "dot", "json"],
-            Subject::Board(_) | Subject::Hackenbush(_) => &["svg", "json"],
+            Subject::Plot => &["svg", "png", "tex", "html", "json"],
+            Subject::Diagram(Source::Automaton(_)) => &["svg", "png", "tex", "dot", "json", "mona"],
+            Subject::Diagram(_) => &["svg", "png", "tex", "dot", "json"],
+            Subject::Board(_) | Subject::Hackenbush(_) | Subject::Undirected(_) => &["svg", "png", "tex", "json"],
             Subject::Other => &["json"],
         }
-    }
-}
-
-fn picture(plot: &Plot, extension: &str) -> Result<Vec<u8>> {
-    match extension {
-        "png" => plot::png(plot),
-        "html" => plot::html(plot).map(String::into_bytes),
-        _ => plot::svg(plot).map(String::into_bytes),
     }
 }
 

@@ -1,9 +1,11 @@
 //! A diagram as a picture, read from the top down.
 
-use super::canvas::{Canvas, GOLD, INK, Point, WHITE, between, text_width};
+use super::canvas::{Canvas, Point, between, text_width};
 use super::diagram::{Diagram, Edge, Node};
 use super::routes::{Link, Route, lay_out};
 use crate::base::{Error, Result, words};
+use crate::render::drawing::Drawing;
+use crate::render::drawing::palette::{GOLD, INK, PAPER};
 
 const MOST_NODES: usize = 300;
 const MOST_EDGES: usize = 1500;
@@ -13,7 +15,7 @@ const RADIUS: f64 = 18.0;
 /// How far a loop, and each further one around it, reaches from its node.
 const LOOP: f64 = 26.0;
 
-pub fn draw(diagram: &Diagram) -> Result<String> {
+pub fn draw(diagram: &Diagram) -> Result<Drawing> {
     let Diagram { nodes, edges, caption, is_automaton } = diagram;
     if nodes.len() > MOST_NODES || edges.len() > MOST_EDGES {
         let (nodes, edges) = (words::plural(nodes.len(), "node"), words::plural(edges.len(), "edge"));
@@ -78,9 +80,9 @@ impl Outline {
 
 fn draw_node(canvas: &mut Canvas, node: &Node, &Outline { centre, size, is_round }: &Outline) {
     let rounding = if is_round { RADIUS } else { 6.0 };
-    canvas.rectangle(centre, size, rounding, if node.is_marked { GOLD } else { WHITE }, INK);
+    canvas.rectangle(centre, size, rounding, if node.is_marked { GOLD } else { PAPER });
     if node.is_marked {
-        canvas.rectangle(centre, (size.0 - 6.0, size.1 - 6.0), rounding - 3.0, GOLD, INK);
+        canvas.rectangle(centre, (size.0 - 6.0, size.1 - 6.0), rounding - 3.0, GOLD);
     }
     write(canvas, centre, &node.lines);
 }

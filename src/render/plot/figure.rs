@@ -1,10 +1,10 @@
 //! A plot made flat. Places run from 0 to 1, rightwards and upwards.
 
-use super::palette::Colour;
 use super::ruler::Ruler;
+use crate::render::drawing::Place;
+use crate::render::drawing::palette::Colour;
 
-pub type Place = [f64; 2];
-
+#[derive(Default)]
 pub struct Figure {
     /// None for a slanted view, whose axes are among the lines and labels.
     pub frame: Option<[Ruler; 2]>,
@@ -14,4 +14,13 @@ pub struct Figure {
     /// The farthest first.
     pub dots: Vec<(Place, Colour)>,
     pub labels: Vec<(Place, String)>,
+    /// Empty unless the plot has several layers.
+    pub legend: Vec<Key>,
+}
+
+/// What a layer looks like, and what it is called.
+pub struct Key {
+    pub colour: Colour,
+    pub is_line: bool,
+    pub label: String,
 }

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::figure::Place;
-use super::palette::{CATEGORIES, Colour, PAPER, RED, gradient};
 use super::ruler::Ruler;
+use crate::render::drawing::Place;
+use crate::render::drawing::palette::{CATEGORIES, Colour, GREY, PAPER, RED, gradient};
 use crate::value::{Heat, Plot};
 
 /// With more numbers than this, a colour bar replaces the list of them.
 const MOST_NUMBERS_LISTED: usize = 8;
+/// Where there are more values than colours, each cell shows one of these.
+const LETTERS: &str = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ";
 
 pub struct Map<'a> {
     pub heat: &'a Heat,
@@ -17,31 +19,52 @@ pub struct Map<'a> {
     /// The code of the P-positions.
     pub p: Option<u32>,
     pub bar: Option<Ruler>,
+    /// Without a bar: the commonest levels other than that of the P-positions, ascending. The rest are grey.
+    pub listed: Vec<usize>,
 }
 
 impl Map<'_> {
-    pub fn of(heat: &Heat) -> Map<'_> {
+    pub fn of(heat: &Heat, has_room_for_letters: bool) -> Map<'_> {
         let count = heat.levels.len();
         let numbers: Option<Vec<f64>> = heat.levels.iter().map(|level| Plot::real(level).ok()).collect();
         let p_level = heat.levels.iter().position(Plot::is_p);
-        let mut bar = None;
-        let mut colours: Vec<Colour> = match numbers {
+        let (mut bar, mut listed, mut colours) = (None, vec![], vec![GREY; count]);
+        match numbers {
             Some(numbers) if count > MOST_NUMBERS_LISTED => {
                 let bar = bar.insert(Ruler::over("value", numbers.iter().copied()));
-                numbers.iter().map(|number| gradient(bar.share(*number))).collect()
+                colours = numbers.iter().map(|number| gradient(bar.share(*number))).collect();
             }
-            None if count <= CATEGORIES.len() => {
-                // The P-positions use up no colour.
-                let is_after_p = |level| p_level.is_some_and(|p| level > p);
-                (0..count).map(|level| CATEGORIES[level - usize::from(is_after_p(level))]).collect()
+            _ => {
+                let mut cells = vec![0usize; count + 1];
+                heat.cells.iter().for_each(|&code| cells[code as usize] += 1);
+                listed.extend((0..count).filter(|&level| Some(level) != p_level));
+                listed.sort_by_key(|&level| std::cmp::Reverse(cells[level + 1]));
+                listed.truncate(if has_room_for_letters { LETTERS.len() } else { CATEGORIES.len() });
+                listed.sort_unstable();
+                for (index, &level) in listed.iter().enumerate() {
+                    let shade = gradient(index as f64 / (listed.len() - 1).max(1) as f64);
+                    colours[level] =
+                        if numbers.is_some() || listed.len() > CATEGORIES.len() { shade } else { CATEGORIES[index] };
+                }
             }
-            _ => (0..count).map(|level| gradient(level as f64 / (count - 1).max(1) as f64)).collect(),
-        };
+        }
         if let Some(level) = p_level {
             colours[level] = RED;
         }
         colours.insert(0, PAPER);
-        Map { heat, colours, p: p_level.map(|level| level as u32 + 1), bar }
+        Map { heat, colours, p: p_level.map(|level| level as u32 + 1), bar, listed }
+    }
+
+    /// What the cells with this code show, where their colour is not enough to find them in the legend.
+    pub fn letter(&self, code: u32) -> Option<char> {
+        let index = self.listed.binary_search(&(code as usize).checked_sub(1)?).ok()?;
+        LETTERS.chars().nth(index).filter(|_| self.listed.len() > CATEGORIES.len())
+    }
+
+    /// The legend's line for the grey cells.
+    pub fn others(&self) -> Option<String> {
+        let count = self.heat.levels.len() - self.listed.len() - usize::from(self.p.is_some());
+        (self.bar.is_none() && count > 0).then(|| crate::base::words::plural(count, "rarer value"))
     }
 
     /// A code for each block, row by row from the top. A P-position is never lost by shrinking.

@@ -74,7 +74,7 @@ function solid(canvas) {
       const top = Math.round((ys[i] = down(x, y, z)) - side / 2);
       if (left < 0 || top < 0 || left + side > width || top + side > height) continue;
       const depth = run * (x * cos + y * sin) + z * rise;
-      const ink = inks[Math.floor((z / sides[2] + 0.5) * inks.length)];
+      const ink = inks[data.layers?.[i] ?? Math.floor((z / sides[2] + 0.5) * inks.length)];
       for (let row = top; row < top + side; row++) {
         for (let at = row * width + left, end = at + side; at < end; at++) {
           if (depth <= depths[at]) continue;

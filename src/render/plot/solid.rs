@@ -3,9 +3,11 @@
 use std::array::from_fn;
 use std::f64::consts::FRAC_PI_2;
 
-use super::figure::{Figure, Place};
-use super::palette::{GREY, depth};
+use super::figure::Figure;
 use super::ruler::Ruler;
+use crate::render::drawing::Place;
+use crate::render::drawing::palette::{Colour, GREY, depth};
+use crate::value::Plot;
 
 /// The box is true to scale unless one side would be more than this many times another. Then it is a cube.
 const MOST_STRETCH: f64 = 12.0;
@@ -20,8 +22,9 @@ pub struct Solid {
 }
 
 impl Solid {
-    pub fn of(names: &[String], points: &[[f64; 3]], view: Option<[f64; 3]>) -> Solid {
-        let rulers: [Ruler; 3] = from_fn(|axis| Ruler::over(&names[axis], points.iter().map(|point| point[axis])));
+    pub fn of(Plot { names, layers, view, .. }: &Plot) -> Solid {
+        let points = || layers.iter().flat_map(|layer| layer.marks.points());
+        let rulers: [Ruler; 3] = from_fn(|axis| Ruler::over(&names[axis], points().map(|point| point[axis])));
         let spans = rulers.each_ref().map(Ruler::span);
         let longest = spans.into_iter().fold(0.0, f64::max);
         let is_true = spans.iter().all(|span| span * MOST_STRETCH >= longest);
@@ -38,16 +41,21 @@ impl Solid {
         solid
     }
 
-    pub fn figure(&self, points: &[[f64; 3]]) -> Figure {
+    /// The points of a lone layer are coloured by their height.
+    pub fn figure(&self, layers: Vec<(&[[f64; 3]], Colour)>) -> Figure {
         let camera = Camera::of(self);
-        let mut figure = Figure { frame: None, aspect: 1.0, lines: vec![], dots: vec![], labels: vec![] };
+        let mut figure = Figure::default();
         for (axis, ruler) in self.rulers.iter().enumerate() {
             draw_axis(&mut figure, &camera, axis, ruler);
         }
         let shares = |point: &[f64; 3]| from_fn(|axis| self.rulers[axis].share(point[axis]));
-        let mut inside: Vec<[f64; 3]> = points.iter().map(shares).collect();
-        inside.sort_by(|a, b| camera.nearness(*a).total_cmp(&camera.nearness(*b)));
-        figure.dots = inside.into_iter().map(|at| (camera.place(at), depth(at[2]))).collect();
+        let mut inside: Vec<([f64; 3], Colour)> =
+            layers.iter().flat_map(|(points, colour)| points.iter().map(|point| (shares(point), *colour))).collect();
+        inside.sort_by(|a, b| camera.nearness(a.0).total_cmp(&camera.nearness(b.0)));
+        let dot = |(at, colour): ([f64; 3], Colour)| {
+            (camera.place(at), if layers.len() == 1 { depth(at[2]) } else { colour })
+        };
+        figure.dots = inside.into_iter().map(dot).collect();
         crop(&mut figure);
         figure
     }

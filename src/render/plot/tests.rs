@@ -1,13 +1,19 @@
 use super::figure::Figure;
-use super::palette::{BLUE, RED};
-use super::scene::{Scene, Shape};
-use super::{html, png, svg, terminal};
-use crate::value::{Heat, Marks, Plot, Style, Value};
+use super::{drawing, html, terminal};
+use crate::render::drawing::palette::{BLUE, RED};
+use crate::render::drawing::{Shape, png, svg};
+use crate::value::{Heat, Layer, Marks, Plot, Style, Value};
 
 const TITLE: &str = "</script><b> & \"co\"";
 
 fn titled(value: Value) -> Plot {
     Plot { title: TITLE.to_owned(), ..Plot::of(&value).ok().unwrap() }
+}
+
+fn untitled(names: &[&str], marks: Marks) -> Plot {
+    let (names, layers) =
+        (names.iter().map(|name| name.to_string()).collect(), vec![Layer { label: String::new(), marks }]);
+    Plot { title: String::new(), names, view: None, layers, keeps_title: false }
 }
 
 fn sequence() -> Plot {
@@ -16,7 +22,7 @@ fn sequence() -> Plot {
 
 #[test]
 fn svg_parses_back_with_a_gap_and_its_title() {
-    let text = svg(&sequence()).ok().unwrap();
+    let text = svg(&drawing(&sequence())).ok().unwrap();
     let document = roxmltree::Document::parse(&text).unwrap();
     assert_eq!(document.descendants().filter(|node| node.has_tag_name("circle")).count(), 3);
     assert!(document.descendants().any(|node| node.text() == Some(TITLE)));
@@ -24,7 +30,8 @@ fn svg_parses_back_with_a_gap_and_its_title() {
 
 #[test]
 fn png_parses_back_with_its_dots() {
-    let mut reader = ::png::Decoder::new(std::io::Cursor::new(png(&sequence()).ok().unwrap())).read_info().unwrap();
+    let mut reader =
+        ::png::Decoder::new(std::io::Cursor::new(png(&drawing(&sequence())).ok().unwrap())).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();
     assert!(pixels.chunks(3).any(|pixel| pixel == BLUE));
@@ -49,8 +56,7 @@ fn the_terminal_picture_fits_and_can_be_ascii() {
 /// The origin, and a step of 10 along each axis, in a box of 40 by 10 by 20.
 fn steps(view: [f64; 3]) -> Figure {
     let points = vec![[0.0; 3], [10.0, 0.0, 0.0], [0.0, 10.0, 0.0], [0.0, 0.0, 10.0], [40.0, 10.0, 20.0]];
-    let names = ["x", "y", "z"].map(str::to_owned).to_vec();
-    Figure::of(&Plot { title: String::new(), names, view: Some(view), marks: Marks::Points(points) }, Style::Ascii)
+    Figure::of(&Plot { view: Some(view), ..untitled(&["x", "y", "z"], Marks::Points(points)) }, Style::Ascii)
 }
 
 #[test]
@@ -77,7 +83,7 @@ fn heat(side: usize, levels: usize, level: impl Fn(usize, usize) -> usize) -> Pl
         levels: (0..levels).map(Value::from).collect(),
         cells: (0..side * side).map(|cell| level(cell / side, cell % side) as u32 + 1).collect(),
     };
-    Plot { title: String::new(), names: vec!["x".into(), "y".into()], view: None, marks: Marks::Heat(heat) }
+    untitled(&["x", "y"], Marks::Heat(heat))
 }
 
 #[test]
@@ -87,7 +93,7 @@ fn rare_p_positions_get_dots_in_a_huge_heat_map() {
             Shape::Dots { dots, .. } => dots.iter().filter(|(_, colour)| *colour == RED).count(),
             _ => 0,
         };
-        Scene::of(&plot).shapes.iter().map(count).sum()
+        drawing(&plot).shapes.iter().map(count).sum()
     };
     let rare = |x, y| usize::from(x != y || x % 50 != 7);
     assert_eq!(red_dots(heat(1000, 2, rare)), 20);

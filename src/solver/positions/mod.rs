@@ -14,6 +14,6 @@ pub use expand::push_options_of_part;
 pub use graph::{GameGraph, Sums, is_impartial_part, whole_node};
 pub use keys::KeyGraph;
 pub use listing::list_below;
-pub use moves::{Distinct, distinct_terms, each_option, is_impartial, options, require_impartial};
+pub use moves::{Distinct, Move, distinct_terms, each_option, is_impartial, moves, options, require_impartial};
 pub use nodes::{Part, ending_of, game_of, node_of, part_of, push_parts, ruleset_of};
 pub use numbered::{KeyNodes, NumberedKeys};

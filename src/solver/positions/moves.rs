@@ -91,6 +91,28 @@ pub fn options(solver: &mut Solver, game: &Game, player: Player) -> Result<Vec<G
     Ok(found.games)
 }
 
+/// A move in one part of a sum.
+pub struct Move {
+    /// The index of the term.
+    pub part: usize,
+    /// What becomes of that term, and of the whole.
+    pub result: Game,
+    pub option: Game,
+}
+
+/// Every move, also those that lead to the same option.
+pub fn moves(solver: &mut Solver, game: &Game, player: Player) -> Result<Vec<Move>> {
+    let mut found = vec![];
+    for (part, term) in game.terms().iter().enumerate() {
+        each_option(solver, term, player, &mut |solver, result| {
+            solver.budget.spend(game.terms().len() * 4)?;
+            found.push(Move { part, option: game.replacing(part, &result), result });
+            Ok(Flow::Continue)
+        })?;
+    }
+    Ok(found)
+}
+
 /// The terms with their indices, less repeats: a move in the second of two equal terms gives nothing new.
 pub fn distinct_terms(game: &Game) -> impl Iterator<Item = (usize, &Term)> {
     let mut seen = Set::default();

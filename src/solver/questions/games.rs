@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::winning::{Extent, winning_moves};
 use crate::algorithms::search::Verdict;
 use crate::algorithms::table::Cell;
-use crate::base::{Error, Flow, Result};
+use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host, Stream};
 use crate::prove::Measure;
@@ -17,7 +17,7 @@ use crate::solver::sides::{finished, order};
 use crate::solver::state::Solver;
 use crate::solver::theorems::{automaton, guess};
 use crate::theory::{Convention, Outcome, Player};
-use crate::value::{Game, Position, Value};
+use crate::value::{Game, Origin, Position, PositionStream, Ruleset, Value};
 
 pub fn who_wins(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let (game, limit) = (arguments[0].as_two_player()?, arguments.limit()?);
@@ -78,7 +78,10 @@ pub fn misere(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn positions(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    Ok(Value::Positions(Arc::new((arguments[0].as_ruleset()?.clone(), arguments.get(1).map(bound).transpose()?))))
+    let ruleset = arguments[0].as_ruleset()?.clone();
+    let Some(given) = arguments.get(1) else { return Ok(PositionStream::value(&ruleset, None)) };
+    let bounds = bounds(&ruleset, given)?.into_iter().map(Some).collect();
+    Ok(Value::Positions(Arc::new(PositionStream { ruleset, bounds })))
 }
 
 pub fn learned_automaton(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
@@ -105,20 +108,22 @@ pub fn coords(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
 /// `p_positions` for a loop, which need not hold them all.
 pub fn stream_p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Option<Stream>> {
     let ruleset = arguments[0].as_ruleset()?;
-    let lost = listed_p_positions(solver, ruleset, &vec![bound(&arguments[1])?; ruleset.arity()])?;
+    let lost = listed_p_positions(solver, ruleset, &bounds(ruleset, &arguments[1])?)?;
     Ok(lost.map(|lost| Box::new(lost.cells().map(|cell| cell_coords(&cell))) as Stream))
 }
 
 pub fn p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let (ruleset, bound) = (arguments[0].as_ruleset()?, bound(&arguments[1])?);
-    if let Some(lost) = listed_p_positions(solver, ruleset, &vec![bound; ruleset.arity()])? {
+    let ruleset = arguments[0].as_ruleset()?;
+    let (bounds, points) =
+        (bounds(ruleset, &arguments[1])?, |found| Value::points(found, Origin::Positions(ruleset.clone())));
+    if let Some(lost) = listed_p_positions(solver, ruleset, &bounds)? {
         solver.budget.spend(8 * lost.len())?;
         solver.budget.reserve::<[Value; 8]>(lost.len())?;
         let item = |cell: Cell| solver.budget.tick().map(|()| Position::coords_value(&cell_coords(&cell)));
-        return lost.cells().map(item).collect::<Result<_>>().map(Value::list);
+        return lost.cells().map(item).collect::<Result<_>>().map(points);
     }
     let mut found = vec![];
-    interp::each_position(solver, ruleset, &vec![Some(bound); ruleset.arity()], &mut |solver, coords| {
+    interp::each_position(solver, ruleset, &Vec::from_iter(bounds.into_iter().map(Some)), &mut |solver, coords| {
         let position = ruleset.at(coords.iter().cloned());
         let known = position.cell().and_then(|cell| solver.look_up(Builtin::Outcome, ruleset, &cell));
         let outcome = if let Some(Value::Outcome(known)) = known {
@@ -129,7 +134,19 @@ pub fn p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Value> 
         found.extend((outcome == Outcome::P).then(|| Position::coords_value(coords)));
         Ok(Flow::Continue)
     })?;
-    Ok(Value::list(found))
+    Ok(points(found))
+}
+
+/// One number for all the coordinates, or one for each.
+fn bounds(ruleset: &Ruleset, given: &Value) -> Result<Vec<i64>> {
+    match given {
+        Value::Tuple(each) | Value::List(each) if each.len() == ruleset.arity() => each.iter().map(bound).collect(),
+        Value::Tuple(_) | Value::List(_) => {
+            let wanted = words::plural(ruleset.arity(), "bound");
+            Err(given.is_not(&format!("one number, or {wanted} for `{}`", ruleset.signature())))
+        }
+        _ => Ok(vec![bound(given)?; ruleset.arity()]),
+    }
 }
 
 fn bound(value: &Value) -> Result<i64> {

@@ -9,7 +9,7 @@ use crate::solver::answers::{exported, nimber_form, outcome, prospects, single_o
 use crate::solver::positions::{is_impartial, options};
 use crate::solver::state::Solver;
 use crate::theory::Player;
-use crate::value::{Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Value};
+use crate::value::{Atom, Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Term, Value};
 
 /// Where the outcome of a cell came without its value, this many positions go into looking for one.
 const POSITIONS_FOR_A_CELL: usize = 5_000_000;
@@ -35,7 +35,13 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
                 shown_value(solver, &game, is_partizan, &mut { usize::MAX })?,
             ),
         };
+        // Numbers and nimbers are known by their names, and their trees would crowd out the rest.
+        let is_leaf = matches!(game.terms(), [Term { atom: Atom::Value(value), .. }]
+            if !game.is_misere() && (value.as_number().is_some() || value.as_nimber().is_some()));
         let mut options_of = |player| {
+            if is_leaf {
+                return Ok(vec![]);
+            }
             let number = |option: Game| {
                 *numbers.entry(option.clone()).or_insert_with(|| {
                     games.push(option);

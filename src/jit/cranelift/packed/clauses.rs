@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::Block;
 
 use super::cheap::is_cheap_test;
+use super::collections::MAX_INDEX_KEYS;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
 use super::types::{Datum, Type, Typed};
 use crate::builtin::Builtin;
@@ -12,7 +13,6 @@ use crate::value::Value;
 
 /// A shorter constant list is scanned, not indexed.
 const LEAST_INDEXED: usize = 12;
-const MAX_INDEX_KEYS: i64 = 1 << 22;
 
 /// Writes one case. It may jump to the block to go on with the next.
 pub type Heart<'h, 'a, 'e> = &'h mut dyn FnMut(&mut Compiler<'a, 'e>, &mut Scope, Block) -> Written<()>;

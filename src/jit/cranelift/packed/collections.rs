@@ -7,8 +7,10 @@ use super::compiler::{Compiler, Shortage, Stop, Turn, UNSUPPORTED, Written, supp
 use super::types::{Datum, Type, Typed};
 use crate::base::stack;
 use crate::shape::{Interval, Op, Term};
-use crate::value::Value;
+use crate::value::{Dict, Value};
 
+/// The longest table that is made to find items by a key.
+pub const MAX_INDEX_KEYS: i64 = 1 << 22;
 const ZERO: Term = Term::Const(0);
 /// A loop with a constant number of turns is unrolled while there are no more copies of its body than this.
 const MAX_COPIES: usize = 16;
@@ -260,6 +262,9 @@ impl<'a, 'e> Compiler<'a, 'e> {
     }
 
     pub fn index(&mut self, whole: &Datum, indices: &[Typed]) -> Written<Typed> {
+        if let Datum::Known(Value::Dict(dict)) = whole {
+            return self.look_up(dict, indices);
+        }
         let mut whole = self.present(whole)?;
         if let Some(parts) = whole.parts(self.room.set_words) {
             match indices {
@@ -282,6 +287,24 @@ impl<'a, 'e> Compiler<'a, 'e> {
             Type::List(item) => Ok(self.load(&whole.words[0], &place, item)),
             _ => Ok(self.load(&whole.words[0], &place, &Type::Letter)),
         }
+    }
+
+    /// A constant dict whose keys are small natural numbers is read through a table of their places.
+    fn look_up(&mut self, dict: &Dict, indices: &[Typed]) -> Written<Typed> {
+        let small = |key: &Value| key.small().filter(|key| (0..MAX_INDEX_KEYS).contains(key));
+        let keys = supported(dict.keys.iter().map(small).collect::<Option<Vec<i64>>>())?;
+        let ([Typed { kind: Type::Int(_), words }], Some(&last)) = (indices, keys.last()) else {
+            return Err(UNSUPPORTED);
+        };
+        // A missing key leads past the values: in a group to an empty list, and in a dict to the interpreter's error.
+        let place = |key| keys.binary_search(&key).unwrap_or(keys.len()) as i64;
+        let key = words[0].clone().apply(Op::Max, Term::Const(-1)).apply(Op::Min, Term::Const(last + 1));
+        let key = self.fix(key.plus(1));
+        let place = self.fix(Term::Item(key.into(), (-1..=last + 1).map(place).collect()));
+        let values = dict.values.iter().cloned().chain(dict.is_group.then(|| Value::list(vec![])));
+        let place = self.number(place);
+        let place = self.typed(&place)?;
+        self.index(&Datum::Known(values.collect()), &[place])
     }
 
     /// It shares the items. A slice that is backwards is left to the interpreter.

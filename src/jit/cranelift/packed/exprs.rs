@@ -254,6 +254,9 @@ impl Compiler<'_, '_> {
     }
 
     fn contains(&mut self, collection: &Datum, item: &Datum) -> Written<Term> {
+        if let Datum::Known(Value::Dict(dict)) = collection {
+            return self.contains(&Datum::Known(Value::Set(dict.keys.clone())), item);
+        }
         let item = self.typed(item)?;
         if let (Datum::Known(known), Type::Int(_)) = (collection, &item.kind)
             && let Some(mut numbers) =

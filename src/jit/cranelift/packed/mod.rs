@@ -17,6 +17,7 @@ mod graphs;
 mod keys;
 mod programs;
 mod queries;
+mod rewrites;
 mod rules;
 mod scan;
 mod sets;

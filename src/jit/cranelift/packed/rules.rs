@@ -15,7 +15,7 @@ use crate::jit::cranelift::callback::Shared;
 use crate::jit::interface::Exit;
 use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::shape::{Interval, Op, Term};
-use crate::value::{Rewrite, Ruleset, Value};
+use crate::value::{Ruleset, Value};
 
 const ZERO: Term = Term::Const(0);
 /// The result that stands for a goal, after those for the three endings.
@@ -40,13 +40,13 @@ pub enum Sink<'r> {
 
 /// The address after the last whole option, that after the last part of the present one, and the end of the room.
 pub struct Stack {
-    written: Variable,
+    pub written: Variable,
     cursor: Variable,
     end: Term,
 }
 
 impl Position<'_> {
-    fn stack(&self) -> Written<&Stack> {
+    pub fn stack(&self) -> Written<&Stack> {
         if let Sink::Stack(stack) = &self.sink { Ok(stack) } else { Err(UNSUPPORTED) }
     }
 }
@@ -115,6 +115,15 @@ impl Compiler<'_, '_> {
             {
                 return Err(UNSUPPORTED.at(target.span));
             }
+            if let Target::Rewrite(patterns) = &rule.target
+                && let Some(cases) = self.fixed_patterns(position, scope, rule, patterns)?
+            {
+                cases
+                    .iter()
+                    .try_for_each(|pair| self.rewrites(position, scope, patterns, pair))
+                    .map_err(|stop| stop.at(rule.span))?;
+                continue;
+            }
             let mut heart = |this: &mut Self, scope: &mut Scope, skip| this.target(position, scope, &rule.target, skip);
             self.clauses(scope, &rule.steps, &mut heart).map_err(|stop| stop.at(rule.span))?;
         }
@@ -124,7 +133,14 @@ impl Compiler<'_, '_> {
     fn target(&mut self, position: &Position, scope: &mut Scope, target: &Target, skip: Block) -> Written<()> {
         let mut to = self.unmoved(position.rules, scope, &position.key);
         match target {
-            Target::Rewrite(patterns) => return self.rewrites(position, scope, patterns),
+            Target::Rewrite(patterns) => {
+                let (Datum::Known(from), Datum::Known(to)) =
+                    (self.expr(scope, &patterns.from)?, self.expr(scope, &patterns.to)?)
+                else {
+                    return Err(UNSUPPORTED);
+                };
+                return self.rewrites(position, scope, patterns, &[from, to]);
+            }
             Target::Updates(updates) => self.updates(position.rules, scope, updates, &mut to, skip)?,
             Target::Value(expr) if is_built(scope, position.ruleset, expr) => {
                 return self.sum(position, |this| this.built(position, scope, expr));
@@ -145,7 +161,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Hands an option of one position to the sink, if it exists and no clamp has undone the move.
-    fn offer(&mut self, position: &Position, scope: &Scope, mut to: Destination, skip: Block) -> Written<()> {
+    pub fn offer(&mut self, position: &Position, scope: &Scope, mut to: Destination, skip: Block) -> Written<()> {
         let is_clamped = self.arrive(position.rules, scope, &mut to, skip)?;
         self.forbid_undoing(position, &to, is_clamped, skip);
         match &position.sink {
@@ -164,7 +180,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Writes a key at the address in the variable, and moves that on if the condition holds.
-    fn write_key(&mut self, stack: &Stack, address: Variable, key: &[Word], is_kept: &Term) {
+    pub fn write_key(&mut self, stack: &Stack, address: Variable, key: &[Word], is_kept: &Term) {
         let (start, bytes, full) =
             (self.current(address, ADDRESSES), 8 * key.len() as i64, self.short_of(Shortage::Options));
         self.demand(&start.clone().plus(bytes).at_most(stack.end.clone()), full);
@@ -180,71 +196,6 @@ impl Compiler<'_, '_> {
             |(coordinate, value): (&ir::Coordinate, _)| self.natural(coordinate.kind, value, missing).map(Datum::from);
         let coords = rules.coordinates.iter().zip(coords).map(check).collect::<Written<_>>()?;
         Ok(Destination { key, coords, unpacked, patched: vec![] })
-    }
-
-    /// Each placement of a pattern is a mask, the bits that it must find there, and those that it writes.
-    fn rewrites(&mut self, position: &Position, scope: &mut Scope, patterns: &ir::Patterns) -> Written<()> {
-        let mut grid = |expr| {
-            if let Datum::Known(known) = self.expr(scope, expr)? {
-                supported(known.as_grid().ok())
-            } else {
-                Err(UNSUPPORTED)
-            }
-        };
-        let (from, to) = (grid(&patterns.from)?, grid(&patterns.to)?);
-        let (packing, (rows, columns), stack) = (self.packing, self.board, position.stack()?);
-        let (column, words) = (&packing.columns[patterns.coordinate], packing.words);
-        let (mut table, mut fits) = (vec![], true);
-        for rewrite in supported(Rewrite::all(&from, &to, patterns.rotated).ok())? {
-            if rewrite.from.iter().flatten().any(|&letter| packing.code_of(letter).is_none()) {
-                continue;
-            }
-            fits &= rewrite.to.iter().flatten().all(|&letter| packing.code_of(letter).is_some());
-            let corners = (0..=rows - rewrite.rows as i64).flat_map(|row| {
-                (0..=columns - rewrite.columns as i64).map(move |left| (row * columns + left) as usize)
-            });
-            for corner in corners {
-                let mut masks = vec![0; 4 * words];
-                for (half, letters) in masks.chunks_mut(2 * words).zip([&rewrite.from, &rewrite.to]) {
-                    for (index, code) in letters
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(index, letter)| Some((index, packing.code_of((*letter)?)?)))
-                    {
-                        let at =
-                            column.place(corner + index / rewrite.columns * columns as usize + index % rewrite.columns);
-                        half[at.word] |= (column.item.mask() as i64) << at.shift;
-                        half[words + at.word] |= code << at.shift;
-                    }
-                }
-                table.extend(masks);
-            }
-        }
-        let (count, start) = (Term::Const((table.len() / (4 * words)) as i64), Term::Const(self.emit.buffer(table)));
-        let before: Vec<Term> = position.key.iter().map(|&word| self.name(word, Interval::ALL)).collect();
-        self.count(&ZERO, &count, &mut |this, index, skip| {
-            let masks = this.load(&start, &index, &Type::Tuple(vec![INT; 4 * words])).words;
-            let differing = |word: usize, half: usize| {
-                let [mask, bits] = [0, 1].map(|part| masks[(2 * half + part) * words + word].clone());
-                before[word].clone().apply(Op::AND, mask).apply(Op::XOR, bits)
-            };
-            let matches =
-                (0..words).map(|word| differing(word, 0).apply(Op::Equal, ZERO)).reduce(|a, b| a.apply(Op::AND, b));
-            let matches = this.fix(supported(matches)?);
-            let key: Vec<Word> = (0..words)
-                .map(|word| this.emit.term(&before[word].clone().apply(Op::XOR, differing(word, 1))))
-                .collect();
-            if !fits {
-                this.demand(&opposite(matches.clone()), this.emit.give_up);
-            } else if position.rules.has_constraints() {
-                this.demand(&matches, skip);
-                let to =
-                    Destination { patched: vec![patterns.coordinate], ..this.unmoved(position.rules, scope, &key) };
-                return this.offer(position, scope, to, skip);
-            }
-            this.write_key(stack, stack.written, &key, &matches);
-            Ok(())
-        })
     }
 
     /// An option of any number of positions, which `parts` writes. It counts only once all are written.

@@ -1,62 +1,35 @@
 //! Explains a canonical form: dominated and reversible options, and the simplicity rule.
 
-use std::cmp::Ordering;
-
-use super::lines::{MOST, and_more, pieces};
-use crate::base::{Result, words};
+use super::lines::{MOST, and_more, listing, pieces, step};
+use super::play::explain_outcome;
+use crate::base::Result;
 use crate::solver::answers::{exported, is_as_good};
 use crate::solver::positions::options;
 use crate::solver::sides::form;
 use crate::solver::state::Solver;
 use crate::theory::{Form, Player};
-use crate::value::{Game, Line, Piece, Value};
-
-pub fn explain_sum(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Result<()> {
-    lines.push(pieces!["The value of a sum is the sum of its parts' values."]);
-    for term in g.terms().iter().take(MOST) {
-        let form = form(solver, &Game::sum([term.clone()]))?;
-        lines.push(pieces!["  ", &Game::sum([term.clone()]), " = ", exported(solver, form)]);
-    }
-    and_more(lines, g.terms().len());
-    explain_outcome(solver, g, "They add up to ", lines)
-}
-
-fn explain_outcome(solver: &mut Solver, g: &Game, lead: &str, lines: &mut Vec<Line>) -> Result<()> {
-    let form = form(solver, g)?;
-    let meaning = match solver.forms.compare(form, Form::ZERO, &solver.budget)? {
-        Some(Ordering::Greater) => ", which is positive: Left wins, whoever starts.",
-        Some(Ordering::Less) => ", which is negative: Right wins, whoever starts.",
-        Some(Ordering::Equal) => ": the second player wins.",
-        None => ", which is confused with 0: the first player wins.",
-    };
-    lines.push(pieces![lead, exported(solver, form), meaning]);
-    Ok(())
-}
+use crate::value::{Game, Line, Value};
 
 pub fn explain_form(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Result<()> {
     let mut sides = [vec![], vec![]];
     for (player, side) in Player::BOTH.into_iter().zip(&mut sides) {
         let options = options(solver, g, player)?;
-        lines.push(pieces![format!(
-            "{player} has {}{}",
-            words::plural(options.len(), "option"),
-            if options.is_empty() { "." } else { ":" }
-        )]);
+        lines.push(listing(player, options.len()));
         for (index, option) in options.iter().enumerate() {
             let form = form(solver, option)?;
             side.extend((!side.contains(&form)).then_some(form));
             if index < MOST {
                 let value = exported(solver, form);
                 lines.push(if option.has_position() {
-                    pieces!["  ", option, " = ", value]
+                    step!["option": "  ", ("game", option), " = ", ("value", value)]
                 } else {
-                    pieces!["  ", value]
+                    step!["option": "  ", ("value", value)]
                 });
             }
         }
         and_more(lines, options.len());
     }
-    lines.push([pieces!["So the game is "], braces(solver, &sides), pieces!["."]].concat());
+    lines.push([step!["form": "So the game is "], braces(solver, &sides), pieces!["."]].concat());
     let (whole, mut steps) = (form(solver, g)?, vec![]);
     while drop_dominated(solver, &mut sides, &mut steps)? || bypass_reversible(solver, whole, &mut sides, &mut steps)? {
     }
@@ -67,10 +40,14 @@ pub fn explain_form(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Res
     lines.push(match is_simplest_number(solver, whole, &sides) {
         true => {
             let why = " by the simplicity rule: the simplest number above Left's options and below Right's.";
-            [form, pieces![" is ", exported(solver, whole), why]].concat()
+            [step!["simplicity":], form, pieces![" is ", ("value", exported(solver, whole)), why]].concat()
         }
-        false => [pieces!["No option of "], form, pieces![" is dominated or reversible, so it is the canonical form."]]
-            .concat(),
+        false => [
+            step!["canonical": "No option of "],
+            form,
+            pieces![" is dominated or reversible, so it is the canonical form."],
+        ]
+        .concat(),
     });
     explain_outcome(solver, g, "The value is ", lines)
 }
@@ -114,11 +91,12 @@ fn drop_dominated(solver: &mut Solver, sides: &mut [Vec<Form>; 2], steps: &mut V
                 ", which is {} for {player}; drop it.",
                 if player == Player::Left { "greater and so better" } else { "less and so better" }
             );
-            steps.push(pieces![
-                format!("{player}'s option "),
-                exported(solver, option),
+            steps.push(step![
+                "dominated": player,
+                "'s option ",
+                ("option", exported(solver, option)),
                 " is dominated by ",
-                exported(solver, better),
+                ("by", exported(solver, better)),
                 why
             ]);
         }
@@ -151,16 +129,17 @@ fn bypass_reversible(
             let Some(reply) = first_as_good(solver, player.other(), &replies, whole)? else { continue };
             let (option, further) = (side.remove(index), solver.forms.options(reply, player, &solver.budget)?);
             let bound = if player == Player::Left { "at most" } else { "at least" };
-            let mut step = pieces![
-                format!("{player}'s option "),
-                exported(solver, option),
+            let mut step = step![
+                "reversible": player,
+                "'s option ",
+                ("option", exported(solver, option)),
                 format!(" is reversible: {} answers with ", player.other())
             ];
-            step.extend(pieces![exported(solver, reply), format!(", which is {bound} the whole game. ")]);
+            step.extend(pieces![("through", exported(solver, reply)), format!(", which is {bound} the whole game. ")]);
             step.extend(match Value::set(further.iter().map(|&form| exported(solver, form)).collect()) {
                 _ if further.is_empty() => pieces![format!("{player} has no move from there, so the option goes.")],
                 listed => {
-                    pieces![format!("{player}'s options from there take its place: "), Piece::Value(listed), "."]
+                    pieces![format!("{player}'s options from there take its place: "), ("replacements", listed), "."]
                 }
             });
             steps.push(step);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::lines::{MOST, and_more, pieces};
+use super::lines::{MOST, and_more, step};
 use crate::base::Result;
 use crate::solver::answers::{in_words, prospects};
 use crate::solver::sides::sides;
@@ -15,45 +15,44 @@ fn value(solver: &mut Solver, sides: Sides) -> Value {
 }
 
 pub fn explain_loopy(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Result<()> {
-    lines.push(pieces!["Play in ", g, " can go on for ever, which is a draw. So it is valued twice."]);
+    lines.push(step!["loopy": "Play in ", ("game", g), " can go on for ever, which is a draw. So it is valued twice."]);
     for term in g.terms().iter().take(MOST).filter(|_| g.terms().len() > 1) {
         let part = Game::sum([term.clone()]);
-        lines.push(pieces!["  ", &part, " = ", sides(solver, &part).map(|sides| value(solver, sides))?]);
+        lines.push(step!["part": "  ", ("game", &part), " = ", ("value", sides(solver, &part).map(|sides| value(solver, sides))?)]);
     }
     and_more(lines, g.terms().len());
     let whole = sides(solver, g)?;
     for (winner, name) in [(Player::Left, "onside"), (Player::Right, "offside")] {
         let lead = format!("If endless play counted for {winner}, ");
         lines.push(match whole.side(winner) {
-            Some(side) => pieces![lead, "it would equal ", value(solver, side), format!(": that is its {name}.")],
-            None => pieces![lead, format!("it would equal no stopper that could be found as its {name}.")],
+            Some(side) => step!["side": lead, "it would equal ", ("value", value(solver, side)), ": that is its ", ("side", name), "."],
+            None => step!["side": lead, "it would equal no stopper that could be found as its ", ("side", name), "."],
         });
     }
     if whole.is_stopper() == Some(true) {
-        lines.push(pieces!["The sides are equal, so it equals the stopper ", value(solver, whole), "."]);
+        lines.push(
+            step!["value": "The sides are equal, so it equals the stopper ", ("value", value(solver, whole)), "."],
+        );
     }
     let starts = in_words(prospects(solver, g, None)?);
-    lines.push(pieces![format!("A player wins by winning both sides, and draws by winning only one. So {starts}.")]);
+    lines.push(
+        step!["outcome": format!("A player wins by winning both sides, and draws by winning only one. So {starts}.")],
+    );
     Ok(())
 }
 
-pub fn relation(order: Option<Ordering>) -> &'static str {
-    order.map_or(" is confused with ", |order| [" < ", " = ", " > "][(order as isize + 1) as usize])
+pub fn relation(order: Option<Ordering>) -> (&'static str, &'static str) {
+    ("relation", order.map_or("is confused with", |order| ["<", "=", ">"][(order as isize + 1) as usize]))
 }
 
 pub fn explain_loopy_order(solver: &mut Solver, g: &Game, h: &Game, lines: &mut Vec<Line>) -> Result<()> {
     let (a, b) = (sides(solver, g)?, sides(solver, h)?);
-    lines.push(pieces!["One loopy game is at least another if both its onside and its offside are."]);
+    lines.push(step!["rule": "One loopy game is at least another if both its onside and its offside are."]);
     for (winner, name) in [(Player::Left, "  onsides: "), (Player::Right, "  offsides: ")] {
         if let Some((a, b)) = a.side(winner).zip(b.side(winner)) {
-            lines.push(pieces![
-                name,
-                value(solver, a),
-                relation(solver.forms.order_of(a, b, &solver.budget)?),
-                value(solver, b)
-            ]);
+            lines.push(step!["sides": name, value(solver, a), " ", relation(solver.forms.order_of(a, b, &solver.budget)?), " ", value(solver, b)]);
         }
     }
-    lines.push(pieces!["So ", g, relation(solver.forms.order_of(a, b, &solver.budget)?), h, "."]);
+    lines.push(step!["order": "So ", g, " ", relation(solver.forms.order_of(a, b, &solver.budget)?), " ", h, "."]);
     Ok(())
 }

@@ -6,6 +6,7 @@ mod loopy;
 mod misere;
 mod nimbers;
 mod order;
+mod play;
 
 use crate::algorithms::search::Halt;
 use crate::base::Result;
@@ -13,11 +14,12 @@ use crate::interp::Arguments;
 use crate::solver::answers::{impartial_value, try_form};
 use crate::solver::state::Solver;
 use crate::value::{Detail, Game, Record, Value};
-use forms::{explain_form, explain_sum};
+use forms::explain_form;
 use loopy::{explain_loopy, explain_loopy_order};
 use misere::explain_misere;
 use nimbers::{explain_mex, explain_nim_sum};
 use order::explain_order;
+use play::explain_sum;
 
 pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let (g, h) = (&arguments[0].as_two_player()?, arguments.get(1).map(Value::as_game).transpose()?);

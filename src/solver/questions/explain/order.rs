@@ -1,6 +1,6 @@
 //! Explains how two games compare, by play in their difference.
 
-use super::lines::{MOST, ONE, and_more, pieces};
+use super::lines::{MOST, ONE, and_more, step};
 use super::loopy::relation;
 use crate::base::{Flow, Result};
 use crate::solver::answers::is_as_good;
@@ -13,28 +13,25 @@ use crate::value::{Game, Line};
 
 pub fn explain_order(solver: &mut Solver, g: &Game, h: &Game, lines: &mut Vec<Line>) -> Result<()> {
     let difference = g.clone().plus(&h.negated());
-    lines.push(pieces!["To compare ", g, " with ", h, ", play their difference, ", &difference, "."]);
+    lines.push(
+        step!["difference": "To compare ", g, " with ", h, ", play their difference, ", ("game", &difference), "."],
+    );
     for starter in Player::BOTH {
         let second = starter.other();
         if let Some(best) = winning_moves(solver, &difference, starter, ONE)?.moves.pop() {
-            lines.push(pieces![format!("{second} loses going second: {starter} wins by moving to "), best, "."]);
+            lines.push(step!["winning move": format!("{second} loses going second: "), starter, " wins by moving to ", ("to", best), "."]);
             continue;
         }
         let options = options(solver, &difference, starter)?;
         let how = if options.is_empty() { format!(" {starter} has no move.") } else { String::new() };
-        lines.push(pieces![format!("{second} wins going second:{how}")]);
+        lines.push(step!["wins second": second, format!(" wins going second:{how}")]);
         for option in options.iter().take(MOST) {
             let reply = first_reply(solver, option, second)?;
-            lines.push(pieces![
-                format!("  if {starter} moves to "),
-                option,
-                format!(", {second} replies with "),
-                &reply
-            ]);
+            lines.push(step!["reply": format!("  if {starter} moves to "), ("after", option), ", ", second, " replies with ", ("to", &reply)]);
         }
         and_more(lines, options.len());
     }
-    lines.push(pieces!["So ", g, relation(order(solver, g, h)?), h, "."]);
+    lines.push(step!["order": "So ", g, " ", relation(order(solver, g, h)?), " ", h, "."]);
     Ok(())
 }
 

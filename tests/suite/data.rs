@@ -1,0 +1,134 @@
+//! Data files, as people save them, and the examples that read them.
+
+use std::fs;
+
+use crate::runner::{Run, root, run, run_in, script};
+
+const CLEAN: &str = "[[1, 2], [30, -4], [1/2, 1000]]\n";
+
+fn numbers(bytes: impl AsRef<[u8]>) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.csv"), bytes).unwrap();
+    run_in(folder.path(), &["-e", "print read_numbers(\"a.csv\")"], "")
+}
+
+#[test]
+fn other_ways_of_saving_give_the_same_rows() {
+    for text in [
+        "1 2\n30 -4\n0.5 1000",
+        "\u{feff}1,2\r\n30,-4\r\n1/2,1e3\r\n",
+        "1;2\r30;−4\r.5;+1000\r",
+        "sep=;\nEdges, by length; 2024\n\nFrom;To\n1;2;;\n;;;\n30; -4;;\n0.50;1.0E+03;;\n",
+        "2024 survey of edges\n\"a\",\"b\"\n\"1\",\"2\"\n\"30\", \"-4\"\n\"'1/2\",\"1000\"\n",
+        "# a \"comment\n1\t2 # another, 1,5\n\n\"# saved by a spreadsheet\",\n30\t\t-4\t\n0.5\t1000\n",
+        ",x,y\n,1,2\n,30,-4\n,0.5,1000\n",
+        "  1,  2\t\n 30, -4\n0.5,\u{a0}1000\n",
+    ] {
+        assert_eq!(numbers(text).output(), CLEAN, "{text}");
+    }
+    let text = "Größe\tZahl\r\n1\t2\r\n30\t-4\r\n0.5\t1000\r\n";
+    assert_eq!(
+        numbers(Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))).output(),
+        CLEAN
+    );
+    assert_eq!(numbers(Vec::from_iter(text.chars().map(|letter| letter as u8))).fails(0, "Windows-1252").stdout, CLEAN);
+    assert_eq!(numbers("").output(), "[]\n");
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_with_its_line() {
+    for (text, message) in [
+        ("1 2\n\n\n3 x\n", "line 4: `x` is not a number"),
+        ("1,2x\n3,4\n", "line 1: `2x`"),
+        ("1,NA\n3,4\n", "line 1: `NA`"),
+        ("A,1\nB,2\n", "line 1: `A`"),
+        ("1,2\n3,#N/A\n", "line 2: `#N/A`"),
+        ("1,2\ntotal,3\n", "line 2: `total`"),
+        ("1/0\n", "`1/0`"),
+        ("1\n1e99999999999\n", "line 2"),
+        ("a;b\n1;2\n1,5;2\n", "line 3: the comma in `1,5` may be a decimal point"),
+        ("1,5\t2\n", "decimal point"),
+        ("7\n\"1,000\",2\n", "line 2: the comma"),
+        ("1;2\n1\u{202f}000;2\n", "without spaces"),
+        ("1,2,3\n4,,6\n", "line 2: cell 2 is empty"),
+        ("PK\x03\x04", "binary"),
+    ] {
+        numbers(text).fails(2, message);
+    }
+}
+
+#[test]
+fn what_was_saved_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let code = r#"let (pairs, terms) = ([[1, -1/3], [2^80, -17/16]], [5, -7, 10^30])
+        print save("a.csv", pairs), save("b.txt", terms), save("c.csv", terms)
+        assert read_numbers("a.csv") == pairs
+        assert read_numbers(file) == [[n, terms[n]] for n < 3] for file in ["b.txt", "c.csv"]
+        save("a.csv", [])
+        assert read_numbers("a.csv") == []"#;
+    run_in(folder.path(), &["-e", code], "").output();
+}
+
+#[test]
+fn files_are_found_beside_the_program_that_names_them() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("a/b")).unwrap();
+    for (name, text) in [
+        ("a/main.game", "import \"b/part.game\"\nprint inner, read(\"x.txt\")\nread(\"top.txt\")"),
+        ("a/b/part.game", "let inner = read(\"x.txt\")"),
+        ("a/x.txt", "outer"),
+        ("a/b/x.txt", "inner"),
+        ("top.txt", ""),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    assert_eq!(run_in(folder.path(), &["a/main.game"], "").fails(2, "is in the current one").stdout, "inner outer\n");
+}
+
+#[test]
+fn standard_input_is_the_same_each_time_unless_it_is_the_program() {
+    let code = ["-e", "print read_numbers(\"-\")", "-e", "print lines(read(\"-\"))"];
+    assert_eq!(run_in(root(), &code, "1 2\r\n3\r\n").output(), "[[1, 2], [3]]\n[\"1 2\", \"3\"]\n");
+    script("read(\"-\")").fails(2, "holds the program");
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::File::create(folder.path().join("a")).unwrap().set_len(129 << 20).unwrap();
+    run_in(folder.path(), &["-e", "read(\"a\")"], "").fails(3, "limit of 128 MB");
+}
+
+#[test]
+fn the_examples_do_their_jobs() {
+    // Subtracting 2 or 3 has the values 0 0 1 1 2; {1, 3, 4} has 0 1 0 1 2 3 2, and 10^12 leaves 1 when divided by 7.
+    let input = fs::read_to_string(root().join("examples/data/stones.in")).unwrap();
+    assert_eq!(run_in(root(), &["examples/contest.game"], &input).output(), "Second\nFirst\nSecond\n");
+    // The path on three vertices has the value 2, and the triangle 1.
+    let survey =
+        run_in(root(), &["examples/graph-survey.game", "--set", "file=\"-\""], ">>graph6<<BW\r\n\r\nBw\r\n").output();
+    assert!(survey.contains("value 1 - 1 graphs, the first Bw") && survey.contains("value 2 - 1 graphs"), "{survey}");
+    assert_eq!(run(&["examples/b-file.game"]).output(), "301 terms agree\n");
+    run(&["examples/b-file.game", "--set", "G=Nim"]).fails(1, "n = 4");
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    for (code, cause) in [
+        ("dict([(1, 2)])[3]", "no key 3"),
+        ("dict([(1, 2), (1, 3)])", "twice"),
+        ("group([(1, 2)])[\"1\"]", "kind"),
+        ("dict([1])", "a pair"),
+        ("from_graph6(\"D@\")", "5 vertices need 2 more"),
+        ("from_graph6(\":Fa@x^\")", "sparse6"),
+        ("from_graph6(\"~~~~~~~~\")", "need"),
+        ("from_graph6(\"\")", "graph6"),
+        ("join(\",\", [1])", "items come first"),
+        ("split(\"a\", \"\")", "empty"),
+        ("chr(55296)", "Unicode"),
+        ("ord(\"ab\")", "one letter"),
+        ("positions(Wythoff, (1, 2, 3))", "2 bounds"),
+    ] {
+        run(&["-e", code]).fails(2, cause);
+    }
+}
