@@ -72,15 +72,14 @@ pub fn all() -> Vec<Workload> {
         alone("step-bar-15", "assert guess(StepChocolate[15]).proved"),
         alone("step-bar-31", STEP_BAR),
         alone("wythoff-pass", PASS),
+        alone("read-1m", r#"save("a.txt", [n * n for n < 500_000]); print len(read_numbers("a.txt"))"#),
         alone("misere", "print len(p_positions(misere(Wythoff), 30_000))"),
         alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),
         alone("points", r#"save("points.png", plot([(n % 400, n // 400, n % 400 xor n // 400) for n < 100_000]))"#),
     ]
 }
 
-const FOX: &str = r#"
-game G(b: grid) { left rewrite "x?|?." -> ".?|?x"; left rewrite "?x|.?" -> "?.|x?"; right rewrite "o?|?." -> ".?|?o" rotated }
-assert G("........|........|.x.x.x.x|........|........|o.......") == {4* | 7/2}"#;
+const FOX: &str = r#"assert FoxAndGeese("........|........|.x.x.x.x|........|........|o.......") == {4* | 7/2}"#;
 
 const STEP_BAR: &str = "
 let k = 31

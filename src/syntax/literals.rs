@@ -85,9 +85,10 @@ impl Builder<'_> {
             }
             match chars.next().expect("the grammar pairs a backslash with a letter") {
                 'n' => text.push('\n'),
+                't' => text.push('\t'),
                 escaped @ ('"' | '\\' | '“' | '”') => text.push(escaped),
                 other => {
-                    let hint = r#"the escapes are \", \\ and \n"#;
+                    let hint = r#"the escapes are \", \\, \n and \t"#;
                     return Err(Error::new(format!("unknown escape `\\{other}`")).at(self.span(node)).hint(hint));
                 }
             }

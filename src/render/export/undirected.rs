@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use super::canvas::{Canvas, Point, text_width};
+use super::canvas::{Canvas, Point, between, text_width};
 use crate::base::{Error, Result, words};
 use crate::render::drawing::Drawing;
 use crate::render::drawing::palette::{INK, PAPER};
@@ -34,12 +34,32 @@ pub fn draw(ends: &[[&Value; 2]], style: Style) -> Result<Drawing> {
     let length = radius * (4.5 + 2.0 * edges.len() as f64 / vertices.len() as f64 / 3.0);
     let places = Vec::from_iter(lay_out(vertices.len(), &edges).into_iter().map(|(x, y)| (x * length, y * length)));
     let mut canvas = Canvas::default();
-    edges.iter().for_each(|ends| canvas.curve(&ends.map(|end| places[end]), INK, 1.5));
+    edges.iter().for_each(|&ends| canvas.curve(&route(ends, &places, radius), INK, 1.5));
     for (place, name) in places.iter().zip(&names) {
         canvas.circle(*place, radius, PAPER);
         canvas.text(*place, name, FONT, INK);
     }
     Ok(canvas.finish())
+}
+
+/// The straightest way for an edge that touches no other vertex.
+fn route(ends: [usize; 2], places: &[Point], radius: f64) -> [Point; 3] {
+    let [from, to] = ends.map(|end| places[end]);
+    let (middle, length) = (between(from, to, 0.5), (to.0 - from.0).hypot(to.1 - from.1));
+    let bowed =
+        |bow: f64| [from, (middle.0 + (to.1 - from.1) * bow / length, middle.1 - (to.0 - from.0) * bow / length), to];
+    let is_clear = |&[from, control, to]: &[Point; 3]| {
+        let along = |share: f64| between(between(from, control, share), between(control, to, share), share);
+        let mut others = places.iter().enumerate().filter(|(vertex, _)| !ends.contains(vertex));
+        others.all(|(_, at)| {
+            (1..24).map(|step| along(f64::from(step) / 24.0)).all(|(x, y)| (x - at.0).hypot(y - at.1) > radius + 3.0)
+        })
+    };
+    [0.0, 1.5, -1.5, 3.0, -3.0, 4.5, -4.5]
+        .into_iter()
+        .map(|bow| bowed(bow * radius))
+        .find(is_clear)
+        .unwrap_or(bowed(0.0))
 }
 
 /// By Floyd and Warshall. Vertices that no path joins count as a little farther apart than any that one does.

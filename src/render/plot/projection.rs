@@ -7,7 +7,7 @@ use num_integer::Integer;
 use super::figure::{Figure, Key};
 use super::ruler::Ruler;
 use super::solid::Solid;
-use crate::render::drawing::palette::{BLUE, Colour, GREY, INK, PAPER, RED, SERIES};
+use crate::render::drawing::palette::{BLUE, Colour, GREY, INK, RED, SERIES, SLATE};
 use crate::render::drawing::{Place, printable};
 use crate::value::{Heat, Layer, Marks, Plot, Style};
 
@@ -15,7 +15,7 @@ use crate::value::{Heat, Layer, Marks, Plot, Style};
 const MOST_STRETCH: f64 = 4.0;
 const SEQUENCE_ASPECT: f64 = 0.6;
 /// These stand out on a heat map.
-const OVER_HEAT: [Colour; 7] = [INK, [255, 140, 0], [255, 0, 255], [0, 220, 255], PAPER, [120, 80, 40], [0, 255, 0]];
+const OVER_HEAT: [Colour; 7] = [[255, 140, 0], [255, 0, 255], INK, [0, 220, 255], SLATE, [120, 80, 40], [0, 255, 0]];
 
 /// The layers that have a colour of their own.
 pub fn series(plot: &Plot) -> impl Iterator<Item = (&Layer, Colour)> + Clone {
