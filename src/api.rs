@@ -8,10 +8,9 @@ use crate::render::{self, Format};
 use crate::session::{self, Console, Event};
 use crate::solver::Summary;
 use crate::system::{self, saving};
-use crate::value::{Style, Value};
+use crate::value::Value;
 
-const FORMAT: Format =
-    Format { style: Style::Unicode, json: false, colour: false, colours_results: false, window: None, most: 128 << 20 };
+const FORMAT: Format = Format::PLAIN;
 
 /// Definitions, and all that has been computed from them. It starts with the prelude.
 ///

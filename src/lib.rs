@@ -10,10 +10,12 @@
 //! ```
 
 #![deny(unsafe_code, missing_docs)]
-// Some of the core serves only the command, or only the compiler.
-#![cfg_attr(not(all(feature = "cli", feature = "jit")), allow(dead_code, unused_imports))]
+// Some of the core serves only the command, the compiler or the playground.
+#![cfg_attr(not(all(feature = "cli", feature = "jit", feature = "playground")), allow(dead_code, unused_imports))]
 
 mod algorithms;
+mod analysis;
+#[cfg(not(target_family = "wasm"))]
 mod api;
 mod base;
 mod builtin;
@@ -22,6 +24,12 @@ mod cli;
 mod interp;
 mod ir;
 mod jit;
+#[cfg(feature = "cli")]
+mod lsp;
+// Only for the web page: no part of the API.
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub mod playground;
 mod prelude;
 mod prove;
 mod render;
@@ -29,10 +37,12 @@ mod session;
 mod shape;
 mod solver;
 mod syntax;
+#[cfg(not(target_family = "wasm"))]
 mod system;
 mod theory;
 mod value;
 
+#[cfg(not(target_family = "wasm"))]
 pub use api::{Answer, Error, Session};
 // Only for the binary: no part of the API.
 #[cfg(feature = "cli")]

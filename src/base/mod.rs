@@ -33,6 +33,13 @@ impl Flow {
     }
 }
 
+/// A number as an index, to which one may still be added. If it is negative, or too large for a browser's 32 bits, it
+/// becomes an index beyond any memory.
+#[inline]
+pub fn index(n: i64) -> usize {
+    isize::try_from(n).ok().filter(|&n| n >= 0).unwrap_or(isize::MAX) as usize
+}
+
 /// The hash that [`Map`] would give.
 pub fn hash_of(item: &(impl std::hash::Hash + ?Sized)) -> u64 {
     std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), item)

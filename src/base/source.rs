@@ -50,6 +50,14 @@ pub struct Source {
 }
 
 impl Source {
+    /// The comment lines just above the line that starts here, without their `#`.
+    pub fn comment_above(&self, offset: usize) -> String {
+        let above = self.text[..offset].lines().rev();
+        let mut lines = Vec::from_iter(above.map_while(|line| line.strip_prefix('#')).map(str::trim));
+        lines.reverse();
+        lines.join("\n")
+    }
+
     /// The line and column of a byte, both counted from 1.
     pub fn place(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];

@@ -1,5 +1,17 @@
 //! Recursion that grows the stack on the heap rather than overflowing it.
 
+/// In a browser the stack cannot grow. Its overflow ends the worker, which the page reports.
+#[cfg(target_family = "wasm")]
+mod stacker {
+    pub fn remaining_stack() -> Option<usize> {
+        None
+    }
+
+    pub fn maybe_grow<T>(_: usize, _: usize, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
 /// How deep a syntax tree may be. Walks over such trees recurse freely inside [`with_stack`].
 pub const MAX_TREE_DEPTH: usize = 2000;
 

@@ -53,6 +53,12 @@ pub enum Mode {
         #[command(flatten)]
         settings: Settings,
     },
+    /// Run a language server for an editor, on standard input and output
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Write the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Write the manual page, in roff

@@ -1,17 +1,17 @@
 //! Colours for the input, and the partner of the bracket at the cursor.
 
-use crate::builtin::Builtin;
-use crate::syntax::tokens::{RESERVED, RULE_WORDS, Token, tokens};
+use crate::syntax::tokens::{Class, Token, tokens};
 
-const KEYWORD: &str = "35";
-const BUILTIN: &str = "34";
-const NUMBER: &str = "36";
-const STRING: &str = "32";
-const COMMENT: &str = "90";
 const PARTNER: &str = "1;4";
 
-fn is_keyword(word: &str) -> bool {
-    RESERVED.contains(&word) || RULE_WORDS.contains(&word)
+fn code_of(class: Class) -> &'static str {
+    match class {
+        Class::Keyword => "35",
+        Class::Builtin => "34",
+        Class::Number => "36",
+        Class::String => "32",
+        Class::Comment => "90",
+    }
 }
 
 /// The text from byte `from` on, with escape sequences. What lies before it are the input's earlier lines.
@@ -23,12 +23,8 @@ pub fn paint(text: &str, from: usize, cursor: Option<usize>, colour: bool) -> St
         let code = match token {
             _ if partner == Some(range.start) => Some(PARTNER),
             _ if !colour => None,
-            Token::Word if is_keyword(piece) || text[..range.start].trim_start() == ":" => Some(KEYWORD),
-            Token::Word if Builtin::named(piece).is_some() => Some(BUILTIN),
-            Token::Number => Some(NUMBER),
-            Token::String { .. } => Some(STRING),
-            Token::Comment => Some(COMMENT),
-            _ => None,
+            Token::Word if text[..range.start].trim_start() == ":" => Some(code_of(Class::Keyword)),
+            _ => token.class(piece).map(code_of),
         };
         match code {
             Some(code) => painted += &format!("\x1b[{code}m{piece}\x1b[0m"),

@@ -30,8 +30,8 @@ use watchdog::Watchdog;
 use crate::base::{Fault, Limits, Result};
 use crate::render::{self, Format};
 use crate::session::{Options, Session};
-use crate::system;
 use crate::value::Style;
+use crate::{lsp, system};
 
 /// The most bytes that one result may take, however much memory is allowed.
 const MAX_RESULT_BYTES: usize = 128 << 20;
@@ -39,6 +39,9 @@ const MAX_RESULT_BYTES: usize = 128 << 20;
 /// Runs the `sprague` command.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Some(Mode::Lsp { .. }) = arguments.mode {
+        return if lsp::serve().unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let mut options = options(&arguments);
     let (screen, interrupt) = (Screen::open(), Interrupt::install(&options.limits.interrupt));
     // Only the first of several tests could have it, and a folder of tests should never wait.
@@ -55,7 +58,7 @@ pub fn main() -> ExitCode {
         Some(Mode::Test { paths, .. }) => suite::run(paths, &arguments, options, &mut output),
         Some(Mode::Completions { shell }) => write_all(&arguments::generated(Some(*shell)), &mut output),
         Some(Mode::Man) => write_all(&arguments::generated(None), &mut output),
-        None => run(&arguments, options, output),
+        Some(Mode::Lsp { .. }) | None => run(&arguments, options, output),
     };
     if status == render::status(Fault::Interrupted) {
         interrupt::die();

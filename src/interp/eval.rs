@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compare::{holds, member};
 use super::machine::machine_integer;
 use super::{Frame, Host, Values, arithmetic, index, iterate};
-use crate::base::{Error, Flow, Result, words};
+use crate::base::{Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
 use crate::value::{Closure, Global, Items, Origin, Range, Value, number};
@@ -166,17 +166,8 @@ impl Frame<'_> {
 
     #[cold]
     pub fn unknown_name(&self, index: usize) -> Error {
-        let unit = &self.owner.unit;
-        let ident = &unit.globals[index];
-        let local = words::nearest(&ident.name, unit.slots.iter().map(|name| &**name));
-        let hint = match &self.owner.globals[index] {
-            _ if unit.slots.contains(&ident.name) => {
-                Some("a clause's name is known only in the item and in the clauses after it".to_owned())
-            }
-            Global::Missing { near } => local.or(near.as_deref()).map(|near| format!("did you mean `{near}`?")),
-            _ => None,
-        };
-        Error::new(format!("`{}` is not defined", ident.name)).at(ident.span).maybe_hint(hint)
+        let near = if let Global::Missing { near } = &self.owner.globals[index] { near.as_deref() } else { None };
+        self.owner.unit.unknown_name(&self.owner.unit.globals[index], near)
     }
 
     #[inline]

@@ -92,7 +92,9 @@ pub fn to_vec(host: &mut dyn Host, collection: &Value) -> Result<Vec<Value>> {
 /// A finite stream, a range or a dict as a list. Anything else stays as it is.
 pub fn listed(host: &mut dyn Host, value: &Value) -> Result<Value> {
     Ok(match value {
-        Value::Positions(stream) => Value::points(to_vec(host, value)?, Origin::Positions(stream.ruleset.clone())),
+        Value::Positions(stream) => {
+            Value::points(to_vec(host, value)?, Origin::Coordinates(stream.ruleset.coordinate_names()))
+        }
         Value::Range(_) | Value::Dict(_) => Value::list(to_vec(host, value)?),
         _ => value.clone(),
     })

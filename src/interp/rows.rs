@@ -159,7 +159,11 @@ impl Reader<'_> {
     }
 
     fn finish(self) -> Result<Value> {
-        if let Some(line) = self.headings.iter().find(|line| self.rows.is_empty() && !line.numbers.is_empty()) {
+        if let Some(line) = self
+            .headings
+            .iter()
+            .find(|line| self.rows.is_empty() && (line.starts_with_number || !line.numbers.is_empty()))
+        {
             return Err(self.not_a_number(line));
         }
         // Tabs may be repeated only to line the columns up.

@@ -12,8 +12,15 @@ const MAX_NESTED_CHAIN: usize = 32;
 
 /// Lowers any statement but `import`. `text` is the source that its spans refer to.
 pub fn lower(statement: &tree::Statement, text: &str) -> Result<Unit> {
-    let mut lowering =
-        Lowering { text, slots: vec![], visible: vec![], globals: vec![], global_index: Map::default(), depth: 0 };
+    let mut lowering = Lowering {
+        text,
+        slots: vec![],
+        binders: vec![],
+        visible: vec![],
+        globals: vec![],
+        global_index: Map::default(),
+        depth: 0,
+    };
     let mut name = Name::from("");
     let body = match &statement.kind {
         StatementKind::Let { pattern, value, locals } => {
@@ -34,12 +41,20 @@ pub fn lower(statement: &tree::Statement, text: &str) -> Result<Unit> {
         StatementKind::Show(value) => Body::Show(lowering.expr(value)?),
         StatementKind::Import(_) => unreachable!("the session reads imports itself"),
     };
-    Ok(Unit { name, span: statement.span, slots: lowering.slots, globals: lowering.globals, body })
+    Ok(Unit {
+        name,
+        span: statement.span,
+        slots: lowering.slots,
+        binders: lowering.binders,
+        globals: lowering.globals,
+        body,
+    })
 }
 
 pub(super) struct Lowering<'a> {
     pub text: &'a str,
     pub slots: Vec<Name>,
+    binders: Vec<Option<Span>>,
     /// The slots in scope, innermost last.
     visible: Vec<Slot>,
     globals: Vec<Ident>,
@@ -51,12 +66,14 @@ impl Lowering<'_> {
     /// A slot that no name refers to.
     pub fn hidden_slot(&mut self) -> Slot {
         self.slots.push("".into());
+        self.binders.push(None);
         self.slots.len() - 1
     }
 
-    pub fn bind(&mut self, name: &Name) -> Slot {
+    pub fn bind(&mut self, name: &Name, place: Option<Span>) -> Slot {
         self.visible.push(self.slots.len());
         self.slots.push(name.clone());
+        self.binders.push(place);
         self.slots.len() - 1
     }
 
@@ -65,7 +82,7 @@ impl Lowering<'_> {
         if &*ident.name != "_" && self.slots[first..].contains(&ident.name) {
             return Err(Error::new(format!("the name `{}` is used twice here", ident.name)).at(ident.span));
         }
-        Ok(self.bind(&ident.name))
+        Ok(self.bind(&ident.name, Some(ident.span)))
     }
 
     pub fn local(&self, name: &Name) -> Option<Slot> {

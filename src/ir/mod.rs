@@ -11,7 +11,7 @@ pub use constraints::Arrival;
 pub use lower::lower;
 use num_rational::BigRational;
 
-use crate::base::{Error, Name, Span};
+use crate::base::{Error, Name, Span, words};
 pub use crate::syntax::tree::{Collection, Comparison, Ending, Gather, Ident, Notation, Operator, Player, Unary};
 
 /// A place in a frame. Each name that a unit binds has its own.
@@ -23,9 +23,23 @@ pub struct Unit {
     pub name: Name,
     pub span: Span,
     pub slots: Vec<Name>,
+    /// For each slot, where its name is written.
+    pub binders: Vec<Option<Span>>,
     /// Each with the place of its first use.
     pub globals: Vec<Ident>,
     pub body: Body,
+}
+
+impl Unit {
+    /// The error for a use of a name that is not defined. `near` is a defined one that may be meant.
+    pub fn unknown_name(&self, ident: &Ident, near: Option<&str>) -> Error {
+        let local = words::nearest(&ident.name, self.slots.iter().map(|name| &**name));
+        let hint = match self.slots.contains(&ident.name) {
+            true => Some("a clause's name is known only in the item and in the clauses after it".to_owned()),
+            false => local.or(near).map(|near| format!("did you mean `{near}`?")),
+        };
+        Error::new(format!("`{}` is not defined", ident.name)).at(ident.span).maybe_hint(hint)
+    }
 }
 
 #[derive(Debug)]

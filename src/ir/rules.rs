@@ -61,7 +61,7 @@ impl Lowering<'_> {
     /// Binds a name that rules have for free, unless a parameter or coordinate took it.
     fn implicit(&mut self, name: &str) -> Option<Slot> {
         let name = name.into();
-        if self.local(&name).is_some() { None } else { Some(self.bind(&name)) }
+        if self.local(&name).is_some() { None } else { Some(self.bind(&name, None)) }
     }
 
     fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What expressions and rules are made of, and which slots they read.
 
-use super::{Expr, ExprKind, Game, Move, Pattern, Slot, Step, Target};
+use super::{Body, Expr, ExprKind, Game, Move, Pattern, Slot, Step, Target};
 
 impl Pattern {
     pub fn slots(&self) -> Vec<Slot> {
@@ -115,5 +115,20 @@ impl Game {
 
     pub fn reads(&self, slot: Slot) -> bool {
         self.exprs().any(|expr| expr.reads().contains(&slot))
+    }
+}
+
+impl Body {
+    /// Every expression that stands directly in the statement.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Body::Function(function) => vec![&function.body],
+            Body::Game(game) => game.exprs().collect(),
+            Body::Let(_, value) | Body::Show(value) => vec![value],
+            Body::Assert(steps, claim) | Body::Prove(steps, claim) => {
+                steps.iter().flat_map(Step::exprs).chain([claim]).collect()
+            }
+            Body::Print(steps, items) => steps.iter().flat_map(Step::exprs).chain(items).collect(),
+        }
     }
 }

@@ -83,31 +83,25 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     ),
 ];
 
-impl Described {
-    pub fn help(&self) -> String {
-        self.comment.lines().fold(self.heading.clone(), |text, line| format!("{text}\n  {}", line.trim()))
-    }
+/// A heading with its comment below it.
+pub fn described(heading: &str, comment: &str) -> String {
+    comment.lines().fold(heading.to_owned(), |text, line| format!("{text}\n  {}", line.trim()))
 }
 
-/// Of a built-in, a keyword or a word of the field.
-pub fn about_word(word: &str) -> Option<String> {
-    let keyword = || {
-        KEYWORDS
-            .iter()
-            .find(|(words, ..)| words.contains(&word))
-            .map(|(_, form, meaning)| format!("{form}\n  {meaning}"))
-    };
-    let texts = Vec::from_iter(
-        Builtin::named(word).map(reference::help).or_else(keyword).into_iter().chain(glossary::about(word)),
-    );
-    (!texts.is_empty()).then(|| texts.join("\n\n"))
+/// Of a built-in or a keyword.
+pub fn about_name(name: &str) -> Option<String> {
+    let keyword =
+        || KEYWORDS.iter().find(|(words, ..)| words.contains(&name)).map(|(_, form, meaning)| described(form, meaning));
+    Builtin::named(name).map(reference::help).or_else(keyword)
 }
 
+/// A name may also be a word of the theory.
 pub fn about(name: &str, session: &Session) -> Result<String> {
-    definition(name, session)
-        .map(|found| found.help())
-        .or_else(|| about_word(name))
-        .ok_or_else(|| unknown(name, session))
+    if let Some(found) = definition(name, session) {
+        return Ok(described(&found.heading, &found.comment));
+    }
+    let texts = Vec::from_iter(about_name(name).into_iter().chain(glossary::about(name)));
+    if texts.is_empty() { Err(unknown(name, session)) } else { Ok(texts.join("\n\n")) }
 }
 
 pub fn source(name: &str, session: &Session) -> Result<String> {

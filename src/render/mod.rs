@@ -1,8 +1,8 @@
 //! Results and errors as text or JSON. It only builds strings: `cli` writes them.
 
 mod automaton;
-mod diagnostic;
-mod drawing;
+pub mod diagnostic;
+pub mod drawing;
 pub mod export;
 pub mod glossary;
 mod graph;
@@ -12,14 +12,14 @@ mod latex;
 mod page;
 mod plot;
 pub mod reference;
-mod table;
+pub mod table;
 mod text;
 
 use page::Page;
 
 use crate::base::{Error, Fault, Result, Sources};
 use crate::solver::Summary;
-use crate::value::{Style, Value};
+use crate::value::{Style, Table, Value};
 
 /// How output looks. Each method gives whole lines, with their line ends.
 #[derive(Clone, Copy)]
@@ -37,10 +37,24 @@ pub struct Format {
 }
 
 impl Format {
+    /// As in a pipe.
+    pub const PLAIN: Format = Format {
+        style: Style::Unicode,
+        json: false,
+        colour: false,
+        colours_results: false,
+        window: None,
+        most: 128 << 20,
+    };
+
     pub fn value(&self, value: &Value) -> Result<String> {
         let mut page = self.page();
         text::value(&mut page, value)?;
         Ok(self.finish(page.into_text(), "value", || vec![("value", json::value(value, self.style))]))
+    }
+
+    pub fn grids(&self, table: &Table) -> Result<Vec<table::Grid>> {
+        table::grids(&self.page(), table)
     }
 
     pub fn summary(&self, summary: &Summary) -> Result<String> {

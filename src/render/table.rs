@@ -153,14 +153,14 @@ impl Sheet<'_> {
     }
 }
 
-struct Cell {
-    text: String,
-    is_p_position: bool,
+pub struct Cell {
+    pub text: String,
+    pub is_p_position: bool,
 }
 
 impl Cell {
     /// A dot stands where no position exists.
-    fn of(page: &Page, value: &Value) -> Result<Cell> {
+    pub(super) fn of(page: &Page, value: &Value) -> Result<Cell> {
         let text = if matches!(value, Value::None) { ".".to_owned() } else { page.spell(value)? };
         // A Grundy value, a misère Grundy value and a canonical form are all written 0 just at the P-positions.
         Ok(Cell { is_p_position: text == "0" || matches!(value, Value::Outcome(Outcome::P)), text })
@@ -225,4 +225,48 @@ fn setting(page: &Page, axis: &Axis, tick: &Value) -> Result<String> {
 
 fn items(cells: &Value) -> &[Value] {
     cells.items().map_or(&[], |items| items)
+}
+
+/// One grid of a table, for a page that lays it out itself.
+pub struct Grid {
+    pub caption: String,
+    /// The corner, then the ticks of the columns.
+    pub header: Vec<String>,
+    pub rows: Vec<(String, Vec<Cell>)>,
+}
+
+pub fn grids(page: &Page, table: &Table) -> Result<Vec<Grid>> {
+    let (ranging, fixed): (Vec<&Axis>, Vec<&Axis>) = table.axes.iter().partition(|axis| axis.ranges);
+    let mut caption = table.ruleset.signature();
+    for (axis, tick) in fixed.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick))) {
+        caption += &format!(", {}", setting(page, axis, tick)?);
+    }
+    grids_of(page, &ranging, &table.cells, caption)
+}
+
+fn grids_of(page: &Page, axes: &[&Axis], cells: &Value, caption: String) -> Result<Vec<Grid>> {
+    let ticks = |axis: &Axis| page.spell_all(axis.ticks.iter().cloned());
+    let row = |(label, cells): (String, &Value)| {
+        Ok((label, items(cells).iter().map(|cell| Cell::of(page, cell)).collect::<Result<_>>()?))
+    };
+    let (corner, columns, rows) = match axes {
+        [] => return Ok(vec![]),
+        [only] => (only.name.to_string(), only, vec![row(("value".to_owned(), cells))?]),
+        [down, across] => {
+            let rows = ticks(down)?.into_iter().zip(items(cells)).map(row).collect::<Result<_>>()?;
+            (format!("{} \\ {}", down.name, across.name), across, rows)
+        }
+        [axis, rest @ ..] => {
+            let layer =
+                |(tick, inner)| grids_of(page, rest, inner, format!("{caption}, {}", setting(page, axis, tick)?));
+            return axis
+                .ticks
+                .iter()
+                .zip(items(cells))
+                .map(layer)
+                .collect::<Result<Vec<_>>>()
+                .map(|all| all.into_iter().flatten().collect());
+        }
+    };
+    Ok(vec![Grid { caption, header: [vec![corner], ticks(columns)?].concat(), rows }])
 }

@@ -4,7 +4,7 @@ mod claim;
 mod dialogue;
 mod event;
 mod imports;
-mod play;
+pub mod play;
 mod proof;
 mod report;
 mod scope;
@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 pub use event::{Console, Event};
 use scope::Scope;
+pub use scope::nearest_name;
+pub use syntax_hints::advise;
 
 use crate::base::files::{self, Decoded, Files, Inputs};
 use crate::base::{
@@ -192,6 +194,11 @@ impl Session {
             (self.state, self.is_spent) = (before, error.fault == Fault::Resources);
             syntax_hints::advise(error, &self.sources)
         })
+    }
+
+    /// For a match that the console runs itself.
+    pub fn solver(&mut self) -> &mut Solver {
+        &mut self.solver
     }
 
     /// Whether the text stops in the middle of a statement.

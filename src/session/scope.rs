@@ -148,8 +148,7 @@ impl Scope {
     }
 
     fn missing(&self, name: &str) -> Global {
-        let known = self.names().take(2000).chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
-        Global::Missing { near: words::nearest(name, known.chain(["true", "false", "none"])).map(Name::from) }
+        Global::Missing { near: nearest_name(name, self.names()).map(Name::from) }
     }
 
     /// The names that a unit reads, directly or through definitions.
@@ -192,15 +191,19 @@ impl Scope {
                     heading(&Linked::new(&Arc::from([unlinked]), 0))
                 }
             };
-            let above = sources.get(binding.span.source).text[..binding.span.start()].lines().rev();
-            let mut comment: Vec<&str> = above.map_while(|line| line.strip_prefix('#')).map(str::trim).collect();
-            comment.reverse();
+            let comment = sources.get(binding.span.source).comment_above(binding.span.start());
             let (source, in_prelude) =
                 (sources.text(binding.span).to_owned(), binding.span.source == SourceId::PRELUDE);
-            Described { name, heading, comment: comment.join("\n"), source, in_prelude }
+            Described { name, heading, comment, source, in_prelude }
         };
         self.in_order().into_iter().map(describe).collect()
     }
+}
+
+/// The defined or built-in name that an unknown one is most likely a slip for.
+pub fn nearest_name<'a>(name: &str, defined: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let known = defined.take(2000).chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
+    words::nearest(name, known.chain(["true", "false", "none"]))
 }
 
 fn identity(definition: &Value) -> Option<u64> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::interval::Interval;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, arithmetic, choose, or_out_of_reach, under};
 use super::term::{Op, Step, Term, Var};
-use crate::base::{Fault, Result, stack};
+use crate::base::{self, Fault, Result, stack};
 use crate::interp::{Frame, Host};
 use crate::ir::{self, Collection, Comparison, Expr, ExprKind, Operator, Pattern, Unary};
 use crate::value::{Linked, Ruleset, Value};
@@ -212,7 +212,7 @@ impl<'a> Specialiser<'a> {
         match (operand, index) {
             (Partial::Known(Value::Set(_)) | Partial::Sequence(Collection::Set, _), _) => Err(OUT_OF_REACH),
             (_, Term::Const(index)) if self.is_total(operand) => {
-                or_out_of_reach(operand.items()?.into_iter().nth(index as usize))
+                or_out_of_reach(operand.items()?.into_iter().nth(base::index(index)))
             }
             (_, index) => Ok(Partial::Int(Term::Item(Arc::new(index), or_out_of_reach(operand.integers())?.into()))),
         }

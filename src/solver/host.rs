@@ -12,7 +12,7 @@ use super::sides::{order, sides, written};
 use super::state::Solver;
 use super::sweeps::run_jobs;
 use super::{functions, questions};
-use crate::base::{Budget, Flow, Result, Sources};
+use crate::base::{self, Budget, Flow, Result, Sources};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
 use crate::ir::{Notation, Step};
@@ -52,7 +52,7 @@ impl Host for Solver {
 
     fn expect(&mut self, ruleset: &Ruleset, bounds: &[Option<i64>]) {
         for (hint, bound) in self.entry(ruleset).hints.iter_mut().zip(bounds) {
-            *hint = bound.and_then(|bound| usize::try_from(bound).ok()).or(*hint);
+            *hint = bound.filter(|&bound| bound >= 0).map(base::index).or(*hint);
         }
     }
 

@@ -17,6 +17,7 @@ use std::iter::Peekable;
 use grammar::{Grammar, Rule};
 use pest::Parser as _;
 use pest::iterators::Pair;
+pub use recovery::statement_starts;
 use tree::Statement;
 
 use crate::base::{Error, Result, SourceId, Span, stack};
@@ -28,10 +29,23 @@ mod grammar {
 }
 
 pub const MAX_SOURCE_BYTES: usize = 32 << 20;
+const MAX_ERRORS: usize = 10;
 
 /// An error brings those of the later statements with it. Call it inside [`stack::with_stack`].
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Statement>> {
-    parse_whole(source, text).map_err(|first| recovery::all_errors(first, text, |text| parse_whole(source, text).err()))
+    parse_whole(source, text)
+        .map_err(|first| recovery::all_errors(first, text, MAX_ERRORS, |text| parse_whole(source, text)).0)
+}
+
+/// The statements that have no syntax error, and up to `most` errors.
+pub fn parse_around_errors(source: SourceId, text: &str, most: usize) -> (Vec<Statement>, Option<Error>) {
+    parse_whole(source, text).map_or_else(
+        |first| {
+            let (errors, rest) = recovery::all_errors(first, text, most, |text| parse_whole(source, text));
+            (rest.unwrap_or_default(), Some(errors))
+        },
+        |statements| (statements, None),
+    )
 }
 
 fn parse_whole(source: SourceId, text: &str) -> Result<Vec<Statement>> {

@@ -1,14 +1,13 @@
 //! Goes on after a syntax error: the statement that has it is blanked out, and the rest is parsed again.
 
 use super::tokens::{RESERVED, STATEMENT_WORDS, Token, tokens};
-use crate::base::{Error, Fault};
+use crate::base::{Error, Fault, Result};
 
-const MAX_ERRORS: usize = 10;
-
-/// The first error in the text, with the others that `parse` finds.
-pub fn all_errors(first: Error, text: &str, parse: impl Fn(&str) -> Option<Error>) -> Error {
-    let (starts, mut rest, mut errors) = (statement_starts(text), text.to_owned(), vec![first]);
-    while let Some(error) = errors.last().filter(|error| errors.len() < MAX_ERRORS && error.fault != Fault::Size)
+/// The first error in the text with the others that `parse` finds, up to `most`; and the rest of the text, if it parses.
+pub fn all_errors<T>(first: Error, text: &str, most: usize, parse: impl Fn(&str) -> Result<T>) -> (Error, Option<T>) {
+    let (starts, mut rest, mut errors, mut parsed) = (statement_starts(text), text.to_owned(), vec![first], None);
+    while let Some(error) =
+        errors.last().filter(|error| parsed.is_none() && errors.len() < most && error.fault != Fault::Size)
         && let Some(span) = error.span
     {
         // A statement that is left open shows its error only in the next one.
@@ -19,16 +18,15 @@ pub fn all_errors(first: Error, text: &str, parse: impl Fn(&str) -> Option<Error
             break;
         }
         rest.replace_range(statement.clone(), &" ".repeat(statement.len()));
-        let Some(another) = parse(&rest) else { break };
-        errors.push(another);
+        parsed = parse(&rest).map_err(|another| errors.push(another)).ok();
     }
     errors.sort_by_key(|error| error.span.map(|span| span.start()));
     errors.dedup_by_key(|error| error.span);
-    errors.remove(0).followed_by(errors)
+    (errors.remove(0).followed_by(errors), parsed)
 }
 
 /// The offsets at which a statement surely starts. Missing one only hides an error, while a wrong one would invent some.
-fn statement_starts(text: &str) -> Vec<usize> {
+pub fn statement_starts(text: &str) -> Vec<usize> {
     let (mut starts, mut depth, mut could_end, mut is_after_break) = (vec![0], 0usize, true, false);
     for (token, range) in tokens(text) {
         let word = &text[range.clone()];

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::builtin::Builtin;
+
 pub const RESERVED: [&str; 24] = [
     "game", "puzzle", "let", "def", "import", "assert", "prove", "print", "for", "in", "if", "then", "else", "with",
     "and", "or", "not", "xor", "mod", "iff", "implies", "true", "false", "none",
@@ -24,6 +26,29 @@ pub enum Token {
     Open { closer: char },
     Close,
     Sign,
+}
+
+/// What gets a colour of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Keyword,
+    Builtin,
+    Number,
+    String,
+    Comment,
+}
+
+impl Token {
+    pub fn class(self, text: &str) -> Option<Class> {
+        match self {
+            Token::Word if RESERVED.contains(&text) || RULE_WORDS.contains(&text) => Some(Class::Keyword),
+            Token::Word => Builtin::named(text).map(|_| Class::Builtin),
+            Token::Number => Some(Class::Number),
+            Token::String { .. } => Some(Class::String),
+            Token::Comment => Some(Class::Comment),
+            _ => None,
+        }
+    }
 }
 
 pub fn is_name_part(c: char) -> bool {

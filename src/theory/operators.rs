@@ -200,7 +200,7 @@ impl Forms {
                     if self.prefers(leader, less, Form::ZERO, budget)? { less } else { self.add(rest, less, budget)? };
                 if !self.prefers(leader, excess, Form::ZERO, budget)? {
                     break;
-                } else if count.unsigned_abs() > days.into() {
+                } else if count.unsigned_abs() > u64::from(days) {
                     return Ok(None);
                 }
                 (rest, count) = (less, count + sign as i64);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Global, Items, Linked, Value};
-use crate::base::{Set, SourceId, hash_of, stack, words};
+use crate::base::{Name, Set, SourceId, hash_of, stack, words};
 use crate::ir;
 use crate::theory::{Canonical, Convention};
 
@@ -110,6 +110,10 @@ impl Ruleset {
         Game::from(self.under(Convention::Normal).at(coords)).under(self.convention())
     }
 
+    pub fn coordinate_names(&self) -> Vec<Name> {
+        self.rules().coordinates.iter().map(|coordinate| coordinate.name.clone()).collect()
+    }
+
     pub fn arity(&self) -> usize {
         self.rules().coordinates.len()
     }
@@ -136,8 +140,7 @@ impl Ruleset {
 
     /// `Chocolate[3](x, y, z)`.
     pub fn signature(&self) -> String {
-        let names = self.rules().coordinates.iter().map(|coordinate| &coordinate.name);
-        format!("{}({})", self.brief(), words::join(names, ", "))
+        format!("{}({})", self.brief(), words::join(self.coordinate_names(), ", "))
     }
 
     pub fn brief(&self) -> String {

@@ -7,8 +7,8 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 use smallvec::SmallVec;
 
-use super::{Ruleset, Value};
-use crate::base::{Span, hash_of, stack};
+use super::Value;
+use crate::base::{Name, Span, hash_of, stack};
 
 /// Letters rather than bytes, so that indexing takes constant time.
 pub type Text = SmallVec<[char; 4]>;
@@ -28,7 +28,7 @@ impl Range {
 
 /// What the entries of a list's tuples are called, for the axes of a plot. It is no part of the list's value.
 pub enum Origin {
-    Positions(Ruleset),
+    Coordinates(Vec<Name>),
     /// The expression of each entry.
     Comprehension(Vec<Span>),
 }

@@ -98,8 +98,13 @@ impl Value {
 
     /// A natural number that is used as a size.
     pub fn as_count(&self) -> Result<usize> {
-        let too_large =
-            || Error::too_large(format!("{} is too large for a size or a count: the limit is 2^63 - 1", self.brief()));
+        let too_large = || {
+            Error::too_large(format!(
+                "{} is too large for a size or a count: the limit is 2^{} - 1",
+                self.brief(),
+                isize::BITS - 1
+            ))
+        };
         self.as_natural()?.to_isize().map(|count| count as usize).ok_or_else(too_large)
     }
 

@@ -109,13 +109,12 @@ fn of_items(items: &Items) -> Result<Plot> {
             points.push(point(own)?);
         }
     }
-    let ruleset = match (items.origin.as_deref(), first) {
-        (Some(Origin::Positions(ruleset)), _) => Some((ruleset, String::new())),
-        (_, Value::Game(game)) => game.position().map(|position| (&position.ruleset, position.ruleset.brief())),
+    let named = match (items.origin.as_deref(), first) {
+        (Some(Origin::Coordinates(names)), _) => Some((names.clone(), String::new())),
+        (_, Value::Game(game)) => game.position().map(|its| (its.ruleset.coordinate_names(), its.ruleset.brief())),
         _ => None,
     };
-    if let Some((ruleset, title)) = ruleset.filter(|(ruleset, _)| ruleset.arity() == dimensions) {
-        let names = Vec::from_iter(ruleset.rules().coordinates.iter().map(|own| &own.name));
+    if let Some((names, title)) = named.filter(|(names, _)| names.len() == dimensions) {
         return Plot::new(title, &names, Marks::Points(points));
     }
     Plot::new(String::new(), &["x", "y", "z"][..dimensions], Marks::Points(points))

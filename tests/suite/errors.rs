@@ -131,7 +131,7 @@ fn endings() {
         "game G(n) { draw if n == 0; subtract 1 }; value(G(2))",
         "game G(n) { win if n == 0; subtract 1 }; outcome(G(2) + Nim(2))",
         "game G(n) { lose if n == 0; subtract 1 }; outcome(misere(G(2) + Nim(2)))",
-        "game G(n) { left move 1 - n; right move 1 - n }; outcome(G(0))",
+        "game G(n) { left move 1 - n; right move 1 - n }; birthday(G(0))",
         "game G(n) { draw if n == 0; left subtract 1 }; outcome(G(1))",
         "outcome(Nim(1), limit: -1)",
     ];

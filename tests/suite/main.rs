@@ -16,6 +16,7 @@ mod language;
 mod layering;
 mod limits;
 mod loopy;
+mod lsp;
 mod misere;
 mod native;
 mod numerations;

@@ -8,7 +8,7 @@ use crate::runner::run_in;
 fn a_failed_save_leaves_the_old_file() {
     for (name, value) in [
         ("old.csv", "[1 // n for n in [1, 0]]"),
-        ("old.png", "graph(Nim(2))"),
+        ("old.png", "period(Kayles)"),
         ("old.dot", "[1, 2, 3]"),
         ("old.svg", "graph(Wythoff(60, 60))"),
         ("old.doc", "[1, 2, 3]"),

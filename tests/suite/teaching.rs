@@ -18,7 +18,7 @@ fn fields(code: &str, kind: &str, names: &[&str]) -> Value {
 #[test]
 fn a_confused_game_shows_how_each_player_wins() {
     let wins = fields("explain(up + *)", "winning move", &["player", "part", "to", "sign"]);
-    assert_eq!(wins, json!([["Left", "*", 0, "positive"], ["Right", "^", "*", null]]));
+    assert_eq!(wins, json!([["Left", "*", 0, "positive"], ["Right", "up", "*", null]]));
 }
 
 #[test]

@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 pub type Cell = SmallVec<[i64; 4]>;
 
 /// The side of the most significant coordinate. The table grows along it without being filled again.
-const ENDLESS: usize = 1 << 40;
-const MAX_SLAB: usize = 1 << 36;
+const ENDLESS: usize = if usize::BITS == 64 { 1 << (usize::BITS - 24) } else { MAX_CELLS };
+const MAX_SLAB: usize = ENDLESS >> 4;
+/// No index overflows.
+const MAX_CELLS: usize = 1 << (usize::BITS - usize::BITS / 16);
 
 #[derive(Clone)]
 pub struct Layout {
@@ -24,7 +26,7 @@ impl Layout {
         for pair in order.windows(2).rev() {
             strides[pair[0]] = strides[pair[1]].checked_mul(sides[pair[1]]).filter(|&stride| stride <= MAX_SLAB)?;
         }
-        sides[order[0]] = ENDLESS.min((1 << 60) / strides[order[0]]);
+        sides[order[0]] = ENDLESS.min(MAX_CELLS / strides[order[0]]);
         Some(Layout { order: order.to_vec(), sides, strides })
     }
 
@@ -42,7 +44,7 @@ impl Layout {
     pub fn index(&self, cell: &[i64]) -> Option<usize> {
         let mut index = 0;
         for ((&coord, &side), &stride) in cell.iter().zip(&self.sides).zip(&self.strides) {
-            if coord as usize >= side {
+            if coord as u64 >= side as u64 {
                 return None;
             }
             index += coord as usize * stride;

@@ -1,21 +1,15 @@
 //! A drawing as PNG.
 
-use std::fmt::Display;
-
 use ab_glyph::{Font, FontRef, ScaleFont};
 use tiny_skia::{Color, FillRule, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::palette::{Colour, INK};
+use super::pixels::{encode, failure};
 use super::shapes::{Drawing, Label, Place, Shape};
-use crate::base::{Error, Result};
+use crate::base::Result;
 
-/// Pixels of an image to a unit of the drawing: about 300 to the inch in a paper.
-pub const SCALE: f64 = 3.0;
-/// A large drawing gets a smaller scale.
-const MOST_PIXELS: f64 = 2.5e7;
-
-pub fn png(Drawing { corner, size, shapes }: &Drawing) -> Result<Vec<u8>> {
-    let scale = SCALE.min((MOST_PIXELS / (size[0] * size[1])).sqrt());
+pub fn png(drawing @ Drawing { corner, size, shapes }: &Drawing) -> Result<Vec<u8>> {
+    let scale = drawing.scale();
     let [width, height] = size.map(|length| (length * scale) as u32);
     let pixels = Pixmap::new(width, height).ok_or_else(|| failure("it is too large"))?;
     let mut image = Image { pixels, corner: *corner, scale };
@@ -23,20 +17,6 @@ pub fn png(Drawing { corner, size, shapes }: &Drawing) -> Result<Vec<u8>> {
     shapes.iter().try_for_each(|shape| image.draw(shape))?;
     let colours: Vec<Colour> = image.pixels.pixels().iter().map(|own| [own.red(), own.green(), own.blue()]).collect();
     encode([width as usize, height as usize], colours.as_flattened())
-}
-
-pub fn encode([width, height]: [usize; 2], rgb: &[u8]) -> Result<Vec<u8>> {
-    let mut bytes = vec![];
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    let mut writer = encoder.write_header().map_err(failure)?;
-    writer.write_image_data(rgb).and_then(|()| writer.finish()).map_err(failure)?;
-    Ok(bytes)
-}
-
-fn failure(reason: impl Display) -> Error {
-    Error::new(format!("cannot draw the picture: {reason}"))
 }
 
 fn paint([red, green, blue]: Colour) -> Paint<'static> {

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::palette::{Colour, INK, hex};
-use super::raster::encode;
+use super::pixels::encode;
 use super::shapes::{Drawing, Label, Place, Shape, escaped};
 use crate::base::{Result, words};
 

@@ -1,15 +1,19 @@
 //! A board as a picture.
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Point};
 use crate::base::{Error, Result, words};
-use crate::render::drawing::Drawing;
 use crate::render::drawing::palette::{BLUE, INK, PAPER, RED, SLATE};
 use crate::value::Grid;
+use crate::value::cells::Cell;
 
-const SIDE: f64 = 36.0;
+pub const SIDE: f64 = 36.0;
 const MOST_CELLS: usize = 100_000;
 
-pub fn draw(grid: &Grid) -> Result<Drawing> {
+pub fn centre((row, column): Cell) -> Point {
+    (column as f64 * SIDE, row as f64 * SIDE)
+}
+
+pub fn draw(grid: &Grid) -> Result<Canvas> {
     let (rows, columns) = (grid.rows(), grid.columns);
     if rows * columns > MOST_CELLS {
         let most = words::plural(MOST_CELLS, "cell");
@@ -17,7 +21,7 @@ pub fn draw(grid: &Grid) -> Result<Drawing> {
     }
     let mut canvas = Canvas::default();
     for (index, cell) in grid.cells().enumerate() {
-        let centre = ((index % columns) as f64 * SIDE, (index / columns) as f64 * SIDE);
+        let centre = centre((index / columns, index % columns));
         canvas.rectangle(centre, (SIDE, SIDE), 0.0, if cell == '#' { SLATE } else { PAPER });
         match cell {
             '.' | ' ' | '#' => {}
@@ -28,5 +32,5 @@ pub fn draw(grid: &Grid) -> Result<Drawing> {
             _ => canvas.text(centre, &cell.to_string(), 20.0, INK),
         }
     }
-    Ok(canvas.finish())
+    Ok(canvas)
 }

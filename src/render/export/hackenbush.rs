@@ -15,7 +15,8 @@ const MOST_EDGES: usize = 1000;
 const STEP: f64 = 56.0;
 const THICKNESS: f64 = 3.5;
 
-pub fn draw(picture: &Value) -> Result<Drawing> {
+/// With the curve of each edge.
+pub fn draw(picture: &Value) -> Result<(Drawing, Vec<Vec<Point>>)> {
     let edges = hackenbush::edges(picture)?;
     if edges.len() > MOST_EDGES {
         let size = words::plural(edges.len(), "edge");
@@ -23,10 +24,11 @@ pub fn draw(picture: &Value) -> Result<Drawing> {
     }
     let (edges, heights) = planted(edges);
     let mut layers = Layers::default();
-    let mut bundles: BTreeMap<(usize, usize), Vec<Colour>> = BTreeMap::new();
-    for Edge { ends: (a, b), colour } in edges {
+    let mut bundles: BTreeMap<(usize, usize), Vec<(usize, Colour)>> = BTreeMap::new();
+    let mut curves = vec![vec![]; edges.len()];
+    for (edge, Edge { ends: (a, b), colour }) in edges.into_iter().enumerate() {
         let ends = if (heights[a], a) < (heights[b], b) { (a, b) } else { (b, a) };
-        bundles.entry(ends).or_default().push(colour);
+        bundles.entry(ends).or_default().push((edge, colour));
     }
     for (vertex, &height) in heights.iter().enumerate() {
         layers.add(height, if bundles.contains_key(&(vertex, vertex)) { 1.6 * STEP } else { STEP });
@@ -45,7 +47,7 @@ pub fn draw(picture: &Value) -> Result<Drawing> {
         // A loop leans away from what grows out of its vertex.
         let lean = if bundles.keys().any(|&(low, high)| low == a && heights[high] > heights[a]) { 1.3 } else { 0.0 };
         let is_blocked = from.1 == to.1 && places.iter().any(|p| p.1 == to.1 && (p.0 - from.0) * (p.0 - to.0) < 0.0);
-        for (index, colour) in colours.iter().enumerate() {
+        for (index, &(edge, colour)) in colours.iter().enumerate() {
             let offset = index as f64 - (colours.len() - 1) as f64 / 2.0;
             let points = if a == b {
                 let room = if heights[a] == 0 || lean > 0.0 { 1.8 } else { 4.6 };
@@ -61,12 +63,13 @@ pub fn draw(picture: &Value) -> Result<Drawing> {
                 Colour::Green => GREEN,
             };
             canvas.curve(&points, paint, THICKNESS);
+            curves[edge] = points;
         }
     }
     for place in places {
         canvas.circle(place, 4.0, PAPER);
     }
-    Ok(canvas.finish())
+    Ok((canvas.finish(), curves))
 }
 
 /// The edges, each with a foot of its own where it meets the ground, and the height of each vertex.

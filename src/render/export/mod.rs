@@ -1,12 +1,12 @@
 //! The contents of a saved file. Its extension picks the format.
 
 mod bfile;
-mod board;
-mod canvas;
+pub mod board;
+pub mod canvas;
 mod csv;
 mod diagram;
 mod dot;
-mod hackenbush;
+pub mod hackenbush;
 mod layers;
 mod markdown;
 mod network;
@@ -17,6 +17,7 @@ mod undirected;
 
 use std::path::Path;
 
+use canvas::Canvas;
 use diagram::{Diagram, Source};
 use sheet::Sheet;
 
@@ -30,6 +31,7 @@ const EXTENSIONS: [&str; 10] = ["csv", "json", "md", "tex", "txt", "svg", "png",
 /// A value that shares its parts can have a text far larger than itself.
 const MOST_BYTES: usize = 1 << 28;
 
+/// In a browser, a `.png` gets the SVG that the page is to convert.
 pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if !EXTENSIONS.contains(&&*extension) {
@@ -62,6 +64,7 @@ pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
         })?,
         ("dot", Subject::Diagram(detail)) => dot::write(&Diagram::of(detail, style)),
         ("html", _) => plot::html(&Plot::of(value)?)?,
+        #[cfg(not(target_family = "wasm"))]
         ("png", _) => return drawing::png(&picture(value, style)?),
         ("tex", _) => drawing::tikz(&picture(value, style)?)?,
         _ => drawing::svg(&picture(value, style)?)?,
@@ -69,14 +72,19 @@ pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
     Ok(text.into_bytes())
 }
 
-fn picture(value: &Value, style: Style) -> Result<Drawing> {
+pub fn picture(value: &Value, style: Style) -> Result<Drawing> {
     match Subject::of(value) {
         Subject::Diagram(detail) => network::draw(&Diagram::of(detail, style)),
-        Subject::Board(board) => board::draw(&*board.as_grid()?),
-        Subject::Hackenbush(picture) => hackenbush::draw(picture),
+        Subject::Board(board) => board::draw(&*board.as_grid()?).map(Canvas::finish),
+        Subject::Hackenbush(picture) => hackenbush::draw(picture).map(|(drawing, _)| drawing),
         Subject::Undirected(ends) => undirected::draw(&ends, style),
         _ => Ok(plot::drawing(&Plot::of(value)?)),
     }
+}
+
+/// Whether it is best shown as its [`picture`].
+pub fn is_picture(value: &Value) -> bool {
+    !matches!((Subject::of(value), value), (Subject::Data | Subject::Other, _) | (_, Value::Text(_)))
 }
 
 /// What a value is, as far as the formats care.

@@ -4,6 +4,7 @@ use super::backwards::decide;
 use super::turns::Patience;
 use crate::algorithms::search::{Attempt, Halt, Node, Retrograde, Verdict};
 use crate::algorithms::table::Answers;
+use crate::base;
 use crate::interp::Constraints;
 use crate::jit::View;
 use crate::shape::Shape;
@@ -83,7 +84,7 @@ impl PackedBackwards {
         let old = self.answers.as_ref().map(|old| (&old.layout, old.cells.len()));
         let hints = &solver.entry(&position.ruleset.under(request.game.convention())).hints;
         let side = |axis: usize| {
-            let (needed, hint) = (cell[axis] as usize + 1, hints[axis].map_or(usize::MAX, |bound| bound + 1));
+            let (needed, hint) = (base::index(cell[axis]) + 1, hints[axis].map_or(usize::MAX, |bound| bound + 1));
             let old = old
                 .map_or(0, |(layout, length)| if axis == 0 { length / layout.strides[0] } else { layout.sides[axis] });
             if needed <= old { old } else { needed.saturating_mul(if axis == 0 { 4 } else { 2 }).min(hint).max(needed) }

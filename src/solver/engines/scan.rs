@@ -5,7 +5,7 @@
 use super::turns::{Patience, take_turns};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::Answers;
-use crate::base::Flow;
+use crate::base::{self, Flow};
 use crate::jit::{PackedScan, Ran, Room, Scanned, View};
 use crate::shape::Shape;
 use crate::shape::packing::Packing;
@@ -105,7 +105,7 @@ impl Scan {
             let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
             let side = |axis: usize| {
                 let (needed, old) =
-                    (cell[axis] as usize + 1, self.answers.as_ref().map_or(2, |old| old.layout.sides[axis]));
+                    (base::index(cell[axis]) + 1, self.answers.as_ref().map_or(2, |old| old.layout.sides[axis]));
                 let hint = hints[axis].map_or(0, |bound| bound + 1);
                 needed.max(old).max(if hint / JUMP <= needed { hint } else { 0 }).checked_next_power_of_two()
             };
@@ -116,7 +116,7 @@ impl Scan {
             answers.layout.index(cell).filter(|&index| solver.budget.has_room(index.saturating_mul(4)))?;
             (self.answers, self.code, self.done) = (Some(answers), None, 0);
         }
-        let index = self.answers.as_ref()?.layout.index(cell).filter(|&index| index < 1 << (KEY_BITS - 2))?;
+        let index = self.answers.as_ref()?.layout.index(cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
         let bytes = index.saturating_sub(self.done) * if request.want == Want::Remoteness { 4 } else { 1 };
         solver.budget.has_room(bytes).then_some(index)
     }

@@ -2,6 +2,7 @@
 
 use crate::algorithms::heaps::{Sieve, long_runs};
 use crate::algorithms::search::{Attempt, Halt};
+use crate::base;
 use crate::shape::Shape;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
@@ -49,14 +50,15 @@ impl Engine for OutcomeSieve {
         if let (OutcomeSieve::Untried, Shape::Heaps(rules)) = (&self, shape) {
             let amounts = rules.subtraction_set().filter(|amounts| long_runs(amounts).is_none()).unwrap_or_default();
             *self = match amounts.last() {
-                Some(&largest) if largest >= solver.budget.threshold(LARGE_AMOUNT) => {
-                    OutcomeSieve::Ready { sieve: Sieve::new(amounts), last_heap: REACH * largest }
-                }
+                Some(&largest) if largest >= solver.budget.threshold(LARGE_AMOUNT) => OutcomeSieve::Ready {
+                    sieve: Sieve::new(amounts),
+                    last_heap: largest.saturating_mul(REACH).min(base::index(i64::MAX) - 1),
+                },
                 _ => OutcomeSieve::Unsuited,
             };
         }
         match (self, request.position().cell().as_deref()) {
-            (OutcomeSieve::Ready { sieve, last_heap }, Some(&[heap])) if heap as usize <= *last_heap => {
+            (OutcomeSieve::Ready { sieve, last_heap }, Some(&[heap])) if base::index(heap) <= *last_heap => {
                 Ok(Answer::IsLost(!sieve.is_won(heap as usize, &solver.budget)?))
             }
             _ => Err(Halt::Declined("")),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::algorithms::heaps::Window;
 use crate::algorithms::search::{Attempt, Halt};
+use crate::base;
 use crate::shape::{Shape, Term};
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
@@ -38,7 +39,7 @@ impl Engine for SlidingRuns {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         let (Shape::Naturals(naturals), Some(cell)) = (shape, request.position().cell()) else { return Err(DECLINED) };
         let ends = naturals.runs.as_ref().ok_or(DECLINED)?;
-        let (wanted, mut runs) = (cell[0] as usize, vec![]);
+        let (wanted, mut runs) = (base::index(cell[0]), vec![]);
         if !solver.budget.has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
             return Err(DECLINED);
         }
@@ -59,6 +60,6 @@ fn run_from(heap: usize, ends: &[Term; 2]) -> Option<Range<usize>> {
     let [Term::Const(first), Term::Const(last)] = ends.each_ref().map(|end| end.at(&[Term::Const(heap as i64)])) else {
         return None;
     };
-    let run = first.max(0) as usize..usize::try_from(last).map_or(0, |last| last + 1);
+    let run = base::index(first.max(0))..if last < 0 { 0 } else { base::index(last) + 1 };
     if run.is_empty() { Some(0..0) } else { (run.end <= heap).then_some(run) }
 }

@@ -114,8 +114,9 @@ pub fn stream_p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<
 
 pub fn p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let ruleset = arguments[0].as_ruleset()?;
-    let (bounds, points) =
-        (bounds(ruleset, &arguments[1])?, |found| Value::points(found, Origin::Positions(ruleset.clone())));
+    let (bounds, points) = (bounds(ruleset, &arguments[1])?, |found| {
+        Value::points(found, Origin::Coordinates(ruleset.coordinate_names()))
+    });
     if let Some(lost) = listed_p_positions(solver, ruleset, &bounds)? {
         solver.budget.spend(8 * lost.len())?;
         solver.budget.reserve::<[Value; 8]>(lost.len())?;

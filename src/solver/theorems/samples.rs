@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rows::{p_positions_by_rows, row_axis};
-use crate::base::{Flow, Result};
+use crate::base::{self, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Host};
 use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
@@ -131,7 +131,8 @@ impl<'a> Sampler<'a> {
 
     /// The bounds of a box that holds every position whose coordinates are below the side.
     pub fn bounds(&self, side: i64) -> Vec<i64> {
-        let bounds = self.extents.iter().map(|most| Some(most.map_or(side - 1, |most| most.min(side - 1)) as usize));
+        let bounds =
+            self.extents.iter().map(|most| Some(base::index(most.map_or(side - 1, |most| most.min(side - 1)))));
         self.subject.rules.clamped(&Vec::from_iter(bounds)).into_iter().flatten().map(|most| most as i64).collect()
     }
 

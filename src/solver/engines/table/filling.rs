@@ -4,7 +4,7 @@ use super::cells::{Compiled, Runner};
 use super::sizing::{is_next, sides_for};
 use crate::algorithms::search::{Attempt, Halt};
 use crate::algorithms::table::{Constraint, Grundies, Layout, Outcomes, PPositions, Plan, Table};
-use crate::base::{Result, words};
+use crate::base::{self, Result, words};
 use crate::ir::Expr;
 use crate::jit::View;
 use crate::shape::{self, Naturals, Shape};
@@ -82,7 +82,8 @@ impl<const HAS_VALUES: bool> Engine for DenseTable<HAS_VALUES> {
         };
         let (ruleset, wanted) = (&naturals.ruleset, if HAS_VALUES { Want::Grundy } else { Want::Outcome });
         if request.want == Want::PPositions {
-            let bounds = naturals.rules.clamped(&cell.iter().map(|&bound| Some(bound as usize)).collect::<Vec<_>>());
+            let bounds =
+                naturals.rules.clamped(&cell.iter().map(|&bound| Some(base::index(bound))).collect::<Vec<_>>());
             let sides: Vec<usize> = bounds.into_iter().flatten().map(|most| most + 1).collect();
             let layout = Layout::new(&naturals.order, &sides).ok_or(TOO_LARGE)?;
             let count = sides[layout.outer()].saturating_mul(layout.strides[layout.outer()]);

@@ -1,0 +1,112 @@
+//! Games against the program, by mouse or touch.
+
+use serde_json::{Value as Json, json};
+
+use super::images::image;
+use super::surfaces::{Spot, Surface};
+use crate::base::{Error, Result};
+use crate::session::play::{Match, Turn};
+use crate::solver::{self, Solver};
+use crate::theory::Player;
+use crate::value::{Game, Style, Value};
+
+/// With more, a page would be slow to list them.
+const MOST_MOVES: usize = 20_000;
+const NAME_BYTES: usize = 300;
+
+/// Each game that `play` was given, with its match once that has begun.
+#[derive(Default)]
+pub struct Matches(Vec<(Game, Option<Match>)>);
+
+fn spelled(game: &Game) -> String {
+    Value::from(game.clone()).spelled(Style::Unicode, NAME_BYTES).0
+}
+
+fn names(turn: &Turn) -> Vec<String> {
+    turn.cell_names()
+        .into_iter()
+        .zip(&turn.moves)
+        .map(|(name, made)| name.unwrap_or_else(|| spelled(&made.option)))
+        .collect()
+}
+
+/// `You play b2-c3.`, or `The program moves to Nim(2).`
+fn make(game: &mut Match, turn: &Turn, index: usize) -> String {
+    let (who, ending) = if turn.mover == game.user { ("You", "") } else { ("The program", "s") };
+    game.make(turn, index);
+    match &turn.cell_names()[index] {
+        Some(name) => format!("{who} play{ending} {name}."),
+        None => format!("{who} move{ending} to {}.", spelled(&turn.moves[index].option)),
+    }
+}
+
+impl Matches {
+    pub fn offer(&mut self, game: &Game) -> Json {
+        self.0.push((game.clone(), None));
+        json!({ "match": self.0.len() - 1, "game": spelled(game), "isPartizan": !solver::is_impartial(game) })
+    }
+
+    /// Carries out what the user does, and the program's reply. Gives what the user then sees.
+    pub fn act(&mut self, solver: &mut Solver, request: &Json) -> Result<Json> {
+        let number = |name: &str| usize::try_from(request[name].as_u64()?).ok();
+        let gone = || Error::new("this game is no longer running; run its `play` again");
+        let (start, game) = number("match").and_then(|index| self.0.get_mut(index)).ok_or_else(gone)?;
+        if request["action"] == "start" {
+            let user = if request["side"] == "Right" { Player::Right } else { Player::Left };
+            *game = Some(Match::new(start.clone(), user, if request["starts"] == true { user } else { user.other() }));
+        }
+        let (game, mut said) = (game.as_mut().ok_or_else(gone)?, vec![]);
+        if request["action"] == "undo" {
+            game.undo();
+        }
+        let mut turn = game.turn(solver)?;
+        let mut chosen = number("move").filter(|&index| index < turn.moves.len());
+        while turn.ending.is_none()
+            && let Some(index) = if turn.mover == game.user { chosen.take() } else { Some(turn.best(solver)?) }
+        {
+            said.push(make(game, &turn, index));
+            turn = game.turn(solver)?;
+        }
+        let hint = (request["action"] == "hint" && turn.ending.is_none()).then(|| turn.best(solver)).transpose()?;
+        said.extend(hint.map(|best| format!("{}: try {}.", turn.outlook(), names(&turn)[best])));
+        view(game, &turn, said, hint)
+    }
+}
+
+fn view(game: &Match, turn: &Turn, said: Vec<String>, hint: Option<usize>) -> Result<Json> {
+    if turn.moves.len() > MOST_MOVES {
+        return Err(Error::too_large(format!(
+            "this position has {} moves, and a page can offer {MOST_MOVES}",
+            turn.moves.len()
+        )));
+    }
+    let (mut parts, mut gestures) = (vec![], vec![]);
+    for index in 0..turn.game.terms().len() {
+        let part = turn.part(index);
+        let moves = Vec::from_iter(
+            turn.moves
+                .iter()
+                .enumerate()
+                .filter(|(_, made)| made.part == index)
+                .map(|(number, made)| (number, &made.result)),
+        );
+        let Some(surface) = Surface::of(&part, &moves) else {
+            parts.push(json!({ "name": spelled(&part), "image": null, "spots": [] }));
+            continue;
+        };
+        let [left, top] = surface.drawing.corner;
+        let spot = |Spot { centre: (x, y), size: (width, height), angle, name }: &Spot| json!({ "x": x - left, "y": y - top, "width": width, "height": height, "angle": angle, "name": name });
+        parts.push(json!({ "name": spelled(&part), "image": image(&surface.drawing)?, "spots": Json::from_iter(surface.spots.iter().map(spot)) }));
+        gestures.extend(surface.gestures.iter().map(|its| json!({ "move": its.made, "part": index, "spots": its.spots, "order": format!("{:?}", its.order).to_lowercase() })));
+    }
+    let is_over = turn.ending.is_some();
+    Ok(json!({
+        "said": said,
+        "result": turn.result(),
+        "parts": parts,
+        "moves": if is_over { vec![] } else { names(turn) },
+        "gestures": if is_over { vec![] } else { gestures },
+        "hint": hint,
+        "canUndo": game.can_undo(),
+    }))
+}

@@ -1,0 +1,107 @@
+// Which program is open. An example or a link is only shown; the first change makes it a program of the user's own.
+
+import { button, byId, dialog, make } from "./dom";
+import { allStored, forget, lastStored, remember, type Stored, store } from "./storage";
+
+export interface Example {
+  group: string;
+  name: string;
+  title: string;
+  text: string;
+}
+
+const CODE = "#code=";
+const EXAMPLE = "#example=";
+
+export function linkTo(text: string): string {
+  // A chat program would cut a link off before a closing bracket or a full stop.
+  const escaped = (sign: string) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
+  return (
+    location.href.replace(/#.*/, "") + CODE + encodeURIComponent(text.toWellFormed()).replace(/[()*!'.]/g, escaped)
+  );
+}
+
+/** Unlike `decodeURIComponent`, this takes a stray `%` as it is. */
+function decoded(text: string): string {
+  return new URLSearchParams(`text=${text.replaceAll("+", "%2B").replaceAll("&", "%26")}`).get("text") ?? "";
+}
+
+function firstLine(text: string): string {
+  return text.trim().split("\n")[0]?.replace(/^#\s*/, "").slice(0, 120) || "An empty program";
+}
+
+export class Programs {
+  private own?: Stored;
+  private readonly menu = dialog("open", () => this.fillMenu());
+
+  constructor(
+    private readonly examples: Example[],
+    private readonly show: (text: string) => void,
+  ) {
+    addEventListener("hashchange", () => this.openAddress());
+    byId("new", HTMLButtonElement).onclick = () => this.go(CODE);
+  }
+
+  openAddress(): void {
+    const { hash } = location;
+    const example = this.examples.find(({ name }) => hash === EXAMPLE + name);
+    const text = hash.startsWith(CODE) ? decoded(hash.slice(CODE.length)) : example?.text;
+    this.own = text === undefined ? lastStored() : undefined;
+    this.show(text ?? this.own?.text ?? this.examples[0]?.text ?? "");
+  }
+
+  /** Gives whether the browser has kept it. */
+  keep(text: string): boolean {
+    try {
+      this.own = store(text, this.own);
+    } catch {
+      return false;
+    }
+    if (location.hash) history.replaceState(null, "", location.href.replace(/#.*/, ""));
+    return true;
+  }
+
+  private go(hash: string): void {
+    this.menu.close();
+    history.pushState(null, "", location.href.replace(/#.*/, "") + hash);
+    this.openAddress();
+  }
+
+  private ownRow(program: Stored): HTMLElement {
+    const open = () => {
+      remember(program);
+      this.go("");
+    };
+    const remove = () => {
+      if (confirm(`Delete “${firstLine(program.text)}” for good?`)) forget(program);
+      this.fillMenu();
+    };
+    const when = new Date(program.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    return make("li", {}, choice(firstLine(program.text), when, open), button("Delete", remove));
+  }
+
+  private fillMenu(): void {
+    const groups = new Map([["Your programs", allStored().map((program) => this.ownRow(program))]]);
+    for (const { group, name, title, text } of this.examples) {
+      const about = firstLine(text) === title ? "" : firstLine(text);
+      const row = make(
+        "li",
+        {},
+        choice(title, about, () => this.go(EXAMPLE + name)),
+      );
+      groups.set(group, [...(groups.get(group) ?? []), row]);
+    }
+    const section = ([title, rows]: [string, HTMLElement[]]) =>
+      rows.length > 0 ? [make("h3", {}, title), make("ul", { className: "choices" }, ...rows)] : [];
+    byId("programs", HTMLElement).replaceChildren(...[...groups].flatMap(section));
+  }
+}
+
+function choice(title: string, about: string, onclick: () => void): HTMLElement {
+  return make(
+    "button",
+    { type: "button", className: "choice", onclick },
+    make("b", {}, title),
+    make("span", {}, about),
+  );
+}

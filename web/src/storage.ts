@@ -1,0 +1,62 @@
+// The user's programs, kept in the browser. docs/playground.md has the format, which later versions must still read.
+
+const PROGRAM = "sprague.1.program.";
+const LAST = "sprague.1.last";
+
+export interface Stored {
+  id: string;
+  text: string;
+  /** When it was last changed, in milliseconds since 1970. */
+  changed: number;
+}
+
+/** A browser may refuse all storage, and an entry may be damaged. */
+export function stored(id: string | null): Stored | undefined {
+  try {
+    const { text, changed } = JSON.parse(localStorage.getItem(PROGRAM + id) ?? "");
+    return id !== null && typeof text === "string" ? { id, text, changed: Number(changed) } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function keys(): string[] {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+/** The newest first. */
+export function allStored(): Stored[] {
+  const ids = keys().flatMap((key) => (key.startsWith(PROGRAM) ? key.slice(PROGRAM.length) : []));
+  return ids.flatMap((id) => stored(id) ?? []).sort((a, b) => b.changed - a.changed);
+}
+
+/** The one that this tab last showed, or else the newest. */
+export function lastStored(): Stored | undefined {
+  const [newest] = allStored();
+  return newest && (stored(sessionStorage.getItem(LAST)) ?? newest);
+}
+
+export function remember({ id }: Stored): void {
+  sessionStorage.setItem(LAST, id);
+}
+
+/**
+ * Replaces the earlier text of a program. If another tab has changed that meanwhile, this becomes a program of its own.
+ * It throws if the browser has no room.
+ */
+export function store(text: string, earlier?: Stored): Stored {
+  const changed = Date.now();
+  const isOurs = earlier && stored(earlier.id)?.text === earlier.text;
+  const id = isOurs ? earlier.id : `${changed.toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+  localStorage.setItem(PROGRAM + id, JSON.stringify({ text, changed }));
+  remember({ id, text, changed });
+  return { id, text, changed };
+}
+
+export function forget({ id }: Stored): void {
+  localStorage.removeItem(PROGRAM + id);
+}

@@ -1,0 +1,101 @@
+// Serves web/dist on this machine, and drives it in Chromium.
+
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename, delimiter, extname, join } from "node:path";
+import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { ROOT } from "../scripts/examples";
+
+export const DIST = join(ROOT, "web/dist");
+export const COMMAND = process.env.SPRAGUE ?? join(ROOT, "target/debug/sprague");
+const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+
+function chromiumPath(): string | undefined {
+  const folders = process.env.PATH?.split(delimiter) ?? [];
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((at) => join(at, name)),
+  );
+  return process.env.CHROMIUM ?? paths.find(existsSync);
+}
+
+export interface Site {
+  url: string;
+  /** What no page should do: throw an error, or ask another site for anything. */
+  faults: string[];
+  /** A page in a new profile, once it has run its program. */
+  open(hash?: string, options?: BrowserContextOptions): Promise<Page>;
+  close(): Promise<void>;
+}
+
+export async function serve(): Promise<Site> {
+  const server = createServer((request, response) => {
+    const file = join(DIST, basename(request.url ?? "") || "index.html");
+    if (existsSync(file))
+      response.setHeader("content-type", TYPES[extname(file)] ?? "application/wasm").end(readFileSync(file));
+    else response.writeHead(404).end();
+  });
+  await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const browser = await chromium.launch({ executablePath: chromiumPath() });
+  const faults: string[] = [];
+  return {
+    url,
+    faults,
+    async open(hash = "", options = {}) {
+      const context = await browser.newContext(options);
+      context.on("weberror", (error) => faults.push(error.error().message));
+      context.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+      const page = await context.newPage();
+      await page.goto(url + hash);
+      await idle(page);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+export const link = (text: string): string => `#code=${encodeURIComponent(text)}`;
+
+export async function idle(page: Page, timeout = 60_000): Promise<void> {
+  await page.locator("#results[aria-busy=false]").waitFor({ state: "attached", timeout });
+}
+
+export async function press(page: Page, name: string): Promise<void> {
+  await page.getByRole("button", { name, exact: true }).click();
+}
+
+export async function setText(page: Page, text: string): Promise<void> {
+  await page.getByRole("textbox", { name: "Program" }).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+export async function editorText(page: Page): Promise<string> {
+  return (await page.locator(".cm-line").allTextContents()).join("\n");
+}
+
+/** The results since the last input, as the command would write them to standard output. */
+export function output(page: Page): Promise<string> {
+  return page.locator("#results > *").evaluateAll((all) => {
+    const since = all.slice(all.findLastIndex((one) => one.className === "input") + 1);
+    return since.map((one) => (one.className === "text" ? one.textContent : (one.dataset.text ?? ""))).join("");
+  });
+}
+
+/** Types at the prompt, and does not wait for the answer. */
+export async function ask(page: Page, text: string): Promise<void> {
+  const before = await page.locator(".input").count();
+  await page.getByRole("textbox", { name: "Prompt" }).fill(text);
+  await page.keyboard.press("Enter");
+  await page.locator(".input").nth(before).waitFor();
+}
+
+export async function answer(page: Page, text: string): Promise<string> {
+  await ask(page, text);
+  await idle(page);
+  return output(page);
+}
