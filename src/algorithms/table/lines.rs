@@ -151,7 +151,10 @@ impl Lines {
     /// Keeps the last word of every line empty, so that a search for the mex ends.
     pub fn make_room_for(&mut self, code: u32, budget: &Budget) -> Result<()> {
         let needed = (code as usize / 64 + 3) * self.count;
-        budget.reserve::<u64>(needed.saturating_sub(self.data.len()))?;
+        let more = needed.saturating_sub(self.data.len());
+        budget.reserve::<u64>(more)?;
+        // In a long, thin table this is most of the work.
+        budget.spend(more / 4)?;
         self.data.resize(needed.max(self.data.len()), 0);
         Ok(())
     }
