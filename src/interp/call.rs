@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::fold::Fold;
 use super::machine::machine_integer;
-use super::recursion::nested;
+use super::memo::Key;
+use super::recursion::{in_chain, nested};
 use super::{Arguments, Frame, Host, Stream, Values, position, to_vec};
 use crate::base::{Error, Flow, Name, Result, words};
 use crate::builtin::{Builtin, Topic};
@@ -114,8 +115,8 @@ pub fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Resul
         Value::Ruleset(ruleset) => positions(host, ruleset, arguments).map(Value::Game),
         Value::Closure(closure) => invoke(host, &closure.owner, &closure.function, &closure.captured, arguments),
         Value::Definition(linked) => match linked.function() {
-            Some(function) if linked.recurses && arguments.named.is_empty() => {
-                memoised(host, linked, function, arguments)
+            Some(_) if linked.recurses && arguments.named.is_empty() => {
+                in_chain(host, linked, &arguments.unnamed.into_iter().collect(), memoised)
             }
             Some(function) => invoke(host, linked, function, &[], arguments),
             None => Err(Error::new(format!("`{}` needs its parameters first", linked.unit.name))
@@ -135,17 +136,13 @@ fn not_callable(callee: &Value) -> Error {
 }
 
 #[inline(never)]
-fn memoised(host: &mut dyn Host, owner: &Linked, function: &Function, arguments: Arguments) -> Result<Value> {
-    let key = arguments.iter().cloned().collect();
-    if let Some(known) = host.calls().memo.get(owner.id, &key) {
-        return Ok(known.clone());
-    }
-    if let Some(result) = host.call_natively(owner, &arguments)? {
+fn memoised(host: &mut dyn Host, owner: &Linked, key: &Key) -> Result<Value> {
+    if let Some(result) = host.call_natively(owner, key)? {
         return Ok(result);
     }
-    let value = invoke(host, owner, function, &[], arguments)?;
+    let value = invoke_anew(host, owner, Arguments { unnamed: key.iter().cloned().collect(), ..Arguments::default() })?;
     let mut memo = std::mem::take(&mut host.calls().memo);
-    let kept = memo.insert(owner, key, value.clone(), host.budget());
+    let kept = memo.insert(owner, key.clone(), value.clone(), host.budget());
     host.calls().memo = memo;
     kept.map(|()| value)
 }

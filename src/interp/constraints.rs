@@ -1,7 +1,7 @@
 //! Evaluates `clamp`, `require`, endings and goals: which positions exist, and where a move lands.
 
 use super::machine::machine_integer;
-use super::recursion::nested;
+use super::recursion::nested_rule;
 use super::rule_frame::rule_slots;
 use super::{Frame, Host};
 use crate::base::{Error, Result};
@@ -44,7 +44,8 @@ impl<'r> Constraints<'r> {
     ) -> Result<T> {
         let ruleset = self.ruleset;
         let mut frame = Frame::with_slots(host, ruleset.definition(), std::mem::take(&mut self.slots));
-        let result = nested(&mut frame, |frame| read(frame.eval(expr)?).map_err(|error| frame.locate(error, expr)));
+        let result =
+            nested_rule(&mut frame, |frame| read(frame.eval(expr)?).map_err(|error| frame.locate(error, expr)));
         self.slots = frame.slots;
         result.map_err(|error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief()))
     }

@@ -137,6 +137,7 @@ impl std::ops::Deref for Arguments {
 pub struct Calls {
     pub memo: Memo,
     pub depth: usize,
+    chain: recursion::Chain,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::constraints::Constraints;
 use super::coordinates::conform;
-use super::recursion::nested;
+use super::recursion::nested_rule;
 use super::rule_frame::rule_frame;
 use super::{Frame, Host, Values, arithmetic, index};
 use crate::base::{Error, Flow, Result, words};
@@ -87,7 +87,7 @@ fn each_turn(
     let mut frame = rule_frame(host, ruleset, coords, player);
     let mut mover = Mover { ruleset, from: coords, to: vec![], constraints };
     let in_rule = |error: Error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief());
-    nested(&mut frame, |frame| {
+    nested_rule(&mut frame, |frame| {
         for (_, rule) in rules.moves.iter().enumerate().filter(|(index, rule)| rule.is_for(player) && wanted(*index)) {
             let flow = frame.run(&rule.steps, &mut |frame| turn(&mut mover, frame, rule));
             if flow.map_err(|error| in_rule(if error.ends_the_run() { error } else { error.at(rule.span) }))?

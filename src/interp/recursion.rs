@@ -1,9 +1,73 @@
 //! Bounds the depth of calls and rules.
 
-use super::Frame;
-use crate::base::{Error, Result, stack, words};
+use super::memo::Key;
+use super::{Frame, Host};
+use crate::base::{Error, Fault, Result, stack, words};
+use crate::value::{Linked, Value};
 
 pub const MAX_CALL_DEPTH: usize = 250_000;
+/// A browser's stack cannot grow. So a longer chain is unwound, and its calls are made again, the innermost first.
+const LONGEST_CHAIN: usize = if cfg!(target_family = "wasm") { 32 } else { usize::MAX };
+
+/// The memoised calls that are open within one rule, or outside all rules.
+#[derive(Default)]
+pub struct Chain {
+    length: usize,
+    /// While it is unwound: the calls that have been left, the innermost first.
+    unwound: Option<Vec<(Linked, Key)>>,
+}
+
+/// Makes a call and remembers its result.
+type Memoised = fn(&mut dyn Host, &Linked, &Key) -> Result<Value>;
+
+pub(super) fn in_chain(host: &mut dyn Host, owner: &Linked, key: &Key, call: Memoised) -> Result<Value> {
+    let mut result = link(host, owner, key, call);
+    if host.calls().chain.length > 0 {
+        return result;
+    }
+    let mut waiting = vec![];
+    loop {
+        match host.calls().chain.unwound.take() {
+            Some(unwound) => waiting.extend(unwound.into_iter().rev()),
+            None if result.is_err() => return result,
+            None => {}
+        }
+        if host.calls().depth + waiting.len() > MAX_CALL_DEPTH {
+            return Err(too_deep());
+        }
+        let Some((owner, key)) = waiting.pop() else { return result };
+        result = link(host, &owner, &key, call);
+    }
+}
+
+fn link(host: &mut dyn Host, owner: &Linked, key: &Key, call: Memoised) -> Result<Value> {
+    if let Some(known) = host.calls().memo.get(owner.id, key) {
+        return Ok(known.clone());
+    }
+    let longest = host.budget().threshold(LONGEST_CHAIN).max(2);
+    let chain = &mut host.calls().chain;
+    if chain.length == longest {
+        chain.unwound = Some(vec![]);
+        // Nothing on the way out catches this fault.
+        return Err(Error::of(Fault::Interrupted, "the calls are being unwound"));
+    }
+    chain.length += 1;
+    let result = call(host, owner, key);
+    let chain = &mut host.calls().chain;
+    chain.length -= 1;
+    if let Some(unwound) = &mut chain.unwound {
+        unwound.push((owner.clone(), key.clone()));
+    }
+    result
+}
+
+/// Runs a rule, with a chain of its own: unwinding through a search would lose its work.
+pub(super) fn nested_rule<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {
+    let outer = std::mem::take(&mut frame.host.calls().chain.length);
+    let result = nested(frame, work);
+    frame.host.calls().chain.length = outer;
+    result
+}
 
 /// Runs one level of a recursion that the user's program drives.
 pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {

@@ -6,7 +6,7 @@ use super::images::image;
 use super::surfaces::{Spot, Surface};
 use crate::base::{Error, Result};
 use crate::session::play::{Match, Turn};
-use crate::solver::{self, Solver};
+use crate::solver::{self, Move, Solver};
 use crate::theory::Player;
 use crate::value::{Game, Style, Value};
 
@@ -22,12 +22,18 @@ fn spelled(game: &Game) -> String {
     Value::from(game.clone()).spelled(Style::Unicode, NAME_BYTES).0
 }
 
+/// For a button: by its cells, or else by what becomes of the part.
 fn names(turn: &Turn) -> Vec<String> {
-    turn.cell_names()
-        .into_iter()
-        .zip(&turn.moves)
-        .map(|(name, made)| name.unwrap_or_else(|| spelled(&made.option)))
-        .collect()
+    let name = |(cells, made): (Option<String>, &Move)| {
+        let part = turn.part(made.part);
+        let result = match part.position().zip(made.result.position()) {
+            Some((old, new)) if old.ruleset == new.ruleset && new.coords.len() > 1 => Value::tuple(new.coords.to_vec()),
+            _ => made.result.clone().into(),
+        };
+        let result = result.spelled(Style::Unicode, NAME_BYTES).0;
+        cells.unwrap_or(if turn.game.terms().len() > 1 { format!("{} → {result}", spelled(&part)) } else { result })
+    };
+    turn.cell_names().into_iter().zip(&turn.moves).map(name).collect()
 }
 
 /// `You play b2-c3.`, or `The program moves to Nim(2).`
@@ -68,19 +74,18 @@ impl Matches {
             turn = game.turn(solver)?;
         }
         let hint = (request["action"] == "hint" && turn.ending.is_none()).then(|| turn.best(solver)).transpose()?;
-        said.extend(hint.map(|best| format!("{}: try {}.", turn.outlook(), names(&turn)[best])));
         view(game, &turn, said, hint)
     }
 }
 
-fn view(game: &Match, turn: &Turn, said: Vec<String>, hint: Option<usize>) -> Result<Json> {
+fn view(game: &Match, turn: &Turn, mut said: Vec<String>, hint: Option<usize>) -> Result<Json> {
     if turn.moves.len() > MOST_MOVES {
         return Err(Error::too_large(format!(
             "this position has {} moves, and a page can offer {MOST_MOVES}",
             turn.moves.len()
         )));
     }
-    let (mut parts, mut gestures) = (vec![], vec![]);
+    let (mut parts, mut gestures, mut names) = (vec![], vec![], names(turn));
     for index in 0..turn.game.terms().len() {
         let part = turn.part(index);
         let moves = Vec::from_iter(
@@ -94,17 +99,22 @@ fn view(game: &Match, turn: &Turn, said: Vec<String>, hint: Option<usize>) -> Re
             parts.push(json!({ "name": spelled(&part), "image": null, "spots": [] }));
             continue;
         };
+        for cut in surface.gestures.iter().filter(|_| surface.has_edges) {
+            let of_part = if turn.game.terms().len() > 1 { format!("{}:", index + 1) } else { String::new() };
+            names[cut.made] = format!("{of_part}cut {}", surface.spots[cut.spots[0]].name);
+        }
         let [left, top] = surface.drawing.corner;
         let spot = |Spot { centre: (x, y), size: (width, height), angle, name }: &Spot| json!({ "x": x - left, "y": y - top, "width": width, "height": height, "angle": angle, "name": name });
         parts.push(json!({ "name": spelled(&part), "image": image(&surface.drawing)?, "spots": Json::from_iter(surface.spots.iter().map(spot)) }));
         gestures.extend(surface.gestures.iter().map(|its| json!({ "move": its.made, "part": index, "spots": its.spots, "order": format!("{:?}", its.order).to_lowercase() })));
     }
+    said.extend(hint.map(|best| format!("{}: try {}.", turn.outlook(), names[best])));
     let is_over = turn.ending.is_some();
     Ok(json!({
         "said": said,
         "result": turn.result(),
         "parts": parts,
-        "moves": if is_over { vec![] } else { names(turn) },
+        "moves": if is_over { vec![] } else { names },
         "gestures": if is_over { vec![] } else { gestures },
         "hint": hint,
         "canUndo": game.can_undo(),

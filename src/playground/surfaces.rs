@@ -1,5 +1,7 @@
 //! A position as a picture to click on. Which clicks make a move follows from comparing the position with that option.
 
+use std::collections::HashSet;
+
 use crate::interp::hackenbush::{cut, edges};
 use crate::ir::Kind;
 use crate::render::drawing::Drawing;
@@ -19,6 +21,8 @@ pub struct Surface {
     pub drawing: Drawing,
     pub spots: Vec<Spot>,
     pub gestures: Vec<Gesture>,
+    /// Whether the spots are edges, each of which names the move that cuts it.
+    pub has_edges: bool,
 }
 
 /// A rectangle that can be clicked.
@@ -96,7 +100,12 @@ fn cells(grid: &Grid, moves: Moves) -> Option<Surface> {
         Some(Gesture { made, spots, order: if cells.path.is_some() { Order::Fixed } else { Order::Any } })
     };
     let spots = (0..rows * columns).map(|index| spot((index / columns, index % columns))).collect();
-    Some(Surface { drawing: canvas.finish(), spots, gestures: moves.iter().filter_map(gesture).collect() })
+    Some(Surface {
+        drawing: canvas.finish(),
+        spots,
+        gestures: moves.iter().filter_map(gesture).collect(),
+        has_edges: false,
+    })
 }
 
 /// For coloured edges that stand on the ground, where each move cuts one.
@@ -133,7 +142,7 @@ fn stalks(position: &Position, moves: Moves) -> Option<Surface> {
             },
         }
     };
-    Some(Surface { drawing, spots: curves.iter().enumerate().map(spot).collect(), gestures })
+    Some(Surface { drawing, spots: curves.iter().enumerate().map(spot).collect(), gestures, has_edges: true })
 }
 
 /// The name and size of each heap, if the coordinates are small natural numbers or lists of them.
@@ -191,12 +200,14 @@ fn counters(position: &Position, moves: Moves) -> Option<Surface> {
         )
     };
     let splits = heaps.len() == 1 && moves.iter().any(|(_, result)| result.terms().len() > 1);
-    let mut gestures = vec![];
+    let (mut gestures, mut known_splits) = (vec![], HashSet::new());
     for &(made, result) in moves {
         let Some(after) = sizes(result) else { continue };
         let left = |heap: usize| after.get(heap).copied().unwrap_or(0);
         if splits && after.len() <= 2 && left(0) + left(1) <= heaps[0].1 && heaps[0].1 > left(0).max(left(1)) {
-            for (before, behind) in [(left(0), left(1)), (left(1), left(0))] {
+            // Rules often give a split and its mirror image, which are one move to the player.
+            let both_ways = [(left(0), left(1)), (left(1), left(0))];
+            for (before, behind) in both_ways.into_iter().filter(|split| known_splits.insert(*split)) {
                 let mut spots = vec![before, (heaps[0].1 - behind - 1).max(before)];
                 spots.dedup();
                 gestures.push(Gesture { made, spots, order: Order::Any });
@@ -212,5 +223,5 @@ fn counters(position: &Position, moves: Moves) -> Option<Surface> {
             gestures.extend((!spots.is_empty()).then_some(Gesture { made, spots, order: Order::Enough }));
         }
     }
-    Some(Surface { drawing: canvas.finish(), spots, gestures })
+    Some(Surface { drawing: canvas.finish(), spots, gestures, has_edges: false })
 }

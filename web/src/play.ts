@@ -41,7 +41,11 @@ class Match {
     this.spots = [];
     const last = position.result ? make("strong", {}, position.result) : position.hint === null ? "Your move." : "";
     this.said.replaceChildren(...position.said.map((line) => `${line} `), last);
-    this.parts.replaceChildren(...position.parts.map((part, index) => this.picture(part, index)));
+    // An empty heap would only take up room.
+    const isEmpty = ({ image, spots }: Part) => image !== null && spots.length === 0 && position.result === null;
+    this.parts.replaceChildren(
+      ...position.parts.flatMap((part, index) => (isEmpty(part) ? [] : this.picture(part, index))),
+    );
     this.hint.disabled = position.result !== null;
     this.undo.disabled = !position.canUndo;
     this.select(NONE);
@@ -109,7 +113,7 @@ class Match {
     // Equal parts of a sum, and mirror images, give moves of one name.
     const named = new Map<string, number>();
     for (const move of offered) if (!named.has(moves[move] ?? "")) named.set(moves[move] ?? "", move);
-    this.list([...named], hint ?? exact, MOVES_SHOWN);
+    this.list([...named], hint ?? exact, named.size <= 1.5 * MOVES_SHOWN ? named.size : MOVES_SHOWN);
   }
 
   private list(moves: [name: string, move: number][], marked: number | undefined, most: number): void {

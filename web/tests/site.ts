@@ -23,6 +23,7 @@ export interface Site {
   url: string;
   /** What no page should do: throw an error, or ask another site for anything. */
   faults: string[];
+  blank(options?: BrowserContextOptions): Promise<Page>;
   /** A page in a new profile, once it has run its program. */
   open(hash?: string, options?: BrowserContextOptions): Promise<Page>;
   close(): Promise<void>;
@@ -39,14 +40,18 @@ export async function serve(): Promise<Site> {
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const browser = await chromium.launch({ executablePath: chromiumPath() });
   const faults: string[] = [];
+  async function blank(options: BrowserContextOptions = {}): Promise<Page> {
+    const context = await browser.newContext(options);
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    return context.newPage();
+  }
   return {
     url,
     faults,
+    blank,
     async open(hash = "", options = {}) {
-      const context = await browser.newContext(options);
-      context.on("weberror", (error) => faults.push(error.error().message));
-      context.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
-      const page = await context.newPage();
+      const page = await blank(options);
       await page.goto(url + hash);
       await idle(page);
       return page;

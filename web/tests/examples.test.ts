@@ -1,0 +1,34 @@
+// Every program of the menu gives the text that the command gives.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { examples, ROOT } from "../scripts/examples";
+import { COMMAND, output, serve } from "./site";
+
+/** These take over ten seconds without native code. */
+const SLOW = ["chocolate-survey", "wythoff"];
+
+const site = await serve();
+const folder = mkdtempSync(join(tmpdir(), "sprague-"));
+cpSync(join(ROOT, "examples/data"), join(folder, "data"), { recursive: true });
+after(async () => {
+  rmSync(folder, { recursive: true });
+  await site.close();
+  assert.deepEqual(site.faults, []);
+});
+
+for (const { name, text } of examples().filter(({ name }) => !SLOW.includes(name))) {
+  test(name, async () => {
+    // The command would start a dialogue.
+    writeFileSync(join(folder, "a.game"), text.replace(/^play\(.*/gm, ""));
+    const wanted = execFileSync(COMMAND, ["a.game"], { cwd: folder, input: "", encoding: "utf8" });
+    const page = await site.open(`#example=${name}`);
+    assert.deepEqual(await page.locator("#results > .error").allInnerTexts(), []);
+    assert.equal(await output(page), wanted);
+    await page.context().close();
+  });
+}
