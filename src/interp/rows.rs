@@ -18,6 +18,8 @@ const MOST_EXPONENT: u32 = 10_000;
 const UNBREAKABLE: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 /// A leading apostrophe is how `save` keeps a fraction from becoming a date.
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+/// What programs write in place of a number.
+const MISSING: [&str; 8] = ["na", "n/a", "nan", "null", "none", "inf", "infinity", "missing"];
 
 /// One line of the file.
 #[derive(Default)]
@@ -30,10 +32,12 @@ struct Row {
     other: String,
     starts_with_number: bool,
     has_word: bool,
+    filled_cells: usize,
     /// The first cell with a comma between digits.
     decimal_comma: Option<String>,
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     name: &'a str,
     text: &'a str,
@@ -45,6 +49,10 @@ struct Reader<'a> {
     filled: Vec<bool>,
     /// For each column, the start of the first row that leaves it empty and goes on.
     gaps: BTreeMap<usize, usize>,
+    /// Where semicolons separate, `1.200` may be 1200: the first such cell, with the start of its row.
+    thousands_point: Option<(usize, String)>,
+    /// Whether another cell shows that the point is a decimal one.
+    has_decimal_point: bool,
 }
 
 pub fn of_numbers(file: &Decoded, budget: &Budget) -> Result<Value> {
@@ -53,8 +61,7 @@ pub fn of_numbers(file: &Decoded, budget: &Budget) -> Result<Value> {
     let separator = separator(&text);
     let mut cells =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-    let (rows, headings, filled, gaps) = Default::default();
-    let mut reader = Reader { name: &file.name, text: &text, separator, rows, headings, filled, gaps };
+    let mut reader = Reader { name: &file.name, text: &text, separator, ..Reader::default() };
     let mut record = csv::StringRecord::new();
     while cells.read_record(&mut record).map_err(|error| Error::new(format!("cannot read {}: {error}", file.name)))? {
         reader.take(&record, budget)?;
@@ -90,7 +97,19 @@ fn is_between_digits(cell: &str, signs: &[char]) -> bool {
         .any(|(at, sign)| cell[..at].ends_with(is_digit) && cell[at + sign.len()..].starts_with(is_digit))
 }
 
+fn may_group_thousands(cell: &str) -> bool {
+    cell.trim()
+        .trim_start_matches(['-', '−', '+'])
+        .split_once('.')
+        .is_some_and(|(whole, places)| (1..=3).contains(&whole.len()) && !whole.starts_with('0') && places.len() == 3)
+}
+
 impl Row {
+    fn has_missing_number(&self) -> bool {
+        let item = self.other.trim_matches(QUOTES).trim_start_matches(['-', '+']).to_lowercase();
+        self.others == 1 && (item.starts_with('#') || MISSING.contains(&&*item))
+    }
+
     fn add(&mut self, cell: &str, budget: &Budget) -> Result<()> {
         if is_between_digits(cell, &[',']) {
             self.decimal_comma.get_or_insert_with(|| cell.to_owned());
@@ -101,8 +120,7 @@ impl Row {
             budget.spend(4 + item.len())?;
             let is_first = self.numbers.is_empty() && self.others == 0;
             let bare = item.trim_matches(QUOTES);
-            self.starts_with_number |=
-                is_first && bare.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
+            self.starts_with_number |= is_first && bare.trim_start_matches(['-', '+']).starts_with(char::is_numeric);
             if let Some(number) = number(bare) {
                 self.numbers.push(number);
                 continue;
@@ -121,6 +139,7 @@ impl Reader<'_> {
     fn take(&mut self, record: &csv::StringRecord, budget: &Budget) -> Result<()> {
         let mut row = Row { start: record.position().map_or(0, |position| position.byte() as usize), ..Row::default() };
         record.iter().try_for_each(|cell| row.add(cell, budget))?;
+        row.filled_cells = record.iter().filter(|cell| !cell.trim().is_empty()).count();
         if row.others > 0 {
             if !self.rows.is_empty() {
                 return Err(self.not_a_number(&row));
@@ -134,11 +153,15 @@ impl Reader<'_> {
         } else if row.numbers.is_empty() {
             return Ok(());
         }
-        if self.rows.is_empty() {
-            // A first row with a slip in it must not pass for a title.
-            let is_like_a_row = |line: &&Row| !line.has_word || line.numbers.len() + line.others == row.numbers.len();
-            if let Some(line) = self.headings.iter().filter(|line| line.starts_with_number).find(is_like_a_row) {
-                return Err(self.not_a_number(line));
+        if self.rows.is_empty()
+            && let Some(line) = self.damaged_row(&row)
+        {
+            return Err(self.not_a_number(line));
+        }
+        for cell in record.iter().filter(|cell| self.separator == b';' && cell.contains('.')) {
+            match may_group_thousands(cell) {
+                true => _ = self.thousands_point.get_or_insert_with(|| (row.start, cell.trim().to_owned())),
+                false => self.has_decimal_point = true,
             }
         }
         if let Some(cell) = &row.decimal_comma {
@@ -158,6 +181,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// A first row with a slip in it must not pass for a title or a header.
+    fn damaged_row(&self, first: &Row) -> Option<&Row> {
+        let mut has_header = false;
+        self.headings.iter().find(|line| {
+            let has_as_many_items = line.numbers.len() + line.others == first.numbers.len();
+            let fits = if first.filled_cells > 1 { line.filled_cells == first.filled_cells } else { has_as_many_items };
+            let is_under_header = has_header && line.others == 1 && !line.numbers.is_empty();
+            has_header |= fits && line.numbers.is_empty();
+            (line.starts_with_number && (!line.has_word || has_as_many_items))
+                || (fits && (is_under_header || line.has_missing_number()))
+        })
+    }
+
     fn finish(self) -> Result<Value> {
         if let Some(line) = self
             .headings
@@ -165,6 +201,10 @@ impl Reader<'_> {
             .find(|line| self.rows.is_empty() && (line.starts_with_number || !line.numbers.is_empty()))
         {
             return Err(self.not_a_number(line));
+        }
+        if let Some((start, cell)) = self.thousands_point.as_ref().filter(|_| !self.has_decimal_point) {
+            let error = self.error(*start, &format!("the point in `{cell}` may stand between thousands"));
+            return Err(error.hint("write 1200 without a point; for a fraction, write 1.2 or 1.2000"));
         }
         // Tabs may be repeated only to line the columns up.
         let length = |row: &Value| row.items().map(|items| items.len());
