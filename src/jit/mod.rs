@@ -14,6 +14,6 @@ pub use absent::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, S
 #[cfg(feature = "jit")]
 pub use cranelift::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, Scalar, Selection};
 pub use interface::{
-    Codes, Exit, FIRST_VALUE, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Storage,
-    Unaided, View,
+    Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells,
+    Storage, Unaided, View,
 };

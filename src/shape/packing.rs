@@ -17,6 +17,7 @@ pub const FINISHED: u64 = 1 << 62;
 /// The searches are built for keys of these many words.
 const KEY_WORDS: [usize; 4] = [1, 2, 4, 8];
 pub const MAX_KEY_WORDS: usize = 8;
+const MAX_KEY_BITS: usize = 64 * MAX_KEY_WORDS;
 
 /// The integers from `low` on that fit in so many bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +55,14 @@ impl Field {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     Number,
+    Truth,
+    /// Of numbers.
+    Tuple,
     List,
+    /// A list of tuples, as their numbers one after another.
+    Tuples {
+        width: usize,
+    },
     Text,
     Grid {
         columns: usize,
@@ -63,11 +71,40 @@ pub enum Content {
     Set,
     /// A set of pairs of them, row by row.
     Pairs,
+    /// A set of anything else, with a bit for each member of [`Packing::universe`].
+    Subset,
 }
 
 impl Content {
-    fn is_set(self) -> bool {
-        matches!(self, Content::Set | Content::Pairs)
+    pub fn is_set(self) -> bool {
+        matches!(self, Content::Set | Content::Pairs | Content::Subset)
+    }
+
+    fn is_list(self) -> bool {
+        matches!(self, Content::List | Content::Tuples { .. })
+    }
+
+    /// The empty set is a set of any members, and the empty list likewise.
+    fn shares_empty_with(self, other: Content) -> bool {
+        (self.is_set() && other.is_set()) || (self.is_list() && other.is_list())
+    }
+}
+
+/// What a universe can be made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Member {
+    Number,
+    Text,
+    Tuple { width: usize },
+}
+
+impl Member {
+    pub fn of(value: &Value) -> Option<Member> {
+        match value {
+            Value::Int(_) => Some(Member::Number),
+            Value::Text(_) => Some(Member::Text),
+            _ => numbers_of_tuple(value).map(|numbers| Member::Tuple { width: numbers.len() }),
+        }
     }
 }
 
@@ -92,9 +129,8 @@ pub struct Column {
 }
 
 impl Column {
-    /// The empty set is one of either kind.
     fn takes(&self, content: Content, count: usize) -> bool {
-        content == self.content || (count == 0 && content.is_set() && self.content.is_set())
+        content == self.content || (count == 0 && content.shares_empty_with(self.content))
     }
 
     pub fn items_a_word(&self) -> usize {
@@ -118,6 +154,10 @@ pub struct Packing {
     pub columns: Vec<Column>,
     /// The length of a row of pairs: that of the board, if there is one. It is 0 until a pair has been seen.
     pub pair_columns: usize,
+    /// Where the sets of one kind of member have no bits by their numbers: all such members seen so far, ascending.
+    pub universe: Vec<Value>,
+    /// The members of the sets for which the layout has widened, ascending.
+    members_seen: Vec<Value>,
     pub words: usize,
     /// How many bits of the first word are used.
     pub bits: u32,
@@ -128,12 +168,23 @@ impl Packing {
         self.alphabet.iter().position(|&own| own == letter).map(|code| code as i64)
     }
 
+    /// Whether sets of such members are subsets of the universe.
+    pub fn is_in_universe(&self, kind: Option<Member>) -> bool {
+        self.universe.first().is_some_and(|first| Member::of(first) == kind)
+    }
+
     /// None for a value of another kind, or with a letter that is not in the alphabet.
     fn items(&self, value: &Value) -> Option<(Content, Vec<i64>)> {
         let codes =
             |letters: &mut dyn Iterator<Item = char>| letters.map(|letter| self.code_of(letter)).collect::<Option<_>>();
         Some(match value {
             Value::Int(n) => (Content::Number, vec![*n]),
+            Value::Bool(truth) => (Content::Truth, vec![(*truth).into()]),
+            Value::Tuple(_) => (Content::Tuple, numbers_of_tuple(value)?),
+            Value::List(items) if let Some(Value::Tuple(first)) = items.first() => {
+                let entry = |item| numbers_of_tuple(item).filter(|numbers| numbers.len() == first.len());
+                (Content::Tuples { width: first.len() }, items.iter().map(entry).collect::<Option<Vec<_>>>()?.concat())
+            }
             Value::List(items) => (Content::List, items.iter().map(Value::small).collect::<Option<_>>()?),
             Value::Text(text) => (Content::Text, codes(&mut text.iter().copied())?),
             Value::Grid(grid) if grid.columns > 0 => {
@@ -141,17 +192,20 @@ impl Packing {
             }
             Value::Set(members) => {
                 let (mut bits, has_pairs) = (vec![], members.first().and_then(pair).is_some());
+                let is_subset = members.first().is_some_and(|first| self.is_in_universe(Member::of(first)));
                 for member in members.iter() {
                     let bit = match pair(member) {
+                        _ if is_subset => self.universe.binary_search(member).ok()?,
                         Some((row, column)) if has_pairs && column < self.pair_columns => {
                             row * self.pair_columns + column
                         }
                         _ => usize::try_from(member.small()?).ok().filter(|_| !has_pairs)?,
                     };
-                    bits.resize(Some(bit).filter(|&bit| bit < 64 * MAX_KEY_WORDS)?, 0);
+                    bits.resize(Some(bit).filter(|&bit| bit < MAX_KEY_BITS)?, 0);
                     bits.push(1);
                 }
-                (if has_pairs { Content::Pairs } else { Content::Set }, bits)
+                let dense = if has_pairs { Content::Pairs } else { Content::Set };
+                (if is_subset { Content::Subset } else { dense }, bits)
             }
             _ => return None,
         })
@@ -160,16 +214,43 @@ impl Packing {
     /// A layout for this position as well. None if there is none.
     pub fn widened(&self, coords: &[Value]) -> Option<Packing> {
         let mut wider = self.clone();
+        wider.members_seen.extend(sets(coords).filter(|set| set.len() < MAX_KEY_BITS).flatten().cloned());
+        wider.members_seen.sort();
+        wider.members_seen.dedup();
+        wider.clone().with_room_for(coords).or_else(|| {
+            let mut kinds = Vec::from_iter(wider.members_seen.iter().filter(|_| wider.universe.is_empty()));
+            kinds.dedup_by_key(|member| Member::of(member));
+            kinds.into_iter().rev().find_map(|member| wider.with_universe_like(member)?.with_room_for(coords))
+        })
+    }
+
+    fn with_universe_like(&self, member: &Value) -> Option<Packing> {
+        let dense = match Member::of(member)? {
+            Member::Number => Some(Content::Set),
+            Member::Tuple { width: 2 } => Some(Content::Pairs),
+            _ => None,
+        };
+        let mut sparse = Packing { universe: vec![member.clone()], ..self.clone() };
+        for column in sparse.columns.iter_mut().filter(|column| Some(column.content) == dense && column.longest > 0) {
+            column.content = Content::Subset;
+        }
+        Some(sparse)
+    }
+
+    fn with_room_for(self, coords: &[Value]) -> Option<Packing> {
+        let is_numbered = |member: &&Value| self.is_in_universe(Member::of(member));
+        let mut wider =
+            Packing { universe: self.members_seen.iter().filter(is_numbered).cloned().collect(), ..self.clone() };
         for &letter in coords.iter().filter_map(Value::letters).flatten() {
             let is_bar = letter == '|' && coords.iter().all(|coord| !matches!(coord, Value::Text(_)));
             wider.alphabet.extend((wider.code_of(letter).is_none() && !is_bar).then_some(letter));
         }
-        let sets =
-            coords.iter().filter_map(|coord| if let Value::Set(members) = coord { Some(&members[..]) } else { None });
         let board =
             coords.iter().rev().find_map(|coord| if let Value::Grid(grid) = coord { Some(grid.columns) } else { None });
-        let widest =
-            sets.flatten().filter_map(pair).fold(self.pair_columns, |widest, (_, column)| widest.max(column + 1));
+        let widest = sets(coords)
+            .flatten()
+            .filter_map(pair)
+            .fold(self.pair_columns, |widest, (_, column)| widest.max(column + 1));
         wider.pair_columns = board.unwrap_or(widest);
         for (index, coord) in coords.iter().enumerate() {
             let (content, items) = wider.items(coord)?;
@@ -182,14 +263,14 @@ impl Packing {
             }
             let letters = wider.alphabet.len() as i64;
             let column = &mut wider.columns[index];
-            if column.longest == 0 && column.content.is_set() && content.is_set() {
+            if column.longest == 0 && column.content.shares_empty_with(content) {
                 column.content = content;
             }
             column.takes(content, count).then_some(())?;
             let last_letter =
                 matches!(content, Content::Text | Content::Grid { .. }).then_some(letters - 1).filter(|&last| last > 0);
             column.item = items.into_iter().chain(last_letter).try_fold(column.item, Field::holding)?;
-            if matches!(content, Content::Grid { .. }) && count != column.longest {
+            if matches!(content, Content::Grid { .. } | Content::Tuple) && count != column.longest {
                 return None;
             } else if count > column.longest {
                 column.longest = count.max(column.longest + column.longest / 4);
@@ -197,6 +278,9 @@ impl Packing {
             if !content.is_set() && (column.length.bits > 0 || count as i64 != column.length.low) {
                 column.length = Field { low: 0, bits: 0 }.holding(column.longest as i64)?;
             }
+        }
+        for column in wider.columns.iter_mut().filter(|column| column.content == Content::Subset) {
+            column.longest = wider.universe.len();
         }
         wider.lay_out()
     }
@@ -253,6 +337,12 @@ impl Packing {
         (cell.len() == self.columns.len()).then_some(key)
     }
 
+    /// The reverse of that.
+    #[inline]
+    pub fn cell(&self, key: &[u64]) -> impl Iterator<Item = i64> {
+        self.columns.iter().map(|column| column.item.read(key, column.items_at))
+    }
+
     /// The numbers of a position that has only numbers and lists of them, and the length of each list.
     pub fn entries(&self, key: &[u64], lists: &mut Vec<Option<usize>>, entries: &mut Vec<i64>) -> Option<()> {
         for column in &self.columns {
@@ -270,17 +360,22 @@ impl Packing {
                 |index| column.item.read(key, column.place(index)),
                 column.length.read(key, column.length_at) as usize,
             );
+            let tuple = |start, width| Value::tuple((start..start + width).map(|index| item(index).into()).collect());
             let letter = |index| self.alphabet[item(index) as usize];
             match column.content {
                 Content::Number => Value::Int(item(0)),
+                Content::Truth => Value::Bool(item(0) != 0),
+                Content::Tuple => tuple(0, count),
                 Content::List => (0..count).map(item).collect(),
+                Content::Tuples { width } => (0..count).step_by(width).map(|start| tuple(start, width)).collect(),
                 Content::Text => Value::Text(Arc::new((0..count).map(letter).collect())),
                 Content::Grid { columns } => Grid::new(count / columns, columns, |r, c| letter(r * columns + c)).into(),
-                Content::Set | Content::Pairs => {
+                Content::Set | Content::Pairs | Content::Subset => {
                     let member = |bit: usize| match column.content {
                         Content::Pairs => {
                             Value::tuple(vec![(bit / self.pair_columns).into(), (bit % self.pair_columns).into()])
                         }
+                        Content::Subset => self.universe[bit].clone(),
                         _ => bit.into(),
                     };
                     Value::set((0..column.longest).filter(|&index| item(index) == 1).map(member).collect())
@@ -289,6 +384,15 @@ impl Packing {
         };
         self.columns.iter().map(value).collect()
     }
+}
+
+fn sets(coords: &[Value]) -> impl Iterator<Item = &[Value]> {
+    coords.iter().filter_map(|coord| if let Value::Set(members) = coord { Some(&members[..]) } else { None })
+}
+
+fn numbers_of_tuple(value: &Value) -> Option<Vec<i64>> {
+    let Value::Tuple(parts) = value else { return None };
+    parts.iter().map(Value::small).collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
 }
 
 fn pair(member: &Value) -> Option<(usize, usize)> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::builtin::Builtin;
 use crate::ir::Operator;
 use crate::value::{Ruleset, Value, number};
 
@@ -46,6 +47,10 @@ pub enum Callee {
     Remoteness(Ruleset),
     /// The function that is being compiled, at the key whose words are the arguments.
     Recursion,
+    /// The length of the list of integers that the built-in gives.
+    List(Builtin),
+    /// The item at an index of the last such list.
+    Item,
     /// Only the prover makes such calls.
     Digital(Digital),
 }

@@ -1,9 +1,12 @@
 //! The packed keys of one ruleset.
 
 use crate::algorithms::search::{Attempt, Halt};
-use crate::jit::{PackedMoves, Room};
+use crate::base::Result;
+use crate::interp::Host;
+use crate::ir::Player;
+use crate::jit::{Compiled, PackedMoves, Room};
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
-use crate::value::Value;
+use crate::value::{Ruleset, Value};
 
 pub const UNPACKABLE: Halt =
     Halt::Declined("which needs positions of numbers, lists, sets, strings or grids, in 510 bits");
@@ -13,6 +16,8 @@ pub const UNPACKABLE: Halt =
 pub struct Keys {
     pub packing: Packing,
     pub room: Room,
+    /// Which rules the code is for. All are, if this is empty.
+    pub rules: Vec<bool>,
     /// By player: none until it is needed, and then none if the rules cannot be compiled.
     pub code: [Option<Option<PackedMoves>>; 2],
     /// Set when the layout changes. All that was kept under the old keys must then go.
@@ -31,6 +36,10 @@ impl Keys {
             self.adopt(self.packing.widened(coords).or_else(|| Packing::default().widened(coords)).ok_or(UNPACKABLE)?);
         }
         self.packing.pack(coords).ok_or(UNPACKABLE)
+    }
+
+    pub fn compile(&self, host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Result<Compiled<PackedMoves>> {
+        PackedMoves::compile(host, ruleset, (player, &self.rules), (&self.packing, self.room))
     }
 
     pub fn adopt(&mut self, packing: Packing) {

@@ -3,7 +3,7 @@
 use super::request::{Answer, Request, Want};
 use super::state::Solver;
 use crate::algorithms::search::Halt;
-use crate::base::{Budget, Flow, Result};
+use crate::base::{self, Budget, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host};
 use crate::jit::{Runtime, View};
@@ -35,6 +35,14 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
+            Callee::List(builtin) => {
+                solver.called_list = tolerated(interp::apply(solver, &Value::Builtin(*builtin), integers(arguments)))?;
+                return Ok(solver.called_list.as_ref().and_then(Value::items).map(|items| items.len() as i64));
+            }
+            Callee::Item => {
+                let items = solver.called_list.as_ref().and_then(Value::items);
+                return Ok(items.and_then(|items| items.get(base::index(arguments[0]))?.small()));
+            }
             Callee::Recursion | Callee::Digital(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
@@ -53,7 +61,7 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
             Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
             Callee::Remoteness(ruleset) => (ruleset, Want::Remoteness),
-            Callee::Function { .. } | Callee::Recursion | Callee::Digital(_) => return None,
+            _ => return None,
         };
         let index = self.solver.rulesets.find(ruleset)?;
         self.solver.rulesets.entries[index]

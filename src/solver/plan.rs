@@ -22,7 +22,6 @@ pub static PLAN: &[Stage] = &[
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
-    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NO_INTEGER_FORM]),
     stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
     stage::<DenseTable<true>>(
         Shortcut("table"),
@@ -38,7 +37,7 @@ pub static PLAN: &[Stage] = &[
     stage::<Packed>(Shortcut("search for the winner"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_QUICK_VALUE]),
     stage::<SumWinner>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, NO_NIM_SUM, NO_LOOPY_FORM]),
     stage::<ByValue>(Reduction, &[LEFT_FIRST, RIGHT_FIRST], &[]),
-    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[NOT_YET_PACKED]),
+    stage::<Packed>(Shortcut("packed search"), &[Grundy], &[]),
     stage::<Packed>(Shortcut("packed search"), &[Form, Solution], &[]),
     stage::<Packed>(Shortcut("packed search"), &[Remoteness], &[NORMAL, SURELY_ENDS]),
     stage::<Widening>(Search, &[Outcome], &[IMPARTIAL]),
@@ -69,12 +68,8 @@ const NATURALS: Need = (|_, shape| matches!(shape, Shape::Naturals(_)), "");
 const NO_BETTER_SHAPE: Need =
     (|request, shape| matches!(shape, Shape::Naturals(_) | Shape::Other) && !HAS_BOARD.0(request, shape), "");
 const RUNS: Need = (|_, shape| matches!(shape, Shape::Naturals(its) if its.runs.is_some()), "");
-/// A table would interpret every move.
-const NO_INTEGER_FORM: Need =
-    (|_, shape| matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err()), "");
 const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
 const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
-const NOT_YET_PACKED: Need = (|request, shape| !NO_INTEGER_FORM.0(request, shape), "");
 const MAY_TABULATE: Need = (|request, _| request.may_tabulate, "");
 const ONLY_NATURALS: Need = (|request, _| rules(request).is_some_and(ir::Game::has_only_naturals), "");
 /// That table has neither two players nor endings.

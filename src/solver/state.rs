@@ -65,6 +65,8 @@ pub struct Solver {
     /// For the user. They are sorted, so that their order does not depend on the threads.
     pub notes: BTreeSet<String>,
     pub calls: Calls,
+    /// The list that native code has last asked for, and reads item by item.
+    pub called_list: Option<Value>,
     pub rulesets: Rulesets<dyn Engine>,
     /// By identity. One is out of its place while it runs, as is an engine for sums.
     pub functions: Map<u64, Option<Box<NativeFunction>>>,
@@ -95,6 +97,7 @@ impl Solver {
             reports,
             notes,
             calls,
+            called_list: None,
             functions: Map::default(),
             sum_engines: Map::default(),
             sources: Sources::default(),

@@ -48,7 +48,8 @@ impl KeyMemo {
         let mut at = self.home(key);
         loop {
             let slot = &self.slots[at..at + W + 1];
-            if slot[..W] == *key || slot[W] == 0 {
+            // `==` on a long key would call `memcmp`.
+            if slot.iter().zip(key).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0 || slot[W] == 0 {
                 return at;
             }
             at = if at + W + 1 == self.slots.len() { 0 } else { at + W + 1 };

@@ -5,7 +5,7 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Budget, Flow};
 use crate::interp::{self, Constraints};
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, PackedMoves, Ran};
+use crate::jit::{Listed, Ran};
 use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{Server, tolerated};
@@ -71,7 +71,7 @@ impl KeyGraph<'_> {
 
     #[cold]
     fn compile(&mut self, player: Player) -> Attempt<()> {
-        let compiled = PackedMoves::compile(self.solver, self.ruleset, player, (&self.keys.packing, self.keys.room))?;
+        let compiled = self.keys.compile(self.solver, self.ruleset, player)?;
         let search = &mut self.solver.entry(self.ruleset).search;
         self.keys.compilations += 1;
         search.obstacle = compiled.as_ref().err().and_then(|&place| place.or(search.obstacle));

@@ -91,6 +91,16 @@ impl Compiler<'_, '_> {
         Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
     }
 
+    fn call_back_for_list(&mut self, builtin: Builtin, arguments: &[Datum]) -> Written<Datum> {
+        let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
+        let (length, mut list) = (self.fix(Term::call(Callee::List(builtin), arguments)), self.builder());
+        self.count(&ZERO, &length, &mut |this, index, _| {
+            let item = this.number(Term::call(Callee::Item, vec![index]));
+            this.typed(&item).and_then(|item| this.push(&mut list, &item))
+        })?;
+        Ok(self.finish(list).into())
+    }
+
     fn inline(
         &mut self,
         owner: &Linked,
@@ -114,9 +124,10 @@ impl Compiler<'_, '_> {
     }
 
     fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
-        let default = match &call.named[..] {
+        let takes_option = matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog);
+        let option = match &call.named[..] {
             [] => None,
-            [(label, value)] if &*label.name == "default" && matches!(builtin, Builtin::Min | Builtin::Max) => {
+            [(label, value)] if takes_option && builtin.options().any(|own| *own == *label.name) => {
                 Some(self.expr(scope, value)?)
             }
             _ => return Err(UNSUPPORTED),
@@ -124,7 +135,7 @@ impl Compiler<'_, '_> {
         let is_fold = builtin.entry().topic == Topic::Folds;
         match &call.unnamed[..] {
             [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }] if is_fold => {
-                return self.fold(builtin, default, &mut |this, take| this.cases(scope, steps, item, take));
+                return self.fold(builtin, option, &mut |this, take| this.cases(scope, steps, item, take));
             }
             [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
                 return self.rounded(scope, operand, builtin == Builtin::Ceil);
@@ -137,20 +148,49 @@ impl Compiler<'_, '_> {
                 Ok(self.array(text).and_then(|array| self.concatenate(&[array], true, &Type::Text))?.into())
             }
             (_, [collection]) if is_fold => {
-                self.fold(builtin, default, &mut |this, take| this.each(collection, true, take))
+                self.fold(builtin, option, &mut |this, take| this.each(collection, true, take))
             }
-            (Builtin::Min | Builtin::Max | Builtin::NimSum, _) => {
-                let op = [(Builtin::Min, Op::Min), (Builtin::Max, Op::Max)]
-                    .into_iter()
-                    .find(|its| its.0 == builtin)
-                    .map_or(Op::XOR, |its| its.1);
+            (Builtin::Min | Builtin::Max, [first, rest @ ..]) => {
+                let (op, first) = (if builtin == Builtin::Min { Op::Min } else { Op::Max }, self.present(first)?);
+                let step = |best, item| self.present(item).and_then(|item| self.extreme_of_two(op, &best, &item));
+                rest.iter().try_fold(first, step).map(Datum::from)
+            }
+            (Builtin::NimSum, _) => {
                 let terms = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<Vec<_>>>()?;
-                supported(terms.into_iter().reduce(|a, b| a.apply(op, b))).map(|term| self.number(term))
+                supported(terms.into_iter().reduce(|a, b| a.apply(Op::XOR, b))).map(|term| self.number(term))
             }
+            (Builtin::BitOr, [a, b]) => {
+                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                Ok(self.number(a.clone().apply(Op::XOR, b.clone()).apply(Op::XOR, a.apply(Op::AND, b))))
+            }
+            (Builtin::Digits, [number]) => {
+                let (number, base) =
+                    (self.integer(number)?, self.integer(&option.unwrap_or(Datum::Known(Value::Int(10))))?);
+                self.digits(&number, &base).map(Datum::from)
+            }
+            (Builtin::Ilog, [number]) => {
+                let (number, base) =
+                    (self.integer(number)?, self.integer(&option.unwrap_or(Datum::Known(Value::Int(2))))?);
+                self.demand(&Term::Const(1).at_most(number.clone()), self.emit.give_up);
+                self.digits(&number, &base).map(|digits| self.number(digits.words[1].clone().plus(-1)))
+            }
+            (Builtin::Str, [number]) => self.integer(number).and_then(|number| self.spelled(&number)).map(Datum::from),
+            (Builtin::Join, [Datum::Typed(Typed { kind: Type::List(item), words }), Datum::Known(Value::Text(by))])
+                if **item == Type::Letter && by.is_empty() =>
+            {
+                Ok(Datum::of(Type::Text, words.clone()))
+            }
+            (Builtin::Divisors | Builtin::Zeckendorf, _) => self.call_back_for_list(builtin, &arguments),
             (Builtin::IsPrime | Builtin::IsSquare, _) => self.call_back(&Value::Builtin(builtin), true, &arguments),
-            (Builtin::Gcd | Builtin::Lcm | Builtin::Binomial | Builtin::NimProduct, _) => {
-                self.call_back(&Value::Builtin(builtin), false, &arguments)
-            }
+            (
+                Builtin::Gcd
+                | Builtin::Lcm
+                | Builtin::Binomial
+                | Builtin::NimProduct
+                | Builtin::Valuation
+                | Builtin::Fibonacci,
+                _,
+            ) => self.call_back(&Value::Builtin(builtin), false, &arguments),
             (Builtin::Components, [Datum::Known(edges), vertices]) => {
                 self.present(vertices).and_then(|vertices| self.components(edges, &vertices)).map(Datum::from)
             }
@@ -173,6 +213,8 @@ impl Compiler<'_, '_> {
             (Builtin::Isqrt, Type::Int(_)) => Term::Isqrt(word(0).into()),
             (Builtin::Popcount, Type::Int(_)) => Term::Popcount(word(0).into()),
             (Builtin::Int, Type::Int(_) | Type::Bool) => word(0),
+            (Builtin::Int, Type::Text | Type::Letter) => self.parsed(value)?,
+            (Builtin::Ord, Type::Letter) => self.ord(&word(0)),
             (Builtin::Len, Type::List(_) | Type::Text) => word(1),
             (Builtin::Len, Type::Letter) => Term::Const(1),
             (Builtin::Len, Type::Tuple(parts)) => Term::Const(parts.len() as i64),

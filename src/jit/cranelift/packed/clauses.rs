@@ -3,16 +3,13 @@
 use cranelift_codegen::ir::Block;
 
 use super::cheap::is_cheap_test;
-use super::collections::MAX_INDEX_KEYS;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
+use super::lookup::{LEAST_INDEXED, MAX_INDEX_KEYS};
 use super::types::{Datum, Type, Typed};
 use crate::builtin::Builtin;
 use crate::ir::{Comparison, Expr, ExprKind, Operator, Pattern, Step};
 use crate::shape::{Op, Term};
 use crate::value::Value;
-
-/// A shorter constant list is scanned, not indexed.
-const LEAST_INDEXED: usize = 12;
 
 /// Writes one case. It may jump to the block to go on with the next.
 pub type Heart<'h, 'a, 'e> = &'h mut dyn FnMut(&mut Compiler<'a, 'e>, &mut Scope, Block) -> Written<()>;

@@ -4,13 +4,11 @@ use cranelift_frontend::Variable;
 use num_traits::ToPrimitive;
 
 use super::compiler::{Compiler, Shortage, Stop, Turn, UNSUPPORTED, Written, supported};
-use super::types::{Datum, Type, Typed};
+use super::types::{Datum, Type, Typed, opposite};
 use crate::base::stack;
 use crate::shape::{Interval, Op, Term};
-use crate::value::{Dict, Value};
+use crate::value::Value;
 
-/// The longest table that is made to find items by a key.
-pub const MAX_INDEX_KEYS: i64 = 1 << 22;
 const ZERO: Term = Term::Const(0);
 /// A loop with a constant number of turns is unrolled while there are no more copies of its body than this.
 const MAX_COPIES: usize = 16;
@@ -80,7 +78,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
             let Some(number) = self.bit_of(value) else {
                 let is_pair =
                     matches!(&member.kind, Type::Tuple(parts) if matches!(parts[..], [Type::Int(_), Type::Int(_)]));
-                return Err(if is_pair && self.packing.pair_columns > 0 { self.fail() } else { UNSUPPORTED });
+                let may_widen = (is_pair && self.packing.pair_columns > 0) || self.is_in_universe(&member.kind);
+                return Err(if may_widen { self.fail() } else { UNSUPPORTED });
             };
             let Some(word) = words.get_mut(number / 64) else {
                 let short = self.short_of(Shortage::SetWords);
@@ -88,7 +87,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 return Err(Stop::Dead);
             };
             *word |= 1 << (number % 64);
-            kind = supported(kind.join(&member.kind, false))?;
+            let own = if self.is_in_universe(&member.kind) { self.universe_type() } else { member.kind };
+            kind = supported(kind.join(&own, false))?;
         }
         Ok(Typed { kind: Type::Set(kind.into()), words: words.into_iter().map(Term::Const).collect() })
     }
@@ -289,24 +289,6 @@ impl<'a, 'e> Compiler<'a, 'e> {
         }
     }
 
-    /// A constant dict whose keys are small natural numbers is read through a table of their places.
-    fn look_up(&mut self, dict: &Dict, indices: &[Typed]) -> Written<Typed> {
-        let small = |key: &Value| key.small().filter(|key| (0..MAX_INDEX_KEYS).contains(key));
-        let keys = supported(dict.keys.iter().map(small).collect::<Option<Vec<i64>>>())?;
-        let ([Typed { kind: Type::Int(_), words }], Some(&last)) = (indices, keys.last()) else {
-            return Err(UNSUPPORTED);
-        };
-        // A missing key leads past the values: in a group to an empty list, and in a dict to the interpreter's error.
-        let place = |key| keys.binary_search(&key).unwrap_or(keys.len()) as i64;
-        let key = words[0].clone().apply(Op::Max, Term::Const(-1)).apply(Op::Min, Term::Const(last + 1));
-        let key = self.fix(key.plus(1));
-        let place = self.fix(Term::Item(key.into(), (-1..=last + 1).map(place).collect()));
-        let values = dict.values.iter().cloned().chain(dict.is_group.then(|| Value::list(vec![])));
-        let place = self.number(place);
-        let place = self.typed(&place)?;
-        self.index(&Datum::Known(values.collect()), &[place])
-    }
-
     /// It shares the items. A slice that is backwards is left to the interpreter.
     pub fn slice(&mut self, whole: &Typed, first: &Term, end: Option<&Term>) -> Written<Typed> {
         let Array { start, length, item } = self.array(whole)?;
@@ -316,6 +298,20 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let words =
             vec![self.apply(&start, Op::ADD, &bytes), self.fix(end.apply(Op::SUBTRACT, first).apply(Op::Max, ZERO))];
         Ok(Typed { kind: if matches!(whole.kind, Type::List(_)) { whole.kind.clone() } else { Type::Text }, words })
+    }
+
+    pub fn has_substring(&mut self, text: &Typed, part: &Typed) -> Written<Term> {
+        let (length, found, done) = (self.array(text)?.length, self.variable(&true.into()), self.emit.block());
+        let places = self.fix(length.apply(Op::SUBTRACT, part.words[1].clone()).plus(1));
+        self.count(&ZERO, &places, &mut |this, first, _| {
+            let end = this.apply(&first, Op::ADD, &part.words[1]);
+            let is_same = this.slice(text, &first, Some(&end)).and_then(|there| this.equal(&there, part))?;
+            this.demand(&opposite(is_same), done);
+            Ok(())
+        })?;
+        self.assign(found, &false.into());
+        self.emit.enter(done);
+        Ok(self.current(found, Interval::BOOLEAN))
     }
 
     /// Values of unlike kinds are refused, as the interpreter would raise an error.

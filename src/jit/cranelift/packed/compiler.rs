@@ -122,6 +122,9 @@ pub struct Compiler<'a, 'e> {
 /// Writes one turn of a loop. It may jump to the block to go on with the next.
 pub type Turn<'t, 'a, 'e, T> = &'t mut dyn FnMut(&mut Compiler<'a, 'e>, T, Block) -> Written<()>;
 
+/// Writes a loop that gives each of its items to the turn.
+pub type Source<'s, 'a, 'e> = &'s mut dyn FnMut(&mut Compiler<'a, 'e>, Turn<'_, 'a, 'e, Datum>) -> Written<()>;
+
 impl<'a, 'e> Compiler<'a, 'e> {
     pub fn new(emit: &'a mut Emitter<'e>, host: &'a mut dyn Host, packing: &'a Packing, mut room: Room) -> Self {
         let mut board = None;
@@ -129,10 +132,11 @@ impl<'a, 'e> Compiler<'a, 'e> {
             if let Content::Grid { columns } = column.content {
                 board = Some(((column.longest / columns) as i64, columns as i64));
             }
-            if matches!(column.content, Content::Grid { .. } | Content::Set | Content::Pairs) {
+            if matches!(column.content, Content::Grid { .. }) || column.content.is_set() {
                 room.set_words = room.set_words.max(column.longest.div_ceil(64));
             }
         }
+        room.set_words = room.set_words.max(packing.universe.len().div_ceil(64));
         let bits = 64 * room.set_words;
         let columns = if packing.pair_columns > 0 { packing.pair_columns } else { bits.isqrt() };
         Compiler {

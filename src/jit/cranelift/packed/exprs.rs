@@ -2,6 +2,7 @@
 
 use super::cheap::{is_cheap_number, is_cheap_test};
 use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written};
+use super::lookup::LEAST_INDEXED;
 use super::types::{Datum, Type, Typed, opposite};
 use crate::base::{Fault, Result, stack};
 use crate::interp::Frame;
@@ -206,6 +207,12 @@ impl Compiler<'_, '_> {
                 _ => left.apply(Op::Equal, second(self)?),
             }));
         }
+        if let (Datum::Typed(set @ Typed { kind: Type::Set(member), .. }), Operator::Subtract) = (&left, operator)
+            && self.is_in_universe(member)
+            && let Some(rest) = self.without_listed(scope, set, right)?
+        {
+            return Ok(rest.into());
+        }
         let right = self.expr(scope, right)?;
         let (a, b) = (self.present(&left)?, self.present(&right)?);
         Ok(match (&a.kind, operator, &b.kind) {
@@ -226,6 +233,24 @@ impl Compiler<'_, '_> {
         })
     }
 
+    /// None unless the other set is written out, or is a comprehension.
+    fn without_listed(&mut self, scope: &mut Scope, set: &Typed, other: &Expr) -> Written<Option<Typed>> {
+        let is_range = |item: &Expr| matches!(item.kind, ExprKind::Range { .. });
+        Ok(Some(match &other.kind {
+            ExprKind::Collection(Collection::Set, items) if !items.iter().any(is_range) => {
+                self.without(set, &mut |this, take| {
+                    items.iter().try_for_each(|item| {
+                        this.case(|this, next| this.expr(scope, item).and_then(|item| take(this, item, next)))
+                    })
+                })?
+            }
+            ExprKind::Comprehension(Gather::Set, steps, item) if !is_range(item) => {
+                self.without(set, &mut |this, take| this.cases(scope, steps, item, take))?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
     fn comparisons(&mut self, scope: &mut Scope, left: &Datum, links: &[(Comparison, Expr)]) -> Written<Term> {
         let Some(((comparison, right), rest)) = links.split_first() else { return Ok(true.into()) };
         let right = self.expr(scope, right)?;
@@ -244,7 +269,10 @@ impl Compiler<'_, '_> {
                 self.equal(&a, &b)?
             }
             Comparison::In => self.contains(b, a)?,
-            Comparison::LessEqual => self.integer(a)?.at_most(self.integer(b)?),
+            Comparison::LessEqual => {
+                let (a, b) = (self.present(a)?, self.present(b)?);
+                self.at_most(&a, &b)?
+            }
             Comparison::GreaterEqual => self.compare(Comparison::LessEqual, b, a)?,
             Comparison::Unequal => opposite(self.compare(Comparison::Equal, a, b)?),
             Comparison::NotIn => opposite(self.compare(Comparison::In, a, b)?),
@@ -265,6 +293,11 @@ impl Compiler<'_, '_> {
             numbers.sort_unstable();
             return Ok(self.fix(Term::In(item.words[0].clone().into(), numbers.into())));
         }
+        if let Datum::Known(Value::Set(items) | Value::List(items)) = collection
+            && items.len() >= LEAST_INDEXED
+        {
+            return Ok(self.place_among(items, &item)?.at_most(Term::Const(items.len() as i64 - 1)));
+        }
         // A constant set whose members fit no mask is read as a list.
         if !matches!(collection, Datum::Known(Value::Set(_))) {
             let whole = self.present(collection)?;
@@ -274,6 +307,7 @@ impl Compiler<'_, '_> {
                     let (n, [first, last]) = (&item.words[0], [0, 1].map(|end| whole.words[end].clone()));
                     return Ok(first.at_most(n.clone()).apply(Op::AND, n.clone().at_most(last)));
                 }
+                (Type::Text | Type::Letter, Type::Text) => return self.has_substring(&whole, &item),
                 (Type::List(_) | Type::Tuple(_), _) | (Type::Text | Type::Letter, Type::Letter) => {}
                 _ => return Err(UNSUPPORTED),
             }

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::types::I64;
 
-use super::compiler::{Compiler, Scope, Shortage, Turn, UNSUPPORTED, Written, supported};
+use super::compiler::{Compiler, Scope, Shortage, Source, Turn, UNSUPPORTED, Written, supported};
 use super::types::{Datum, INT, Type, Typed, opposite};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Operator, Step};
@@ -10,9 +10,6 @@ use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
-
-/// Writes a loop that gives each of its items to the turn.
-pub type Source<'s, 'a, 'e> = &'s mut dyn FnMut(&mut Compiler<'a, 'e>, Turn<'_, 'a, 'e, Datum>) -> Written<()>;
 
 impl<'a, 'e> Compiler<'a, 'e> {
     pub fn cases(
@@ -171,26 +168,5 @@ impl<'a, 'e> Compiler<'a, 'e> {
         })?;
         self.emit.enter(done);
         Ok(self.gather(Type::Optional(kind.into()), &variables))
-    }
-
-    /// Insertion sort, in the list's own buffer.
-    fn sort(&mut self, list: Typed) -> Written<Typed> {
-        let array = self.array(&list)?;
-        match array.item {
-            Type::Never => return Ok(list),
-            Type::Int(_) => {}
-            _ => return Err(UNSUPPORTED),
-        }
-        self.count(&Term::Const(1), &array.length, &mut |this, end, sorted| {
-            this.count(&ZERO, &end, &mut |this, back, _| {
-                let place = this.apply(&end, Op::SUBTRACT, &back);
-                let places = [this.fix(place.clone().plus(-1)), place];
-                let [a, b] = places.each_ref().map(|place| this.load(&array.start, place, &array.item).words);
-                this.demand(&opposite(a[0].clone().at_most(b[0].clone())), sorted);
-                places.iter().zip([b, a]).for_each(|(place, words)| this.store(&array.start, place, &words));
-                Ok(())
-            })
-        })?;
-        Ok(list)
     }
 }

@@ -12,6 +12,7 @@ use crate::value::Value;
 impl Compiler<'_, '_> {
     pub fn components(&mut self, edges: &Value, vertices: &Typed) -> Written<Typed> {
         let (Type::Set(member), words) = (&vertices.kind, self.room.set_words) else { return supported(None) };
+        supported((!self.is_in_universe(member)).then_some(()))?;
         let (bits, mut near) = (64 * words, vec![0i64; 64 * words * words]);
         let is_alike = |vertex: &Value| matches!(vertex, Value::Tuple(_)) == matches!(**member, Type::Tuple(_));
         for ends in supported(graphs::ends(edges).ok())? {

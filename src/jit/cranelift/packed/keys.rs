@@ -26,23 +26,31 @@ impl Compiler<'_, '_> {
     }
 
     pub fn unpack(&mut self, key: &[Word], column: &Column) -> Typed {
+        let number = Type::Int(range(column.item));
         let kind = match column.content {
             Content::Number => {
-                return Typed {
-                    kind: Type::Int(range(column.item)),
-                    words: vec![self.read(key, column.item, column.items_at)],
-                };
+                return Typed { kind: number, words: vec![self.read(key, column.item, column.items_at)] };
             }
-            Content::Set | Content::Pairs => {
+            Content::Truth => {
+                return Typed { kind: Type::Bool, words: vec![self.read(key, column.item, column.items_at)] };
+            }
+            Content::Tuple => {
+                let words = (0..column.longest).map(|index| self.read(key, column.item, column.place(index))).collect();
+                return Typed { kind: Type::Tuple(vec![number; column.longest]), words };
+            }
+            Content::Set | Content::Pairs | Content::Subset => {
                 let mut words = vec![ZERO; self.room.set_words];
                 for (index, word) in words.iter_mut().enumerate().take(column.longest.div_ceil(64)) {
                     let bits =
                         self.bits(key[column.items_at.word + index], column.items_at.shift, set_mask(column, index));
                     *word = self.name(bits, Interval::ALL);
                 }
-                return Typed { kind: Type::Set(members(column).into()), words };
+                return Typed { kind: Type::Set(self.members(column).into()), words };
             }
-            Content::List => Type::List(Type::Int(range(column.item)).into()),
+            // A column that has only held the empty list may yet hold entries of either kind.
+            Content::List if column.longest == 0 => Type::List(Type::Never.into()),
+            Content::List => Type::List(number.into()),
+            Content::Tuples { width } => Type::List(Type::Tuple(vec![number; width]).into()),
             Content::Text => Type::Text,
             Content::Grid { columns } => {
                 Type::Grid { rows: (column.longest / columns) as i64, columns: columns as i64 }
@@ -54,6 +62,10 @@ impl Compiler<'_, '_> {
             self.store(&start, &Term::Const(index as i64), &[item]);
         }
         let length = (!matches!(kind, Type::Grid { .. })).then(|| self.read(key, column.length, column.length_at));
+        let length = length.map(|numbers| match column.content {
+            Content::Tuples { width } => self.apply(&numbers, Op::DIVIDE, &Term::Const(width as i64)),
+            _ => numbers,
+        });
         Typed { kind, words: [start].into_iter().chain(length).collect() }
     }
 
@@ -72,7 +84,7 @@ impl Compiler<'_, '_> {
     }
 
     /// Writes the item with this index, which must be below the column's greatest length. Unless `clears`, its bits are 0.
-    pub fn write_item(&mut self, key: &mut [Word], column: &Column, index: &Term, item: &Term, clears: bool) {
+    fn write_item(&mut self, key: &mut [Word], column: &Column, index: &Term, item: &Term, clears: bool) {
         let (code, a_word) = (self.code(item, column.item), Term::Const(column.items_a_word() as i64));
         let is_one_word = column.words().count() == 1;
         let (word, slot) = if is_one_word {
@@ -92,14 +104,40 @@ impl Compiler<'_, '_> {
         }
     }
 
+    /// The same for the numbers of one entry of a list, which may be a tuple.
+    pub fn write_entry(&mut self, key: &mut [Word], column: &Column, index: &Term, numbers: &[Term], clears: bool) {
+        for (number, place) in numbers.iter().zip(0..) {
+            let index = match numbers.len() as i64 {
+                1 => index.clone(),
+                width => self.fix(index.clone().apply(Op::MULTIPLY, Term::Const(width)).plus(place)),
+            };
+            self.write_item(key, column, &index, number, clears);
+        }
+    }
+
+    /// A column that has only held the empty set has room for no member, of any kind.
+    fn members(&self, column: &Column) -> Type {
+        match column.content {
+            _ if column.longest == 0 => Type::Never,
+            Content::Subset => self.universe_type(),
+            Content::Pairs => Type::Tuple(vec![INT, INT]),
+            _ => INT,
+        }
+    }
+
     /// Replaces a whole coordinate.
     pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
         match (column.content, &value.kind) {
             (Content::Number, Type::Int(_)) if self.packing.columns.len() == 1 => {
                 key[0] = self.code(&value.words[0], column.item)
             }
-            (Content::Number, Type::Int(_)) => self.write_item(key, column, &ZERO, &value.words[0], true),
-            (Content::Set | Content::Pairs, Type::Set(member)) if member.join(&members(column), false).is_some() => {
+            (Content::Number, Type::Int(_)) | (Content::Truth, Type::Bool) => {
+                self.write_entry(key, column, &ZERO, &value.words, true)
+            }
+            (Content::Tuple, kind) if is_tuple(kind, column.longest) => {
+                self.write_entry(key, column, &ZERO, &value.words, true)
+            }
+            (content, Type::Set(member)) if content.is_set() && member.join(&self.members(column), false).is_some() => {
                 for (index, word) in value.words.iter().enumerate() {
                     let mask = set_mask(column, index);
                     let beyond = word.clone().apply(Op::AND, Term::Const(!mask as i64));
@@ -112,6 +150,12 @@ impl Compiler<'_, '_> {
             }
             (Content::List, Type::List(item)) if matches!(**item, Type::Int(_) | Type::Never) => {
                 self.pack_array(key, column, value)?
+            }
+            (Content::Tuples { width }, Type::List(item)) if **item == Type::Never || is_tuple(item, width) => {
+                self.pack_array(key, column, value)?
+            }
+            (Content::List, Type::List(_)) if column.longest == 0 => {
+                self.demand(&value.words[1].clone().apply(Op::Equal, ZERO), self.emit.give_up)
             }
             (Content::Text, Type::Text | Type::Letter) => self.pack_array(key, column, value)?,
             (Content::Grid { columns }, &Type::Grid { rows, columns: its })
@@ -130,8 +174,12 @@ impl Compiler<'_, '_> {
 
     fn pack_array(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
         let (array, zero) = (self.array(value)?, self.emit.constant(0));
-        self.demand(&array.length.clone().at_most(Term::Const(column.longest as i64)), self.emit.give_up);
-        let (length, at) = (self.code(&array.length, column.length), column.length_at);
+        let numbers = match column.content {
+            Content::Tuples { width } => self.apply(&array.length, Op::MULTIPLY, &Term::Const(width as i64)),
+            _ => array.length.clone(),
+        };
+        self.demand(&numbers.clone().at_most(Term::Const(column.longest as i64)), self.emit.give_up);
+        let (length, at) = (self.code(&numbers, column.length), column.length_at);
         key[at.word] = self.replaced(key[at.word], length, column.length.mask(), &Term::Const(at.shift.into()));
         for place in column.words() {
             let places = (0..column.longest).map(|index| column.place(index)).filter(|at| at.word == place);
@@ -153,7 +201,7 @@ impl Compiler<'_, '_> {
         self.repeat(&ZERO, &array.length, true, &mut |this, index, _| {
             let item = this.load(&array.start, &index, &array.item);
             let mut key: Vec<Word> = current(this);
-            this.write_item(&mut key, column, &index, &item.words[0], false);
+            this.write_entry(&mut key, column, &index, &item.words, false);
             variables.iter().zip(key).for_each(|(&variable, word)| this.emit.code.def_var(variable, word));
             Ok(())
         })?;
@@ -166,13 +214,8 @@ fn range(field: Field) -> Interval {
     Interval::new(field.low.into(), field.high().into())
 }
 
-/// A column that has only held the empty set has room for no member, of either kind.
-fn members(column: &Column) -> Type {
-    match column.content {
-        _ if column.longest == 0 => Type::Never,
-        Content::Pairs => Type::Tuple(vec![INT, INT]),
-        _ => INT,
-    }
+fn is_tuple(kind: &Type, width: usize) -> bool {
+    Type::Tuple(vec![INT; width]).join(kind, false).is_some() && *kind != Type::Never
 }
 
 /// The members that the column has room for, in one word of a set.

@@ -3,7 +3,7 @@
 //!
 //! The parameters, the globals and the layout of the keys are known by now, so every expression gets a machine type.
 //! Cases keep their written order. A list lives in a buffer that belongs to the place where it is built, so nothing is
-//! allocated; a set of small numbers or of pairs is a bit mask; functions are inlined.
+//! allocated; a set is a bit mask; functions are inlined.
 
 mod arrival;
 mod calls;
@@ -15,6 +15,9 @@ mod exprs;
 mod folds;
 mod graphs;
 mod keys;
+mod lookup;
+mod numerals;
+mod order;
 mod programs;
 mod queries;
 mod rewrites;

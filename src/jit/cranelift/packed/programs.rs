@@ -71,14 +71,15 @@ fn inputs(key: &[u64]) -> [i64; MAX_KEY_WORDS] {
 pub struct PackedMoves(Code);
 
 impl PackedMoves {
+    /// It leaves out the rules for which `wanted` has false.
     pub fn compile(
         host: &mut dyn Host,
         ruleset: &Ruleset,
-        player: Player,
+        (player, wanted): (Player, &[bool]),
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::ALL; layout.0.words];
-        Ok(Code::compile(host, layout, inputs, |compiler| compiler.position(ruleset, player))?.map(PackedMoves))
+        Ok(Code::compile(host, layout, inputs, |compiler| compiler.position(ruleset, player, wanted))?.map(PackedMoves))
     }
 
     /// Writes the options of a position, one key after another.

@@ -76,7 +76,7 @@ impl Compiler<'_, '_> {
         Destination { key: key.to_vec(), coords, unpacked: vec![], patched: vec![] }
     }
 
-    pub fn position(&mut self, ruleset: &Ruleset, player: Player) -> Written<()> {
+    pub fn position(&mut self, ruleset: &Ruleset, player: Player, wanted: &[bool]) -> Written<()> {
         let (rules, key) = (ruleset.rules(), self.emit.variables[..self.packing.words].to_vec());
         let mut scope = self.enter(ruleset, player, &key);
         let [start, end] = [offset_of!(Shared, cells), offset_of!(Shared, end)].map(|field| {
@@ -95,6 +95,7 @@ impl Compiler<'_, '_> {
             &Position { ruleset, rules, key, sink: Sink::Stack(Stack { written, cursor, end }) },
             &mut scope,
             player,
+            wanted,
         )?;
         let done = self.emit.block();
         self.emit.jump(done);
@@ -105,8 +106,9 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    pub fn moves(&mut self, position: &Position, scope: &mut Scope, player: Player) -> Written<()> {
-        for rule in position.rules.moves.iter().filter(|rule| rule.is_for(player)) {
+    pub fn moves(&mut self, position: &Position, scope: &mut Scope, player: Player, wanted: &[bool]) -> Written<()> {
+        let is_wanted = |&(index, rule): &(usize, &ir::Move)| rule.is_for(player) && wanted.get(index) != Some(&false);
+        for (_, rule) in position.rules.moves.iter().enumerate().filter(is_wanted) {
             // An empty sum of positions is the number 0 to the code, and the finished game to the rule.
             if let Target::Value(target) = &rule.target
                 && !is_built(scope, position.ruleset, target)

@@ -69,7 +69,12 @@ impl Compiler<'_, '_> {
             let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
             let mut scope = self.enter(ruleset, player, &key);
             let take = move |this: &mut Compiler, option: Word| this.take_option(cell, total, option);
-            self.moves(&Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) }, &mut scope, player)?;
+            self.moves(
+                &Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) },
+                &mut scope,
+                player,
+                &[],
+            )?;
             totals.push(self.current(total, Interval::ALL));
         }
         let (left, right) = (&totals[0], &totals[totals.len() - 1]);

@@ -1,10 +1,11 @@
-//! Sets as bit masks. A member is a small natural number, or a pair of them.
+//! Sets as bit masks. A member is a small natural number, a pair of them, or one of the keys' universe.
 
 use cranelift_codegen::ir::{Block, InstBuilder};
 
-use super::compiler::{Compiler, Shortage, Turn, UNSUPPORTED, Written, supported};
+use super::compiler::{Compiler, Shortage, Source, Turn, UNSUPPORTED, Written, supported};
 use super::types::{Datum, INT, Type, Typed};
 use crate::ir::Operator;
+use crate::shape::packing::{Column, Member};
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
@@ -15,6 +16,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
     pub fn bit_of(&self, member: &Value) -> Option<usize> {
         let (rows, columns) = self.board;
         match member {
+            _ if self.packing.is_in_universe(Member::of(member)) => self.packing.universe.binary_search(member).ok(),
             Value::Int(n) => usize::try_from(*n).ok(),
             Value::Tuple(pair) if let [Value::Int(row @ 0..), Value::Int(column @ 0..)] = pair[..] => {
                 (row < rows && column < columns).then(|| (row * columns + column) as usize)
@@ -23,9 +25,34 @@ impl<'a, 'e> Compiler<'a, 'e> {
         }
     }
 
+    /// Whether sets of such items are subsets of the universe.
+    pub fn is_in_universe(&self, item: &Type) -> bool {
+        self.packing.is_in_universe(match item {
+            Type::Int(_) => Some(Member::Number),
+            Type::Text | Type::Letter => Some(Member::Text),
+            Type::Tuple(parts) if parts.iter().all(|part| matches!(part, Type::Int(_))) => {
+                Some(Member::Tuple { width: parts.len() })
+            }
+            _ => None,
+        })
+    }
+
+    pub fn universe_type(&self) -> Type {
+        match self.packing.universe.first().and_then(Member::of) {
+            Some(Member::Number) => INT,
+            Some(Member::Text) => Type::Text,
+            Some(Member::Tuple { width }) => Type::Tuple(vec![INT; width]),
+            None => Type::Never,
+        }
+    }
+
     /// The number of an item's bit, and the type of a set that holds it. An item that has none goes to `outside`.
     fn bit_number(&mut self, item: &Typed, outside: Block) -> Written<(Term, Type)> {
-        let (board, bits) = (self.board, 64 * self.room.set_words as i64);
+        let (packing, board, bits) = (self.packing, self.board, 64 * self.room.set_words as i64);
+        if self.is_in_universe(&item.kind) {
+            let (place, last) = (self.place_among(&packing.universe, item)?, packing.universe.len() as i64 - 1);
+            return Ok((self.within(&place, &ZERO, &Term::Const(last), outside), self.universe_type()));
+        }
         let mut below = |term: &Term, end: i64| self.within(term, &ZERO, &Term::Const(end - 1), outside);
         match (&item.kind, board) {
             (Type::Int(_), _) => Ok((below(&item.words[0], bits), INT)),
@@ -34,6 +61,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 let number = self.fix(row.apply(Op::MULTIPLY, Term::Const(columns)).apply(Op::ADD, column));
                 Ok((number, Type::Tuple(vec![INT, INT])))
             }
+            // The interpreter then gives an empty set its first member, and the keys a universe.
+            _ if packing.universe.is_empty() && packing.columns.iter().any(is_empty_set) => Err(self.fail()),
             _ => Err(UNSUPPORTED),
         }
     }
@@ -46,7 +75,12 @@ impl<'a, 'e> Compiler<'a, 'e> {
 
     pub fn singleton(&mut self, item: &Typed) -> Written<Typed> {
         let may_grow = matches!(item.kind, Type::Int(_)) || self.packing.pair_columns == 0;
+        let may_grow = may_grow && !self.is_in_universe(&item.kind);
         let outside = if may_grow { self.short_of(Shortage::SetWords) } else { self.emit.give_up };
+        self.singleton_or(item, outside)
+    }
+
+    fn singleton_or(&mut self, item: &Typed, outside: Block) -> Written<Typed> {
         let (number, kind) = self.bit_number(item, outside)?;
         let (one, places) = (self.emit.constant(1), self.emit.term(&number));
         let bit = self.emit.code.ins().ishl(one, places);
@@ -58,6 +92,9 @@ impl<'a, 'e> Compiler<'a, 'e> {
     }
 
     pub fn has_member(&mut self, set: &Typed, item: &Typed) -> Written<Term> {
+        if set.kind == Type::Set(Type::Never.into()) {
+            return Ok(false.into());
+        }
         let (found, done) = (self.variable(&ZERO), self.emit.block());
         let (number, kind) = self.bit_number(item, done)?;
         supported(set.kind.join(&Type::Set(kind.into()), false))?;
@@ -86,6 +123,19 @@ impl<'a, 'e> Compiler<'a, 'e> {
         Ok(Typed { kind, words })
     }
 
+    /// A subset of the universe without the source's items. Unlike a set of them, this takes items from outside it.
+    pub fn without(&mut self, set: &Typed, source: Source<'_, 'a, 'e>) -> Written<Typed> {
+        let variables: Vec<_> = set.words.iter().map(|word| self.variable(word)).collect();
+        source(self, &mut |this, item, next| {
+            let one = this.typed(&item).and_then(|item| this.singleton_or(&item, next))?;
+            let before = this.gather(set.kind.clone(), &variables);
+            let after = this.combine_sets(&before, Operator::Subtract, &one)?;
+            after.words.iter().zip(&variables).for_each(|(word, &variable)| this.assign(variable, word));
+            Ok(())
+        })?;
+        Ok(self.gather(set.kind.clone(), &variables))
+    }
+
     pub fn set_size(&mut self, set: &Typed) -> Term {
         let mut size = ZERO;
         for word in self.emit.terms(&set.words) {
@@ -112,6 +162,10 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
             let number = this.fix(number);
             let item = match (&**member, this.board) {
+                _ if this.is_in_universe(member) => {
+                    let place = Typed { kind: INT, words: vec![number] };
+                    this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?.into()
+                }
                 (Type::Tuple(_), (_, columns)) => {
                     let words: Vec<Term> =
                         [Op::DIVIDE, Op::REMAINDER].map(|op| this.apply(&number, op, &Term::Const(columns))).into();
@@ -137,4 +191,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
         }
     }
+}
+
+fn is_empty_set(column: &Column) -> bool {
+    column.content.is_set() && column.longest == 0
 }

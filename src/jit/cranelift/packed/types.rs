@@ -23,7 +23,7 @@ pub enum Type {
         rows: i64,
         columns: i64,
     },
-    /// A bit mask of natural numbers, or of cells of the game's board.
+    /// A bit mask of natural numbers, of cells of the game's board, or of members of the keys' universe.
     Set(Box<Type>),
     /// Whether it is other than `none`, and then the value.
     Optional(Box<Type>),

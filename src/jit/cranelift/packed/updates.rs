@@ -42,6 +42,9 @@ impl Compiler<'_, '_> {
         for (update, place, value) in &changes {
             let whole = self.typed(&coords[update.coordinate])?;
             let entry = if let Type::List(item) = &whole.kind { &**item } else { &Type::Letter };
+            if place.is_some() && *entry == Type::Never {
+                return Err(self.fail());
+            }
             let mut result = value.clone();
             if update.operator.is_some() {
                 result = place.as_ref().map_or(whole.clone(), |place| self.load(&whole.words[0], place, entry));
@@ -74,7 +77,7 @@ impl Compiler<'_, '_> {
         for ((update, place, _), result) in changes.iter().zip(results) {
             let column = &packing.columns[update.coordinate];
             if let Some(place) = place {
-                self.write_item(key, column, place, &result.words[0], true);
+                self.write_entry(key, column, place, &result.words, true);
                 patched.extend((!patched.contains(&update.coordinate)).then_some(update.coordinate));
             } else {
                 unpacked.push(update.coordinate);

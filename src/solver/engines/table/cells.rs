@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
+use crate::algorithms::packed::Options;
+use crate::algorithms::search::{Attempt, Halt};
 use crate::algorithms::table::{Cell, CellRules, Layout};
 use crate::base::{Budget, Flow, Result, Threads};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::Ending;
-use crate::jit::{Exit, Format, Kernel, Marking, Scalar, Storage};
+use crate::jit::{Exit, Format, Kernel, Listed, Marking, Scalar, Storage};
+use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::shape::{self, Move, Naturals, Rules};
-use crate::solver::native::{Server, tolerated};
+use crate::solver::keys::Keys;
+use crate::solver::native::{Server, cell_coords, tolerated};
+use crate::solver::positions::KeyGraph;
 use crate::solver::state::Solver;
 use crate::theory::Player;
 use crate::value::{Atom, Ruleset, Value};
@@ -23,11 +28,15 @@ pub struct Compiled {
     kernels: [Option<(Storage, Option<Arc<Kernel>>)>; 2],
     /// Empty until they are compiled.
     constraints: Vec<Option<Scalar>>,
+    /// For moves that have no form as terms, and so no kernel.
+    keys: Keys,
+    options: Options,
+    parts: Vec<i64>,
 }
 
 impl Compiled {
     pub fn is_native(&self) -> bool {
-        matches!(self.kernels[0], Some((_, Some(_))))
+        matches!(self.kernels[0], Some((_, Some(_)))) || self.keys.is_native()
     }
 
     /// A kernel has the table's strides built in.
@@ -73,6 +82,34 @@ impl<'a> Runner<'a> {
         compiled: &'a mut Compiled,
     ) -> Runner<'a> {
         Runner { solver, ruleset, rules, naturals, compiled, constraints: Constraints::of(ruleset) }
+    }
+
+    /// [`CellRules::options`] by the code for packed keys. None if the interpreter must list them.
+    fn packed_options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Attempt<Option<bool>> {
+        let Compiled { keys, options, parts, .. } = self.compiled;
+        let root = keys.packing.pack_cell(cell).map_or_else(|| keys.root(&cell_coords(cell)), Ok)?;
+        if keys.rules.is_empty() {
+            keys.rules.clone_from(&self.naturals.other_rules);
+        }
+        let words = keys.packing.words;
+        options.length = 0;
+        let mut graph = KeyGraph { solver: self.solver, ruleset: self.ruleset, keys, may_interpret: false };
+        match graph.push_natively(&root[..words], Player::Left, options)? {
+            Some(Listed::Options(_)) => {}
+            Some(Listed::Ending(ending)) => return Ok(Some(ending == Ending::Lose)),
+            _ => return Ok(None),
+        }
+        for key in options.words[..options.length].chunks(words) {
+            if key[0] & FINISHED == 0 {
+                keys.packing.cell(key).for_each(|coord| parts.push(coord));
+            }
+            if key[0] & MORE_PARTS == 0 {
+                visit(parts);
+                parts.clear();
+            }
+        }
+        self.solver.budget.spend(options.length)?;
+        Ok(Some(true))
     }
 }
 
@@ -145,6 +182,13 @@ impl CellRules for Runner<'_> {
     }
 
     fn options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Result<bool> {
+        if matches!(self.compiled.kernels[0], Some((_, None))) && self.ruleset.rules().has_only_naturals() {
+            match self.packed_options(cell, visit) {
+                Ok(Some(is_known)) => return Ok(is_known),
+                Err(Halt::Error(error)) => return Err(error),
+                _ => {}
+            }
+        }
         let coords = self.naturals.ruleset.coords_at(cell);
         if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
             return Ok(ending == Ending::Lose);
