@@ -138,7 +138,7 @@ fn not_callable(callee: &Value) -> Error {
 #[inline(never)]
 fn memoised(host: &mut dyn Host, owner: &Linked, key: &Key) -> Result<Value> {
     if let Some(result) = host.call_natively(owner, key)? {
-        return Ok(result);
+        return host.calls().chain.note_native(owner).map(|()| result);
     }
     let value = invoke_anew(host, owner, Arguments { unnamed: key.iter().cloned().collect(), ..Arguments::default() })?;
     let mut memo = std::mem::take(&mut host.calls().memo);

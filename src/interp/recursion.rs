@@ -2,7 +2,7 @@
 
 use super::memo::Key;
 use super::{Frame, Host};
-use crate::base::{Error, Fault, Result, stack, words};
+use crate::base::{Error, Fault, Result, Set, stack, words};
 use crate::value::{Linked, Value};
 
 pub const MAX_CALL_DEPTH: usize = 250_000;
@@ -15,6 +15,21 @@ pub struct Chain {
     length: usize,
     /// While it is unwound: the calls that have been left, the innermost first.
     unwound: Option<Vec<(Linked, Key)>>,
+    /// The identities of the functions for which native code has answered.
+    native: Set<u64>,
+}
+
+impl Chain {
+    fn unwind(&mut self) -> Error {
+        self.unwound = Some(vec![]);
+        // Nothing on the way out catches this fault.
+        Error::of(Fault::Interrupted, "the calls are being unwound")
+    }
+
+    /// At the first answer from a function's native code, the calls that are open in the interpreter start again there.
+    pub fn note_native(&mut self, function: &Linked) -> Result<()> {
+        if self.length > 1 && self.native.insert(function.id) { Err(self.unwind()) } else { Ok(()) }
+    }
 }
 
 /// Makes a call and remembers its result.
@@ -47,9 +62,7 @@ fn link(host: &mut dyn Host, owner: &Linked, key: &Key, call: Memoised) -> Resul
     let longest = host.budget().threshold(LONGEST_CHAIN).max(2);
     let chain = &mut host.calls().chain;
     if chain.length == longest {
-        chain.unwound = Some(vec![]);
-        // Nothing on the way out catches this fault.
-        return Err(Error::of(Fault::Interrupted, "the calls are being unwound"));
+        return Err(chain.unwind());
     }
     chain.length += 1;
     let result = call(host, owner, key);

@@ -38,6 +38,6 @@ never_compiled! {
     Result<Compiled<Self>> = Ok(Err(None)), &mut Self;
     PackedMoves(&mut dyn Host, &Ruleset, (Player, &[bool]), (&Packing, Room)).run(&[u64], &mut [u64]) -> Ran<Listed>;
     PackedScan(&mut dyn Host, &Ruleset, Scanned, (&Packing, Room)).run(Range<usize>, ScannedCells) -> Ran<usize>;
-    PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64]) -> Ran<i64>;
+    PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64], (&[u32], &[i64])) -> Ran<i64>;
     PackedQuery(&mut dyn Host, (&Linked, &[Value]), &[ir::Step], Goal, Room).run(&RefCell<Vec<Value>>) -> Ran<Value>;
 }

@@ -4,8 +4,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use crate::value::{Coords, Grid, Value};
 
 /// The two highest bits of a key's first word are not part of the position.
@@ -309,10 +307,10 @@ impl Packing {
 
     /// None if the position does not fit.
     pub fn pack(&self, coords: &[Value]) -> Option<[u64; MAX_KEY_WORDS]> {
-        if let Some(cell) = coords.iter().map(Value::small).collect::<Option<SmallVec<[i64; 8]>>>() {
-            return self.pack_cell(&cell);
-        }
         let mut key = [0; MAX_KEY_WORDS];
+        if coords.iter().all(|coord| coord.small().is_some()) {
+            return self.pack_cell(coords.iter().map(|coord| coord.small().unwrap_or(0)), &mut key).map(|()| key);
+        }
         for (index, coord) in coords.iter().enumerate() {
             let (column, (content, items)) = (self.columns.get(index)?, self.items(coord)?);
             (column.takes(content, items.len()) && items.len() <= column.longest).then_some(())?;
@@ -326,15 +324,15 @@ impl Packing {
         Some(key)
     }
 
-    /// The same for a position of numbers.
+    /// The same for a position of numbers, into a key that is 0. To copy it just after it is written would stall the processor.
     #[inline]
-    pub fn pack_cell(&self, cell: &[i64]) -> Option<[u64; MAX_KEY_WORDS]> {
-        let mut key = [0; MAX_KEY_WORDS];
-        for (column, &n) in self.columns.iter().zip(cell) {
+    pub fn pack_cell(&self, cell: impl ExactSizeIterator<Item = i64>, key: &mut [u64; MAX_KEY_WORDS]) -> Option<()> {
+        (cell.len() == self.columns.len()).then_some(())?;
+        for (column, n) in self.columns.iter().zip(cell) {
             key[column.items_at.word] |=
                 column.item.code(n).filter(|_| column.content == Content::Number)? << column.items_at.shift;
         }
-        (cell.len() == self.columns.len()).then_some(key)
+        Some(())
     }
 
     /// The reverse of that.

@@ -36,7 +36,7 @@ impl NativeFunction {
             };
             let (depth, server) = (solver.calls.depth, Server { solver, emit: &mut |_, _| Ok(Flow::Continue) });
             let mut recall = Recall { server, memo, results: &self.results, missed: None };
-            match (code.run(&key, &mut recall)?, recall.missed) {
+            match (code.run(&key, (recall.memo.array(), recall.results), &mut recall)?, recall.missed) {
                 (Ran::Done(found), _) => self.remember(&key, found, &solver.budget)?,
                 (Ran::Needs(room), _) => (self.room, self.code) = (room, None),
                 (_, Some(_)) if depth + waiting.len() >= MAX_CALL_DEPTH => return self.refuse(None),

@@ -9,7 +9,7 @@ use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::value::{Ruleset, Value};
 
 pub const UNPACKABLE: Halt =
-    Halt::Declined("which needs positions of numbers, lists, sets, strings or grids, in 510 bits");
+    Halt::Declined("which needs positions of numbers, tuples, lists, sets, strings or grids, in 510 bits");
 
 /// The layout of a ruleset's keys, and its code for that layout.
 #[derive(Default)]

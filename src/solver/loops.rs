@@ -34,7 +34,8 @@ pub fn run_query(
     let times = *solver.compiled_loops.entry((owner.id, span)).or_insert(Some(0));
     let most = usize::max(solver.budget.threshold(usize::MAX), MOST_EAGER_COMPILATIONS);
     let Some(times) = times.filter(|&times| !solver.is_plain && times < most) else { return Ok(None) };
-    let query = Query::of(solver, owner, slots, steps, goal, span)?;
+    let site = (owner.id, span);
+    let query = compiling(solver, site, |solver| Query::of(solver, owner, slots, steps, goal, span))?;
     let (mut obstacle, mut is_worthwhile) = (None, true);
     let done = match &query {
         Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
@@ -55,19 +56,30 @@ pub fn run_query(
                 Selection::compile(nests, *variables).map(|code| code.run(&mut Server { solver, emit: &mut emit }));
             matches!(exit.transpose()?, Some(Exit::Done | Exit::Stopped)).then_some(Value::None)
         }
-        Err(_) => run_typed(solver, (owner, slots), steps, goal, take, &mut obstacle)?.map(|(total, has_paid)| {
-            is_worthwhile = has_paid;
-            total
-        }),
+        Err(_) => {
+            run_typed(solver, site, (owner, slots), steps, goal, take, &mut obstacle)?.map(|(total, has_paid)| {
+                is_worthwhile = has_paid;
+                total
+            })
+        }
     };
-    solver.compiled_loops.insert((owner.id, span), (done.is_some() && is_worthwhile).then_some(times + 1));
+    solver.compiled_loops.insert(site, (done.is_some() && is_worthwhile).then_some(times + 1));
     solver.reports.push(Report::Loop { span, is_native: done.is_some(), obstacle });
     Ok(done)
+}
+
+/// The compiler evaluates calls, which may come back to this very loop. It is then interpreted, not compiled again.
+fn compiling<T>(solver: &mut Solver, site: (u64, Span), work: impl FnOnce(&mut Solver) -> T) -> T {
+    let times = solver.compiled_loops.insert(site, None).flatten();
+    let result = work(solver);
+    solver.compiled_loops.insert(site, times);
+    result
 }
 
 /// A loop over other data than integers. Its total comes with whether running took longer than compiling.
 fn run_typed(
     solver: &mut Solver,
+    site: (u64, Span),
     frame: (&Linked, &[Value]),
     steps: &[Step],
     goal: Goal,
@@ -77,7 +89,7 @@ fn run_typed(
     let (slots, mut room, mut has_cases) = (RefCell::new(frame.1.to_vec()), Room::default(), false);
     loop {
         let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
-        let compiled = PackedQuery::compile(solver, frame, steps, goal, room);
+        let compiled = compiling(solver, site, |solver| PackedQuery::compile(solver, frame, steps, goal, room));
         solver.budget.end_trial(trial)?;
         let mut code =
             match compiled.or_else(|error| if error.fault == Fault::Allowance { Ok(Err(None)) } else { Err(error) })? {

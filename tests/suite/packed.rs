@@ -119,7 +119,38 @@ fn scans() {
 fn cycles() {
     let code = "game G(h) { draw if h > 200_000; move h + sign * isqrt(h)^2 if h > 0 for sign in [-1, 1] }
         assert [h for h < 50_000 if outcome(G(h)) == P][0..<8] == [0, 5, 20, 29, 45, 80, 101, 116]";
+    holds(code, "dense retrograde analysis");
+    // A pass changes nothing where the mover wins anyway. This loop has no last box.
+    let code = "game G(h) { move h if h % 3 > 0; subtract {1, 2} }
+        assert first(h for h in naturals if (outcome(G(h)) == P) != (h % 3 == 0) or h == 50_000) == 50_000";
     holds(code, "box by box");
+}
+
+/// No move makes y zero, so from a positive y play never ends.
+#[test]
+fn one_position_of_a_large_graph_with_cycles() {
+    let code = "game G(x, y) { move x = (x + 1) % 250 if y > 0; move x = 7 * x % 250, y = 1 + 3 * y % 250 if y > 0; move y -= 1 if y > 1 }
+        assert outcome(G(0, 1)) == D and outcome(G(3, 0)) == P";
+    holds(code, "dense retrograde analysis");
+}
+
+/// Taking a digit away leaves just the multiples of ten lost, rooks that pass each other are Nim, and taking members one
+/// by one depends on their parity.
+#[test]
+fn digits_tuples_and_sets_of_any_members() {
+    let code = "game G(n) { move n - d for d in digits(n) if d > 0 }
+        assert outcome(G(n)) == P iff n % 10 == 0 for n < 100_000";
+    holds(code, "table of Grundy values (native moves)");
+    let code = "game G(rooks: any) { move rooks[i] = (x, y) for i < 2 with (a, b) = rooks[i] for x <= a for y <= b if (x == a) != (y == b) }
+        assert grundy(G([(7, 9), (12, 5)])) == 7 xor 9 xor 12 xor 5";
+    holds(code, "packed keys with native moves");
+    for member in ["(n, n + 100)", "n * 1000", "str(n)"] {
+        let code = format!(
+            "game G(s: set) {{ move s - {{m}} for m in s }}
+            assert grundy(G({{{member} for n < k}})) == k % 2 for k in [13, 14]"
+        );
+        holds(&code, "packed keys with native moves");
+    }
 }
 
 /// Sibert and Conway, Mathematical Kayles: the single rows that lose in misère play.

@@ -36,6 +36,11 @@ impl KeyMemo {
         size_of_val(&self.cells[..]) + size_of_val(&self.slots[..])
     }
 
+    /// The number of each key of one word, once the keys have become indices. Until then it is empty.
+    pub fn array(&self) -> &[u32] {
+        &self.cells
+    }
+
     /// The first word of the key's first slot.
     #[inline]
     fn home<const W: usize>(&self, key: &[u64; W]) -> usize {
@@ -46,6 +51,11 @@ impl KeyMemo {
     #[inline]
     fn find<const W: usize>(&self, key: &[u64; W]) -> usize {
         let mut at = self.home(key);
+        // Many keys stand one slot further on, so that step is taken without a branch.
+        if W == 1 {
+            let is_other = (self.slots[at] != key[0]) & (self.slots[at + 1] != 0);
+            at = (at + 2 * usize::from(is_other)) & (self.slots.len() - 1);
+        }
         loop {
             let slot = &self.slots[at..at + W + 1];
             // `==` on a long key would call `memcmp`.

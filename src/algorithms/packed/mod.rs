@@ -4,6 +4,7 @@
 //! loads overlap. They decline what they were not made for, such as a cycle, and the general searches then take over.
 
 mod cutoff;
+mod dense_retrograde;
 mod exchange;
 mod memo;
 mod options;
@@ -12,6 +13,7 @@ mod sums;
 mod values;
 
 pub use cutoff::{Contest, WinnerMemo};
+pub use dense_retrograde::DenseRetrograde;
 pub use exchange::Exchange;
 pub use memo::KeyMemo;
 pub use options::{KeyMoves, Options, SPLITS};

@@ -26,13 +26,19 @@ impl Options {
         Ok(())
     }
 
-    pub fn push(&mut self, key: &[u64], budget: &Budget) -> Attempt<()> {
+    /// Gives the key in its new place.
+    #[inline]
+    pub fn push(&mut self, key: &[u64], budget: &Budget) -> Attempt<&mut [u64]> {
         if self.length + key.len() > self.words.len() {
             self.grow(budget)?;
         }
-        self.words[self.length..][..key.len()].copy_from_slice(key);
+        let pushed = &mut self.words[self.length..][..key.len()];
+        match key {
+            [only] => pushed[0] = *only,
+            _ => pushed.copy_from_slice(key),
+        }
         self.length += key.len();
-        Ok(())
+        Ok(pushed)
     }
 
     #[inline]

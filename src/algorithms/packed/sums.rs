@@ -37,27 +37,51 @@ impl Default for SumKeys {
 }
 
 impl SumKeys {
-    /// It halts where the sum needs a wider layout.
-    #[inline]
-    pub fn pack(&mut self, parts: &[PartNumber]) -> Attempt<[u64; MAX_KEY_WORDS]> {
-        let (mut key, mut word, mut shift) = ([0; MAX_KEY_WORDS], 0, 0);
-        if parts.first().is_some_and(|largest| largest >> self.bits != 0) {
-            (self.bits, self.is_widened) = ((self.bits + 3).max(parts[0].ilog2() + 1), true);
-            return Err(Halt::Declined(""));
+    fn parts_a_word(&self) -> usize {
+        ((u64::BITS - FLAG_BITS) / self.bits) as usize
+    }
+
+    /// Widens the layout for a sum with this largest part, or else for one more part than it holds.
+    #[cold]
+    fn widen(&mut self, largest: PartNumber) -> Halt {
+        if largest >> self.bits != 0 {
+            (self.bits, self.is_widened) = ((self.bits + 3).max(largest.ilog2() + 1), true);
+            return Halt::Declined("");
         }
-        for &part in parts {
-            if shift + self.bits > u64::BITS - FLAG_BITS {
-                (word, shift) = (word + 1, 0);
-            }
-            if word == self.words {
-                self.is_widened = self.words < MAX_KEY_WORDS;
-                self.words = MAX_KEY_WORDS.min(2 * self.words);
-                return Err(Halt::Declined("as a sum has too many parts"));
-            }
-            key[word] |= u64::from(part) << shift;
-            shift += self.bits;
+        self.is_widened = self.words < MAX_KEY_WORDS;
+        self.words = MAX_KEY_WORDS.min(2 * self.words);
+        Halt::Declined("as a sum has too many parts")
+    }
+
+    /// It halts where the sum needs a wider layout.
+    pub fn pack(&mut self, parts: &[PartNumber]) -> Attempt<[u64; MAX_KEY_WORDS]> {
+        let (mut key, largest) = ([0; MAX_KEY_WORDS], parts.first().copied().unwrap_or(0));
+        if largest >> self.bits != 0 || parts.len() > self.words * self.parts_a_word() {
+            return Err(self.widen(largest));
+        }
+        for (word, own) in key.iter_mut().zip(parts.chunks(self.parts_a_word())) {
+            *word = own.iter().rev().fold(0, |word, &part| word << self.bits | u64::from(part));
         }
         Ok(key)
+    }
+
+    /// Puts a part into a key at a place, and moves the later ones on. False if they do not all fit.
+    #[inline]
+    fn insert(&self, key: &mut [u64], a_word: usize, mut place: usize, part: PartNumber) -> bool {
+        let (mut carried, kept) = (u64::from(part), (a_word as u32 - 1) * self.bits);
+        for word in key {
+            if place >= a_word {
+                place -= a_word;
+                continue;
+            }
+            let (shift, last, others) = (place as u32 * self.bits, *word >> kept, *word & ((1 << kept) - 1));
+            *word = (others & ((1 << shift) - 1)) | ((others >> shift) << self.bits | carried) << shift;
+            if last == 0 {
+                return true;
+            }
+            (carried, place) = (last, 0);
+        }
+        false
     }
 
     fn unpack(&self, key: &[u64]) -> Sum {
@@ -100,29 +124,26 @@ impl<M: PartMoves> KeyMoves for SumGraph<'_, M> {
     }
 
     fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
-        let (keys, mut after) = (&mut *self.keys, Sum::new());
-        let mut parts = keys.unpack(key);
+        let keys = &mut *self.keys;
+        let (mut parts, a_word) = (keys.unpack(key), keys.parts_a_word());
         parts.iter().try_for_each(|&part| keys.learn(part, &mut self.moves))?;
         parts.retain(|part| keys.is_live(*part));
         for (index, &part) in parts.iter().enumerate().filter(|&(index, part)| index == 0 || parts[index - 1] != *part)
         {
-            let own = keys.options[part as usize].take();
-            let mut listed = own.iter().flat_map(|both| both[player as usize].split_inclusive(|&part| part == 0));
-            let pushed = listed.try_for_each(|option| {
-                let mut fresh = option.iter().copied().filter(|&part| part != 0 && keys.is_live(part)).peekable();
-                after.clear();
-                for &other in parts[..index].iter().chain(&parts[index + 1..]) {
-                    while let Some(larger) = fresh.next_if(|&part| part > other) {
-                        after.push(larger);
+            let mut others = parts.clone();
+            others.remove(index);
+            let rest = keys.pack(&others)?;
+            let own = keys.options[part as usize].as_ref().map_or(&[][..], |both| &both[player as usize]);
+            for option in own.split_inclusive(|&part| part == 0) {
+                let after = options.push(&rest[..key.len()], self.moves.budget())?;
+                // The smallest goes in first, so that it moves no place of a larger one.
+                for &fresh in option.iter().rev().filter(|&&part| part != 0 && keys.is_live(part)) {
+                    let place = others.iter().filter(|&&other| other > fresh).count();
+                    if fresh >> keys.bits != 0 || !keys.insert(after, a_word, place, fresh) {
+                        return Err(keys.widen(fresh));
                     }
-                    after.push(other);
                 }
-                after.extend(fresh);
-                options.push(&keys.pack(&after)?[..key.len()], self.moves.budget())
-            });
-            drop(listed);
-            keys.options[part as usize] = own;
-            pushed?;
+            }
         }
         Ok(None)
     }

@@ -2,7 +2,9 @@
 
 use super::Layout;
 use super::cells::{Cells, FIRST_VALUE, Storage};
+use crate::algorithms::search::Verdict;
 use crate::jit::{ScannedCells, View};
+use crate::theory::Outcome;
 
 /// The first coordinate is the most significant. A cell holds 0 if it has no answer.
 pub struct Answers {
@@ -28,6 +30,18 @@ impl Answers {
 
     pub fn set(&mut self, index: usize, answer: u32) {
         self.cells.set(index, answer + FIRST_VALUE);
+    }
+
+    /// From a verdict with its remoteness. A draw has none.
+    #[inline]
+    pub fn set_found(&mut self, index: usize, (verdict, remoteness): (Verdict, u32)) {
+        match verdict {
+            Verdict::Loss if self.has_outcomes => self.set(index, Outcome::P as u32),
+            Verdict::Win if self.has_outcomes => self.set(index, Outcome::N as u32),
+            Verdict::Draw if self.has_outcomes => self.set(index, Outcome::D as u32),
+            Verdict::Draw => {}
+            _ => self.set(index, remoteness),
+        }
     }
 
     pub fn view(&self) -> View<'_> {

@@ -6,7 +6,7 @@ use super::block_marking::{BlockMarking, Filled};
 use super::cells::{ABSENT, Cells, FIRST_VALUE, Storage, UNKNOWN};
 use super::constraints::{Constraints, Standing};
 use super::lines::{Cursor, Lines, Sets};
-use super::marks::Marks;
+use super::marks::{Marked, Marks};
 use super::{CellRules, Layout, Plan, RUN, Table};
 use crate::base::{Budget, Result};
 use crate::jit::{Codes, Exit, Marking};
@@ -111,16 +111,27 @@ impl Grundies {
     }
 
     fn value(&mut self, cell: &[i64], here: usize, lines: &[usize], rules: &mut dyn CellRules) -> Result<Option<u32>> {
-        match self.mex(cell, here, lines, rules)? {
-            Some(0) if self.convention == Convention::Misere => {
+        let mut has_option = false;
+        match self.mex(cell, here, lines, rules, &mut has_option)? {
+            Some(0) if self.convention == Convention::Misere && !has_option => {
                 Ok(rules.has_move(cell)?.map(|has_move| (!has_move).into()))
             }
             mex => Ok(mex),
         }
     }
 
-    /// The mex of a position's options, those on `lines` included, if all their values are to be had.
-    fn mex(&mut self, cell: &[i64], here: usize, lines: &[usize], rules: &mut dyn CellRules) -> Result<Option<u32>> {
+    /// The mex of a position's options, those on `lines` included, if all their values are to be had. It may set
+    /// `has_option`, which spares the interpreter a look for a move.
+    fn mex(
+        &mut self,
+        cell: &[i64],
+        here: usize,
+        lines: &[usize],
+        rules: &mut dyn CellRules,
+        has_option: &mut bool,
+    ) -> Result<Option<u32>> {
+        let is_misere = self.convention == Convention::Misere;
+        let mut note = |marked: Marked| *has_option = is_misere && (1..4).any(|value| marked.has(FIRST_VALUE + value));
         if !self.has_other_moves {
             return Ok(self.lines.sets().mex(lines, None));
         }
@@ -129,6 +140,7 @@ impl Grundies {
             blocks.mark_block(here..cells.len().max(*goal), Filled { layout, cells, constraints }, rules)?;
         }
         if let Some(marked) = self.blocks.marked(here, &self.cells) {
+            note(marked);
             return Ok(self.lines.sets().mex(lines, Some(marked)).filter(|_| !marked.has(UNKNOWN)));
         }
         let before = rules.budget().steps();
@@ -136,6 +148,7 @@ impl Grundies {
         if !is_known {
             self.marks.mark(UNKNOWN);
         }
+        note(self.marks.marked());
         self.blocks.note(rules.budget().steps() - before, 1);
         Ok(self.lines.sets().mex(lines, Some(self.marks.marked())).filter(|_| is_known))
     }

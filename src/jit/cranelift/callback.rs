@@ -44,6 +44,9 @@ pub struct Shared {
     /// A code is marked by writing `stamp` at that index.
     pub stamps: usize,
     pub stamp: i64,
+    /// The results of a recursive function. `cells` then has the place of each key's, from 1 on.
+    pub results: usize,
+    pub result_count: usize,
 }
 
 #[repr(C)]

@@ -77,7 +77,7 @@ impl Program {
 
     /// # Safety
     /// The cells up to `end` and the rows of stamps in `shared` are as the code was compiled for.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run_with(&self, shared: Shared, inputs: &[i64], runtime: &mut dyn Runtime) -> Result<(Exit, i64)> {
         if inputs.len() != self.inputs.len()
             || !inputs.iter().zip(&self.inputs).all(|(&input, range)| range.has(input.into()))

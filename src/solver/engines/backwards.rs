@@ -20,10 +20,12 @@ impl Engine for Backwards {
 
 pub fn decide(analysis: &mut Retrograde, graph: &mut impl MoveGraph, root: Node, request: &Request) -> Attempt<Answer> {
     let (limit, is_exact) = (request.limit.unwrap_or(DEFAULT_LIMIT), request.want == Want::Remoteness);
-    let (verdict, moves) = analysis.decide(graph, root, is_exact, limit)?.ok_or_else(|| limit_reached(limit))?;
-    Ok(if is_exact {
-        Answer::Remoteness((verdict != Verdict::Draw).then_some(moves))
-    } else {
-        Answer::Verdict(verdict)
-    })
+    Ok(answer(request, analysis.decide(graph, root, is_exact, limit)?.ok_or_else(|| limit_reached(limit))?))
+}
+
+pub fn answer(request: &Request, (verdict, remoteness): (Verdict, u32)) -> Answer {
+    match request.want {
+        Want::Remoteness => Answer::Remoteness((verdict != Verdict::Draw).then_some(remoteness)),
+        _ => Answer::Verdict(verdict),
+    }
 }

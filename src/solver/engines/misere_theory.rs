@@ -1,6 +1,6 @@
 //! The outcome of a misère sum without a search of the whole: from the quotient of its heaps, or as a sum of tame games.
 
-use super::turns::take_turns;
+use super::turns::{take_turns, within};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::base::{Fault, Map, Set};
 use crate::shape::{HeapRules, Shape};
@@ -13,12 +13,18 @@ use crate::value::{Atom, Game, Ruleset, Term, Value};
 
 /// A search is quick on fewer counters in all, and has no hope on more.
 const COUNTERS: [i64; 2] = [24, 400];
+/// On so many counters the search and the quotient get the same time. The quotient's share goes with their cube.
+const EVEN_COUNTERS: f64 = 100.0;
+const FIRST_TURN: u64 = 250_000;
 
 #[derive(Default)]
 pub struct MisereTheory {
     /// None where it grows too large.
     quotients: Map<Ruleset, Option<HeapQuotient>>,
     wild: Set<Term>,
+    /// The steps that the searches have earned for the next try at a quotient, and those that the last one had.
+    earned: u64,
+    last_try: u64,
 }
 
 impl Results for MisereTheory {}
@@ -48,7 +54,7 @@ impl Engine for MisereTheory {
                 self.by_quotient(solver, ruleset, &sizes)
             }
             Some((ruleset, ..)) if request.want != Want::Grundy => {
-                take_turns(solver, request, 1, |solver, _| self.by_quotient(solver, ruleset, &sizes))
+                self.beside_search(solver, request, counters, |this, solver| this.by_quotient(solver, ruleset, &sizes))
             }
             _ if game.terms().len() > 1 && !game.terms().iter().any(|term| self.wild.contains(term)) => {
                 take_turns(solver, request, 1, |solver, _| self.by_tameness(solver, game))
@@ -59,6 +65,36 @@ impl Engine for MisereTheory {
 }
 
 impl MisereTheory {
+    /// The search goes first. A try at the quotient loses its work if it runs out, so each is twice as long as the last.
+    fn beside_search(
+        &mut self,
+        solver: &mut Solver,
+        request: &Request,
+        counters: i64,
+        by_quotient: impl Fn(&mut Self, &mut Solver) -> Attempt<Answer>,
+    ) -> Attempt<Answer> {
+        let share = (counters as f64 / EVEN_COUNTERS).powi(3);
+        let mut turn = FIRST_TURN;
+        loop {
+            // Even a short try finds the answer in a quotient that is there already.
+            let is_due = self.earned >= solver.budget.threshold(2 * self.last_try.max(FIRST_TURN));
+            if is_due {
+                self.last_try = std::mem::take(&mut self.earned).max(2 * FIRST_TURN);
+            }
+            let steps = if is_due { self.last_try } else { 1000 };
+            if let Some(reply) = within(solver, steps, |solver| by_quotient(self, solver)) {
+                return reply;
+            }
+            let before = solver.budget.steps();
+            let reply = within(solver, turn, |solver| solver.request(*request));
+            self.earned += ((solver.budget.steps() - before) as f64 * share) as u64;
+            if let Some(reply) = reply {
+                return reply;
+            }
+            turn = turn.saturating_mul(2);
+        }
+    }
+
     fn by_quotient(&mut self, solver: &mut Solver, ruleset: &Ruleset, heaps: &[&Value]) -> Attempt<Answer> {
         if !self.quotients.contains_key(ruleset) {
             self.quotients.insert(ruleset.clone(), Some(HeapQuotient::new(solver, ruleset)?));

@@ -6,6 +6,7 @@ mod bitboards;
 mod breadth_first;
 mod by_value;
 mod counting;
+mod dense_backwards;
 mod depth_first;
 mod hackenbush;
 mod heap_sequence;

@@ -1,8 +1,9 @@
 //! Retrograde analysis on packed keys. Under a loop over positions it decides a whole box of them at once.
 
-use super::backwards::decide;
+use super::backwards::{answer, decide};
+use super::dense_backwards::DenseGraph;
 use super::turns::Patience;
-use crate::algorithms::search::{Attempt, Halt, Node, Retrograde, Verdict};
+use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
 use crate::algorithms::table::Answers;
 use crate::base;
 use crate::interp::Constraints;
@@ -10,10 +11,9 @@ use crate::jit::View;
 use crate::shape::Shape;
 use crate::solver::native::tolerated;
 use crate::solver::positions::{KeyNodes, NumberedKeys};
-use crate::solver::request::{Answer, Request, Want};
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
-use crate::theory::Outcome;
 
 /// A box pays once a question has come for this many of its new cells.
 const CELLS_A_QUESTION: usize = 256;
@@ -22,12 +22,18 @@ const BYTES_A_CELL: usize = 64;
 const CELLS_A_ROUND: usize = 1 << 15;
 /// Play from a box may reach this many times its positions.
 const REACH: usize = 8;
+/// The whole graph is tried once the work so far has met this fraction of its keys, or of the cells of a loop's box.
+const SHARE_BEFORE_DENSE: usize = 64;
+const FIRST_PROBE: usize = 4096;
 
 #[derive(Default)]
 pub struct PackedBackwards {
     numbered: NumberedKeys,
     analysis: Retrograde,
     answers: Option<Answers>,
+    dense: Option<DenseGraph>,
+    /// The most cells or keys for which a dense analysis has been tried.
+    tried_densely: usize,
     /// Those since the box was last filled.
     questions: usize,
     patience: Patience,
@@ -45,10 +51,17 @@ impl Results for PackedBackwards {
     }
 
     fn bytes(&self) -> usize {
-        self.numbered.bytes() + self.analysis.bytes() + self.answers.as_ref().map_or(0, |answers| answers.cells.bytes())
+        let dense = self.dense.as_ref().map_or(0, |dense| dense.analysis.bytes());
+        dense
+            + self.numbered.bytes()
+            + self.analysis.bytes()
+            + self.answers.as_ref().map_or(0, |answers| answers.cells.bytes())
     }
 
     fn work(&self) -> Option<(String, usize)> {
+        if let Some(dense) = &self.dense {
+            return Some(("dense retrograde analysis with native moves".to_owned(), dense.analysis.len()));
+        }
         let boxes = if self.answers.is_some() { ", box by box" } else { "" };
         (self.numbered.len() > 0)
             .then(|| (format!("retrograde analysis on packed keys with native moves{boxes}"), self.numbered.len()))
@@ -62,11 +75,7 @@ impl Engine for PackedBackwards {
         } else if let Some(reply) = self.patience.wait(solver, request) {
             return reply;
         }
-        let reply = self.fill_box(solver, request).and_then(|()| {
-            let mut graph = KeyNodes::new(solver, request, &mut self.numbered);
-            let root = graph.node(&request.position().coords)?;
-            decide(&mut self.analysis, &mut graph, root, request)
-        });
+        let reply = self.fill_box(solver, request).and_then(|()| self.decide(solver, request));
         if let Err(Halt::Declined(reason)) = reply {
             *self = PackedBackwards { refusal: Some(reason), ..PackedBackwards::default() };
         }
@@ -75,6 +84,54 @@ impl Engine for PackedBackwards {
 }
 
 impl PackedBackwards {
+    /// Looks ever further round the position. Once that widens the keys no more, the graph may end within them.
+    fn decide(&mut self, solver: &mut Solver, request: &Request) -> Attempt<Answer> {
+        let (coords, limit) = (&request.position().coords, request.limit.unwrap_or(DEFAULT_LIMIT));
+        let (mut probe, mut bits_before) = (solver.budget.threshold(FIRST_PROBE).max(1), 0);
+        loop {
+            if let Some(found) = self.dense.as_ref().and_then(|dense| dense.found(coords)) {
+                return Ok(answer(request, found));
+            }
+            let may_be_dense = DenseGraph::suits(solver, self.numbered.packing(), usize::MAX);
+            let mut graph = KeyNodes::new(solver, request, &mut self.numbered);
+            let root = graph.node(coords)?;
+            if probe >= limit || (bits_before > 0 && !may_be_dense) {
+                return decide(&mut self.analysis, &mut graph, root, request);
+            } else if let Some(found) =
+                self.analysis.decide(&mut graph, root, request.want == Want::Remoteness, probe)?
+            {
+                return Ok(answer(request, found));
+            }
+            let packing = self.numbered.packing();
+            if packing.bits == bits_before
+                && DenseGraph::suits(solver, packing, probe.saturating_mul(SHARE_BEFORE_DENSE))
+                && 1 << packing.bits > self.tried_densely
+            {
+                self.tried_densely = 1 << packing.bits;
+                self.dense = DenseGraph::below(solver, request, packing, limit)?.or(self.dense.take());
+            }
+            (probe, bits_before) = (probe.saturating_mul(4), packing.bits);
+        }
+    }
+
+    /// Whether it has decided all that the running loop will ask about, of which this box is a part.
+    fn fill_densely(&mut self, solver: &mut Solver, request: &Request, sides: &[usize]) -> Attempt<bool> {
+        let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
+        let whole = sides.iter().zip(hints).map(|(&side, hint)| hint.map(|bound| side.max(bound + 1)));
+        let Some(whole) = whole.collect::<Option<Vec<usize>>>() else { return Ok(false) };
+        let [count, most] =
+            [&whole[..], sides].map(|sides| sides.iter().fold(1usize, |count, &side| count.saturating_mul(side)));
+        if count / SHARE_BEFORE_DENSE > most || count / 2 < self.tried_densely {
+            return Ok(false);
+        }
+        self.tried_densely = count;
+        let Some((dense, answers)) = DenseGraph::of_box(solver, request, &whole, count.saturating_mul(REACH))? else {
+            return Ok(false);
+        };
+        (self.dense, self.answers, self.questions) = (Some(dense), Some(answers), 0);
+        Ok(true)
+    }
+
     /// The sides of a larger box round the position, if it is time for one.
     fn next_box(&mut self, solver: &mut Solver, request: &Request) -> Option<Vec<usize>> {
         let position = request.position();
@@ -100,17 +157,20 @@ impl PackedBackwards {
     fn fill_box(&mut self, solver: &mut Solver, request: &Request) -> Attempt<()> {
         let (ruleset, is_exact) = (&request.position().ruleset, request.want == Want::Remoteness);
         let Some(sides) = self.next_box(solver, request) else { return Ok(()) };
+        if self.fill_densely(solver, request, &sides)? {
+            return Ok(());
+        }
         let Some(mut answers) = Answers::new(&sides, !is_exact) else { return Ok(()) };
         let (count, mut constraints) = (sides.iter().product::<usize>(), Constraints::of(ruleset));
         answers.cells.resize(count);
         let (mut graph, mut cell) = (KeyNodes::new(solver, request, &mut self.numbered), vec![0; sides.len()]);
         graph.node(&ruleset.coords_at(&sides.iter().map(|&side| side as i64 - 1).collect::<Vec<_>>()))?;
+        let (mut roots, is_free) = (Vec::<(usize, Node)>::new(), !ruleset.rules().has_constraints());
         for start in (0..count).step_by(CELLS_A_ROUND) {
-            let mut roots: Vec<(usize, Node)> = vec![];
             for index in start..count.min(start + CELLS_A_ROUND) {
                 if let Some(known) = self.answers.as_ref().and_then(|old| old.get(&cell)) {
                     answers.set(index, known);
-                } else if !ruleset.rules().has_constraints()
+                } else if is_free
                     || tolerated(constraints.admit(graph.solver(), &ruleset.coords_at(&cell)))? == Some(true)
                 {
                     roots.push((index, graph.node_at(&cell)?));
@@ -119,13 +179,9 @@ impl PackedBackwards {
             }
             let is_whole =
                 self.analysis.decide_all(&mut graph, roots.iter().map(|root| root.1), is_exact, REACH * count)?;
-            for (index, root) in roots {
-                match self.analysis.found(root, is_exact) {
-                    Some((verdict, _)) if !is_exact => {
-                        answers.set(index, [Outcome::P, Outcome::D, Outcome::N][verdict as usize] as u32)
-                    }
-                    Some((Verdict::Win | Verdict::Loss, moves)) => answers.set(index, moves),
-                    _ => {}
+            for (index, root) in roots.drain(..) {
+                if let Some(found) = self.analysis.found(root, is_exact) {
+                    answers.set_found(index, found);
                 }
             }
             if !is_whole {

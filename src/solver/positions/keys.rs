@@ -42,7 +42,7 @@ impl KeyMoves for KeyGraph<'_> {
 
 impl KeyGraph<'_> {
     /// None if the interpreter must list these options.
-    #[inline]
+    #[inline(always)]
     pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
         let start = options.length;
         loop {

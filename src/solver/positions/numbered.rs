@@ -5,7 +5,7 @@ use crate::algorithms::packed::{KeyMemo, KeyMoves, Options, SPLITS, with_words};
 use crate::algorithms::search::{Attempt, Halt, MoveGraph, Node, Verdict};
 use crate::base::Budget;
 use crate::ir::{Ending, Player};
-use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
+use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::request::Request;
 use crate::solver::state::Solver;
@@ -30,6 +30,10 @@ struct Numbering {
 }
 
 impl NumberedKeys {
+    pub fn packing(&self) -> &Packing {
+        &self.keys.packing
+    }
+
     pub fn len(&self) -> usize {
         self.numbering.nodes.as_ref().map_or(0, KeyMemo::len)
     }
@@ -101,7 +105,9 @@ impl<'a> KeyNodes<'a> {
     /// Of a position of numbers that fit the layout.
     #[inline]
     pub fn node_at(&mut self, cell: &[i64]) -> Attempt<Node> {
-        self.numbering.node(&self.numbering.packing.pack_cell(cell).ok_or(UNPACKABLE)?, &self.graph.solver.budget)
+        let mut key = [0; MAX_KEY_WORDS];
+        self.numbering.packing.pack_cell(cell.iter().copied(), &mut key).ok_or(UNPACKABLE)?;
+        self.numbering.node(&key, &self.graph.solver.budget)
     }
 }
 

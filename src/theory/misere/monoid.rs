@@ -75,24 +75,49 @@ impl<'a> Oracle<'a> {
         Oracle { options, is_lost: Map::from_iter([(vec![], false)]), budget }
     }
 
+    /// Visits the options of a sum of heaps for as long as that gives true.
+    fn all_options(&self, position: &[u32], mut visit: impl FnMut(&[u32]) -> bool) -> bool {
+        let mut option = Word::with_capacity(position.len() + 4);
+        let mut distinct = (0..position.len()).filter(|&place| place == 0 || position[place - 1] != position[place]);
+        distinct.all(|place| {
+            self.options[&position[place]].iter().all(|parts| {
+                let mut parts = parts.iter().copied().peekable();
+                option.clear();
+                for &heap in position[..place].iter().chain(&position[place + 1..]) {
+                    while let Some(part) = parts.next_if(|&part| part < heap) {
+                        option.push(part);
+                    }
+                    option.push(heap);
+                }
+                option.extend(parts);
+                visit(&option)
+            })
+        })
+    }
+
     pub fn options(&self, position: &[u32]) -> Vec<Word> {
-        let distinct = (0..position.len()).filter(|&place| place == 0 || position[place - 1] != position[place]);
-        let after = |place: usize| {
-            let rest = [&position[..place], &position[place + 1..]].concat();
-            self.options[&position[place]].iter().map(move |option| joined(&rest, option))
-        };
-        distinct.flat_map(after).collect()
+        let mut options = vec![];
+        self.all_options(position, |option| {
+            options.push(option.to_vec());
+            true
+        });
+        options
     }
 
     pub fn is_lost(&mut self, position: &[u32]) -> Result<bool> {
         if let Some(&known) = self.is_lost.get(position) {
             return Ok(known);
         }
-        let mut options = self.options(position);
-        self.budget.spend(16 * options.len())?;
-        let mut is_lost = !options.iter().any(|option| self.is_lost.get(option) == Some(&true));
-        options.sort_by_key(|option| option.iter().sum::<u32>());
-        for option in options {
+        let (mut unknown, mut count) = (vec![], 0);
+        let mut is_lost = self.all_options(position, |option| {
+            let known = self.is_lost.get(option);
+            count += 1;
+            unknown.extend(known.is_none().then(|| (option.iter().sum::<u32>(), option.to_vec())));
+            known != Some(&true)
+        });
+        self.budget.spend(16 * count)?;
+        unknown.sort_by_key(|(counters, _)| *counters);
+        for (_, option) in unknown {
             is_lost = is_lost && !deep(|| self.is_lost(&option))?;
         }
         self.is_lost.insert(position.to_vec(), is_lost);

@@ -2,7 +2,12 @@
 
 use std::mem::offset_of;
 
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{self, Block, InstBuilder, Value as Word};
+
 use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
+use super::sources::is_written_set;
 use super::types::{Datum, Type, Typed};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
@@ -78,10 +83,29 @@ impl Compiler<'_, '_> {
                 }
             }
         }
+        let (result, miss, done) = (self.variable(&ZERO), self.emit.block(), self.emit.block());
+        if let [key] = key[..] {
+            let place = self.item_of(offset_of!(Shared, cells), offset_of!(Shared, end), (key, I32), miss);
+            let index = self.emit.plus(place, -1);
+            let known = self.item_of(offset_of!(Shared, results), offset_of!(Shared, result_count), (index, I64), miss);
+            self.emit.yield_to(result, known, done);
+            self.emit.code.switch_to_block(miss);
+        } else {
+            self.emit.enter(miss);
+        }
         let key = key.into_iter().map(|word| self.name(word, Interval::ALL)).collect();
-        let result = self.emit.term(&Term::call(Callee::Recursion, key));
-        let result = self.name(result, if is_bool { Interval::BOOLEAN } else { Interval::ALL });
+        self.assign(result, &Term::call(Callee::Recursion, key));
+        self.emit.enter(done);
+        let result = self.current(result, if is_bool { Interval::BOOLEAN } else { Interval::ALL });
         Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
+    }
+
+    /// Reads an array whose address and length stand in these fields of [`Shared`].
+    fn item_of(&mut self, start: usize, length: usize, (index, kind): (Word, ir::Type), outside: Block) -> Word {
+        let (start, length) = (self.emit.get(start), self.emit.get(length));
+        let is_outside = self.emit.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+        self.emit.jump_if(is_outside, outside);
+        self.emit.item(start, index, kind)
     }
 
     /// The code gives up if the result is of another kind.
@@ -136,6 +160,10 @@ impl Compiler<'_, '_> {
         match &call.unnamed[..] {
             [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }] if is_fold => {
                 return self.fold(builtin, option, &mut |this, take| this.cases(scope, steps, item, take));
+            }
+            // Its members may be too large for a mask.
+            [set] if builtin == Builtin::Mex && is_written_set(set) => {
+                return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
             }
             [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
                 return self.rounded(scope, operand, builtin == Builtin::Ceil);

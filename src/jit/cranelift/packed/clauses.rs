@@ -40,8 +40,19 @@ impl<'a, 'e> Compiler<'a, 'e> {
             {
                 return Err(UNSUPPORTED.at(*span));
             }
+            Step::Each(pattern, source @ Expr { kind: ExprKind::Call(call), .. })
+                if let Some(Value::Builtin(choice @ (Builtin::Subsets | Builtin::Tuples))) =
+                    scope.known(&call.callee)
+                    && let ([xs, k], true, false) = (&call.unnamed[..], call.named.is_empty(), scope.knows(source)) =>
+            {
+                let (xs, k) = (self.expr(scope, xs)?, self.int(scope, k)?);
+                return self.each_choice(&xs, &k, choice == Builtin::Tuples, &mut |this, item, next| {
+                    this.bind(scope, pattern, item)?;
+                    this.inside(scope, inner, next, heart)
+                });
+            }
             Step::Each(pattern, source) => {
-                let source = self.expr(scope, source)?;
+                let source = self.looped(scope, source)?;
                 (pattern, self.narrowed(scope, pattern, &source, inner.first())?.unwrap_or(source))
             }
             Step::Count { slot, start, end, inclusive } => {
@@ -135,7 +146,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         most: Option<&Expr>,
         turn: &mut dyn FnMut(&mut Self, &mut Scope, Datum, Block) -> Written<()>,
     ) -> Written<()> {
-        let mut given = self.expr(scope, amounts)?;
+        let mut given = self.looped(scope, amounts)?;
         let most = most.map(|most| self.int(scope, most)).transpose()?;
         let ascends = matches!(&given, Datum::Known(known) if known.items().is_some_and(|items| items.is_sorted()));
         if !matches!(&given, Datum::Known(Value::Set(_))) {

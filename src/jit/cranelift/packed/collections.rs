@@ -320,7 +320,14 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let [a, b] = [a, b].map(|value| Typed { words: self.convert(value, &kind), kind: kind.clone() });
         let all = |terms: Vec<Term>| terms.into_iter().reduce(|a, b| a.apply(Op::AND, b)).unwrap_or(true.into());
         match &kind {
-            Type::Range | Type::Grid { .. } => Err(UNSUPPORTED),
+            Type::Range => Err(UNSUPPORTED),
+            Type::Grid { rows, columns } => {
+                let cells = |grid: &Typed| Typed {
+                    kind: Type::Text,
+                    words: vec![grid.words[0].clone(), Term::Const(rows * columns)],
+                };
+                self.equal(&cells(&a), &cells(&b))
+            }
             Type::Tuple(_) => {
                 let [a, b] = [a, b].map(|tuple| tuple.parts(self.room.set_words).unwrap_or_default());
                 a.iter().zip(&b).map(|(a, b)| self.equal(a, b)).collect::<Written<_>>().map(all)

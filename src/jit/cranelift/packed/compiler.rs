@@ -89,6 +89,11 @@ impl Scope {
         self.slots.iter().map(|slot| if let Datum::Known(value) = slot { value.clone() } else { Value::None }).collect()
     }
 
+    /// Whether the expression reads only what is known.
+    pub fn knows(&self, expr: &Expr) -> bool {
+        expr.reads().iter().all(|&slot| matches!(self.slots[slot], Datum::Known(_)))
+    }
+
     /// What a name stands for, if that is known.
     pub fn known(&self, expr: &Expr) -> Option<Value> {
         match expr.kind {

@@ -3,6 +3,7 @@
 use super::cheap::{is_cheap_number, is_cheap_test};
 use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written};
 use super::lookup::LEAST_INDEXED;
+use super::sources::is_written_set;
 use super::types::{Datum, Type, Typed, opposite};
 use crate::base::{Fault, Result, stack};
 use crate::interp::Frame;
@@ -22,9 +23,7 @@ impl Compiler<'_, '_> {
             _ if self.fuel == 0 => Err(UNSUPPORTED),
             ExprKind::Int(n) => Ok(Datum::Known(Value::Int(*n))),
             ExprKind::Local(slot) => Ok(scope.slots[*slot].clone()),
-            _ if expr.reads().iter().all(|&slot| matches!(scope.slots[slot], Datum::Known(_))) => {
-                self.constant(scope, expr)
-            }
+            _ if scope.knows(expr) => self.constant(scope, expr),
             _ => stack::with_stack(|| self.compound(scope, expr)),
         };
         self.is_in_expression = outer;
@@ -209,9 +208,9 @@ impl Compiler<'_, '_> {
         }
         if let (Datum::Typed(set @ Typed { kind: Type::Set(member), .. }), Operator::Subtract) = (&left, operator)
             && self.is_in_universe(member)
-            && let Some(rest) = self.without_listed(scope, set, right)?
+            && is_written_set(right)
         {
-            return Ok(rest.into());
+            return Ok(self.without(set, &mut |this, take| this.each_written(scope, right, take))?.into());
         }
         let right = self.expr(scope, right)?;
         let (a, b) = (self.present(&left)?, self.present(&right)?);
@@ -233,24 +232,6 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// None unless the other set is written out, or is a comprehension.
-    fn without_listed(&mut self, scope: &mut Scope, set: &Typed, other: &Expr) -> Written<Option<Typed>> {
-        let is_range = |item: &Expr| matches!(item.kind, ExprKind::Range { .. });
-        Ok(Some(match &other.kind {
-            ExprKind::Collection(Collection::Set, items) if !items.iter().any(is_range) => {
-                self.without(set, &mut |this, take| {
-                    items.iter().try_for_each(|item| {
-                        this.case(|this, next| this.expr(scope, item).and_then(|item| take(this, item, next)))
-                    })
-                })?
-            }
-            ExprKind::Comprehension(Gather::Set, steps, item) if !is_range(item) => {
-                self.without(set, &mut |this, take| this.cases(scope, steps, item, take))?
-            }
-            _ => return Ok(None),
-        }))
-    }
-
     fn comparisons(&mut self, scope: &mut Scope, left: &Datum, links: &[(Comparison, Expr)]) -> Written<Term> {
         let Some(((comparison, right), rest)) = links.split_first() else { return Ok(true.into()) };
         let right = self.expr(scope, right)?;
@@ -264,6 +245,16 @@ impl Compiler<'_, '_> {
 
     fn compare(&mut self, comparison: Comparison, a: &Datum, b: &Datum) -> Written<Term> {
         Ok(match comparison {
+            Comparison::Equal if let Some((grid, text)) = grid_and_text(a, b).or(grid_and_text(b, a)) => {
+                // A grid equals the string that spells it.
+                match text.as_grid().map(Value::Grid).ok().filter(|spelled| spelled == text) {
+                    Some(spelled) => {
+                        let other = self.typed(&Datum::Known(spelled))?;
+                        if other.kind == grid.kind { self.equal(grid, &other)? } else { false.into() }
+                    }
+                    None => false.into(),
+                }
+            }
             Comparison::Equal => {
                 let (a, b) = (self.typed(a)?, self.typed(b)?);
                 self.equal(&a, &b)?
@@ -322,5 +313,14 @@ impl Compiler<'_, '_> {
         self.assign(found, &false.into());
         self.emit.enter(done);
         Ok(self.current(found, Interval::BOOLEAN))
+    }
+}
+
+fn grid_and_text<'d>(a: &'d Datum, b: &'d Datum) -> Option<(&'d Typed, &'d Value)> {
+    match (a, b) {
+        (Datum::Typed(grid @ Typed { kind: Type::Grid { .. }, .. }), Datum::Known(text)) => {
+            text.letters().map(|_| (grid, text))
+        }
+        _ => None,
     }
 }

@@ -24,6 +24,7 @@ mod rewrites;
 mod rules;
 mod scan;
 mod sets;
+mod sources;
 mod tabulate;
 mod types;
 mod updates;

@@ -15,7 +15,7 @@ use crate::ir::{Ending, Player, Step};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::cranelift::program::Program;
 use crate::jit::interface::{Compiled, Exit, Listed, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, View};
-use crate::shape::packing::{MAX_KEY_WORDS, Packing};
+use crate::shape::packing::Packing;
 use crate::shape::{Callee, Interval};
 use crate::value::{Linked, Ruleset, Value};
 
@@ -61,10 +61,9 @@ impl<T> Code<T> {
 }
 
 #[inline]
-fn inputs(key: &[u64]) -> [i64; MAX_KEY_WORDS] {
-    let mut inputs = [0; MAX_KEY_WORDS];
-    inputs.iter_mut().zip(key).for_each(|(input, &word)| *input = word as i64);
-    inputs
+fn inputs(key: &[u64]) -> &[i64] {
+    // SAFETY: the two types have the same layout, and any bits are a value of both.
+    unsafe { std::slice::from_raw_parts(key.as_ptr().cast(), key.len()) }
 }
 
 /// One player's moves.
@@ -83,12 +82,12 @@ impl PackedMoves {
     }
 
     /// Writes the options of a position, one key after another.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self, key: &[u64], options: &mut [u64], runtime: &mut dyn Runtime) -> Result<Ran<Listed>> {
         let span = options.as_mut_ptr_range();
         let shared = Shared { cells: span.start as usize, end: span.end as usize, ..Shared::default() };
         // SAFETY: the code writes a key only after comparing its end with `end`. It checks each index into a buffer.
-        Ok(match unsafe { self.0.program.run_with(shared, &inputs(key)[..key.len()], runtime) }? {
+        Ok(match unsafe { self.0.program.run_with(shared, inputs(key), runtime) }? {
             (Exit::Stopped, code) => Ran::Done(
                 [Ending::Win, Ending::Lose, Ending::Draw]
                     .get(code as usize)
@@ -132,7 +131,8 @@ impl PackedScan {
     }
 }
 
-/// The body of a recursive function. It asks for the results of its own calls, by their keys.
+/// The body of a recursive function. It finds the results of its own calls by their keys: in an array of their
+/// places, which may be empty, or else by asking.
 pub struct PackedFunction(Code);
 
 impl PackedFunction {
@@ -142,8 +142,22 @@ impl PackedFunction {
     }
 
     #[inline]
-    pub fn run(&mut self, key: &[u64], runtime: &mut dyn Runtime) -> Result<Ran<i64>> {
-        Ok(self.0.ran(self.0.program.run(&inputs(key)[..key.len()], runtime)?, |result| result))
+    pub fn run(
+        &mut self,
+        key: &[u64],
+        (places, results): (&[u32], &[i64]),
+        runtime: &mut dyn Runtime,
+    ) -> Result<Ran<i64>> {
+        let shared = Shared {
+            cells: places.as_ptr() as usize,
+            end: places.len(),
+            results: results.as_ptr() as usize,
+            result_count: results.len(),
+            ..Shared::default()
+        };
+        // SAFETY: the code only reads the two arrays, and compares each index with the length first.
+        let ended = unsafe { self.0.program.run_with(shared, inputs(key), runtime) }?;
+        Ok(self.0.ran(ended, |result| result))
     }
 }
 

@@ -84,15 +84,22 @@ impl Compiler<'_, '_> {
                 self.demand(&opposite(right.clone().apply(Op::AND, Term::Const(1))), next);
                 let [left, right] = [(left, Outcome::L), (right, Outcome::R)].map(|(seen, own)| {
                     let good = Term::Const(1 << code(Outcome::P as i64) | 1 << code(own as i64));
-                    let wins = opposite(opposite(seen.clone().apply(Op::AND, good)));
+                    let wins = seen.clone().apply(Op::AND, good);
                     let is_misere = convention == Convention::Misere;
                     self.fix(if is_misere { wins.apply(Op::Max, opposite(seen.clone())) } else { wins })
                 });
-                // The outcomes are numbered P, N, L, R.
-                left.apply(Op::XOR, right.clone())
-                    .apply(Op::MULTIPLY, Term::Const(2))
-                    .apply(Op::ADD, right)
-                    .plus(code(0))
+                // Branches, which are predicted where outcomes have a pattern. Arithmetic would wait for the cell before.
+                for (outcome, losers) in
+                    [(Outcome::P, &[&left, &right][..]), (Outcome::R, &[&left]), (Outcome::L, &[&right])]
+                {
+                    self.case(|this, other| {
+                        losers.iter().for_each(|&wins| this.demand(&opposite(wins.clone()), other));
+                        this.write_cell(cell, &Term::Const(code(outcome as i64)));
+                        this.demand(&false.into(), next);
+                        Ok(())
+                    })?;
+                }
+                Term::Const(code(Outcome::N as i64))
             }
             Scanned::Remoteness => {
                 self.demand(left, next);

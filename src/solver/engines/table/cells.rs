@@ -9,7 +9,7 @@ use crate::base::{Budget, Flow, Result, Threads};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::Ending;
 use crate::jit::{Exit, Format, Kernel, Listed, Marking, Scalar, Storage};
-use crate::shape::packing::{FINISHED, MORE_PARTS};
+use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS};
 use crate::shape::{self, Move, Naturals, Rules};
 use crate::solver::keys::Keys;
 use crate::solver::native::{Server, cell_coords, tolerated};
@@ -87,7 +87,10 @@ impl<'a> Runner<'a> {
     /// [`CellRules::options`] by the code for packed keys. None if the interpreter must list them.
     fn packed_options(&mut self, cell: &[i64], visit: &mut dyn FnMut(&[i64])) -> Attempt<Option<bool>> {
         let Compiled { keys, options, parts, .. } = self.compiled;
-        let root = keys.packing.pack_cell(cell).map_or_else(|| keys.root(&cell_coords(cell)), Ok)?;
+        let mut root = [0; MAX_KEY_WORDS];
+        if keys.packing.pack_cell(cell.iter().copied(), &mut root).is_none() {
+            root = keys.root(&cell_coords(cell))?;
+        }
         if keys.rules.is_empty() {
             keys.rules.clone_from(&self.naturals.other_rules);
         }
