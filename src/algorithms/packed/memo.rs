@@ -1,5 +1,6 @@
 //! A number for each packed key. It is 0 for a key that has not been set.
 
+use super::narrow::NarrowTable;
 use crate::base::{Budget, Result};
 
 /// Keys become indices once an array would be at most this many times as large as the hash table. Only the pages of it
@@ -8,6 +9,8 @@ const SPARSEST_ARRAY: usize = 16;
 /// Marks a slot as taken, whatever its number.
 const TAKEN: u64 = 1 << 32;
 const FIRST_SLOTS: usize = 16;
+/// A longer key leaves too few bits of its word for a number.
+const MOST_NARROW_BITS: u32 = 58;
 
 #[derive(Clone)]
 pub struct KeyMemo {
@@ -15,7 +18,9 @@ pub struct KeyMemo {
     bits: u32,
     /// By key, or empty.
     cells: Vec<u32>,
-    /// Until then: a hash table with linear probing, each slot a key and its number.
+    /// Until then, for as long as each key fits in a word with its number.
+    narrow: Option<NarrowTable>,
+    /// Otherwise: a hash table with linear probing, each slot a key and its number.
     slots: Vec<u64>,
     /// The number of slots is 2^(64 - shift).
     shift: u32,
@@ -24,8 +29,9 @@ pub struct KeyMemo {
 
 impl KeyMemo {
     pub fn new(words: usize, bits: u32) -> KeyMemo {
-        let slots = vec![0; FIRST_SLOTS * (words + 1)];
-        KeyMemo { bits, cells: vec![], slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
+        let narrow = (words == 1 && bits <= MOST_NARROW_BITS).then(|| NarrowTable::new(bits, FIRST_SLOTS));
+        let slots = if narrow.is_some() { vec![] } else { vec![0; FIRST_SLOTS * (words + 1)] };
+        KeyMemo { bits, cells: vec![], narrow, slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -33,7 +39,9 @@ impl KeyMemo {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + size_of_val(&self.slots[..])
+        size_of_val(&self.cells[..])
+            + size_of_val(&self.slots[..])
+            + 8 * self.narrow.as_ref().map_or(0, NarrowTable::slots)
     }
 
     /// The number of each key of one word, once the keys have become indices. Until then it is empty.
@@ -51,11 +59,6 @@ impl KeyMemo {
     #[inline]
     fn find<const W: usize>(&self, key: &[u64; W]) -> usize {
         let mut at = self.home(key);
-        // Many keys stand one slot further on, so that step is taken without a branch.
-        if W == 1 {
-            let is_other = (self.slots[at] != key[0]) & (self.slots[at + 1] != 0);
-            at = (at + 2 * usize::from(is_other)) & (self.slots.len() - 1);
-        }
         loop {
             let slot = &self.slots[at..at + W + 1];
             // `==` on a long key would call `memcmp`.
@@ -72,6 +75,8 @@ impl KeyMemo {
             && let Some(&cell) = self.cells.get(key[0] as usize)
         {
             cell
+        } else if let (1, Some(narrow)) = (W, &self.narrow) {
+            narrow.get(key[0], hash(key))
         } else {
             self.slots[self.find(key) + W] as u32
         }
@@ -81,6 +86,9 @@ impl KeyMemo {
     #[inline]
     pub fn get_all<const W: usize>(&self, keys: &[[u64; W]], base: u32, numbers: &mut Vec<u32>) {
         match &self.cells[..] {
+            [] if let (1, Some(narrow)) = (W, &self.narrow) => {
+                numbers.extend(keys.iter().map(|key| narrow.get(key[0], hash(key)).wrapping_sub(base)))
+            }
             [] => numbers.extend(keys.iter().map(|key| (self.slots[self.find(key) + W] as u32).wrapping_sub(base))),
             cells => numbers.extend(keys.iter().map(|key| cells[key[0] as usize].wrapping_sub(base))),
         }
@@ -89,7 +97,9 @@ impl KeyMemo {
     /// Starts to load the slots of these keys. No branch depends on what is read, so the loads overlap.
     #[inline]
     pub fn fetch<const W: usize>(&self, keys: &[[u64; W]]) {
-        if self.slots.len() > 1 << 15 {
+        if let (1, Some(narrow)) = (W, self.narrow.as_ref().filter(|narrow| narrow.slots() > 1 << 15)) {
+            std::hint::black_box(keys.iter().fold(0, |all, key| all ^ narrow.touch(hash(key))));
+        } else if self.slots.len() > 1 << 15 {
             std::hint::black_box(keys.iter().fold(0, |all, key| all ^ self.slots[self.home(key) + W]));
         }
     }
@@ -101,6 +111,11 @@ impl KeyMemo {
         {
             self.count += usize::from(*cell == 0);
             *cell = number;
+        } else if let (1, Some(narrow)) = (W, &mut self.narrow) {
+            match narrow.set(key[0], hash(key), number) {
+                Some(is_new) => self.count += usize::from(is_new),
+                None => self.widen_slots(key[0], number),
+            }
         } else {
             let at = self.find(key);
             self.count += usize::from(self.slots[at + W] == 0);
@@ -109,24 +124,36 @@ impl KeyMemo {
         }
     }
 
+    /// For a number that a narrow slot cannot hold.
+    #[cold]
+    fn widen_slots(&mut self, key: u64, number: u32) {
+        let Some(narrow) = self.narrow.take() else { return };
+        (self.slots, self.count) = (vec![0; 2 * narrow.slots()], 0);
+        narrow.entries().chain([(key, number)]).for_each(|(key, number)| self.set(&[key], number));
+    }
+
     /// To be called before a new key is set.
     #[inline]
     pub fn make_room<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        let is_crowded = self.cells.is_empty() && 8 * self.count * (W + 1) > 5 * self.slots.len();
+        let is_crowded = self.cells.is_empty() && 8 * self.count > 5 << (u64::BITS - self.shift);
         if is_crowded { self.grow::<W>(budget) } else { Ok(()) }
     }
 
     /// A slot comes from the highest bits of the hash, so the keys keep their order and the new table fills from one end.
     #[cold]
     fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        let mut words = 2 * self.slots.len();
-        budget.reserve::<u64>(words)?;
-        if W == 1 && self.bits <= (2 * SPARSEST_ARRAY * words).ilog2() && budget.has_room(8 << self.bits) {
-            (self.cells, words) = (vec![0; 1 << self.bits], 0);
+        let count = 2usize << (u64::BITS - self.shift);
+        budget.reserve::<u64>(if self.narrow.is_some() { count } else { count * (W + 1) })?;
+        let (narrow, old) = (self.narrow.take(), std::mem::take(&mut self.slots));
+        if W == 1 && self.bits <= (4 * SPARSEST_ARRAY * count).ilog2() && budget.has_room(8 << self.bits) {
+            self.cells = vec![0; 1 << self.bits];
+        } else if narrow.is_some() {
+            self.narrow = Some(NarrowTable::new(self.bits, count));
+        } else {
+            self.slots = vec![0; count * (W + 1)];
         }
-        let larger = vec![0; words];
-        let old = std::mem::replace(&mut self.slots, larger);
         (self.shift, self.count) = (self.shift - 1, 0);
+        narrow.iter().flat_map(NarrowTable::entries).for_each(|(key, number)| self.set(&[key], number));
         for slot in old.chunks_exact(W + 1).filter(|slot| slot[W] != 0) {
             self.set::<W>(&std::array::from_fn(|word| slot[word]), slot[W] as u32);
         }
@@ -142,4 +169,29 @@ pub fn hash(key: &[u64]) -> u64 {
         let product = u128::from(hash ^ word) * u128::from(ODD);
         (product as u64 ^ (product >> 64) as u64).wrapping_mul(ODD)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::base::Limits;
+
+    /// The widths lead to an array, to narrow slots, to narrow ones that large numbers widen, and to wide ones.
+    #[test]
+    fn every_layout_keeps_what_a_map_keeps() {
+        let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
+        for bits in [10, 30, 50, 62] {
+            let (mut memo, mut map) = (KeyMemo::new(1, bits), HashMap::new());
+            for turn in 0..20_000u32 {
+                let (key, number) = (hash(&[random.u64(..6000)]) >> (64 - bits), random.u32(..=turn));
+                assert_eq!(memo.get(&[key]), map.get(&key).copied().unwrap_or(0));
+                memo.make_room::<1>(&budget).unwrap();
+                memo.set(&[key], number);
+                map.insert(key, number);
+            }
+            assert_eq!((memo.cells.is_empty(), memo.narrow.is_some()), (bits > 10, bits == 30));
+        }
+    }
 }

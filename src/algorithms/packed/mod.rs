@@ -7,6 +7,7 @@ mod cutoff;
 mod dense_retrograde;
 mod exchange;
 mod memo;
+mod narrow;
 mod options;
 mod shortest;
 mod sums;
