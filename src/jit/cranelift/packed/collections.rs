@@ -196,8 +196,11 @@ impl<'a, 'e> Compiler<'a, 'e> {
     pub fn list_of(&mut self, items: Vec<Typed>) -> Written<Typed> {
         let kind = supported(items.iter().try_fold(Type::Never, |kind, item| kind.join(&item.kind, true)))?;
         let words: Vec<Term> = items.iter().flat_map(|item| self.convert(item, &kind)).collect();
-        let start = self.buffer(words.len());
+        let (start, words) = (self.buffer(words.len()), Vec::from_iter(words.into_iter().map(|word| self.fix(word))));
         self.store(&start, &ZERO, &words);
+        if let Term::Const(address) = start {
+            self.written_lists.insert(address, words);
+        }
         Ok(Typed { kind: Type::List(kind.into()), words: vec![start, Term::Const(items.len() as i64)] })
     }
 

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value as Word};
 use cranelift_frontend::Variable;
 
 use super::types::{Datum, Type, Typed};
-use crate::base::{Error, Span};
+use crate::base::{Error, Map, Span};
 use crate::interp::Host;
 use crate::ir::{Expr, ExprKind};
 use crate::jit::cranelift::callback::Shared;
@@ -121,6 +121,8 @@ pub struct Compiler<'a, 'e> {
     pub copies: usize,
     /// False among the clauses of a rule itself, whose bodies are too large to unroll.
     pub is_in_expression: bool,
+    /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
+    pub written_lists: Map<i64, Vec<Term>>,
     shortages: [Option<Block>; 4],
 }
 
@@ -156,6 +158,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             open: vec![],
             copies: 1,
             is_in_expression: false,
+            written_lists: Map::default(),
             shortages: [None; 4],
         }
     }
@@ -264,6 +267,12 @@ impl<'a, 'e> Compiler<'a, 'e> {
     /// The index must have been checked.
     pub fn load(&mut self, start: &Term, index: &Term, kind: &Type) -> Typed {
         let ranges = kind.ranges(self.room.set_words);
+        if let (Term::Const(start), Term::Const(index @ 0..=0xffff)) = (start, index)
+            && let Some(words) = self.written_lists.get(start)
+            && let Some(own) = words.get(*index as usize * ranges.len()..(*index as usize + 1) * ranges.len())
+        {
+            return Typed { kind: kind.clone(), words: own.to_vec() };
+        }
         let address = self.address(start, index, ranges.len());
         let word = |(place, range)| {
             let word = self.emit.load(address, 8 * place);
