@@ -8,7 +8,7 @@ pub struct Workload {
     pub threads: usize,
     /// With its arguments. It must give the answer that the code prints.
     pub peer: Option<(Peer, String)>,
-    /// Whether it belongs to the survey: a game written as a user first would, for which no engine was tuned.
+    /// Whether it belongs to the survey: a game written as a user first would.
     pub is_ordinary: bool,
 }
 
