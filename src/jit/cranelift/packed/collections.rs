@@ -3,7 +3,7 @@
 use cranelift_frontend::Variable;
 use num_traits::ToPrimitive;
 
-use super::compiler::{Compiler, Shortage, Stop, Turn, UNSUPPORTED, Written, supported};
+use super::compiler::{Compiler, Shortage, Source, Stop, Turn, UNSUPPORTED, Written, supported};
 use super::types::{Datum, Type, Typed, opposite};
 use crate::base::stack;
 use crate::shape::{Interval, Op, Term};
@@ -304,11 +304,23 @@ impl<'a, 'e> Compiler<'a, 'e> {
     }
 
     pub fn has_substring(&mut self, text: &Typed, part: &Typed) -> Written<Term> {
-        let (length, found, done) = (self.array(text)?.length, self.variable(&true.into()), self.emit.block());
+        let length = self.array(text)?.length;
         let places = self.fix(length.apply(Op::SUBTRACT, part.words[1].clone()).plus(1));
-        self.count(&ZERO, &places, &mut |this, first, _| {
-            let end = this.apply(&first, Op::ADD, &part.words[1]);
-            let is_same = this.slice(text, &first, Some(&end)).and_then(|there| this.equal(&there, part))?;
+        self.has_item(part, &mut |this, take| {
+            this.count(&ZERO, &places, &mut |this, first, next| {
+                let end = this.apply(&first, Op::ADD, &part.words[1]);
+                let there = this.slice(text, &first, Some(&end))?;
+                take(this, there.into(), next)
+            })
+        })
+    }
+
+    /// Whether the source gives an item equal to this one. It stops at the first.
+    pub fn has_item(&mut self, item: &Typed, source: Source<'_, 'a, 'e>) -> Written<Term> {
+        let (found, done) = (self.variable(&true.into()), self.emit.block());
+        source(self, &mut |this, other, _| {
+            let other = this.typed(&other)?;
+            let is_same = this.equal(item, &other)?;
             this.demand(&opposite(is_same), done);
             Ok(())
         })?;

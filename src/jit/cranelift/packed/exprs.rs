@@ -303,16 +303,7 @@ impl Compiler<'_, '_> {
                 _ => return Err(UNSUPPORTED),
             }
         }
-        let (found, done) = (self.variable(&true.into()), self.emit.block());
-        self.each(collection, true, &mut |this, other, _| {
-            let other = this.typed(&other)?;
-            let is_same = this.equal(&item, &other)?;
-            this.demand(&opposite(is_same), done);
-            Ok(())
-        })?;
-        self.assign(found, &false.into());
-        self.emit.enter(done);
-        Ok(self.current(found, Interval::BOOLEAN))
+        self.has_item(&item, &mut |this, take| this.each(collection, true, take))
     }
 }
 
