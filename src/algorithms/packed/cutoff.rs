@@ -1,8 +1,8 @@
 //! Who wins a key: a depth-first search that stops at the first winning move.
 //!
-//! An answer rests on a finite proof that meets no cycle and no draw, so it holds whatever the skipped positions have.
+//! An answer rests on a finite proof that meets no cycle, so it holds whatever the skipped positions have.
 
-use super::exchange::Member;
+use super::exchange::{Member, Turn};
 use super::memo::{KeyMemo, hash};
 use super::options::{CYCLE, FLAGS, KeyMoves, MAX_DEPTH, Options, SPLITS, TOO_DEEP};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
@@ -10,7 +10,7 @@ use crate::ir::{Ending, Player};
 use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::theory::Convention;
 
-/// The memo has two bits for each player to move; 0 is unseen.
+/// The memo has two bits for each kind of turn; 0 is unseen.
 const OPEN: u32 = 1;
 const WON: u32 = 2;
 const LOST: u32 = 3;
@@ -41,7 +41,7 @@ impl History {
 
 struct Visit<const W: usize> {
     key: [u64; W],
-    player: Player,
+    turn: Turn,
     /// Its open options start here on the stack. The last one is being searched.
     start: usize,
     /// How many positions had been searched when it was entered.
@@ -55,6 +55,7 @@ struct Search<'a, const W: usize, M> {
     memo: &'a mut KeyMemo,
     history: &'a mut History,
     is_partizan: bool,
+    has_draws: bool,
     /// What the player to move has where there is no move.
     stuck: u32,
     options: Options,
@@ -72,6 +73,8 @@ pub struct Contest<const W: usize> {
     pub root: [u64; W],
     pub player: Option<Player>,
     pub convention: Convention,
+    /// Whether a declared draw counts as a win for the starter. With `None` the search declines at one.
+    pub is_draw_enough: Option<bool>,
 }
 
 /// What the searches under one layout of the keys have found.
@@ -96,9 +99,22 @@ impl WinnerMemo {
         let stuck = if Verdict::without_a_move(contest.convention) == Verdict::Win { WON } else { LOST };
         let (WinnerMemo { keys: memo, history }, (options, path, ranked)) = (self, Default::default());
         let (is_partizan, next_swap) = (contest.player.is_some(), if member.is_some() { 0 } else { u64::MAX });
-        let mut search =
-            Search { moves, memo, history, is_partizan, stuck, options, path, searched: 0, ranked, member, next_swap };
-        let result = search.run(contest.root, contest.player.unwrap_or(Player::Left));
+        let (has_draws, is_draw_enough) = (contest.is_draw_enough.is_some(), contest.is_draw_enough == Some(true));
+        let mut search = Search {
+            moves,
+            memo,
+            history,
+            is_partizan,
+            has_draws,
+            stuck,
+            options,
+            path,
+            searched: 0,
+            ranked,
+            member,
+            next_swap,
+        };
+        let result = search.run(contest.root, Turn { player: contest.player.unwrap_or(Player::Left), is_draw_enough });
         search.unwind(0);
         if let Some(member) = &mut search.member {
             member.swap(vec![]);
@@ -107,27 +123,43 @@ impl WinnerMemo {
     }
 }
 
+/// The place of a turn's bits in the memo.
+fn shift(turn: Turn) -> u32 {
+    2 * turn.player as u32 + 4 * u32::from(turn.is_draw_enough)
+}
+
 impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
     #[inline]
-    fn get(&self, key: &[u64; W], player: Player) -> u32 {
-        if key[0] & FINISHED != 0 { self.stuck } else { self.memo.get(key) >> (2 * player as u32) & 3 }
+    fn get(&self, key: &[u64; W], turn: Turn) -> u32 {
+        if key[0] & FINISHED != 0 {
+            return self.stuck;
+        }
+        let states = self.memo.get(key);
+        let own = states >> shift(turn) & 3;
+        if !self.has_draws || own != 0 {
+            return own;
+        }
+        // Who can win can at least draw, and who cannot draw cannot win.
+        let implied = if turn.is_draw_enough { WON } else { LOST };
+        if states >> shift(Turn { is_draw_enough: !turn.is_draw_enough, ..turn }) & 3 == implied { implied } else { 0 }
     }
 
     #[inline]
-    fn set(&mut self, key: &[u64; W], player: Player, state: u32) {
-        let others = if self.is_partizan { self.memo.get(key) & !(3 << (2 * player as u32)) } else { 0 };
-        self.memo.set(key, others | state << (2 * player as u32));
+    fn set(&mut self, key: &[u64; W], turn: Turn, state: u32) {
+        let others = if self.is_partizan || self.has_draws { self.memo.get(key) & !(3 << shift(turn)) } else { 0 };
+        self.memo.set(key, others | state << shift(turn));
     }
 
-    fn after(&self, player: Player) -> Player {
-        if self.is_partizan { player.other() } else { player }
+    fn after(&self, Turn { player, is_draw_enough }: Turn) -> Turn {
+        let player = if self.is_partizan { player.other() } else { player };
+        Turn { player, is_draw_enough: self.has_draws && !is_draw_enough }
     }
 
-    fn run(&mut self, root: [u64; W], starter: Player) -> Attempt<u32> {
+    fn run(&mut self, root: [u64; W], starter: Turn) -> Attempt<u32> {
         if self.get(&root, starter) == 0 {
             self.enter(root, starter)?;
         }
-        while let Some(&Visit { key, player, start, searched, has_failed }) = self.path.last() {
+        while let Some(&Visit { key, turn, start, searched, has_failed }) = self.path.last() {
             if self.searched >= self.next_swap {
                 self.swap()?;
                 continue;
@@ -137,8 +169,8 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
                 free.into_iter().for_each(|free| open[free..].rotate_left(1));
             }
             let option = self.options.keys::<W>()[start..].last().copied();
-            match option.map(|option| (option, self.get(&option, self.after(player)))) {
-                Some((option, 0)) => self.enter(option, self.after(player))?,
+            match option.map(|option| (option, self.get(&option, self.after(turn)))) {
+                Some((option, 0)) => self.enter(option, self.after(turn))?,
                 Some((_, OPEN)) => return Err(CYCLE),
                 Some((_, WON)) => {
                     self.options.length -= W;
@@ -146,13 +178,13 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
                 }
                 won => {
                     if let Some((option, _)) = won {
-                        *self.history.of(&key, &option, player) += self.searched - searched + 1;
+                        *self.history.of(&key, &option, turn.player) += self.searched - searched + 1;
                     }
-                    self.set(&key, player, if won.is_some() { WON } else { LOST });
+                    self.set(&key, turn, if won.is_some() { WON } else { LOST });
                     if let Some(member) = &mut self.member
                         && self.searched - searched >= self.moves.budget().threshold(WORTH_TELLING)
                     {
-                        member.outbox.push((key, player, won.is_some()));
+                        member.outbox.push((key, turn, won.is_some()));
                     }
                     self.options.length = start * W;
                     self.path.pop();
@@ -164,9 +196,9 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
 
     /// Leaves the positions from this depth on. Only finished work stays in the memo.
     fn unwind(&mut self, depth: usize) {
-        for Visit { key, player, start, .. } in self.path.split_off(depth).into_iter().rev() {
-            if self.get(&key, player) == OPEN {
-                self.set(&key, player, 0);
+        for Visit { key, turn, start, .. } in self.path.split_off(depth).into_iter().rev() {
+            if self.get(&key, turn) == OPEN {
+                self.set(&key, turn, 0);
             }
             self.options.length = start * W;
         }
@@ -178,12 +210,12 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
         self.next_swap = self.searched + self.moves.budget().threshold(POSITIONS_A_SWAP) + 1;
         let path = self.path.iter().take(TOLD_DEPTH).map(|visit| visit.key).collect();
         let mut is_path_settled = false;
-        for (key, player, wins) in self.member.as_mut().map(|member| member.swap(path)).unwrap_or_default() {
+        for (key, turn, wins) in self.member.as_mut().map(|member| member.swap(path)).unwrap_or_default() {
             self.memo.make_room::<W>(self.moves.budget())?;
-            is_path_settled |= self.get(&key, player) == OPEN;
-            self.set(&key, player, if wins { WON } else { LOST });
+            is_path_settled |= self.get(&key, turn) == OPEN;
+            self.set(&key, turn, if wins { WON } else { LOST });
         }
-        let is_settled = |visit: &Visit<W>| self.get(&visit.key, visit.player) != OPEN;
+        let is_settled = |visit: &Visit<W>| self.get(&visit.key, visit.turn) != OPEN;
         if let Some(depth) = is_path_settled.then(|| self.path.iter().position(is_settled)).flatten() {
             self.unwind(depth);
         }
@@ -191,16 +223,17 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
     }
 
     /// Settles a position if the memo can, and else puts its open options on the stack, the most promising last.
-    fn enter(&mut self, key: [u64; W], player: Player) -> Attempt<()> {
+    fn enter(&mut self, key: [u64; W], turn: Turn) -> Attempt<()> {
         self.memo.make_room::<W>(self.moves.budget())?;
-        let (start, other) = (self.options.length / W, self.after(player));
-        let ending = self.moves.push_options(&key, player, &mut self.options)?;
+        let (start, other) = (self.options.length / W, self.after(turn));
+        let ending = self.moves.push_options(&key, turn.player, &mut self.options)?;
         let count = self.options.length / W - start;
         self.moves.budget().spend(4 + count)?;
         self.moves.budget().count(1);
         self.searched += 1;
         let mut state = match ending {
-            Some(Ending::Draw) => return Err(Halt::Declined("as the rules declare a draw")),
+            Some(Ending::Draw) if !self.has_draws => return Err(Halt::Declined("as the rules declare a draw")),
+            Some(Ending::Draw) if turn.is_draw_enough => WON,
             Some(Ending::Win) => WON,
             None if count == 0 => self.stuck,
             _ => LOST,
@@ -219,7 +252,7 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
                     break;
                 }
                 _ => {
-                    self.ranked.push((*self.history.of(&key, &option, player), option));
+                    self.ranked.push((*self.history.of(&key, &option, turn.player), option));
                     state = OPEN;
                 }
             }
@@ -236,9 +269,9 @@ impl<const W: usize, M: KeyMoves> Search<'_, W, M> {
                 .iter_mut()
                 .zip(&self.ranked)
                 .for_each(|(place, (_, option))| *place = *option);
-            self.path.push(Visit { key, player, start, searched: self.searched, has_failed: false });
+            self.path.push(Visit { key, turn, start, searched: self.searched, has_failed: false });
         }
-        self.set(&key, player, state);
+        self.set(&key, turn, state);
         Ok(())
     }
 }

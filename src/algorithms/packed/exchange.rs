@@ -7,8 +7,15 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::ir::Player;
 
-/// A position, the player to move, and whether that player wins.
-pub type Finding<const W: usize> = ([u64; W], Player, bool);
+/// Who is to move, and with what aim. Where the rules declare draws, one player of the two counts a draw as a win.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub player: Player,
+    pub is_draw_enough: bool,
+}
+
+/// A position, whose turn it is, and whether that player wins.
+pub type Finding<const W: usize> = ([u64; W], Turn, bool);
 
 pub struct Exchange<const W: usize>(Mutex<Vec<Mailbox<W>>>);
 

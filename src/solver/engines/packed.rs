@@ -4,6 +4,7 @@ use super::helpers::{MOST_HELPERS, wins_together};
 use super::turns::{Patience, take_turns};
 use crate::algorithms::packed::{self, Contest, Forming, KeyMemo, Mex, Remoteness, WinnerMemo, with_words};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::ir::Ending;
 use crate::shape::Shape;
 use crate::solver::keys::Keys;
 use crate::solver::positions::KeyGraph;
@@ -122,15 +123,23 @@ impl Packed {
         let graph = &mut KeyGraph { solver, ruleset, keys: &mut self.keys, may_interpret };
         if let Want::Winner(player) = request.want {
             let winners = self.winners.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, bits)));
-            let contest = Contest { root, player: ruleset.rules().is_partizan.then_some(player), convention };
-            let (wins, threads) = if self.helpers > 0 {
-                wins_together(graph, winners, contest, self.helpers)
-            } else {
-                (winners.wins(graph, contest, None), 1)
+            let player = ruleset.rules().is_partizan.then_some(player);
+            self.shared_turns += u64::from(self.helpers > 0);
+            let mut wins = |is_draw_enough| {
+                let contest = Contest { root, player, convention, is_draw_enough };
+                if self.helpers == 0 {
+                    return winners.wins(graph, contest, None);
+                }
+                let (wins, threads) = wins_together(graph, winners, contest, self.helpers);
+                self.threads = self.threads.max(threads);
+                wins
             };
-            (self.threads, self.shared_turns) =
-                (self.threads.max(threads), self.shared_turns + u64::from(self.helpers > 0));
-            return Ok(Answer::Starter(if wins? { Verdict::Win } else { Verdict::Loss }));
+            let has_draws = ruleset.rules().endings.iter().any(|(ending, _)| *ending == Ending::Draw);
+            return Ok(Answer::Starter(match wins(has_draws.then_some(false))? {
+                true => Verdict::Win,
+                false if has_draws && wins(Some(true))? => Verdict::Draw,
+                false => Verdict::Loss,
+            }));
         } else if request.want == Want::Solution {
             let searched = packed::shortest_path(graph, (root, bits), allowed.positions, &mut self.states);
             return Ok(Answer::Solution(solution(searched?, allowed.positions, |key| self.keys.packing.unpack(&key))));

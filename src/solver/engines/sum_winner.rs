@@ -118,7 +118,8 @@ impl SumWinner {
                     let memo = self.memo.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, u64::BITS)));
                     let graph = &mut SumGraph { keys: &mut self.keys, moves: &mut moves };
                     let root: [u64; W] = std::array::from_fn(|word| key[word]);
-                    memo.wins(graph, Contest { root, player: is_partizan.then_some(player), convention }, None)
+                    let player = is_partizan.then_some(player);
+                    memo.wins(graph, Contest { root, player, convention, is_draw_enough: None }, None)
                 })
             });
             let searched = self.memo.as_ref().map_or(0, |memo| memo.keys.len()) - before;
