@@ -26,6 +26,7 @@ mod ranges;
 mod rays;
 mod rules;
 mod runs;
+pub mod schema;
 mod slope;
 mod specialise;
 mod surds;

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::schema::{Schema, flatten};
 use crate::value::{Coords, Grid, Value};
 
 /// The two highest bits of a key's first word are not part of the position.
@@ -50,7 +51,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Content {
     Number,
     Truth,
@@ -61,6 +62,8 @@ pub enum Content {
     Tuples {
         width: usize,
     },
+    /// Any other list or tuple.
+    Nested(Schema),
     Text,
     Grid {
         columns: usize,
@@ -74,16 +77,16 @@ pub enum Content {
 }
 
 impl Content {
-    pub fn is_set(self) -> bool {
+    pub fn is_set(&self) -> bool {
         matches!(self, Content::Set | Content::Pairs | Content::Subset)
     }
 
-    fn is_list(self) -> bool {
-        matches!(self, Content::List | Content::Tuples { .. })
+    fn is_list(&self) -> bool {
+        matches!(self, Content::List | Content::Tuples { .. } | Content::Nested(Schema::List(_)))
     }
 
     /// The empty set is a set of any members, and the empty list likewise.
-    fn shares_empty_with(self, other: Content) -> bool {
+    fn shares_empty_with(&self, other: &Content) -> bool {
         (self.is_set() && other.is_set()) || (self.is_list() && other.is_list())
     }
 }
@@ -93,7 +96,12 @@ impl Content {
 pub enum Member {
     Number,
     Text,
-    Tuple { width: usize },
+    /// These three are of numbers.
+    Tuple {
+        width: usize,
+    },
+    List,
+    Set,
 }
 
 impl Member {
@@ -101,6 +109,8 @@ impl Member {
         match value {
             Value::Int(_) => Some(Member::Number),
             Value::Text(_) => Some(Member::Text),
+            Value::List(items) => items.iter().all(|item| item.small().is_some()).then_some(Member::List),
+            Value::Set(items) => items.iter().all(|item| item.small().is_some()).then_some(Member::Set),
             _ => numbers_of_tuple(value).map(|numbers| Member::Tuple { width: numbers.len() }),
         }
     }
@@ -127,8 +137,11 @@ pub struct Column {
 }
 
 impl Column {
-    fn takes(&self, content: Content, count: usize) -> bool {
-        content == self.content || (count == 0 && content.shares_empty_with(self.content))
+    fn takes(&self, content: &Content, count: usize) -> bool {
+        match (content, &self.content) {
+            (Content::Nested(schema), Content::Nested(own)) => schema.join(own).as_ref() == Some(own),
+            (_, own) => content == own || (count == 0 && content.shares_empty_with(own)),
+        }
     }
 
     pub fn items_a_word(&self) -> usize {
@@ -173,6 +186,14 @@ impl Packing {
 
     /// None for a value of another kind, or with a letter that is not in the alphabet.
     fn items(&self, value: &Value) -> Option<(Content, Vec<i64>)> {
+        self.flat_items(value).or_else(|| {
+            matches!(value, Value::List(_) | Value::Tuple(_)).then_some(())?;
+            let (schema, numbers) = flatten(value, MAX_KEY_BITS, &mut |letter| self.code_of(letter))?;
+            Some((Content::Nested(schema), numbers))
+        })
+    }
+
+    fn flat_items(&self, value: &Value) -> Option<(Content, Vec<i64>)> {
         let codes =
             |letters: &mut dyn Iterator<Item = char>| letters.map(|letter| self.code_of(letter)).collect::<Option<_>>();
         Some(match value {
@@ -229,8 +250,10 @@ impl Packing {
             _ => None,
         };
         let mut sparse = Packing { universe: vec![member.clone()], ..self.clone() };
-        for column in sparse.columns.iter_mut().filter(|column| Some(column.content) == dense && column.longest > 0) {
-            column.content = Content::Subset;
+        for column in sparse.columns.iter_mut().filter(|column| column.longest > 0) {
+            if Some(&column.content) == dense.as_ref() {
+                column.content = Content::Subset;
+            }
         }
         Some(sparse)
     }
@@ -239,9 +262,16 @@ impl Packing {
         let is_numbered = |member: &&Value| self.is_in_universe(Member::of(member));
         let mut wider =
             Packing { universe: self.members_seen.iter().filter(is_numbered).cloned().collect(), ..self.clone() };
-        for &letter in coords.iter().filter_map(Value::letters).flatten() {
-            let is_bar = letter == '|' && coords.iter().all(|coord| !matches!(coord, Value::Text(_)));
-            wider.alphabet.extend((wider.code_of(letter).is_none() && !is_bar).then_some(letter));
+        for coord in coords {
+            let mut learn = |letter| {
+                wider.alphabet.extend(wider.code_of(letter).is_none().then_some(letter));
+                Some(0)
+            };
+            match coord {
+                Value::Grid(grid) => grid.cells().for_each(|letter| _ = learn(letter)),
+                Value::Set(_) => {}
+                _ => _ = flatten(coord, MAX_KEY_BITS, &mut learn),
+            }
         }
         let board =
             coords.iter().rev().find_map(|coord| if let Value::Grid(grid) = coord { Some(grid.columns) } else { None });
@@ -257,14 +287,23 @@ impl Packing {
                 let low = items.first().copied().filter(|first| first.unsigned_abs() >> 60 > 0).unwrap_or(0);
                 let (item, length) =
                     (Field { low: low.min(i64::MAX - 1), bits: 1 }, Field { low: count as i64, bits: 0 });
-                wider.columns.push(Column { content, item, length, longest: count, length_at: at, items_at: at });
+                wider.columns.push(Column {
+                    content: content.clone(),
+                    item,
+                    length,
+                    longest: count,
+                    length_at: at,
+                    items_at: at,
+                });
             }
             let letters = wider.alphabet.len() as i64;
             let column = &mut wider.columns[index];
-            if column.longest == 0 && column.content.shares_empty_with(content) {
-                column.content = content;
+            match (&mut column.content, &content) {
+                (Content::Nested(own), Content::Nested(schema)) => *own = own.join(schema)?,
+                (own, _) if column.longest == 0 && own.shares_empty_with(&content) => *own = content.clone(),
+                _ => {}
             }
-            column.takes(content, count).then_some(())?;
+            column.takes(&content, count).then_some(())?;
             let last_letter =
                 matches!(content, Content::Text | Content::Grid { .. }).then_some(letters - 1).filter(|&last| last > 0);
             column.item = items.into_iter().chain(last_letter).try_fold(column.item, Field::holding)?;
@@ -313,7 +352,7 @@ impl Packing {
         }
         for (index, coord) in coords.iter().enumerate() {
             let (column, (content, items)) = (self.columns.get(index)?, self.items(coord)?);
-            (column.takes(content, items.len()) && items.len() <= column.longest).then_some(())?;
+            (column.takes(&content, items.len()) && items.len() <= column.longest).then_some(())?;
             if !content.is_set() {
                 key[column.length_at.word] |= column.length.code(items.len() as i64)? << column.length_at.shift;
             }
@@ -366,6 +405,7 @@ impl Packing {
                 Content::Tuple => tuple(0, count),
                 Content::List => (0..count).map(item).collect(),
                 Content::Tuples { width } => (0..count).step_by(width).map(|start| tuple(start, width)).collect(),
+                Content::Nested(ref schema) => schema.value(&Vec::from_iter((0..count).map(item)), &self.alphabet),
                 Content::Text => Value::Text(Arc::new((0..count).map(letter).collect())),
                 Content::Grid { columns } => Grid::new(count / columns, columns, |r, c| letter(r * columns + c)).into(),
                 Content::Set | Content::Pairs | Content::Subset => {

@@ -68,6 +68,54 @@ fn puzzles() {
     holds(code, "breadth-first search on packed keys with native moves");
 }
 
+/// With four pegs, the Frame–Stewart numbers are least (Bousch, 2014): 25 moves for seven discs.
+#[test]
+fn lists_of_lists() {
+    let code = "puzzle Hanoi(p: any) {
+          move p[i] = p[i][1..], p[j] = p[i][0..<1] + p[j] for i < 4 for j < 4 if i != j and len(p[i]) > 0 and all(p[i][0] < d for d in p[j])
+          goal len(p[3]) == 7
+        }
+        assert solve(Hanoi([list(1..7), [], [], []])).length == 25";
+    holds(code, "breadth-first search on packed keys with native moves");
+    let code = "game G(m: any) { move m[i][j] -= t for i < len(m) for j < len(m[i]) for t in 1..m[i][j] }
+        assert grundy(G([[9, 14], [], [7, 11]])) == 9 xor 14 xor 7 xor 11";
+    holds(code, VALUES);
+}
+
+/// Taking a set and all that contain it, from the proper subsets of five points, is lost (Gale and Neyman, 1982).
+#[test]
+fn sets_of_sets() {
+    let code = "game Takeaway(f: set) { move {a for a in f if c & a != c} for c in f }
+        assert grundy(Takeaway({set(c) for k in 1..4 for c in subsets(1..5, k)})) == 0";
+    holds(code, VALUES);
+}
+
+#[test]
+fn the_least_or_greatest_of_lists_and_strings_is_no_number() {
+    let code = r#"print min([n % 7, -n] for n < 30000), max(str(n) + "a" for n < 30000)"#;
+    assert_eq!(run(&["--engine", "eager", "-e", code]).output(), "[0, -29995] 9a\n");
+}
+
+/// Three in a row is a draw on 3 × 3, also where it loses, and the first player's on 3 × 4.
+#[test]
+fn the_winner_where_rules_declare_draws() {
+    let game = |ending: &str| {
+        format!(
+            "def lines(h, w) = [[w * (r + k * i) + c + k * j for k < 3] for r < h for c < w
+               for (i, j) in [(0, 1), (1, 0), (1, 1), (1, -1)] if r + 2 * i < h and 0 <= c + 2 * j < w]
+            game T[all_lines, size](me: set, you: set) {{
+              {ending} if any(all(c in you for c in line) for line in all_lines)
+              draw if len(me) + len(you) == size
+              move (you, me + {{c}}) for c < size if c not in me and c not in you
+            }}
+            def start(h, w) = T[lines(h, w), h * w]({{}}, {{}})\n"
+        )
+    };
+    holds(&(game("lose") + "assert outcome(start(3, 3)) == D"), WINNER);
+    holds(&(game("lose") + "assert outcome(start(3, 4)) == N"), WINNER);
+    holds(&(game("win") + "assert outcome(start(3, 3)) == D"), WINNER);
+}
+
 /// Lowering the second entry wins just where the first is odd or large, and raising the first can go on for ever.
 #[test]
 fn a_path_without_end_is_left_to_retrograde_analysis() {

@@ -32,9 +32,9 @@ impl Compiler<'_, '_> {
     pub fn arrive(&mut self, rules: &ir::Game, scope: &Scope, to: &mut Destination, missing: Block) -> Written<Term> {
         let (packing, mut is_clamped) = (self.packing, Term::from(false));
         if rules.has_constraints() {
-            to.patched
-                .iter()
-                .for_each(|&index| to.coords[index] = self.unpack(&to.key, &packing.columns[index]).into());
+            for &index in &to.patched {
+                to.coords[index] = self.unpack(&to.key, &packing.columns[index])?.into();
+            }
             let (places, mut scope) = (rules.slot_of(0)..rules.slot_of(to.coords.len()), scope.clone());
             scope.slots[places.clone()].clone_from_slice(&to.coords);
             let mut code = Code { compiler: self, rules, scope, missing, is_clamped };

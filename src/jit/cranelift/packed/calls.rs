@@ -54,7 +54,7 @@ impl Compiler<'_, '_> {
         for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
             scope.slots[slot] = match constant {
                 Some(value) => Datum::Known(value.clone()),
-                None => self.unpack(&key, supported(columns.next())?).into(),
+                None => self.unpack(&key, supported(columns.next())?)?.into(),
             };
         }
         // A table of the recursion would be filled by the interpreter.
@@ -207,6 +207,16 @@ impl Compiler<'_, '_> {
                 if **item == Type::Letter && by.is_empty() =>
             {
                 Ok(Datum::of(Type::Text, words.clone()))
+            }
+            (Builtin::Join, [items, by]) => self.present(by).and_then(|by| self.joined(items, &by)).map(Datum::from),
+            (Builtin::Split, [text, by]) => {
+                let (text, by) = (self.present(text)?, self.present(by)?);
+                self.split(&text, &by).map(Datum::from)
+            }
+            (Builtin::Chr, [number]) => self.integer(number).map(|number| self.chr(&number).into()),
+            (Builtin::Subsets | Builtin::Tuples, [xs, k]) => {
+                let (k, may_repeat) = (self.integer(k)?, builtin == Builtin::Tuples);
+                self.collect(false, &mut |this, take| this.each_choice(xs, &k, may_repeat, take)).map(Datum::from)
             }
             (Builtin::Divisors | Builtin::Zeckendorf, _) => self.call_back_for_list(builtin, &arguments),
             (Builtin::IsPrime | Builtin::IsSquare, _) => self.call_back(&Value::Builtin(builtin), true, &arguments),

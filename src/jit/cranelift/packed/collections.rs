@@ -1,6 +1,5 @@
-//! Lists, strings and grids: constants, building, indexing and comparing.
+//! Lists, strings and grids: constants, loops, indexing and comparing.
 
-use cranelift_frontend::Variable;
 use num_traits::ToPrimitive;
 
 use super::compiler::{Compiler, Shortage, Source, Stop, Turn, UNSUPPORTED, Written, supported};
@@ -18,13 +17,6 @@ pub struct Array {
     pub start: Term,
     pub length: Term,
     pub item: Type,
-}
-
-/// A list under construction. Its buffer is made once the type of its items is known.
-pub struct Builder {
-    start: Option<Term>,
-    item: Type,
-    count: Variable,
 }
 
 impl<'a, 'e> Compiler<'a, 'e> {
@@ -172,78 +164,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         }
     }
 
-    pub fn builder(&mut self) -> Builder {
-        Builder { start: None, item: Type::Never, count: self.variable(&ZERO) }
-    }
-
-    pub fn push(&mut self, list: &mut Builder, item: &Typed) -> Written<()> {
-        list.item = supported(list.item.join(&item.kind, false).filter(Type::is_flat))?;
-        let capacity = self.room.items as i64;
-        let start = list.start.get_or_insert_with(|| self.buffer(self.room.items * item.words.len())).clone();
-        let index = self.current(list.count, Interval::new(0, capacity.into()));
-        let short = self.short_of(Shortage::Items);
-        self.demand(&index.clone().at_most(Term::Const(capacity - 1)), short);
-        self.store(&start, &index, &item.words);
-        self.assign(list.count, &index.plus(1));
-        Ok(())
-    }
-
-    pub fn finish(&mut self, list: Builder) -> Typed {
-        let length = self.current(list.count, Interval::new(0, self.room.items as i128));
-        Typed { kind: Type::List(list.item.into()), words: vec![list.start.unwrap_or(ZERO), length] }
-    }
-
-    pub fn list_of(&mut self, items: Vec<Typed>) -> Written<Typed> {
-        let kind = supported(items.iter().try_fold(Type::Never, |kind, item| kind.join(&item.kind, true)))?;
-        let words: Vec<Term> = items.iter().flat_map(|item| self.convert(item, &kind)).collect();
-        let (start, words) = (self.buffer(words.len()), Vec::from_iter(words.into_iter().map(|word| self.fix(word))));
-        self.store(&start, &ZERO, &words);
-        if let Term::Const(address) = start {
-            self.written_lists.insert(address, words);
-        }
-        Ok(Typed { kind: Type::List(kind.into()), words: vec![start, Term::Const(items.len() as i64)] })
-    }
-
-    /// The arrays one after another, each backwards if so wished, as a string if `like` is one.
-    pub fn concatenate(&mut self, arrays: &[Array], is_backwards: bool, like: &Type) -> Written<Typed> {
-        let item = arrays.iter().try_fold(Type::Never, |kind, array| kind.join(&array.item, false));
-        let item = supported(item.filter(Type::is_flat))?;
-        let (start, mut length) = (self.buffer(self.room.items * item.words(self.room.set_words)), ZERO);
-        for array in arrays.iter().filter(|array| array.item != Type::Never) {
-            let (total, short) = (self.apply(&length, Op::ADD, &array.length), self.short_of(Shortage::Items));
-            self.demand(&total.clone().at_most(Term::Const(self.room.items as i64)), short);
-            self.count(&ZERO, &array.length, &mut |this, index, _| {
-                let place = if is_backwards {
-                    total.clone().plus(-1).apply(Op::SUBTRACT, index.clone())
-                } else {
-                    length.clone().apply(Op::ADD, index.clone())
-                };
-                let value = this.load(&array.start, &index, &array.item);
-                this.store(&start, &place, &value.words);
-                Ok(())
-            })?;
-            length = total;
-        }
-        let kind = if matches!(like, Type::List(_)) { Type::List(item.into()) } else { Type::Text };
-        Ok(Typed { kind, words: vec![start, length] })
-    }
-
-    /// A list or string, so many times over.
-    pub fn cycled(&mut self, whole: &Typed, times: &Term) -> Written<Typed> {
-        let times = self.within(times, &ZERO, &Term::Const(self.room.items as i64), self.emit.give_up);
-        let (array, mut list) = (self.array(whole)?, self.builder());
-        supported((array.item != Type::Never).then_some(()))?;
-        self.count(&ZERO, &times, &mut |this, _, _| {
-            this.count(&ZERO, &array.length, &mut |this, index, _| {
-                let item = this.load(&array.start, &index, &array.item);
-                this.push(&mut list, &item)
-            })
-        })?;
-        let list = self.finish(list);
-        Ok(if matches!(whole.kind, Type::List(_)) { list } else { Typed { kind: Type::Text, ..list } })
-    }
-
-    /// The place of an entry among the items of a list, string or grid. The code gives up where there is none.
+    /// The place of an entry among the items of a list, tuple, string or grid. The code gives up where there is none.
     pub fn offset(&mut self, whole: &Typed, indices: &[Typed]) -> Written<Term> {
         let pair = indices.first().and_then(|first| first.parts(self.room.set_words)).filter(|_| indices.len() == 1);
         let indices = pair.as_deref().filter(|_| matches!(whole.kind, Type::Grid { .. })).unwrap_or(indices);
@@ -259,6 +180,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
             (&Type::Grid { rows: 1, columns }, [column]) => below(column, Term::Const(columns)),
             (Type::List(_) | Type::Text, [index]) => below(index, whole.words[1].clone()),
+            (Type::Tuple(parts), [index]) => below(index, Term::Const(parts.len() as i64)),
             _ => return Err(UNSUPPORTED),
         };
         Ok(self.fix(place))
@@ -301,18 +223,6 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let words =
             vec![self.apply(&start, Op::ADD, &bytes), self.fix(end.apply(Op::SUBTRACT, first).apply(Op::Max, ZERO))];
         Ok(Typed { kind: if matches!(whole.kind, Type::List(_)) { whole.kind.clone() } else { Type::Text }, words })
-    }
-
-    pub fn has_substring(&mut self, text: &Typed, part: &Typed) -> Written<Term> {
-        let length = self.array(text)?.length;
-        let places = self.fix(length.apply(Op::SUBTRACT, part.words[1].clone()).plus(1));
-        self.has_item(part, &mut |this, take| {
-            this.count(&ZERO, &places, &mut |this, first, next| {
-                let end = this.apply(&first, Op::ADD, &part.words[1]);
-                let there = this.slice(text, &first, Some(&end))?;
-                take(this, there.into(), next)
-            })
-        })
     }
 
     /// Whether the source gives an item equal to this one. It stops at the first.

@@ -123,6 +123,8 @@ pub struct Compiler<'a, 'e> {
     pub is_in_expression: bool,
     /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
     pub written_lists: Map<i64, Vec<Term>>,
+    /// The members of the universe that the open loops stand at, each with the number of its bit.
+    pub looped_members: Vec<(Typed, Term)>,
     shortages: [Option<Block>; 4],
 }
 
@@ -159,6 +161,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             copies: 1,
             is_in_expression: false,
             written_lists: Map::default(),
+            looped_members: vec![],
             shortages: [None; 4],
         }
     }

@@ -214,19 +214,24 @@ impl Compiler<'_, '_> {
         }
         let right = self.expr(scope, right)?;
         let (a, b) = (self.present(&left)?, self.present(&right)?);
+        self.operate(&a, operator, &b)
+    }
+
+    /// An operator that is not one of logic.
+    pub fn operate(&mut self, a: &Typed, operator: Operator, b: &Typed) -> Written<Datum> {
         Ok(match (&a.kind, operator, &b.kind) {
             (_, Operator::Divide, _) => return Err(UNSUPPORTED),
             (Type::Int(_), _, Type::Int(_)) => {
                 self.number(a.words[0].clone().apply(Op::Arithmetic(operator), b.words[0].clone()))
             }
-            (Type::Set(_), _, Type::Set(_)) => self.combine_sets(&a, operator, &b)?.into(),
+            (Type::Set(_), _, Type::Set(_)) => self.combine_sets(a, operator, b)?.into(),
             (Type::List(_), Operator::Add, Type::List(_))
             | (Type::Text | Type::Letter, Operator::Add, Type::Text | Type::Letter) => {
-                let arrays = [self.array(&a)?, self.array(&b)?];
+                let arrays = [self.array(a)?, self.array(b)?];
                 self.concatenate(&arrays, false, &a.kind)?.into()
             }
             (Type::List(_) | Type::Text | Type::Letter, Operator::Multiply, Type::Int(_)) => {
-                self.cycled(&a, &b.words[0])?.into()
+                self.cycled(a, &b.words[0])?.into()
             }
             _ => return Err(UNSUPPORTED),
         })

@@ -88,8 +88,30 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
             Builtin::Mex => self.mex(source)?,
             Builtin::Sorted => self.collect(false, source).and_then(|list| self.sort(list))?.into(),
+            Builtin::Tally => self.tally(source)?.into(),
             _ => return Err(UNSUPPORTED),
         })
+    }
+
+    /// The distinct items in ascending order, each with how often it occurs.
+    pub fn tally(&mut self, source: Source<'_, 'a, 'e>) -> Written<Typed> {
+        let all = self.collect(false, source).and_then(|all| self.sort(all))?;
+        let (all, mut pairs, first) = (self.array(&all)?, self.builder(), self.variable(&ZERO));
+        if all.item != Type::Never {
+            self.count(&ZERO, &all.length, &mut |this, index, next| {
+                let end = this.fix(index.clone().plus(1));
+                let following = this.apply(&end, Op::Min, &all.length.clone().plus(-1));
+                let [item, following] = [&index, &following].map(|place| this.load(&all.start, place, &all.item));
+                let goes_on = end.clone().plus(1).at_most(all.length.clone());
+                let goes_on = this.equal(&item, &following)?.apply(Op::AND, goes_on);
+                this.demand(&opposite(goes_on), next);
+                let start = this.current(first, Interval::new(0, this.room.items as i128));
+                this.assign(first, &end);
+                let count = this.number(end.apply(Op::SUBTRACT, start));
+                this.typed(&count).and_then(|count| this.push_shared(&mut pairs, &Typed::tuple(vec![item, count])))
+            })?;
+        }
+        Ok(self.finish(pairs))
     }
 
     fn total(&mut self, builtin: Builtin, source: Source<'_, 'a, 'e>) -> Written<Datum> {
@@ -138,12 +160,24 @@ impl<'a, 'e> Compiler<'a, 'e> {
     fn extreme(&mut self, op: Op, default: Option<Datum>, source: Source<'_, 'a, 'e>) -> Written<Datum> {
         let (best, has_item) =
             (self.variable(&Term::Const(if op == Op::Min { i64::MAX } else { i64::MIN })), self.variable(&ZERO));
+        let (mut others, mut has_numbers) = (self.builder(), false);
         source(self, &mut |this, item, _| {
-            let after = this.integer(&item)?.apply(op, this.current(best, Interval::ALL));
+            let item = this.present(&item)?;
+            let Type::Int(_) = item.kind else { return this.push(&mut others, &item) };
+            let after = item.words[0].clone().apply(op, this.current(best, Interval::ALL));
             this.assign(best, &after);
             this.assign(has_item, &true.into());
+            has_numbers = true;
             Ok(())
         })?;
+        let others = self.finish(others);
+        if others.kind != Type::List(Type::Never.into()) {
+            return if has_numbers {
+                Err(UNSUPPORTED)
+            } else {
+                self.extreme_item(op, &others, default).map(Datum::from)
+            };
+        }
         let (best, has_item) = (self.current(best, Interval::ALL), self.current(has_item, Interval::BOOLEAN));
         let otherwise = default.map(|default| self.integer(&default)).transpose()?;
         Ok(self.number(has_item.choose(best, otherwise.unwrap_or(Term::Fail))))
@@ -154,9 +188,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let (mut variables, mut kind, done) = (vec![self.variable(&ZERO)], Type::Never, self.emit.block());
         source(self, &mut |this, item, _| {
             let item = this.typed(&item)?;
-            kind = supported(
-                kind.join(&item.kind, false).filter(|kind| kind.is_flat() && !matches!(kind, Type::Optional(_))),
-            )?;
+            let lasts = |kind: &Type| (is_first || kind.is_flat()) && !matches!(kind, Type::Optional(_));
+            kind = supported(kind.join(&item.kind, false).filter(lasts))?;
             variables.resize_with(1 + item.words.len(), || this.emit.code.declare_var(I64));
             [true.into()]
                 .iter()

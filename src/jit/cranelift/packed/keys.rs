@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::{InstBuilder, Value as Word};
 
 use super::compiler::{Compiler, UNSUPPORTED, Written};
+use super::nested::Sequence;
 use super::types::{INT, Type, Typed};
 use crate::shape::packing::{Column, Content, Field, Place};
 use crate::shape::{Interval, Op, Term};
@@ -25,18 +26,18 @@ impl Compiler<'_, '_> {
         self.name(number, range(field))
     }
 
-    pub fn unpack(&mut self, key: &[Word], column: &Column) -> Typed {
+    pub fn unpack(&mut self, key: &[Word], column: &Column) -> Written<Typed> {
         let number = Type::Int(range(column.item));
         let kind = match column.content {
             Content::Number => {
-                return Typed { kind: number, words: vec![self.read(key, column.item, column.items_at)] };
+                return Ok(Typed { kind: number, words: vec![self.read(key, column.item, column.items_at)] });
             }
             Content::Truth => {
-                return Typed { kind: Type::Bool, words: vec![self.read(key, column.item, column.items_at)] };
+                return Ok(Typed { kind: Type::Bool, words: vec![self.read(key, column.item, column.items_at)] });
             }
             Content::Tuple => {
                 let words = (0..column.longest).map(|index| self.read(key, column.item, column.place(index))).collect();
-                return Typed { kind: Type::Tuple(vec![number; column.longest]), words };
+                return Ok(Typed { kind: Type::Tuple(vec![number; column.longest]), words });
             }
             Content::Set | Content::Pairs | Content::Subset => {
                 let mut words = vec![ZERO; self.room.set_words];
@@ -45,11 +46,11 @@ impl Compiler<'_, '_> {
                         self.bits(key[column.items_at.word + index], column.items_at.shift, set_mask(column, index));
                     *word = self.name(bits, Interval::ALL);
                 }
-                return Typed { kind: Type::Set(self.members(column).into()), words };
+                return Ok(Typed { kind: Type::Set(self.members(column).into()), words });
             }
             // A column that has only held the empty list may yet hold entries of either kind.
             Content::List if column.longest == 0 => Type::List(Type::Never.into()),
-            Content::List => Type::List(number.into()),
+            Content::List | Content::Nested(_) => Type::List(number.into()),
             Content::Tuples { width } => Type::List(Type::Tuple(vec![number; width]).into()),
             Content::Text => Type::Text,
             Content::Grid { columns } => {
@@ -66,7 +67,13 @@ impl Compiler<'_, '_> {
             Content::Tuples { width } => self.apply(&numbers, Op::DIVIDE, &Term::Const(width as i64)),
             _ => numbers,
         });
-        Typed { kind, words: [start].into_iter().chain(length).collect() }
+        match (&column.content, length) {
+            (Content::Nested(schema), Some(length)) => {
+                let (counts, cursor) = (Interval::new(0, column.longest as i128), self.variable(&ZERO));
+                self.unflatten(&Sequence { start, length, numbers: range(column.item), counts, cursor }, schema)
+            }
+            (_, length) => Ok(Typed { kind, words: [start].into_iter().chain(length).collect() }),
+        }
     }
 
     /// The code gives up on a number that the field cannot hold. The interpreter then shows how the layout must widen.
@@ -127,7 +134,7 @@ impl Compiler<'_, '_> {
 
     /// Replaces a whole coordinate.
     pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
-        match (column.content, &value.kind) {
+        match (&column.content, &value.kind) {
             (Content::Number, Type::Int(_)) if self.packing.columns.len() == 1 => {
                 key[0] = self.code(&value.words[0], column.item)
             }
@@ -151,14 +158,17 @@ impl Compiler<'_, '_> {
             (Content::List, Type::List(item)) if matches!(**item, Type::Int(_) | Type::Never) => {
                 self.pack_array(key, column, value)?
             }
-            (Content::Tuples { width }, Type::List(item)) if **item == Type::Never || is_tuple(item, width) => {
+            (Content::Nested(schema), _) => {
+                self.flatten(value, schema).and_then(|numbers| self.pack_array(key, column, &numbers))?
+            }
+            (&Content::Tuples { width }, Type::List(item)) if **item == Type::Never || is_tuple(item, width) => {
                 self.pack_array(key, column, value)?
             }
             (Content::List, Type::List(_)) if column.longest == 0 => {
                 self.demand(&value.words[1].clone().apply(Op::Equal, ZERO), self.emit.give_up)
             }
             (Content::Text, Type::Text | Type::Letter) => self.pack_array(key, column, value)?,
-            (Content::Grid { columns }, &Type::Grid { rows, columns: its })
+            (&Content::Grid { columns }, &Type::Grid { rows, columns: its })
                 if (its as usize, (rows * its) as usize) == (columns, column.longest) =>
             {
                 self.pack_array(

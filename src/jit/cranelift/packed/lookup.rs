@@ -67,7 +67,7 @@ impl Compiler<'_, '_> {
         match constant {
             Value::Int(n) => Some(step(before, *n)),
             Value::Text(text) => Some(text.iter().map(|&letter| self.letter(letter)).fold(before, step)),
-            Value::Tuple(items) | Value::List(items) => {
+            Value::Tuple(items) | Value::List(items) | Value::Set(items) => {
                 items.iter().try_fold(before, |hash, item| stack::deep(|| self.hash_of_constant(hash, item)))
             }
             _ => None,
@@ -102,7 +102,7 @@ impl Compiler<'_, '_> {
 fn is_hashed(kind: &Type) -> bool {
     match kind {
         Type::Int(_) | Type::Letter | Type::Text => true,
-        Type::List(item) => is_hashed(item),
+        Type::List(item) | Type::Set(item) => is_hashed(item),
         Type::Tuple(parts) => parts.iter().all(is_hashed),
         _ => false,
     }

@@ -6,6 +6,7 @@
 //! allocated; a set is a bit mask; functions are inlined.
 
 mod arrival;
+mod builder;
 mod calls;
 mod cheap;
 mod clauses;
@@ -16,6 +17,7 @@ mod folds;
 mod graphs;
 mod keys;
 mod lookup;
+mod nested;
 mod numerals;
 mod order;
 mod programs;
@@ -25,6 +27,7 @@ mod rules;
 mod scan;
 mod sets;
 mod sources;
+mod strings;
 mod tabulate;
 mod types;
 mod updates;

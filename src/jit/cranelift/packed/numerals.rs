@@ -1,6 +1,6 @@
 //! Numbers as digits and letters, and back. The code gives up on a negative number, and on text other than digits.
 
-use super::compiler::{Compiler, STRANGE_LETTERS, Written};
+use super::compiler::{Compiler, Written};
 use super::types::{Type, Typed};
 use crate::shape::{Interval, Op, Term};
 
@@ -60,14 +60,5 @@ impl Compiler<'_, '_> {
             Ok(())
         })?;
         Ok(self.current(total, Interval::NATURAL))
-    }
-
-    /// The number in Unicode of the letter with this code.
-    pub fn ord(&mut self, code: &Term) -> Term {
-        let known = self.packing.alphabet.iter().map(|&letter| i64::from(u32::from(letter))).chain([0]).collect();
-        let count = Term::Const(self.packing.alphabet.len() as i64);
-        let place = self.apply(code, Op::Min, &count);
-        let known = self.fix(Term::Item(place.into(), known));
-        self.fix(count.at_most(code.clone()).choose(code.clone().plus(-STRANGE_LETTERS), known))
     }
 }

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::Block;
 use cranelift_frontend::Variable;
 
 use super::compiler::{Compiler, UNSUPPORTED, Written};
-use super::types::{Type, Typed, opposite};
+use super::types::{Datum, Type, Typed, opposite};
 use crate::shape::{Interval, Op, Term};
 
 const ZERO: Term = Term::Const(0);
@@ -55,6 +55,24 @@ impl Compiler<'_, '_> {
         }
         let ascends = self.at_most(a, b)?;
         self.choose(&ascends, &mut |_, ascends| Ok(if ascends == (op == Op::Min) { a } else { b }.clone()))
+    }
+
+    /// The same for the items of a list.
+    pub fn extreme_item(&mut self, op: Op, list: &Typed, default: Option<Datum>) -> Written<Typed> {
+        let (array, best, places) = (self.array(list)?, self.variable(&ZERO), Interval::new(0, 1 << 32));
+        self.count(&Term::Const(1), &array.length, &mut |this, index, _| {
+            let so_far = this.current(best, places);
+            let [a, b] = [&so_far, &index].map(|place| this.load(&array.start, place, &array.item));
+            let stays = if op == Op::Min { this.at_most(&a, &b) } else { this.at_most(&b, &a) }?;
+            this.assign(best, &stays.choose(so_far, index));
+            Ok(())
+        })?;
+        let best = self.current(best, places);
+        self.choose(&Term::Const(1).at_most(array.length.clone()), &mut |this, has_item| match &default {
+            _ if has_item => Ok(this.load(&array.start, &best, &array.item)),
+            Some(default) => this.typed(default),
+            None => Err(this.fail()),
+        })
     }
 
     /// Insertion sort, in the list's own buffer.

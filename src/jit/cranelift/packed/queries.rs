@@ -27,6 +27,7 @@ impl Compiler<'_, '_> {
         if let Goal::Fold(builtin @ (Sum | Count | NimSum | Product | Min | Max | Any | All), item) = goal {
             let total = self.fold(builtin, None, &mut |this, take| this.cases(scope, steps, item, take))?;
             let Typed { kind, words } = self.typed(&total)?;
+            supported(matches!(kind, Type::Int(_) | Type::Bool).then_some(()))?;
             let total = self.emit.term(&words[0]);
             self.emit.put(offset_of!(Shared, result), total);
             return Ok(Yield::Total { is_bool: kind == Type::Bool });
@@ -62,7 +63,7 @@ fn is_readable(kind: &Type) -> bool {
     match kind {
         Type::Tuple(parts) => parts.iter().all(is_readable),
         Type::List(item) => is_readable(item),
-        Type::Set(member) => !matches!(**member, Type::Tuple(_)),
+        Type::Set(member) => matches!(**member, Type::Int(_) | Type::Never),
         Type::Range | Type::Grid { .. } | Type::Optional(_) => false,
         _ => true,
     }

@@ -53,7 +53,7 @@ impl Position<'_> {
 
 impl Compiler<'_, '_> {
     /// The scope of the rules at a key.
-    pub fn enter(&mut self, ruleset: &Ruleset, player: Player, key: &[Word]) -> Scope {
+    pub fn enter(&mut self, ruleset: &Ruleset, player: Player, key: &[Word]) -> Written<Scope> {
         let (rules, packing, mut scope) = (ruleset.rules(), self.packing, Scope::new(ruleset.definition()));
         let known = (0..).zip(ruleset.parameters().iter().cloned());
         let implicit =
@@ -64,10 +64,10 @@ impl Compiler<'_, '_> {
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
             if rules.reads(rules.slot_of(index)) || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {
-                scope.slots[rules.slot_of(index)] = self.unpack(key, column).into();
+                scope.slots[rules.slot_of(index)] = self.unpack(key, column)?.into();
             }
         }
-        scope
+        Ok(scope)
     }
 
     /// The position itself, for a move to change.
@@ -78,7 +78,7 @@ impl Compiler<'_, '_> {
 
     pub fn position(&mut self, ruleset: &Ruleset, player: Player, wanted: &[bool]) -> Written<()> {
         let (rules, key) = (ruleset.rules(), self.emit.variables[..self.packing.words].to_vec());
-        let mut scope = self.enter(ruleset, player, &key);
+        let mut scope = self.enter(ruleset, player, &key)?;
         let [start, end] = [offset_of!(Shared, cells), offset_of!(Shared, end)].map(|field| {
             let address = self.emit.get(field);
             self.name(address, ADDRESSES)

@@ -48,7 +48,7 @@ impl Compiler<'_, '_> {
 
     fn fill(&mut self, ruleset: &Ruleset, cell: Cell, next: Block) -> Written<()> {
         let (rules, key) = (ruleset.rules(), [cell.here]);
-        let mut scope = self.enter(ruleset, Player::Left, &key);
+        let mut scope = self.enter(ruleset, Player::Left, &key)?;
         let is_clamped = self.arrive(rules, &scope, &mut self.unmoved(rules, &scope, &key), next)?;
         self.demand(&opposite(is_clamped), next);
         for (ending, condition) in &rules.endings {
@@ -67,7 +67,7 @@ impl Compiler<'_, '_> {
         let mut totals = vec![];
         for player in Player::BOTH.into_iter().take(1 + usize::from(rules.is_partizan)) {
             let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
-            let mut scope = self.enter(ruleset, player, &key);
+            let mut scope = self.enter(ruleset, player, &key)?;
             let take = move |this: &mut Compiler, option: Word| this.take_option(cell, total, option);
             self.moves(
                 &Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) },

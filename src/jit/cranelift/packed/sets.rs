@@ -33,6 +33,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
             Type::Tuple(parts) if parts.iter().all(|part| matches!(part, Type::Int(_))) => {
                 Some(Member::Tuple { width: parts.len() })
             }
+            Type::List(item) if matches!(**item, Type::Int(_) | Type::Never) => Some(Member::List),
+            Type::Set(member) if matches!(**member, Type::Int(_) | Type::Never) => Some(Member::Set),
             _ => None,
         })
     }
@@ -42,6 +44,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
             Some(Member::Number) => INT,
             Some(Member::Text) => Type::Text,
             Some(Member::Tuple { width }) => Type::Tuple(vec![INT; width]),
+            Some(Member::List) => Type::List(INT.into()),
+            Some(Member::Set) => Type::Set(INT.into()),
             None => Type::Never,
         }
     }
@@ -49,7 +53,9 @@ impl<'a, 'e> Compiler<'a, 'e> {
     /// The number of an item's bit, and the type of a set that holds it. An item that has none goes to `outside`.
     fn bit_number(&mut self, item: &Typed, outside: Block) -> Written<(Term, Type)> {
         let (packing, board, bits) = (self.packing, self.board, 64 * self.room.set_words as i64);
-        if self.is_in_universe(&item.kind) {
+        if let Some((_, number)) = self.looped_members.iter().find(|(member, _)| member == item) {
+            return Ok((number.clone(), self.universe_type()));
+        } else if self.is_in_universe(&item.kind) {
             let (place, last) = (self.place_among(&packing.universe, item)?, packing.universe.len() as i64 - 1);
             return Ok((self.within(&place, &ZERO, &Term::Const(last), outside), self.universe_type()));
         }
@@ -161,10 +167,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
             let number =
                 index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
             let number = this.fix(number);
+            let outer = this.looped_members.len();
             let item = match (&**member, this.board) {
                 _ if this.is_in_universe(member) => {
-                    let place = Typed { kind: INT, words: vec![number] };
-                    this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?.into()
+                    let place = Typed { kind: INT, words: vec![number.clone()] };
+                    let item = this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?;
+                    this.looped_members.push((item.clone(), number));
+                    item.into()
                 }
                 (Type::Tuple(_), (_, columns)) => {
                     let words: Vec<Term> =
@@ -174,6 +183,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 _ => this.number(number),
             };
             this.case(|this, next| turn(this, item, next))?;
+            this.looped_members.truncate(outer);
             this.emit.jump(again);
             this.emit.code.switch_to_block(done);
             Ok(())

@@ -1,13 +1,12 @@
 //! Collections whose items are made one by one, so that the collection itself needs no machine type.
 
 use super::compiler::{Compiler, Scope, Turn, UNSUPPORTED, Written};
-use super::types::{Datum, INT, Type, Typed, opposite};
+use super::types::{Datum, INT, Type, Typed};
 use crate::ir::{Collection, Expr, ExprKind, Gather, Operator};
 use crate::jit::interface::Room;
 use crate::shape::{Op, Term};
 
 const ZERO: Term = Term::Const(0);
-const ONE: Term = Term::Const(1);
 
 /// Whether it is a set that lists its members or is a comprehension, or a union of such sets.
 pub fn is_written_set(expr: &Expr) -> bool {
@@ -38,18 +37,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
         if self.room.set_words < Room::MOST.set_words || !is_written_set(source) || scope.knows(source) {
             return self.expr(scope, source);
         }
-        let all = self.collect(false, &mut |this, take| this.each_written(scope, source, take))?;
-        let (all, mut distinct) = (self.sort(all).and_then(|all| self.array(&all))?, self.builder());
-        if all.item != Type::Never {
-            self.count(&ZERO, &all.length, &mut |this, index, next| {
-                let before = this.fix(index.clone().plus(-1).apply(Op::Max, ZERO));
-                let [item, before] = [&index, &before].map(|place| this.load(&all.start, place, &all.item));
-                let is_repeated = this.equal(&item, &before)?.apply(Op::AND, ONE.at_most(index));
-                this.demand(&opposite(is_repeated), next);
-                this.push(&mut distinct, &item)
-            })?;
-        }
-        Ok(self.finish(distinct).into())
+        let (pairs, mut members) =
+            (self.tally(&mut |this, take| this.each_written(scope, source, take))?, self.builder());
+        self.each(&pairs.into(), false, &mut |this, pair, _| {
+            let parts = this.typed(&pair)?.parts(this.room.set_words).unwrap_or_default();
+            this.push_shared(&mut members, &parts[0])
+        })?;
+        Ok(self.finish(members).into())
     }
 
     /// The lists of `subsets(xs, k)`, or with repetition those of `tuples(xs, k)`, by their places in lexicographic order.

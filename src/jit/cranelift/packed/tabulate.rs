@@ -64,6 +64,7 @@ impl Compiler<'_, '_> {
             ExprKind::Comprehension(gather, ..) => *gather != Gather::Stream,
             ExprKind::Call(call) => match scope.known(&call.callee)? {
                 Value::Definition(linked) => linked.recurses || has_loop(&linked.function()?.body),
+                Value::Builtin(Builtin::Partitions) => true,
                 Value::Builtin(_) => has_loop(expr),
                 _ => false,
             },

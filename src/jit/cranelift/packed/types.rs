@@ -56,7 +56,7 @@ impl Type {
         }
     }
 
-    /// Whether it holds no address. Only such a value may outlive a turn of a loop, which writes its buffers anew.
+    /// Whether it holds no address. Any other value must be copied to outlive a turn of a loop.
     pub fn is_flat(&self) -> bool {
         match self {
             Type::List(_) | Type::Text | Type::Grid { .. } => false,
@@ -87,7 +87,7 @@ impl Type {
 }
 
 /// A value at run time. No word can fail to evaluate, so each may be used any number of times.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Typed {
     pub kind: Type,
     pub words: Vec<Term>,
