@@ -175,9 +175,11 @@ pub enum Scanned {
     Outcomes(Convention),
     /// Under normal play.
     Remoteness,
+    /// Under normal play. A value gets no cell unless it has a bit in a word.
+    Grundy,
 }
 
-/// Bytes for outcomes, and words for remoteness.
+/// Words for remoteness, and else bytes.
 pub enum ScannedCells<'a> {
     Bytes(&'a mut [u8]),
     Words(&'a mut [u32]),

@@ -23,6 +23,11 @@ pub static PLAN: &[Stage] = &[
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
     stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
+    stage::<Scan>(
+        Shortcut("scan"),
+        &[Grundy],
+        &[MAY_TABULATE, MAY_SEARCH, NORMAL, IMPARTIAL_RULES, ONLY_NATURALS, NO_KERNEL],
+    ),
     stage::<DenseTable<true>>(
         Shortcut("table"),
         &[Grundy],
@@ -71,6 +76,10 @@ const RUNS: Need = (|_, shape| matches!(shape, Shape::Naturals(its) if its.runs.
 const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
 const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
 const MAY_TABULATE: Need = (|request, _| request.may_tabulate, "");
+const MAY_SEARCH: Need = (|request, _| request.may_search, "");
+/// A table would have no ray to gain from, and would have to list each cell's options.
+const NO_KERNEL: Need =
+    (|_, shape| matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err()), "");
 const ONLY_NATURALS: Need = (|request, _| rules(request).is_some_and(ir::Game::has_only_naturals), "");
 /// That table has neither two players nor endings.
 const NO_TABLE_OF_OUTCOMES: Need = (

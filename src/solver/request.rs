@@ -2,7 +2,7 @@
 
 use crate::algorithms::period::Period;
 use crate::algorithms::search::Verdict;
-use crate::algorithms::table::{Answers, PPositions};
+use crate::algorithms::table::{Answers, PPositions, Quantity};
 use crate::base::{Error, words};
 use crate::theory::{Form, Player};
 use crate::value::{Coords, Game, Position, Value};
@@ -32,9 +32,22 @@ pub enum Want {
 }
 
 impl Want {
-    /// The answers, if they are of this kind.
+    /// What a table must hold for it.
+    pub fn quantity(self) -> Quantity {
+        match self {
+            Want::Grundy => Quantity::Grundy,
+            Want::Remoteness => Quantity::Remoteness,
+            _ => Quantity::Outcome,
+        }
+    }
+
+    /// The answers, if they are of this kind, or are Grundy values where an outcome is wanted.
     pub fn among(self, answers: &Option<Answers>) -> Option<&Answers> {
-        answers.as_ref().filter(|answers| self == if answers.has_outcomes { Want::Outcome } else { Want::Remoteness })
+        answers.as_ref().filter(|answers| match answers.quantity {
+            Quantity::Outcome => self == Want::Outcome,
+            Quantity::Remoteness => self == Want::Remoteness,
+            Quantity::Grundy => matches!(self, Want::Grundy | Want::Outcome),
+        })
     }
 
     /// The Grundy value itself, or the number of the outcome that it gives.

@@ -6,21 +6,28 @@ use crate::algorithms::search::Verdict;
 use crate::jit::{ScannedCells, View};
 use crate::theory::Outcome;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quantity {
+    Outcome,
+    Remoteness,
+    /// Small enough for a byte.
+    Grundy,
+}
+
 /// The first coordinate is the most significant. A cell holds 0 if it has no answer.
 pub struct Answers {
     pub layout: Layout,
     pub cells: Cells,
-    /// Otherwise the answers are remoteness.
-    pub has_outcomes: bool,
+    pub quantity: Quantity,
 }
 
 impl Answers {
-    pub fn new(sides: &[usize], has_outcomes: bool) -> Option<Answers> {
+    pub fn new(sides: &[usize], quantity: Quantity) -> Option<Answers> {
         let (layout, mut cells) = (Layout::new(&(0..sides.len()).collect::<Vec<_>>(), sides)?, Cells::default());
-        if !has_outcomes {
+        if quantity == Quantity::Remoteness {
             *cells.storage() = Storage::Words(vec![]);
         }
-        Some(Answers { layout, cells, has_outcomes })
+        Some(Answers { layout, cells, quantity })
     }
 
     #[inline]
@@ -35,18 +42,19 @@ impl Answers {
     /// From a verdict with its remoteness. A draw has none.
     #[inline]
     pub fn set_found(&mut self, index: usize, (verdict, remoteness): (Verdict, u32)) {
+        let has_outcomes = self.quantity == Quantity::Outcome;
         match verdict {
-            Verdict::Loss if self.has_outcomes => self.set(index, Outcome::P as u32),
-            Verdict::Win if self.has_outcomes => self.set(index, Outcome::N as u32),
-            Verdict::Draw if self.has_outcomes => self.set(index, Outcome::D as u32),
+            Verdict::Loss if has_outcomes => self.set(index, Outcome::P as u32),
+            Verdict::Win if has_outcomes => self.set(index, Outcome::N as u32),
+            Verdict::Draw if has_outcomes => self.set(index, Outcome::D as u32),
             Verdict::Draw => {}
             _ => self.set(index, remoteness),
         }
     }
 
     pub fn view(&self) -> View<'_> {
-        let Answers { layout: Layout { sides, strides, .. }, cells, has_outcomes } = self;
-        View { codes: cells.codes(), filled: cells.len(), sides, strides, has_outcomes: *has_outcomes }
+        let Answers { layout: Layout { sides, strides, .. }, cells, quantity } = self;
+        View { codes: cells.codes(), filled: cells.len(), sides, strides, has_outcomes: *quantity == Quantity::Outcome }
     }
 
     pub fn for_scan(&mut self) -> ScannedCells<'_> {

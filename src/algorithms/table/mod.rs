@@ -16,7 +16,7 @@ mod p_positions;
 
 use std::sync::Arc;
 
-pub use answers::Answers;
+pub use answers::{Answers, Quantity};
 pub use grundies::Grundies;
 pub use layout::{Cell, Layout};
 pub use outcomes::Outcomes;

@@ -74,7 +74,7 @@ impl DenseGraph {
                 break dense;
             }
         };
-        let Some(mut answers) = Answers::new(sides, request.want != Want::Remoteness) else { return Ok(None) };
+        let Some(mut answers) = Answers::new(sides, request.want.quantity()) else { return Ok(None) };
         answers.cells.resize(count);
         let mut cell = corner.clone();
         for index in (0..count).rev() {

@@ -4,7 +4,7 @@ use super::backwards::{answer, decide};
 use super::dense_backwards::DenseGraph;
 use super::turns::Patience;
 use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
-use crate::algorithms::table::Answers;
+use crate::algorithms::table::{Answers, Quantity};
 use crate::base;
 use crate::interp::Constraints;
 use crate::jit::View;
@@ -160,7 +160,10 @@ impl PackedBackwards {
         if self.fill_densely(solver, request, &sides)? {
             return Ok(());
         }
-        let Some(mut answers) = Answers::new(&sides, !is_exact) else { return Ok(()) };
+        let Some(mut answers) = Answers::new(&sides, if is_exact { Quantity::Remoteness } else { Quantity::Outcome })
+        else {
+            return Ok(());
+        };
         let (count, mut constraints) = (sides.iter().product::<usize>(), Constraints::of(ruleset));
         answers.cells.resize(count);
         let (mut graph, mut cell) = (KeyNodes::new(solver, request, &mut self.numbered), vec![0; sides.len()]);

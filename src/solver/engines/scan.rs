@@ -1,10 +1,10 @@
-//! A dense table of partizan outcomes, of outcomes with declared endings, or of remoteness.
+//! A dense table of partizan outcomes, of outcomes with declared endings, of remoteness, or of small Grundy values.
 //!
 //! One compiled loop fills it in the order of the keys. A cell that fails, or needs a later one, stays without an answer.
 
 use super::turns::{Patience, take_turns};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
-use crate::algorithms::table::Answers;
+use crate::algorithms::table::{Answers, Quantity};
 use crate::base::{self, Flow};
 use crate::jit::{PackedScan, Ran, Room, Scanned, View};
 use crate::shape::Shape;
@@ -44,7 +44,9 @@ pub struct Scan {
 
 impl Results for Scan {
     fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
-        want.among(&self.answers)?.get(cell).map(u64::from)
+        let answers = want.among(&self.answers)?;
+        let answer = answers.get(cell)?.into();
+        Some(if answers.quantity == Quantity::Grundy { want.known_from(answer) } else { answer })
     }
 
     fn view(&self, want: Want) -> Option<View<'_>> {
@@ -56,7 +58,11 @@ impl Results for Scan {
     }
 
     fn work(&self) -> Option<(String, usize)> {
-        let kind = if self.answers.as_ref()?.has_outcomes { "outcomes" } else { "remoteness" };
+        let kind = match self.answers.as_ref()?.quantity {
+            Quantity::Outcome => "outcomes",
+            Quantity::Remoteness => "remoteness",
+            Quantity::Grundy => "Grundy values",
+        };
         (self.done > 0).then(|| (format!("scan of {kind} (native moves)"), self.done))
     }
 }
@@ -75,7 +81,8 @@ impl Engine for Scan {
         let is_near = index < self.done + self.done / AHEAD + NEAR;
         let mut work = |solver: &mut Solver, _| {
             self.fill(solver, request, (index + 1).max(self.done + self.done / AHEAD + NEAR))?;
-            self.answer(&cell).ok_or(Halt::Declined("as a move does not fall, or meets a draw or an error"))
+            self.answer(&cell)
+                .ok_or(Halt::Declined("as a move does not fall, or meets a draw, an error or a value over 61"))
         };
         let reply = if is_near { work(solver, 0) } else { take_turns(solver, request, SHARE, work) };
         if let Err(Halt::Declined(reason)) = reply {
@@ -92,10 +99,10 @@ impl Scan {
         let verdict = |own: Outcome| {
             if [Outcome::N, own].contains(&Outcome::ALL[answer as usize]) { Verdict::Win } else { Verdict::Loss }
         };
-        Some(if answers.has_outcomes {
-            Answer::Verdicts([Outcome::L, Outcome::R].map(verdict))
-        } else {
-            Answer::Remoteness(Some(answer))
+        Some(match answers.quantity {
+            Quantity::Outcome => Answer::Verdicts([Outcome::L, Outcome::R].map(verdict)),
+            Quantity::Remoteness => Answer::Remoteness(Some(answer)),
+            Quantity::Grundy => Answer::Grundy(u64::from(answer).into()),
         })
     }
 
@@ -109,10 +116,8 @@ impl Scan {
                 let hint = hints[axis].map_or(0, |bound| bound + 1);
                 needed.max(old).max(if hint / JUMP <= needed { hint } else { 0 }).checked_next_power_of_two()
             };
-            let answers = Answers::new(
-                &(0..cell.len()).map(side).collect::<Option<Vec<_>>>()?,
-                request.want != Want::Remoteness,
-            )?;
+            let answers =
+                Answers::new(&(0..cell.len()).map(side).collect::<Option<Vec<_>>>()?, request.want.quantity())?;
             answers.layout.index(cell).filter(|&index| solver.budget.has_room(index.saturating_mul(4)))?;
             (self.answers, self.code, self.done) = (Some(answers), None, 0);
         }
@@ -151,7 +156,11 @@ fn compile(solver: &mut Solver, request: &Request, answers: &Answers, room: Room
     let mut corner: Vec<Value> = answers.layout.sides.iter().map(|side| (side - 1).into()).collect();
     corner[0] = ((1 << KEY_BITS) / answers.layout.strides[0] as i64 - 1).into();
     let packing = Packing::default().widened(&corner).ok_or(TOO_LARGE)?;
-    let scanned = if answers.has_outcomes { Scanned::Outcomes(request.game.convention()) } else { Scanned::Remoteness };
+    let scanned = match answers.quantity {
+        Quantity::Outcome => Scanned::Outcomes(request.game.convention()),
+        Quantity::Remoteness => Scanned::Remoteness,
+        Quantity::Grundy => Scanned::Grundy,
+    };
     PackedScan::compile(solver, &request.position().ruleset, scanned, (&packing, room))?
         .map_err(|_| Halt::Declined("which needs moves that can be compiled, each to one position"))
 }

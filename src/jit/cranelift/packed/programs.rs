@@ -117,7 +117,9 @@ impl PackedScan {
     /// The cells of these keys must hold 0. It gives the first key that is not done.
     pub fn run(&mut self, keys: Range<usize>, cells: ScannedCells, runtime: &mut dyn Runtime) -> Result<Ran<usize>> {
         let (start, length) = match (cells, self.0.about) {
-            (ScannedCells::Bytes(cells), Scanned::Outcomes(_)) => (cells.as_mut_ptr() as usize, cells.len()),
+            (ScannedCells::Bytes(cells), Scanned::Outcomes(_) | Scanned::Grundy) => {
+                (cells.as_mut_ptr() as usize, cells.len())
+            }
             (ScannedCells::Words(cells), Scanned::Remoteness) => (cells.as_mut_ptr() as usize, cells.len()),
             _ => return Ok(Ran::GaveUp),
         };

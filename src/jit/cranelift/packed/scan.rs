@@ -101,6 +101,14 @@ impl Compiler<'_, '_> {
                 }
                 Term::Const(code(Outcome::N as i64))
             }
+            Scanned::Grundy => {
+                self.demand(&opposite(left.clone().apply(Op::AND, Term::Const(1))), next);
+                let unseen = left.clone().apply(Op::XOR, Term::Const(-1)).apply(Op::AND, Term::Const(-1 << code(0)));
+                let unseen = self.emit.term(&unseen);
+                let mex = self.emit.code.ins().ctz(unseen);
+                let mex = self.name(mex, Interval::new(0, 64));
+                self.within(&mex, &Term::Const(0), &Term::Const(63), next)
+            }
             Scanned::Remoteness => {
                 self.demand(left, next);
                 let best = left.clone().apply(Op::Max, left.clone().apply(Op::XOR, Term::Const(-1)));
@@ -113,7 +121,7 @@ impl Compiler<'_, '_> {
         Ok(())
     }
 
-    /// For outcomes the total is the set of the options' codes. For remoteness it is the best code: the least even one,
+    /// For outcomes and Grundy values the total is the set of the options' codes. For remoteness it is the best code: the least even one,
     /// or else the greatest odd one, which complementing puts in that order.
     fn take_option(&mut self, cell: Cell, total: Variable, option: Word) {
         let index = self.emit.code.ins().umin(option, cell.here);
