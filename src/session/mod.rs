@@ -223,7 +223,7 @@ impl Session {
         let mut names: Vec<String> =
             self.state.scope.names().chain(Builtin::ALL.iter().map(|b| b.name())).map(str::to_owned).collect();
         names.retain(|name| !name.starts_with('_'));
-        names.sort();
+        names.sort_unstable();
         names.dedup();
         names
     }

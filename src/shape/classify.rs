@@ -123,7 +123,7 @@ impl Naturals {
             other_rules.push(own.is_none());
             rays.extend(own.into_iter().flatten());
         }
-        rays.sort();
+        rays.sort_unstable();
         rays.dedup();
         let all_moves = |test: &dyn Fn(&Move) -> bool| rules.all_moves().is_ok_and(|moves| moves.into_iter().all(test));
         let is_undivided = rules.endings.is_empty() && all_moves(&|one| rules.never_splits(one));

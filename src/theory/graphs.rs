@@ -42,7 +42,7 @@ pub fn relabelled<T: Ord + Clone>(sides: &[Vec<Target<T>>; 2], numbers: &[usize]
             if let Target::Inner(node) = target { Target::Inner(numbers[*node]) } else { target.clone() }
         };
         let mut side = Vec::from_iter(side.iter().map(renumbered));
-        side.sort();
+        side.sort_unstable();
         side.dedup();
         side
     })

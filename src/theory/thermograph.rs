@@ -77,7 +77,7 @@ struct Level {
 /// Both walls at every temperature where either has a corner.
 fn levels(a: &[Corner], b: &[Corner], budget: &Budget) -> Result<Vec<Level>> {
     let mut temperatures: Vec<&BigRational> = a.iter().chain(b).map(|corner| &corner.0).collect();
-    temperatures.sort();
+    temperatures.sort_unstable();
     temperatures.dedup();
     let level = |t: &BigRational| {
         let level = Level { t: t.clone(), a: wall_at(a, t), b: wall_at(b, t) };

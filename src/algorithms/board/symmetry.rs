@@ -51,8 +51,8 @@ impl Symmetry {
             reads: pattern.reads.iter().map(|&(spot, plane)| (moved(spot), self.plane(plane))).collect(),
             writes: pattern.writes.iter().map(|&(spot, to)| (moved(spot), to.map(|to| self.plane(to)))).collect(),
         };
-        image.reads.sort();
-        image.writes.sort();
+        image.reads.sort_unstable();
+        image.writes.sort_unstable();
         image
     }
 }

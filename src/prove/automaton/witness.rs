@@ -122,7 +122,7 @@ impl Automaton {
         }
         words.iter_mut().filter(|_| !is_lowest).for_each(|word| word.reverse());
         let mut members: Vec<_> = words.into_iter().map(|word| self.digits.system.read(self.tracks, word)).collect();
-        members.sort();
+        members.sort_unstable();
         Ok(Some(members))
     }
 }

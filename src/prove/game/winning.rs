@@ -42,7 +42,7 @@ impl Game<'_> {
                 found.push((rank(&moves, index, row), target));
             }
         }
-        found.sort();
+        found.sort_unstable();
         Ok(Some(found.into_iter().map(|(_, target)| target).collect()))
     }
 

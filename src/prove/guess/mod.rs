@@ -94,7 +94,7 @@ impl<'a> Table<'a> {
                 exceptions.push(position.to_vec());
             }
         }
-        exceptions.sort();
+        exceptions.sort_unstable();
         Ok(Some(exceptions))
     }
 
