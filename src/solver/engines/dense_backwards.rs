@@ -8,7 +8,7 @@ use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{cell_coords, tolerated};
 use crate::solver::positions::KeyGraph;
-use crate::solver::request::{Request, Want};
+use crate::solver::request::Request;
 use crate::solver::state::Solver;
 use crate::value::Value;
 
