@@ -90,6 +90,14 @@ fn sets_of_sets() {
     holds(code, VALUES);
 }
 
+/// There are 3^k tuples of length k over three items, so every heap but 0 has its move.
+#[test]
+fn compiled_tuples_come_in_every_order() {
+    let code = "game G(h) { subtract 1 if count(true for c in tuples(1..3, h % 4)) == 3^(h % 4) }
+        assert grundy(G(h)) == h % 2 for h < 30_000";
+    holds(code, "scan of Grundy values");
+}
+
 #[test]
 fn the_least_or_greatest_of_lists_and_strings_is_no_number() {
     let code = r#"print min([n % 7, -n] for n < 30000), max(str(n) + "a" for n < 30000)"#;

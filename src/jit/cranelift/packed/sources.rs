@@ -67,7 +67,10 @@ impl<'a, 'e> Compiler<'a, 'e> {
         // Sets the places from `first` on to the least that they can be, where that one is `start`.
         let reset = |this: &mut Self, first: &Term, start: &Term| {
             this.count(first, &k, &mut |this, index, _| {
-                let place = times_step(index.clone().apply(Op::SUBTRACT, first.clone())).apply(Op::ADD, start.clone());
+                let place = match may_repeat {
+                    true => index.clone().apply(Op::Equal, first.clone()).choose(start.clone(), ZERO),
+                    false => index.clone().apply(Op::SUBTRACT, first.clone()).apply(Op::ADD, start.clone()),
+                };
                 let place = this.fix(place);
                 let place = this.within(&place, &ZERO, &items.length.clone().plus(-1), done);
                 let item = this.load(&items.start, &place, &items.item);
