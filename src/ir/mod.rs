@@ -160,6 +160,10 @@ impl Game {
         matches!(&self.coordinates[..], [only] if only.kind == Kind::Natural)
     }
 
+    pub fn declares_a_draw(&self) -> bool {
+        self.endings.iter().any(|(ending, _)| *ending == Ending::Draw)
+    }
+
     pub fn has_only_naturals(&self) -> bool {
         self.coordinates.iter().all(|coordinate| coordinate.kind == Kind::Natural)
     }

@@ -4,7 +4,6 @@ use super::helpers::{MOST_HELPERS, wins_together};
 use super::turns::{Patience, take_turns};
 use crate::algorithms::packed::{self, Contest, Forming, KeyMemo, Mex, Remoteness, WinnerMemo, with_words};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
-use crate::ir::Ending;
 use crate::shape::Shape;
 use crate::solver::keys::Keys;
 use crate::solver::positions::KeyGraph;
@@ -134,7 +133,7 @@ impl Packed {
                 self.threads = self.threads.max(threads);
                 wins
             };
-            let has_draws = ruleset.rules().endings.iter().any(|(ending, _)| *ending == Ending::Draw);
+            let has_draws = ruleset.rules().declares_a_draw();
             return Ok(Answer::Starter(match wins(has_draws.then_some(false))? {
                 true => Verdict::Win,
                 false if has_draws && wins(Some(true))? => Verdict::Draw,

@@ -4,7 +4,6 @@ use super::periods::by_period;
 use super::samples::{Sampler, each_value, having};
 use super::trials::{Finding, STEPS_IF_LIKELY, Trial};
 use crate::base::Result;
-use crate::ir::Ending;
 use crate::prove::{
     self, Digits, End, Formula, Game, Logic, Measure, Proof, STEPS_TO_JUDGE, Subject, System, Theorem, Topic,
     attempted, system_for, within,
@@ -163,7 +162,7 @@ impl Search<'_> {
         }
         let Some(subject) = self.subject.filter(|_| self.sampler.is_some()) else { return Ok(Finding::Unknown) };
         let budget = solver.budget.clone();
-        let drawn = match topic.ruleset.rules().endings.iter().any(|(ending, _)| *ending == Ending::Draw) {
+        let drawn = match topic.ruleset.rules().declares_a_draw() {
             true if topic.measure == Measure::Outcome => {
                 let places = system.weights_to(1 << (BITS_FOR_OUTCOMES / arity as u32)).len() - 1;
                 let draws = having(solver, topic, Outcome::D, &self.bounds(1 << (BITS_FOR_OUTCOMES / arity as u32)))?;

@@ -5,7 +5,6 @@ use num_bigint::BigUint;
 use super::samples::{Sampler, having};
 use super::trials::{Finding, OnPartial, Trial};
 use crate::base::Budget;
-use crate::ir::Ending;
 use crate::prove::{
     Automaton, Digits, End, Game, Learned, Logic, Measure, Points, Proof, Quotients, STEPS_TO_JUDGE, Subject, System,
     Theorem, attempted, either_way, learn, within,
@@ -56,8 +55,7 @@ pub fn by_learning(
         Vec::from_iter(all.map(|digits| Learner { digits, known_side: 0, counts: [1.0; 2], growth: 0.0 }));
     let (sides, budget, topic) = (sampler.sides(limit), solver.budget.clone(), &subject.topic);
     let side_for_all = sides[sides.len() - 1].min(1 << (CELLS_FOR_BINARY / topic.arity().max(2) as u32));
-    let has_draws =
-        topic.measure == Measure::Outcome && topic.ruleset.rules().endings.iter().any(|its| its.0 == Ending::Draw);
+    let has_draws = topic.measure == Measure::Outcome && topic.ruleset.rules().declares_a_draw();
     for &side in &sides {
         let is_due = |learner: &Learner| {
             let may_start = learner.digits.system == systems[0] || side >= side_for_all;
