@@ -59,3 +59,12 @@ fn stats_say_why_an_engine_declined() {
         run(&["--stats", "-e", code]).fails(0, line);
     }
 }
+
+/// The rule fails at a heap of 7, which is left to the general search to report.
+#[test]
+fn an_engine_that_has_answered_is_named_after_it_declines() {
+    let code = "game G(b: list) { draw if [1, 2, 3][b[0]] == 0; move b[i] -= 1 for i < len(b) }
+        print outcome(G(b), first: L) for b in [[2, 1, 1, 1], [7, 0, 0, 0]]";
+    let run = run(&["--stats", "--engine", "eager", "-e", code]).fails(2, "the index 7 is out of range");
+    assert!(run.stderr.contains("G: search for the winner"), "{}", run.stderr);
+}

@@ -34,6 +34,8 @@ pub struct Packed {
     patience: Patience,
     /// Why it has declined for good.
     refusal: Option<&'static str>,
+    /// Its work until it last dropped its memo. Answers have come from that, so `--stats` still tells of it.
+    earlier_work: Option<(String, usize)>,
     /// The positions of the puzzles that it has searched, and the most bytes that one took.
     states: (usize, usize),
 }
@@ -53,6 +55,7 @@ impl Results for Packed {
         let positions = self.memo().map_or(self.states.0, KeyMemo::len);
         (positions > 0)
             .then(|| (format!("{name} on packed keys with {moves} moves{}", on_threads(self.threads)), positions))
+            .or_else(|| self.earlier_work.clone())
     }
 }
 
@@ -80,7 +83,8 @@ impl Engine for Packed {
             self.search(solver, request, shape)
         };
         if let Err(Halt::Declined(reason)) = reply {
-            (self.refusal, self.memo, self.winners) = (Some(reason), None, None);
+            self.refusal = Some(reason);
+            self.drop_memo();
         }
         reply
     }
@@ -91,12 +95,16 @@ impl Packed {
         self.memo.as_ref().or(self.winners.as_ref().map(|winners| &winners.keys))
     }
 
+    fn drop_memo(&mut self) {
+        (self.earlier_work, self.memo, self.winners) = (self.work(), None, None);
+    }
+
     /// Starts again whenever the layout of the keys widens.
     fn search(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         loop {
             let root = self.keys.root(&request.position().coords)?;
             if std::mem::take(&mut self.keys.is_widened) {
-                (self.memo, self.winners) = (None, None);
+                self.drop_memo();
             }
             let reply = with_words!(self.keys.packing.words, W => self.search_from::<W>(solver, request, shape, &root));
             if !self.keys.is_widened {
