@@ -40,7 +40,7 @@ use memo::Memo;
 pub use memo::Remembered;
 pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
-pub use recursion::MAX_CALL_DEPTH;
+pub use recursion::{MAX_CALL_DEPTH, with_own_chain};
 pub use rule_frame::rule_frame;
 use smallvec::SmallVec;
 

@@ -82,6 +82,29 @@ pub(super) fn nested_rule<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut F
     result
 }
 
+impl<'a> Frame<'a> {
+    /// Does work that the program may never need, within so many steps. Only the outer error ends the run.
+    ///
+    /// It is nested as a rule is. A call that was unwound out of it would be made again as if it were needed.
+    pub fn speculate<T>(mut self, steps: u64, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<Result<T>> {
+        let trial = self.host.budget().begin_trial(steps);
+        let result = nested_rule(&mut self, work);
+        self.host.budget().end_trial(trial)?;
+        match result {
+            Err(error) if error.ends_the_run() && error.fault != Fault::Allowance => Err(error),
+            result => Ok(result),
+        }
+    }
+}
+
+/// For the calls of native code, which may be filling a cell that nobody asks for.
+pub fn with_own_chain<T>(host: &mut dyn Host, work: impl FnOnce(&mut dyn Host) -> T) -> T {
+    let outer = std::mem::take(&mut host.calls().chain.length);
+    let result = work(host);
+    host.calls().chain.length = outer;
+    result
+}
+
 /// Runs one level of a recursion that the user's program drives.
 pub(super) fn nested<'a, T>(frame: &mut Frame<'a>, work: impl FnOnce(&mut Frame<'a>) -> Result<T>) -> Result<T> {
     if stack::is_low() {

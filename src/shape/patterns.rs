@@ -279,7 +279,8 @@ impl Reader<'_> {
             let Symbol::Known(value) = &scope.slots[slot] else { return Err(OUT_OF_REACH) };
             slots[slot] = value.clone();
         }
-        unless_it_fails(Frame::with_slots(self.host, &scope.owner, slots).eval(expr)).map(Symbol::Known)
+        let value = Frame::with_slots(self.host, &scope.owner, slots).speculate(STEPS, |frame| frame.eval(expr));
+        unless_it_fails(value.flatten()).map(Symbol::Known)
     }
 
     fn items(&mut self, scope: &Scope, source: &Expr, demands: &Demands) -> Reach<Vec<Symbol>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::interval::Interval;
 use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, arithmetic, choose, or_out_of_reach, under};
 use super::term::{Op, Step, Term, Var};
-use crate::base::{self, Fault, Result, stack};
+use crate::base::{self, Result};
 use crate::interp::{Frame, Host};
 use crate::ir::{self, Collection, Comparison, Expr, ExprKind, Operator, Pattern, Unary};
 use crate::value::{Linked, Ruleset, Value};
@@ -96,14 +96,9 @@ impl<'a> Specialiser<'a> {
     }
 
     fn constant(&mut self, scope: &Scope, expr: &Expr) -> Reach<Partial> {
-        let trial = self.host.budget().begin_trial(STEPS_A_CONSTANT);
-        let value = stack::with_stack(|| Frame::with_slots(self.host, &scope.owner, scope.known()).eval(expr));
-        self.host.budget().end_trial(trial).map_err(Stop::Error)?;
-        match value {
-            Ok(value) => Ok(Partial::Known(value)),
-            Err(error) if error.ends_the_run() && error.fault != Fault::Allowance => Err(Stop::Error(error)),
-            Err(_) => Err(OUT_OF_REACH),
-        }
+        let frame = Frame::with_slots(self.host, &scope.owner, scope.known());
+        let value = frame.speculate(STEPS_A_CONSTANT, |frame| frame.eval(expr)).map_err(Stop::Error)?;
+        or_out_of_reach(value.ok().map(Partial::Known))
     }
 
     pub fn int(&mut self, scope: &mut Scope, expr: &Expr) -> Reach<Term> {

@@ -31,7 +31,9 @@ impl Runtime for Server<'_> {
     fn call(&mut self, callee: &Callee, arguments: &[i64]) -> Result<Option<i64>> {
         let solver = &mut *self.solver;
         let result = match callee {
-            Callee::Function { function, .. } => interp::apply(solver, function, integers(arguments)),
+            Callee::Function { function, .. } => {
+                interp::with_own_chain(solver, |host| interp::apply(host, function, integers(arguments)))
+            }
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),

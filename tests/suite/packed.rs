@@ -271,3 +271,22 @@ fn coordinates_at_the_end_of_the_machine_word() {
         assert outcome(G(x, y)) == (if x % 4 == 0 then P else N) for x <= 9 for y in [2^63 - 1, 2^63 - 2]";
     run(&["--engine", "eager", "-e", code]).ends_with(0);
 }
+
+/// No square leaves 3 on division by 7, so the program never calls `bad`.
+#[test]
+fn a_call_that_only_the_compiler_tries_raises_no_error() {
+    let code = "def bad(n) = if n == 0 then [1][2] else bad(n - 1) + [n]
+        def f(n) = if n == 0 then [] else f(n - 1) + [count(i * i % 7 == 3 and len(bad(90)) > 0 for i < 30)]
+        print f(2)";
+    assert_eq!(run(&["--engine", "eager", "-e", code]).output(), "[0, 0]\n");
+}
+
+/// The compiler tries `h` for each `v` from 1 to 7, and with 2 it calls itself for ever. The program fails at 7.
+#[test]
+fn a_call_that_only_the_compiler_tries_may_have_no_end() {
+    let code = r#"let words = {"bba", "b"}
+        def h(s) = any(not h(s - {v} - {v % 9, 3}) for v in s
+            if ("bba" + "b" * (last([w for l in partitions(v % 5) for w in l] + [v]) % 3))[0..<v] in words)
+        print h({1, 3, 7})"#;
+    run(&["--engine", "eager", "--timeout", "60s", "-e", code]).fails(2, "the index 0..6 is out of range");
+}

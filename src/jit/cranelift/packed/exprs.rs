@@ -32,13 +32,8 @@ impl Compiler<'_, '_> {
 
     /// The interpreter's result for an expression that reads only what is known, within so many steps.
     pub fn evaluate(&mut self, scope: &Scope, expr: &Expr, steps: u64) -> Written<Result<Value>> {
-        let trial = self.host.budget().begin_trial(steps);
-        let value = stack::with_stack(|| Frame::with_slots(self.host, &scope.owner, scope.values()).eval(expr));
-        self.host.budget().end_trial(trial).map_err(Stop::Error)?;
-        match value {
-            Err(error) if error.ends_the_run() && error.fault != Fault::Allowance => Err(Stop::Error(error)),
-            value => Ok(value),
-        }
+        let frame = Frame::with_slots(self.host, &scope.owner, scope.values());
+        frame.speculate(steps, |frame| frame.eval(expr)).map_err(Stop::Error)
     }
 
     fn constant(&mut self, scope: &Scope, expr: &Expr) -> Written<Datum> {

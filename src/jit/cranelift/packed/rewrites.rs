@@ -6,7 +6,7 @@ use super::arrival::Destination;
 use super::compiler::{Compiler, Scope, Stop, Written, supported};
 use super::rules::Position;
 use super::types::{Datum, INT, Type, opposite};
-use crate::base::{Fault, Flow};
+use crate::base::Flow;
 use crate::builtin::Builtin;
 use crate::interp::Frame;
 use crate::ir::{self, Expr, ExprKind, Slot};
@@ -47,16 +47,13 @@ impl Compiler<'_, '_> {
         }
         let (mut slots, mut cases) = (scope.values(), vec![]);
         slots[board] = Grid::new(self.board.0 as usize, self.board.1 as usize, |_, _| '.').into();
-        let trial = self.host.budget().begin_trial(STEPS);
-        let flow = Frame::with_slots(self.host, &scope.owner, slots).run(&rule.steps, &mut |frame| {
-            cases.push([frame.eval(&patterns.from)?, frame.eval(&patterns.to)?]);
-            Ok(Flow::stop_if(cases.len() > MOST_CASES))
+        let flow = Frame::with_slots(self.host, &scope.owner, slots).speculate(STEPS, |frame| {
+            frame.run(&rule.steps, &mut |frame| {
+                cases.push([frame.eval(&patterns.from)?, frame.eval(&patterns.to)?]);
+                Ok(Flow::stop_if(cases.len() > MOST_CASES))
+            })
         });
-        self.host.budget().end_trial(trial).map_err(Stop::Error)?;
-        match flow {
-            Err(error) if error.ends_the_run() && error.fault != Fault::Allowance => Err(Stop::Error(error)),
-            flow => Ok(matches!(flow, Ok(Flow::Continue)).then_some(cases)),
-        }
+        Ok(matches!(flow.map_err(Stop::Error)?, Ok(Flow::Continue)).then_some(cases))
     }
 
     /// Each placement of a pattern is a mask, the bits that it must find there, and those that it writes.
