@@ -1,14 +1,14 @@
 //! Sorts rulesets into the kinds that have a faster engine than a search.
 
-use super::additions::lengths;
+use super::additions::{entries, lengths};
 use super::heaps::{HeapRules, heap_rules};
 use super::order::fill_order;
 use super::patterns::patterns;
 use super::rays::ray;
 use super::rules::{Move, Rules};
 use super::term::{MAX_TABLE_ARITY, Term};
-use crate::base::Result;
-use crate::interp::Host;
+use crate::base::{Flow, Result};
+use crate::interp::{self, Frame, Host, Reached};
 use crate::ir::{Coordinate, Kind, Player};
 use crate::value::{Rewrite, Ruleset, Value};
 
@@ -17,6 +17,8 @@ const UNROLL: usize = 8;
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;
 const FEW_ENTRIES: usize = 3;
+const SAMPLE_ENTRY: i64 = 2;
+const STEPS_FOR_A_SAMPLE: u64 = 200_000;
 
 /// The first that fits. The first three are only for normal play.
 pub enum Shape {
@@ -82,13 +84,17 @@ impl Shape {
         (1..=MAX_TABLE_ARITY).contains(&lengths.iter().sum()).then(|| ruleset.flattened(lengths))
     }
 
-    /// Lists that keep their lengths are as many coordinates. With more than a few, only rays repay a table.
+    /// Lists that keep their lengths are as many coordinates. With more than a few, a table pays only where it has
+    /// rays, or where play reaches most of it.
     fn of_lists(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
         let rules = Rules::with_lengths(host, &ruleset.flattened(vec![]), ruleset.lengths(), UNROLL)?;
         let naturals = rules.filter(|rules| rules.out_of_reach().is_none()).map(|rules| Naturals::of(ruleset, rules));
-        Ok(naturals
-            .filter(|its| its.order.len() <= FEW_ENTRIES || its.has_only_rays())
-            .map_or(Shape::Other, |its| Shape::Naturals(its.into())))
+        Ok(match naturals {
+            Some(its) if its.order.len() <= FEW_ENTRIES || its.has_only_rays() || its.lowers_each_alone(host)? => {
+                Shape::Naturals(its.into())
+            }
+            _ => Shape::Other,
+        })
     }
 
     /// Whether the rules show that play ends.
@@ -147,6 +153,27 @@ impl Naturals {
 
     pub fn has_only_rays(&self) -> bool {
         !self.other_rules.contains(&true) && self.rules.endings.is_empty()
+    }
+
+    /// Whether no move raises an entry and, from one small position, each entry can lose 1 while the others stay.
+    fn lowers_each_alone(&self, host: &mut dyn Host) -> Result<bool> {
+        if !self.is_plain {
+            return Ok(false);
+        }
+        let (cell, written) = (vec![SAMPLE_ENTRY; self.order.len()], self.ruleset.flattened(vec![]));
+        let (coords, mut is_lowered) = (self.ruleset.coords_at(&cell), vec![false; cell.len()]);
+        let listed = Frame::new(host, written.definition()).speculate(STEPS_FOR_A_SAMPLE, |frame| {
+            interp::moves(frame.host, &written, &coords, Player::Left, &|_| true, &mut |_, reached| {
+                if let Reached::Own(coords) = reached
+                    && let Some(option) = entries(coords)
+                    && option.iter().map(|entry| SAMPLE_ENTRY - entry).sum::<i64>() == 1
+                {
+                    is_lowered.iter_mut().zip(&option).for_each(|(lowered, &entry)| *lowered |= entry < SAMPLE_ENTRY);
+                }
+                Ok(Flow::Continue)
+            })
+        })?;
+        Ok(listed.is_ok() && !is_lowered.contains(&false))
     }
 
     /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.

@@ -19,7 +19,36 @@ impl Rules {
 
     /// Whether the move lowers some coordinate and raises none.
     pub fn always_falls(&self, one: &Move) -> bool {
-        self.never_rises(one) && self.rises(one).iter().all(|rises| rises.iter().any(|&rise| rise < 0))
+        let changes =
+            |(rises, part): (&Vec<i128>, _)| rises.iter().any(|&rise| rise < 0) || self.cannot_stay(one, part);
+        self.never_rises(one) && self.rises(one).iter().zip(one.parts.iter().map(Vec::as_slice)).all(changes)
+    }
+
+    /// Whether a guard such as `s + t > 0`, or the bound of a loop, fails wherever the target is the position itself.
+    fn cannot_stay(&self, one: &Move, target: &[Term]) -> bool {
+        let guards = one.steps.iter().flat_map(|step| match step {
+            Step::If(guard) => vec![guard.clone()],
+            Step::Range { var, first, last } => {
+                vec![first.clone().at_most(Term::Var(*var)), Term::Var(*var).at_most(last.clone())]
+            }
+            _ => vec![],
+        });
+        let mut guards: Vec<Term> = guards.filter(|guard| guard.is_integral(&self.vars)).collect();
+        // Each coordinate that stays gives an equation, which is solved for one of the loops' variables.
+        for (axis, new) in target.iter().enumerate().filter(|(_, new)| new.is_integral(&self.vars)) {
+            let solved = Linear::difference(new, &Term::Var(axis)).and_then(|change| {
+                let is_free = |(atom, factor): &&(Term, i64)| {
+                    matches!(atom, Term::Var(var) if *var >= self.arity) && matches!(factor, 1 | -1)
+                };
+                let (atom, factor) = change.atoms.iter().find(is_free)?;
+                Some((atom.clone(), change.replacing(atom, &Linear::default())?.times(-factor)?.term()))
+            });
+            if let Some((atom, value)) = solved {
+                guards =
+                    guards.iter().map(|guard| guard.mapped(&|part| (*part == atom).then(|| value.clone()))).collect();
+            }
+        }
+        guards.iter().any(|guard| guard.mapped(&decided) == false.into())
     }
 
     /// Like [`Rules::can_fail`], but it takes in what each guard says of the steps after it.
@@ -49,6 +78,18 @@ impl Rules {
     }
 }
 
+/// A comparison, a minimum or a maximum whose sides differ by a constant.
+fn decided(term: &Term) -> Option<Term> {
+    let Term::Apply(op @ (Op::Equal | Op::AtMost | Op::Min | Op::Max), pair) = term else { return None };
+    let [a, b] = pair.each_ref().map(|side| side.mapped(&decided));
+    Some(match (op, Linear::difference(&a, &b).and_then(|excess| excess.as_constant())) {
+        (_, None) => a.apply(*op, b),
+        (Op::Equal | Op::AtMost, Some(excess)) => Term::Const(excess).apply(*op, Term::Const(0)),
+        (_, Some(excess)) if (excess > 0) == (*op == Op::Max) => a,
+        _ => b,
+    })
+}
+
 fn narrow_by(step: &Step, vars: &mut [Interval]) {
     if let Step::If(guard) = step {
         guard.conjuncts().into_iter().for_each(|part| narrow(part, vars));
@@ -75,7 +116,9 @@ fn narrow(guard: &Term, vars: &mut [Interval]) {
 /// The coordinates, most significant first. Moves that can be seen to fall in some order fall in this one.
 /// The flag tells whether every move does, so that play ends if the coordinates are natural.
 pub fn fill_order(rules: &Rules) -> (Vec<usize>, bool) {
-    let mut rises: Vec<Vec<i128>> = rules.moves.iter().flatten().flatten().flat_map(|one| rules.rises(one)).collect();
+    // A move that always falls does so in every order.
+    let others = rules.moves.iter().flatten().flatten().filter(|one| !rules.always_falls(one));
+    let mut rises: Vec<Vec<i128>> = others.flat_map(|one| rules.rises(one)).collect();
     let (mut order, mut left): (Vec<usize>, Vec<usize>) = (vec![], (0..rules.arity).collect());
     while let Some(place) = left.iter().position(|&axis| rises.iter().all(|rise| rise[axis] <= 0)) {
         let axis = left.remove(place);

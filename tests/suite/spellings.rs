@@ -80,3 +80,22 @@ fn a_coordinate_that_only_bounds_a_loop() {
 fn a_long_row_is_a_heap() {
     reaches("assert grundy(Cram(grid(1, n))) == grundy(DawsonsKayles(n)) for n in [2000, 2001, 777]", "bitboards");
 }
+
+/// Moore's theorem: the P-positions of Nim on two heaps at a time have a multiple of three 1s in each binary place.
+#[test]
+fn a_filter_may_be_what_makes_a_move_fall() {
+    let claim =
+        "assert outcome(G(h)) == P iff all(sum(x >> k & 1 for x in h) % 3 == 0 for k < 3) for h in tuples(0..5, 4)";
+    for filter in ["s + t > 0", "s > 0 or t > 0", "(s, t) != (0, 0)", "max(s, t) >= 1"] {
+        let rule = format!("move h[i] -= s, h[j] -= t for j < 4 for i < j for s <= h[i] for t <= h[j] if {filter}");
+        reaches(&format!("game G(h: list) {{ {rule} }}; {claim}"), "G: table of outcomes");
+    }
+}
+
+/// A player who would lose at 3 passes there instead.
+#[test]
+fn a_filter_that_lets_a_position_stay_is_no_fall() {
+    let code = "game G(x) { move u for u in x - 2..x if u < x or x == 3 }
+        assert outcome(G(x)) == (if x == 0 then P else if x < 3 then N else D) for x < 3000";
+    reaches(code, "retrograde analysis");
+}
