@@ -152,7 +152,11 @@ fn highest_power(host: &dyn Host, base: BigUint, most: &BigUint, test: impl Fn(&
 }
 
 pub fn ilog(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
-    let (n, radix) = (arguments[0].as_natural()?, base(arguments.option("base").unwrap_or(&Value::Int(2)))?);
+    let radix = arguments.option("base").unwrap_or(&Value::Int(2));
+    if let (Value::Int(n @ 1..), Value::Int(radix @ 2..)) = (&arguments[0], radix) {
+        return Ok(n.ilog(*radix).into());
+    }
+    let (n, radix) = (arguments[0].as_natural()?, base(radix)?);
     if n.is_zero() {
         return Err(Error::new("0 has no logarithm").hint("guard the case with `if n > 0`"));
     }
@@ -160,6 +164,9 @@ pub fn ilog(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn valuation(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
+    if let (Value::Int(n @ 1..), Value::Int(radix @ 2..)) = (&arguments[0], &arguments[1]) {
+        return Ok((std::iter::successors(Some(*n), |n| (n % radix == 0).then(|| n / radix)).count() - 1).into());
+    }
     let (n, radix) = (arguments[0].as_integer()?, base(&arguments[1])?);
     if n.is_zero() {
         return Err(Error::new("every power divides 0").hint("guard the case with `if n != 0`"));

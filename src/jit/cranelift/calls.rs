@@ -13,8 +13,10 @@ use crate::builtin::Builtin;
 use crate::shape::{Callee, Term};
 use crate::value;
 
-/// How many results of a function are kept, by the low bits of the argument. Unused places take no memory.
+/// How many results of a function are kept. Unused places take no memory.
 const KEPT_RESULTS: usize = 1 << 16;
+/// A result's place has its arguments as digits in this base. Two below it never share a place.
+const PLACE_BASE: i64 = 251;
 
 impl Emitter<'_> {
     pub fn call(&mut self, callee: &Callee, arguments: &[Term]) -> Value {
@@ -31,7 +33,9 @@ impl Emitter<'_> {
         let (result, done) = (self.code.declare_var(I64), self.block());
         let value = match (callee, &arguments[..]) {
             // A loop over moves asks about the same few numbers at every position.
-            (Callee::Function { .. }, &[argument]) if !self.is_query => self.recall(number, argument, result, done),
+            (Callee::Function { .. }, [_, ..]) if !self.is_query || arguments.len() > 1 => {
+                self.recall(number, &arguments, result, done)
+            }
             (Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_), _)
                 if self.is_query && arguments.len() <= MAX_VIEW_ARITY =>
             {
@@ -53,22 +57,30 @@ impl Emitter<'_> {
     }
 
     /// Yields a kept result if there is one. Otherwise it asks for the result, keeps it and gives it.
-    fn recall(&mut self, number: usize, argument: Value, result: Variable, done: Block) -> Value {
-        // Each place holds a key and a result. No key is 0, which marks an empty place.
-        self.give_up_if(argument, IntCC::Equal, i64::MIN);
-        let (key, mask) = (self.plus(argument, i64::MIN), self.constant(KEPT_RESULTS as i64 - 1));
-        let (places, place) = (self.scratch(number, 2 * KEPT_RESULTS), self.code.ins().band(argument, mask));
-        let offset = self.times(place, 16);
-        let address = self.code.ins().iadd(places, offset);
-        let (its_key, miss) = (self.load(address, 0), self.cold_block());
-        let differs = self.code.ins().icmp(IntCC::NotEqual, its_key, key);
-        self.jump_if(differs, miss);
-        let kept = self.load(address, 8);
+    fn recall(&mut self, number: usize, arguments: &[Value], result: Variable, done: Block) -> Value {
+        // Each place holds a key and a result. No key starts with 0, which marks an empty place.
+        self.give_up_if(arguments[0], IntCC::Equal, i64::MIN);
+        let key = [&[self.plus(arguments[0], i64::MIN)], &arguments[1..]].concat();
+        let place = arguments[1..].iter().fold(arguments[0], |place, &digit| {
+            let shifted = self.times(place, PLACE_BASE);
+            self.code.ins().iadd(shifted, digit)
+        });
+        let (words, mask) = (key.len() + 1, self.constant(KEPT_RESULTS as i64 - 1));
+        let (places, place) = (self.scratch(number, words * KEPT_RESULTS), self.code.ins().band(place, mask));
+        let offset = self.times(place, 8 * words as i64);
+        let (address, miss) = (self.code.ins().iadd(places, offset), self.cold_block());
+        for (index, &word) in key.iter().enumerate() {
+            let its = self.load(address, 8 * index);
+            let differs = self.code.ins().icmp(IntCC::NotEqual, its, word);
+            self.jump_if(differs, miss);
+        }
+        let kept = self.load(address, 8 * key.len());
         self.yield_to(result, kept, done);
         self.code.switch_to_block(miss);
-        let value = self.ask(number, &[argument]);
-        self.code.ins().store(MemFlagsData::trusted(), key, address, 0);
-        self.code.ins().store(MemFlagsData::trusted(), value, address, 8);
+        let value = self.ask(number, arguments);
+        for (&word, offset) in key.iter().chain([&value]).zip((0..).step_by(8)) {
+            self.code.ins().store(MemFlagsData::trusted(), word, address, offset);
+        }
         value
     }
 

@@ -20,7 +20,7 @@ use crate::shape::{Callee, Interval};
 #[derive(Default)]
 pub struct Memory {
     lists: Vec<Arc<[i64]>>,
-    scratch: Map<usize, Vec<i64>>,
+    scratch: Map<(usize, usize), Vec<i64>>,
     buffers: Vec<Vec<i64>>,
 }
 
@@ -148,9 +148,9 @@ impl<'a> Emitter<'a> {
         address
     }
 
-    /// The address of the code's own words for the callee with this number. They start as 0.
+    /// The address of the code's own words for the callee with this number, apart for each size. They start as 0.
     pub fn scratch(&mut self, number: usize, words: usize) -> Value {
-        let address = self.memory.scratch.entry(number).or_insert_with(|| vec![0; words]).as_mut_ptr();
+        let address = self.memory.scratch.entry((number, words)).or_insert_with(|| vec![0; words]).as_mut_ptr();
         self.constant(address as i64)
     }
 
