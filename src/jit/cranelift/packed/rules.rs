@@ -245,6 +245,11 @@ impl Compiler<'_, '_> {
     /// A target that [`is_built`]. It is an error if one of its positions does not exist.
     fn built(&mut self, position: &Position, scope: &mut Scope, target: &Expr) -> Written<()> {
         match &target.kind {
+            ExprKind::Binary(Operator::Multiply, pair) => {
+                let times = self.int(scope, &pair[0])?;
+                let times = self.within(&times, &Term::Const(1), &Term::Const(i64::MAX), self.emit.give_up);
+                self.count(&ZERO, &times, &mut |this, _, _| this.built(position, scope, &pair[1]))
+            }
             ExprKind::Binary(_, pair) => pair.iter().try_for_each(|side| self.built(position, scope, side)),
             ExprKind::Call(call) => match &call.unnamed[..] {
                 [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }]
@@ -265,11 +270,12 @@ fn is_own(scope: &Scope, ruleset: &Ruleset, callee: &Expr) -> bool {
     matches!(scope.known(callee), Some(Value::Ruleset(its)) if its == *ruleset)
 }
 
-/// Whether the target is made of `zero` and positions of this ruleset, by `+` and `sum`.
+/// Whether the target is made of `zero` and positions of this ruleset, by `+`, multiples and `sum`.
 fn is_built(scope: &Scope, ruleset: &Ruleset, target: &Expr) -> bool {
     match &target.kind {
         ExprKind::Global(_) => scope.known(target) == Some(Value::builtin(Builtin::Zero)),
         ExprKind::Binary(Operator::Add, pair) => pair.iter().all(|side| is_built(scope, ruleset, side)),
+        ExprKind::Binary(Operator::Multiply, pair) => is_built(scope, ruleset, &pair[1]),
         ExprKind::Call(call) if call.named.is_empty() => match &call.unnamed[..] {
             coords if is_own(scope, ruleset, &call.callee) => {
                 coords.len() == ruleset.arity() && !ruleset.rules().only_rewrites()
