@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::interface::{Compiled, Exit, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells};
+use super::interface::{
+    Compiled, Exit, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Uncompiled,
+};
 use crate::base::Result;
 use crate::interp::{Goal, Host};
 use crate::ir::{self, Player};
@@ -35,9 +37,9 @@ never_compiled! {
 }
 
 never_compiled! {
-    Result<Compiled<Self>> = Ok(Err(None)), &mut Self;
+    Result<Compiled<Self>> = Ok(Err(Uncompiled::Obstacle(None))), &mut Self;
     PackedMoves(&mut dyn Host, &Ruleset, (Player, &[bool]), (&Packing, Room)).run(&[u64], &mut [u64]) -> Ran<Listed>;
-    PackedScan(&mut dyn Host, &Ruleset, Scanned, (&Packing, Room)).run(Range<usize>, ScannedCells) -> Ran<usize>;
+    PackedScan(&mut dyn Host, &Ruleset, (Scanned, &[usize]), (&Packing, Room)).run(Range<usize>, ScannedCells) -> Ran<usize>;
     PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64], (&[u32], &[i64])) -> Ran<i64>;
     PackedQuery(&mut dyn Host, (&Linked, &[Value]), &[ir::Step], Goal, Room).run(&RefCell<Vec<Value>>) -> Ran<Value>;
 }

@@ -3,7 +3,7 @@
 use crate::base::{Budget, Flow, Result, Span};
 use crate::ir::Ending;
 use crate::shape::Callee;
-use crate::shape::packing::MAX_KEY_WORDS;
+use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::theory::Convention;
 use crate::value::{Linked, Value};
 
@@ -125,8 +125,14 @@ pub struct Marking<'a> {
     pub stamp: u8,
 }
 
-/// The code, or else the place of what kept it from being compiled, if the rules are at fault.
-pub type Compiled<T> = std::result::Result<T, Option<Span>>;
+pub type Compiled<T> = std::result::Result<T, Uncompiled>;
+
+pub enum Uncompiled {
+    /// With the place of what has no machine type, if the rules are at fault.
+    Obstacle(Option<Span>),
+    /// A constant set needs this wider layout.
+    Needs(Box<Packing>),
+}
 
 /// How much typed code makes room for. It is compiled again when one of these proves too small.
 #[derive(Clone, Copy, PartialEq, Eq)]

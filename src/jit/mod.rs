@@ -15,5 +15,5 @@ pub use absent::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, S
 pub use cranelift::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, Scalar, Selection};
 pub use interface::{
     Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells,
-    Storage, Unaided, View,
+    Storage, Unaided, Uncompiled, View,
 };

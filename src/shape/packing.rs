@@ -233,14 +233,37 @@ impl Packing {
     /// A layout for this position as well. None if there is none.
     pub fn widened(&self, coords: &[Value]) -> Option<Packing> {
         let mut wider = self.clone();
-        wider.members_seen.extend(sets(coords).filter(|set| set.len() < MAX_KEY_BITS).flatten().cloned());
-        wider.members_seen.sort();
-        wider.members_seen.dedup();
+        sets(coords).for_each(|members| wider.see(members));
         wider.clone().with_room_for(coords).or_else(|| {
             let mut kinds = Vec::from_iter(wider.members_seen.iter().filter(|_| wider.universe.is_empty()));
             kinds.dedup_by_key(|member| Member::of(member));
             kinds.into_iter().rev().find_map(|member| wider.with_universe_like(member)?.with_room_for(coords))
         })
+    }
+
+    /// A layout whose masks have a bit for each member of this set, which no position need hold. None if there is none.
+    pub fn with_members(&self, members: &[Value]) -> Option<Packing> {
+        let (mut wider, first) = (self.clone(), members.first()?);
+        wider.see(members);
+        if !self.is_in_universe(Member::of(first)) {
+            let has_board = self.columns.iter().any(|column| matches!(column.content, Content::Grid { .. }));
+            match members.iter().map(pair).collect::<Option<Vec<_>>>() {
+                Some(_) if has_board => return None,
+                Some(pairs) => wider.pair_columns = self.pair_columns.max(pairs.iter().map(|pair| pair.1 + 1).max()?),
+                None if self.universe.is_empty() => wider = wider.with_universe_like(first)?,
+                None => return None,
+            }
+        }
+        let is_wider = |wider: &Packing| wider.universe != self.universe || wider.pair_columns != self.pair_columns;
+        wider.with_room_for(&[]).filter(|wider| is_wider(wider) && wider.universe.len() <= MAX_KEY_BITS)
+    }
+
+    fn see(&mut self, members: &[Value]) {
+        if members.len() < MAX_KEY_BITS {
+            self.members_seen.extend_from_slice(members);
+            self.members_seen.sort();
+            self.members_seen.dedup();
+        }
     }
 
     fn with_universe_like(&self, member: &Value) -> Option<Packing> {

@@ -8,7 +8,7 @@ use super::state::Solver;
 use crate::algorithms::packed::{KeyMemo, with_words};
 use crate::base::{Budget, Flow, Result};
 use crate::interp::{self, MAX_CALL_DEPTH};
-use crate::jit::{PackedFunction, Ran, Runtime, View};
+use crate::jit::{PackedFunction, Ran, Runtime, Uncompiled, View};
 use crate::shape::Callee;
 use crate::value::{Linked, Value};
 
@@ -16,7 +16,8 @@ use crate::value::{Linked, Value};
 const SPARE_CALLS: usize = 200;
 
 impl NativeFunction {
-    /// Runs until the first of the waiting keys has its result. None if the interpreter must do the last of them.
+    /// Runs until the first of the waiting keys has its result. None if the interpreter must do the last of them, or
+    /// if the keys have changed and none is left.
     fn run<const W: usize>(&mut self, solver: &mut Solver, waiting: &mut Vec<[u64; W]>) -> Result<Option<i64>> {
         let mut result = 0;
         while let Some(&key) = waiting.last() {
@@ -30,7 +31,12 @@ impl NativeFunction {
                 self.compilations += 1;
                 match PackedFunction::compile(solver, recursion, (&self.packing, self.room))? {
                     Ok(code) => self.code = Some(code),
-                    Err(obstacle) => return self.refuse(obstacle),
+                    Err(Uncompiled::Obstacle(place)) => return self.refuse(place),
+                    Err(Uncompiled::Needs(wider)) => {
+                        self.adopt(*wider);
+                        waiting.clear();
+                        return Ok(None);
+                    }
                 }
                 continue;
             };

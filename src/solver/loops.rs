@@ -8,7 +8,7 @@ use super::state::Solver;
 use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection};
+use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
 use crate::shape::{self, Query};
 use crate::value::{Linked, Value};
 
@@ -91,14 +91,15 @@ fn run_typed(
         let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
         let compiled = compiling(solver, site, |solver| PackedQuery::compile(solver, frame, steps, goal, room));
         solver.budget.end_trial(trial)?;
-        let mut code =
-            match compiled.or_else(|error| if error.fault == Fault::Allowance { Ok(Err(None)) } else { Err(error) })? {
-                Ok(code) => code,
-                Err(place) => {
-                    *obstacle = place;
-                    return Ok(None);
-                }
-            };
+        let mut code = match compiled {
+            Ok(Ok(code)) => code,
+            Ok(Err(Uncompiled::Obstacle(place))) => {
+                *obstacle = place;
+                return Ok(None);
+            }
+            Err(error) if error.fault != Fault::Allowance => return Err(error),
+            _ => return Ok(None),
+        };
         let compiled = solver.budget.steps();
         let mut emit = |solver: &mut Solver, _: &[i64]| {
             has_cases = true;

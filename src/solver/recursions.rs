@@ -65,9 +65,13 @@ impl NativeFunction {
             let Some(wider) = self.packing.widened(&varying) else {
                 return self.refuse(Some(linked.unit.span)).ok().flatten();
             };
-            (self.packing, self.code, self.memo, self.results) = (wider, None, None, vec![]);
+            self.adopt(wider);
         }
         self.packing.pack(&varying)
+    }
+
+    pub fn adopt(&mut self, packing: Packing) {
+        (self.packing, self.code, self.memo, self.results) = (packing, None, None, vec![]);
     }
 
     pub fn arguments(&self, key: &[u64]) -> Arguments {

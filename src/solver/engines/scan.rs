@@ -34,6 +34,10 @@ pub struct Scan {
     answers: Option<Answers>,
     code: Option<PackedScan>,
     room: Room,
+    /// The cells at or past one of these are passed over, as the running loop stops short of them.
+    bounds: Vec<usize>,
+    /// Whether play has needed a cell that was passed over.
+    needs_whole_sides: bool,
     /// The cells before this one are done.
     done: usize,
     cells_a_run: usize,
@@ -77,11 +81,24 @@ impl Engine for Scan {
         } else if let Some(reply) = self.patience.wait(solver, request) {
             return reply;
         }
-        let index = self.make_room(solver, request, &cell).ok_or(TOO_LARGE)?;
+        let mut reply = self.reach(solver, request, &cell);
+        let is_trimmed = self.answers.as_ref().is_some_and(|answers| answers.layout.sides[1..] != self.bounds[1..]);
+        if is_trimmed && self.refusal.take().is_some() {
+            (self.answers, self.needs_whole_sides) = (None, true);
+            reply = self.reach(solver, request, &cell);
+        }
+        reply
+    }
+}
+
+impl Scan {
+    /// Fills the table as far as the cell.
+    fn reach(&mut self, solver: &mut Solver, request: &Request, cell: &[i64]) -> Attempt<Answer> {
+        let index = self.make_room(solver, request, cell).ok_or(TOO_LARGE)?;
         let is_near = index < self.done + self.done / AHEAD + NEAR;
         let mut work = |solver: &mut Solver, _| {
             self.fill(solver, request, (index + 1).max(self.done + self.done / AHEAD + NEAR))?;
-            self.answer(&cell)
+            self.answer(cell)
                 .ok_or(Halt::Declined("as a move does not fall, or meets a draw, an error or a value over 61"))
         };
         let reply = if is_near { work(solver, 0) } else { take_turns(solver, request, SHARE, work) };
@@ -90,9 +107,7 @@ impl Engine for Scan {
         }
         reply
     }
-}
 
-impl Scan {
     fn answer(&self, cell: &[i64]) -> Option<Answer> {
         let answers = self.answers.as_ref()?;
         let answer = answers.get(cell)?;
@@ -108,18 +123,24 @@ impl Scan {
 
     /// Gives the index of the cell. Each side but the first is a power of two, so that this is its key.
     fn make_room(&mut self, solver: &mut Solver, request: &Request, cell: &[i64]) -> Option<usize> {
-        if self.answers.as_ref().is_none_or(|answers| answers.layout.index(cell).is_none()) {
+        let is_passed_over = cell.iter().zip(&self.bounds).skip(1).any(|(&coord, &bound)| base::index(coord) >= bound);
+        if is_passed_over || self.answers.as_ref().is_none_or(|answers| answers.layout.index(cell).is_none()) {
             let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
-            let side = |axis: usize| {
-                let (needed, old) =
-                    (base::index(cell[axis]) + 1, self.answers.as_ref().map_or(2, |old| old.layout.sides[axis]));
-                let hint = hints[axis].map_or(0, |bound| bound + 1);
-                needed.max(old).max(if hint / JUMP <= needed { hint } else { 0 }).checked_next_power_of_two()
+            let bound = |axis: usize| {
+                let (needed, old) = (base::index(cell[axis]) + 1, self.bounds.get(axis).copied().unwrap_or(2));
+                match hints[axis].map(|bound| bound + 1).filter(|&hint| hint / JUMP <= needed) {
+                    // A bound that grows takes the whole side, or loops that grow one by one would each start the table anew.
+                    Some(hint) if !self.needs_whole_sides && needed <= hint && (hint <= old || hint >= 2 * old) => {
+                        Some(hint.max(old))
+                    }
+                    hint => needed.max(old).max(hint.unwrap_or(0)).checked_next_power_of_two(),
+                }
             };
-            let answers =
-                Answers::new(&(0..cell.len()).map(side).collect::<Option<Vec<_>>>()?, request.want.quantity())?;
+            let bounds = (0..cell.len()).map(bound).collect::<Option<Vec<_>>>()?;
+            let sides = bounds.iter().map(|bound| bound.checked_next_power_of_two()).collect::<Option<Vec<_>>>()?;
+            let answers = Answers::new(&sides, request.want.quantity())?;
             answers.layout.index(cell).filter(|&index| solver.budget.has_room(index.saturating_mul(4)))?;
-            (self.answers, self.code, self.done) = (Some(answers), None, 0);
+            (self.answers, self.bounds, self.code, self.done) = (Some(answers), bounds, None, 0);
         }
         let index = self.answers.as_ref()?.layout.index(cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
         let bytes = index.saturating_sub(self.done) * if request.want == Want::Remoteness { 4 } else { 1 };
@@ -131,7 +152,7 @@ impl Scan {
         while self.done < count {
             let code = match &mut self.code {
                 Some(code) => code,
-                None => self.code.insert(compile(solver, request, answers, self.room)?),
+                None => self.code.insert(compile(solver, request, answers, &self.bounds, self.room)?),
             };
             let keys = self.done..count.min(self.done + 1 + self.cells_a_run);
             let before = solver.budget.steps();
@@ -152,7 +173,13 @@ impl Scan {
     }
 }
 
-fn compile(solver: &mut Solver, request: &Request, answers: &Answers, room: Room) -> Attempt<PackedScan> {
+fn compile(
+    solver: &mut Solver,
+    request: &Request,
+    answers: &Answers,
+    bounds: &[usize],
+    room: Room,
+) -> Attempt<PackedScan> {
     let mut corner: Vec<Value> = answers.layout.sides.iter().map(|side| (side - 1).into()).collect();
     corner[0] = ((1 << KEY_BITS) / answers.layout.strides[0] as i64 - 1).into();
     let packing = Packing::default().widened(&corner).ok_or(TOO_LARGE)?;
@@ -161,6 +188,6 @@ fn compile(solver: &mut Solver, request: &Request, answers: &Answers, room: Room
         Quantity::Remoteness => Scanned::Remoteness,
         Quantity::Grundy => Scanned::Grundy,
     };
-    PackedScan::compile(solver, &request.position().ruleset, scanned, (&packing, room))?
+    PackedScan::compile(solver, &request.position().ruleset, (scanned, bounds), (&packing, room))?
         .map_err(|_| Halt::Declined("which needs moves that can be compiled, each to one position"))
 }

@@ -5,7 +5,7 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Budget, Flow};
 use crate::interp::{self, Constraints};
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, Ran};
+use crate::jit::{Listed, Ran, Uncompiled};
 use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{Server, tolerated};
@@ -34,6 +34,7 @@ impl KeyMoves for KeyGraph<'_> {
             Some(Listed::Ending(ending)) => Ok(Some(ending)),
             Some(Listed::Goal) => Ok(Some(Ending::Win)),
             Some(_) => Ok(None),
+            None if self.keys.is_widened => Err(Halt::Declined("")),
             None if self.may_interpret || self.keys.is_native() => self.interpret(key, player, options),
             None => Err(NOT_COMPILED),
         }
@@ -41,7 +42,7 @@ impl KeyMoves for KeyGraph<'_> {
 }
 
 impl KeyGraph<'_> {
-    /// None if the interpreter must list these options.
+    /// None if the interpreter must list these options, or if the key is of a layout that has just widened.
     #[inline(always)]
     pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
         let start = options.length;
@@ -49,10 +50,10 @@ impl KeyGraph<'_> {
             let code = match &mut self.keys.code[player as usize] {
                 Some(Some(code)) => code,
                 Some(None) => return Ok(None),
-                None => {
-                    self.compile(player)?;
-                    continue;
-                }
+                None => match self.compile(player)? {
+                    true => continue,
+                    false => return Ok(None),
+                },
             };
             let mut server = Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) };
             match code.run(key, &mut options.words[start..], &mut server)? {
@@ -69,14 +70,21 @@ impl KeyGraph<'_> {
         }
     }
 
+    /// False if the layout has widened instead.
     #[cold]
-    fn compile(&mut self, player: Player) -> Attempt<()> {
+    fn compile(&mut self, player: Player) -> Attempt<bool> {
         let compiled = self.keys.compile(self.solver, self.ruleset, player)?;
         let search = &mut self.solver.entry(self.ruleset).search;
         self.keys.compilations += 1;
-        search.obstacle = compiled.as_ref().err().and_then(|&place| place.or(search.obstacle));
-        self.keys.code[player as usize] = Some(compiled.ok());
-        Ok(())
+        (search.obstacle, self.keys.code[player as usize]) = match compiled {
+            Ok(code) => (None, Some(Some(code))),
+            Err(Uncompiled::Obstacle(place)) => (place.or(search.obstacle), Some(None)),
+            Err(Uncompiled::Needs(wider)) => {
+                self.keys.adopt(*wider);
+                return Ok(false);
+            }
+        };
+        Ok(true)
     }
 
     /// It halts where an option needs a wider layout. An error is left to the general search, which reports it.

@@ -68,6 +68,10 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let (mut kind, mut words) = (Type::Never, vec![0; self.room.set_words]);
         for (member, value) in self.constants(members)?.into_iter().zip(members) {
             let Some(number) = self.bit_of(value) else {
+                // A query has no keys, and so nobody to widen their layout.
+                if let Some(wider) = self.packing.with_members(members).filter(|_| !self.emit.is_query) {
+                    return Err(Stop::Needs(wider.into()));
+                }
                 let is_pair =
                     matches!(&member.kind, Type::Tuple(parts) if matches!(parts[..], [Type::Int(_), Type::Int(_)]));
                 let may_widen = (is_pair && self.packing.pair_columns > 0) || self.is_in_universe(&member.kind);

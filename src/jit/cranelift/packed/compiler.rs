@@ -22,6 +22,7 @@ use crate::value::{Linked, Value};
 const FUEL: usize = 40_000;
 /// The interpreter's steps that may go into the tables of one program.
 const STEPS_FOR_TABLES: u64 = 10_000_000;
+const FEW_TURNS: i128 = 16;
 /// A letter that no position has so far gets a code from here on, which fits in no key.
 pub const STRANGE_LETTERS: i64 = 1 << 24;
 
@@ -29,6 +30,8 @@ pub enum Stop {
     /// The code written last always gives up, so it has no value.
     Dead,
     Unsupported(Option<Span>),
+    /// A constant set needs this wider layout.
+    Needs(Box<Packing>),
     Error(Error),
 }
 
@@ -119,6 +122,8 @@ pub struct Compiler<'a, 'e> {
     pub open: Vec<u64>,
     /// How many copies unrolling has made of the present code.
     pub copies: usize,
+    /// How many of the open loops may take many turns.
+    pub long_loops: usize,
     /// False among the clauses of a rule itself, whose bodies are too large to unroll.
     pub is_in_expression: bool,
     /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
@@ -159,6 +164,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             fuel: FUEL,
             open: vec![],
             copies: 1,
+            long_loops: 0,
             is_in_expression: false,
             written_lists: Map::default(),
             looped_members: vec![],
@@ -396,7 +402,10 @@ impl<'a, 'e> Compiler<'a, 'e> {
             self.emit.burn(one);
         }
         let index = self.current(counter, Interval::new(low, high.max(low)));
+        let outer = self.long_loops;
+        self.long_loops += usize::from(high - low >= FEW_TURNS);
         self.case(|this, next| turn(this, index.clone(), next))?;
+        self.long_loops = outer;
         let index = self.emit.term(&index);
         let following = self.emit.plus(index, 1);
         self.emit.code.def_var(counter, following);

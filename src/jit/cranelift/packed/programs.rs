@@ -14,7 +14,9 @@ use crate::interp::{Goal, Host};
 use crate::ir::{Ending, Player, Step};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::cranelift::program::Program;
-use crate::jit::interface::{Compiled, Exit, Listed, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, View};
+use crate::jit::interface::{
+    Compiled, Exit, Listed, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Uncompiled, View,
+};
 use crate::shape::packing::Packing;
 use crate::shape::{Callee, Interval};
 use crate::value::{Linked, Ruleset, Value};
@@ -44,10 +46,11 @@ impl<T> Code<T> {
             emitter.is_abandoned = done.is_err();
         });
         match done {
-            Ok(about) => Ok(program.map(|program| Code { program, room, about }).ok_or(None)),
+            Ok(about) => Ok(program.map(|program| Code { program, room, about }).ok_or(Uncompiled::Obstacle(None))),
             Err(Stop::Error(error)) => Err(error),
-            Err(Stop::Unsupported(place)) => Ok(Err(place)),
-            Err(Stop::Dead) => Ok(Err(None)),
+            Err(Stop::Unsupported(place)) => Ok(Err(Uncompiled::Obstacle(place))),
+            Err(Stop::Needs(wider)) => Ok(Err(Uncompiled::Needs(wider))),
+            Err(Stop::Dead) => Ok(Err(Uncompiled::Obstacle(None))),
         }
     }
 
@@ -103,14 +106,15 @@ impl PackedMoves {
 pub struct PackedScan(Code<Scanned>);
 
 impl PackedScan {
+    /// It passes over the cells where a coordinate reaches its bound.
     pub fn compile(
         host: &mut dyn Host,
         ruleset: &Ruleset,
-        scanned: Scanned,
+        (scanned, bounds): (Scanned, &[usize]),
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::new(0, 1 << layout.0.bits.min(60)); 2];
-        Ok(Code::compile(host, layout, inputs, |compiler| compiler.scan(ruleset, scanned).map(|()| scanned))?
+        Ok(Code::compile(host, layout, inputs, |compiler| compiler.scan(ruleset, scanned, bounds).map(|()| scanned))?
             .map(PackedScan))
     }
 

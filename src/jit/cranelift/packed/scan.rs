@@ -29,6 +29,11 @@ fn code(value: i64) -> i64 {
     value + i64::from(FIRST_VALUE)
 }
 
+/// The outcomes to which the player wants to move, as a set of codes.
+fn winning_codes(player: Player) -> Term {
+    Term::Const(1 << code(Outcome::P as i64) | 1 << code(player.outcome() as i64))
+}
+
 impl Scanned {
     fn width(self) -> Width {
         if self == Scanned::Remoteness { I32 } else { I8 }
@@ -37,11 +42,15 @@ impl Scanned {
 
 impl Compiler<'_, '_> {
     /// The inputs are the first key and the end. Where the code gives up, its result is the key at which it did.
-    pub fn scan(&mut self, ruleset: &Ruleset, scanned: Scanned) -> Written<()> {
+    pub fn scan(&mut self, ruleset: &Ruleset, scanned: Scanned, bounds: &[usize]) -> Written<()> {
         let cells = self.emit.get(offset_of!(Shared, cells));
         self.count(&Term::Var(0), &Term::Var(1), &mut |this, here, next| {
             let here = this.emit.term(&here);
             this.emit.put(offset_of!(Shared, result), here);
+            for (column, &bound) in this.packing.columns.iter().zip(bounds).skip(1) {
+                let coordinate = this.unpack(&[here], column)?.words.remove(0);
+                this.demand(&coordinate.at_most(Term::Const(bound as i64 - 1)), next);
+            }
             this.fill(ruleset, Cell { scanned, cells, here }, next)
         })
     }
@@ -68,13 +77,22 @@ impl Compiler<'_, '_> {
         for player in Player::BOTH.into_iter().take(1 + usize::from(rules.is_partizan)) {
             let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
             let mut scope = self.enter(ruleset, player, &key)?;
-            let take = move |this: &mut Compiler, option: Word| this.take_option(cell, total, option);
+            let (done, outer) = (self.emit.block(), self.long_loops);
+            let take = move |this: &mut Compiler, option: Word| {
+                this.take_option(cell, total, option);
+                // A long loop stops at the first winning move. In a short one, the branch would cost more than it saves.
+                if matches!(cell.scanned, Scanned::Outcomes(_)) && this.long_loops > outer {
+                    let seen = this.current(total, Interval::ALL);
+                    this.demand(&opposite(seen.apply(Op::AND, winning_codes(player))), done);
+                }
+            };
             self.moves(
                 &Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) },
                 &mut scope,
                 player,
                 &[],
             )?;
+            self.emit.enter(done);
             totals.push(self.current(total, Interval::ALL));
         }
         let (left, right) = (&totals[0], &totals[totals.len() - 1]);
@@ -82,9 +100,8 @@ impl Compiler<'_, '_> {
             Scanned::Outcomes(convention) => {
                 self.demand(&opposite(left.clone().apply(Op::AND, Term::Const(1))), next);
                 self.demand(&opposite(right.clone().apply(Op::AND, Term::Const(1))), next);
-                let [left, right] = [(left, Outcome::L), (right, Outcome::R)].map(|(seen, own)| {
-                    let good = Term::Const(1 << code(Outcome::P as i64) | 1 << code(own as i64));
-                    let wins = seen.clone().apply(Op::AND, good);
+                let [left, right] = [(left, Player::Left), (right, Player::Right)].map(|(seen, player)| {
+                    let wins = seen.clone().apply(Op::AND, winning_codes(player));
                     let is_misere = convention == Convention::Misere;
                     self.fix(if is_misere { wins.apply(Op::Max, opposite(seen.clone())) } else { wins })
                 });

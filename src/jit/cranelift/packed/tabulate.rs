@@ -43,7 +43,7 @@ impl Compiler<'_, '_> {
         let is_whole = values.len() as i64 == ranges.iter().map(size).product::<i64>();
         let table = match self.typed(&Datum::Known(Value::list(values))) {
             Ok(table) if is_whole => self.array(&table)?,
-            Err(stop @ Stop::Error(_)) => return Err(stop),
+            Err(stop @ (Stop::Error(_) | Stop::Needs(_))) => return Err(stop),
             _ => return Ok(None),
         };
         let mut index = Term::Const(0);
