@@ -87,8 +87,10 @@ fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<Str
     }
     let compared = if plain.reached_a_limit {
         0
-    } else if plain.has_error && fast.stats.contains("search for the winner") {
-        // That search stops at a winning move, so it need not meet the position at which a rule fails.
+    } else if plain.has_error
+        && ["search for the winner", "scan of outcomes"].iter().any(|its| fast.stats.contains(its))
+    {
+        // These stop at a winning move, so they need not meet the position at which a rule fails.
         plain.lines.iter().take_while(|line| !line.starts_with("line ")).count()
     } else {
         plain.lines.len().max(fast.lines.len())

@@ -290,3 +290,50 @@ fn a_call_that_only_the_compiler_tries_may_have_no_end() {
         print h({1, 3, 7})"#;
     run(&["--engine", "eager", "--timeout", "60s", "-e", code]).fails(2, "the index 0..6 is out of range");
 }
+
+/// The first player wins Notakto on one board (Plambeck and Whitehead), and loses Dots and Boxes on 2 × 3 by two
+/// boxes (Wilson). No position holds all the members of the constant sets when the code is compiled.
+#[test]
+fn constant_sets_widen_the_layout() {
+    let code = "let spots = [(r, c, 0) for r < 3 for c < 3]
+        let lines = [{(r + k * i, c + k * j, 0) for k < 3} for (r, c, _) in spots
+            for (i, j) in [(0, 1), (1, 0), (1, 1), (1, -1)] if (r + 2 * i, c + 2 * j, 0) in spots]
+        game G(s: set) { move s + {p} for p in spots if p not in s and not any(l - s == {p} for l in lines) }
+        assert grundy(G({})) > 0";
+    run(&["--stats", "--engine", "eager", "-e", code]).fails(0, VALUES);
+    let code = "let boxes = [{(0, r, c), (0, r + 1, c), (1, r, c), (1, r, c + 1)} for r < 2 for c < 3]
+        def score(free) = max((if k > 0 then k + score(free - {e}) else -score(free - {e}))
+            for e in free with k = count(b & free == {e} for b in boxes), default: 0)
+        assert score({e for b in boxes for e in b}) == -2";
+    holds(code, "def score: native code");
+}
+
+/// Maundy Cake, as in Winning Ways, chapter 2.
+#[test]
+fn multiples_of_a_position() {
+    let code = "game M(a, b) {
+          left move k * self(a, b // k) for k in 2..b if b % k == 0
+          right move k * self(a // k, b) for k in 2..a if a % k == 0
+        }
+        assert value(M(999, 1000)) == 6";
+    run(&["--stats", "--engine", "eager", "-e", code]).fails(0, VALUES);
+}
+
+/// The first game is the number x − y. The second lasts until x is 0 or y is 400, which is past the loop's bound.
+#[test]
+fn a_scan_stops_at_a_winning_move_and_at_the_bound_of_the_loop() {
+    let code = "game G(x, y) { left reduce x; right reduce y }
+        assert outcome(G(x, y)) == (if x > y then L else if x < y then R else P) for x <= 300 for y <= 300";
+    holds(code, "scan of outcomes");
+    let code = "game G(x, y) { lose if y >= 400; move (x - 1, y + 1) }
+        assert outcome(G(x, y)) == P iff min(x, 400 - y) % 2 == 0 for x <= 500 for y <= 300";
+    holds(code, "scan of outcomes");
+}
+
+/// Many of these pairs share a place among the results that the code keeps.
+#[test]
+fn kept_results_of_a_function_of_two_numbers() {
+    let code = "def euclid(a, b) = if b == 0 then a else euclid(b, a % b)
+        assert euclid(a, b) == gcd(a, b) for again < 2 for a < 30 for b < 600";
+    holds(code, ": native code");
+}
