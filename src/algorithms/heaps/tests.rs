@@ -102,6 +102,20 @@ fn runs_of_amounts_match_the_definition() {
 }
 
 #[test]
+fn the_sieve_matches_the_definition_for_sparse_and_dense_amounts() {
+    let (mut rng, budget) = (Rng::with_seed(4), Budget::new(Limits::default()));
+    for count in [1, 2, 3, 5, 8, 30, 300].repeat(4) {
+        let amounts = Vec::from_iter(BTreeSet::from_iter((0..count).map(|_| rng.usize(1..2000))));
+        let takes: Vec<Take> = amounts.iter().flat_map(|&amount| [take(amount, 0), take(amount, 1)]).collect();
+        let (expected, mut sieve) = (naive(&takes, 5000), Sieve::new(amounts));
+        let leaps = Vec::from_iter((0..5).map(|_| rng.usize(..5000)));
+        for heap in (0..700).chain(leaps).chain(0..5000) {
+            assert_eq!(sieve.is_won(heap, &budget).unwrap(), expected[heap] != 0);
+        }
+    }
+}
+
+#[test]
 fn three_way_splits_match_the_definition() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..30 {

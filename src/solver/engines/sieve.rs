@@ -37,7 +37,7 @@ impl Results for OutcomeSieve {
     }
 
     fn bytes(&self) -> usize {
-        self.sieve().map_or(0, Sieve::len)
+        self.sieve().map_or(0, Sieve::bytes)
     }
 
     fn work(&self) -> Option<(String, usize)> {
