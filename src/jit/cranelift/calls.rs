@@ -130,7 +130,8 @@ impl Emitter<'_> {
             [offset_of!(RawView, cells), offset_of!(RawView, width), offset_of!(RawView, last_outcome)]
                 .map(|field| self.load(views, start + field));
         let one = self.constant(1);
-        for kind in [I16, I8, I32] {
+        // The likeliest width comes first.
+        for kind in if wants_outcome { [I8, I16, I32] } else { [I16, I8, I32] } {
             let other = self.block();
             self.jump_if_is(width, IntCC::NotEqual, kind.bytes().into(), other);
             let code = self.item(cells, index, kind);

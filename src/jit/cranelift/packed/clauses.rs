@@ -169,9 +169,11 @@ impl<'a, 'e> Compiler<'a, 'e> {
         }
         let done = self.emit.block();
         self.each(&given, ascends, &mut |this, amount, next| {
+            // An unrolled loop is short, and each of its moves tests the heap that it leaves.
+            let may_stop = ascends && !matches!(amount, Datum::Known(_));
             let amount = this.integer(&amount)?;
             let amount = this.within(&amount, &Term::Const(1), &Term::Const(i64::MAX), this.emit.give_up);
-            if let Some(most) = most.clone().filter(|_| ascends) {
+            if let Some(most) = most.clone().filter(|_| may_stop) {
                 this.demand(&amount.clone().at_most(most), done);
             }
             let amount = this.number(amount);

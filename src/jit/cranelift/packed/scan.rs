@@ -17,7 +17,7 @@ use crate::shape::{Interval, Op, Term};
 use crate::theory::{Convention, Outcome};
 use crate::value::Ruleset;
 
-/// The cell that is being filled. It holds 0 meanwhile, as does one without an answer.
+/// The cell that is being filled. One without an answer holds 0.
 #[derive(Clone, Copy)]
 struct Cell {
     scanned: Scanned,
@@ -79,6 +79,8 @@ impl Compiler<'_, '_> {
             let mut scope = self.enter(ruleset, player, &key)?;
             let (done, outer) = (self.emit.block(), self.long_loops);
             let take = move |this: &mut Compiler, option: Word| {
+                let is_unfilled = this.emit.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, option, cell.here);
+                this.emit.jump_if(is_unfilled, next);
                 this.take_option(cell, total, option);
                 // A long loop stops at the first winning move. In a short one, the branch would cost more than it saves.
                 if matches!(cell.scanned, Scanned::Outcomes(_)) && this.long_loops > outer {
@@ -141,8 +143,7 @@ impl Compiler<'_, '_> {
     /// For outcomes and Grundy values the total is the set of the options' codes. For remoteness it is the best code: the least even one,
     /// or else the greatest odd one, which complementing puts in that order.
     fn take_option(&mut self, cell: Cell, total: Variable, option: Word) {
-        let index = self.emit.code.ins().umin(option, cell.here);
-        let (its, one) = (self.emit.item(cell.cells, index, cell.scanned.width()), self.emit.constant(1));
+        let (its, one) = (self.emit.item(cell.cells, option, cell.scanned.width()), self.emit.constant(1));
         let (before, code) = (self.emit.code.use_var(total), &mut self.emit.code);
         let after = if cell.scanned == Scanned::Remoteness {
             let is_odd = code.ins().band(its, one);
