@@ -31,6 +31,8 @@ pub enum Codes<'a> {
     Bytes(&'a [u8]),
     Halves(&'a [u16]),
     Words(&'a [u32]),
+    /// The Grundy values themselves, and the period with which they go on, if there is one.
+    Sequence(&'a [u32], Option<usize>),
 }
 
 impl Codes<'_> {
@@ -42,7 +44,7 @@ impl Codes<'_> {
             }
             Codes::Bytes(codes) => (1, codes.as_ptr(), codes.len()),
             Codes::Halves(codes) => (2, codes.as_ptr().cast(), codes.len()),
-            Codes::Words(codes) => (4, codes.as_ptr().cast(), codes.len()),
+            Codes::Words(codes) | Codes::Sequence(codes, _) => (4, codes.as_ptr().cast(), codes.len()),
         }
     }
 }
@@ -55,6 +57,14 @@ pub struct View<'a> {
     pub strides: &'a [usize],
     /// Whether its values are outcomes by their numbers. Otherwise each but 0 stands for N.
     pub has_outcomes: bool,
+}
+
+impl View<'_> {
+    /// Of the Grundy values of the heaps from 0 on.
+    pub fn of_sequence(values: &[u32], period: Option<usize>) -> View<'_> {
+        let codes = Codes::Sequence(values, period);
+        View { codes, filled: values.len(), sides: &[isize::MAX as usize], strides: &[1], has_outcomes: false }
+    }
 }
 
 /// What the code needs from outside.

@@ -5,6 +5,7 @@
 
 use super::interval::{FAR, Interval};
 use super::term::{Callee, FoldKind, Op, Step, Term, Var};
+use crate::builtin::Builtin;
 use crate::value::Value;
 
 /// The intervals of the variables at one place in a term.
@@ -130,7 +131,10 @@ impl Term {
                 index.low < 0 || index.high >= items.len() as i128
             }
             Term::Var(var) => !ranges.of_variable(*var).is_integral,
-            Term::Fail | Term::Call(_) => true,
+            Term::Call(call) => {
+                call.0 != Callee::Function { function: Value::Builtin(Builtin::IsPrime), is_bool: true }
+            }
+            Term::Fail => true,
             _ => false,
         })
     }

@@ -18,7 +18,7 @@ pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
     stage::<MisereTheory>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST, Outcome, Grundy], &[NO_LIMIT, IMPARTIAL, MISERE_SUM]),
     stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
-    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, SURELY_ENDS]),
+    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, MAY_FALL]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
@@ -117,6 +117,9 @@ const NO_QUICK_VALUE: Need = (
     },
     "",
 );
+/// Where the rules have no form as terms, only the scan itself can tell whether each move falls.
+const MAY_FALL: Need =
+    (|_, shape| shape.ends() || matches!(shape, Shape::Naturals(its) if its.rules.all_moves().is_err()), "");
 const SURELY_ENDS: Need = (|request, shape| shape.ends() && request.limit.is_none(), "");
 
 const TAKE_AND_BREAK: Need =

@@ -92,6 +92,11 @@ impl Heaps {
         (turns as u64).checked_mul(saltus as u64)?.checked_add(self.values[preperiod + offset].into())
     }
 
+    /// The values so far, and the period with which they go on unchanged, if one is proved.
+    pub fn sequence(&self) -> (&[u32], Option<usize>) {
+        (&self.values, self.period.filter(|period| period.saltus == 0).map(|period| period.period))
+    }
+
     pub fn grundy(&mut self, heap: &BigUint, budget: &Budget) -> Result<BigUint> {
         match heap.to_usize().filter(|&heap| self.period.is_some() || budget.has_room(heap.saturating_mul(8))) {
             Some(heap) => self.extend_to(heap, budget)?,
@@ -126,7 +131,7 @@ impl Heaps {
     }
 
     /// Computes the values up to that of `heap`, unless a period is proved first.
-    fn extend_to(&mut self, heap: usize, budget: &Budget) -> Result<()> {
+    pub fn extend_to(&mut self, heap: usize, budget: &Budget) -> Result<()> {
         while self.period.is_none() && self.values.len() <= heap {
             let value = match &mut self.recurrence {
                 Recurrence::Takes(takes) => takes.next(&self.values, budget)?,

@@ -25,6 +25,10 @@ pub struct RawView {
     pub exists: usize,
     pub filled: usize,
     pub width: usize,
+    /// The code of the value 0, if a cell is a word.
+    pub zero: usize,
+    /// With which the last of the filled cells repeat, or 0.
+    pub period: usize,
     /// The greatest outcome that a cell can stand for.
     pub last_outcome: usize,
     pub sides: [usize; MAX_VIEW_ARITY],
@@ -62,11 +66,15 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn refresh_views(&mut self) {
         for (raw, callee) in self.views.iter_mut().zip(self.callees) {
-            raw.filled = 0;
+            (raw.filled, raw.period) = (0, 0);
             if let Some(view) = self.runtime.view(callee).filter(|view| view.sides.len() <= MAX_VIEW_ARITY) {
                 let (width, cells, room) = view.codes.raw();
                 let exists = if let Codes::Bits(_, Some(exists)) = view.codes { exists.as_ptr() as usize } else { 0 };
                 (raw.cells, raw.exists, raw.filled, raw.width) = (cells as usize, exists, view.filled.min(room), width);
+                (raw.zero, raw.period) = match view.codes {
+                    Codes::Sequence(_, period) => (0, period.filter(|&period| period <= raw.filled).unwrap_or(0)),
+                    _ => (2, 0),
+                };
                 raw.last_outcome = if view.has_outcomes { Outcome::D } else { Outcome::N } as usize;
                 raw.sides[..view.sides.len()].copy_from_slice(view.sides);
                 raw.strides[..view.sides.len()].copy_from_slice(view.strides);

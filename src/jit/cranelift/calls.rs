@@ -15,6 +15,8 @@ use crate::value;
 
 /// How many results of a function are kept. Unused places take no memory.
 const KEPT_RESULTS: usize = 1 << 16;
+/// The same for one argument, which a loop over moves may take through every smaller heap.
+const KEPT_FOR_ONE_ARGUMENT: usize = 1 << 20;
 /// A result's place has its arguments as digits in this base. Two below it never share a place.
 const PLACE_BASE: i64 = 251;
 
@@ -65,8 +67,9 @@ impl Emitter<'_> {
             let shifted = self.times(place, PLACE_BASE);
             self.code.ins().iadd(shifted, digit)
         });
-        let (words, mask) = (key.len() + 1, self.constant(KEPT_RESULTS as i64 - 1));
-        let (places, place) = (self.scratch(number, words * KEPT_RESULTS), self.code.ins().band(place, mask));
+        let kept = if arguments.len() == 1 { KEPT_FOR_ONE_ARGUMENT } else { KEPT_RESULTS };
+        let (words, mask) = (key.len() + 1, self.constant(kept as i64 - 1));
+        let (places, place) = (self.scratch(number, words * kept), self.code.ins().band(place, mask));
         let offset = self.times(place, 8 * words as i64);
         let (address, miss) = (self.code.ins().iadd(places, offset), self.cold_block());
         for (index, &word) in key.iter().enumerate() {
@@ -125,7 +128,11 @@ impl Emitter<'_> {
             let part = self.code.ins().imul(coord, stride);
             index = self.code.ins().iadd(index, part);
         }
-        stays_below(self, index, offset_of!(RawView, filled));
+        if cell.len() == 1 {
+            index = self.filled_alike(index, views, start, miss);
+        } else {
+            stays_below(self, index, offset_of!(RawView, filled));
+        }
         let [cells, width, last_outcome] =
             [offset_of!(RawView, cells), offset_of!(RawView, width), offset_of!(RawView, last_outcome)]
                 .map(|field| self.load(views, start + field));
@@ -135,7 +142,8 @@ impl Emitter<'_> {
             let other = self.block();
             self.jump_if_is(width, IntCC::NotEqual, kind.bytes().into(), other);
             let code = self.item(cells, index, kind);
-            let value = self.plus(code, -2);
+            let zero = if kind == I32 { self.load(views, start + offset_of!(RawView, zero)) } else { self.constant(2) };
+            let value = self.code.ins().isub(code, zero);
             self.jump_if_is(value, IntCC::SignedLessThan, 0, miss);
             let value = if wants_outcome { self.code.ins().smin(value, last_outcome) } else { value };
             self.yield_to(result, value, done);
@@ -152,5 +160,24 @@ impl Emitter<'_> {
         let lost = self.bit(cells, index);
         let won = self.code.ins().bxor(lost, one);
         self.yield_to(result, won, done);
+    }
+
+    /// The index of a filled cell with the same value: itself, or one in the last period of the view at `start`.
+    fn filled_alike(&mut self, index: Value, views: Value, start: usize, miss: Block) -> Value {
+        let (alike, past, done) = (self.code.declare_var(I64), self.cold_block(), self.block());
+        let filled = self.load(views, start + offset_of!(RawView, filled));
+        let is_past = self.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, filled);
+        self.jump_if(is_past, past);
+        self.yield_to(alike, index, done);
+        self.code.switch_to_block(past);
+        let period = self.load(views, start + offset_of!(RawView, period));
+        self.jump_if_is(period, IntCC::Equal, 0, miss);
+        let first = self.code.ins().isub(filled, period);
+        let distance = self.code.ins().isub(index, first);
+        let offset = self.code.ins().urem(distance, period);
+        let earlier = self.code.ins().iadd(first, offset);
+        self.yield_to(alike, earlier, done);
+        self.code.switch_to_block(done);
+        self.code.use_var(alike)
     }
 }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use super::heap_sequence::last_heap_ahead;
 use crate::algorithms::heaps::Window;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base;
+use crate::jit::View;
 use crate::shape::{Shape, Term};
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
@@ -26,6 +28,10 @@ impl Results for SlidingRuns {
             .map(|&value| want.known_from(value.into()))
     }
 
+    fn view(&self, want: Want) -> Option<View<'_>> {
+        (want != Want::Remoteness).then(|| View::of_sequence(&self.values, None))
+    }
+
     fn bytes(&self) -> usize {
         self.window.bytes() + size_of_val(&self.values[..])
     }
@@ -43,15 +49,16 @@ impl Engine for SlidingRuns {
         if !solver.budget.has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
             return Err(DECLINED);
         }
-        for heap in self.values.len()..=wanted {
+        for heap in self.values.len()..=last_heap_ahead(solver, request, wanted) {
             runs.clear();
-            for ends in ends {
-                runs.push(run_from(heap, ends).ok_or(DECLINED)?);
+            runs.extend(ends.iter().map_while(|ends| run_from(heap, ends)));
+            if runs.len() < ends.len() {
+                break;
             }
             self.values.push(self.window.mex(&self.values, runs.iter().cloned(), &solver.budget)?);
             solver.budget.count(1);
         }
-        Ok(Answer::Grundy(u64::from(self.values[wanted]).into()))
+        Ok(Answer::Grundy(u64::from(*self.values.get(wanted).ok_or(DECLINED)?).into()))
     }
 }
 
