@@ -79,6 +79,11 @@ impl Move {
                 target = powers.body;
             }
         }
-        Move { steps, parts: vec![target.children().into_iter().cloned().collect()], ..*self }
+        Move {
+            steps,
+            parts: vec![target.children().into_iter().cloned().collect()],
+            is_built: self.is_built,
+            listed: None,
+        }
     }
 }

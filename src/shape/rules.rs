@@ -49,6 +49,14 @@ pub struct Move {
     pub parts: Vec<Vec<Term>>,
     /// The target was built of positions, so it is an error, not a move withheld, if one does not exist.
     pub is_built: bool,
+    /// Quicker steps with the same cases, from [`Rules::with_listed_turns`].
+    pub listed: Option<Vec<Step>>,
+}
+
+impl Move {
+    pub fn steps_for_code(&self) -> &[Step] {
+        self.listed.as_ref().unwrap_or(&self.steps)
+    }
 }
 
 /// The integers of a position, coordinate by coordinate.
@@ -113,7 +121,7 @@ impl Rules {
             let done = specialiser.nest(&mut scope, &rule.steps, vec![], &mut |this, scope, steps| {
                 let (mut parts, is_built) = this.target(scope, ruleset, &rule.target, &before)?;
                 parts.iter_mut().filter(|_| !is_built).for_each(|part| part.extend(parameters.iter().cloned()));
-                moves.push(Move { steps, parts, is_built });
+                moves.push(Move { steps, parts, is_built, listed: None });
                 Ok(())
             });
             rules.moves.push(part(done.map(|()| moves), rule.span)?);

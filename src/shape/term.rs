@@ -214,12 +214,7 @@ impl Term {
     /// With a replacement for each part for which `change` gives one.
     pub fn mapped(&self, change: &dyn Fn(&Term) -> Option<Term>) -> Term {
         let map = |term: &Term| term.mapped(change);
-        let step = |step: &Step| match step {
-            Step::Range { var, first, last } => Step::Range { var: *var, first: map(first), last: map(last) },
-            Step::Among(..) => step.clone(),
-            Step::If(term) => Step::If(map(term)),
-            Step::Let(var, term) => Step::Let(*var, map(term)),
-        };
+        let step = |step: &Step| step.mapped(&map);
         let scope = |(steps, body): &(Vec<Step>, Term)| Arc::new((steps.iter().map(step).collect(), map(body)));
         change(self).unwrap_or_else(|| match self {
             Term::Const(_) | Term::Var(_) | Term::Fail => self.clone(),
@@ -266,6 +261,16 @@ impl Term {
 }
 
 impl Step {
+    /// With `map` of each of its terms.
+    pub fn mapped(&self, map: &dyn Fn(&Term) -> Term) -> Step {
+        match self {
+            Step::Range { var, first, last } => Step::Range { var: *var, first: map(first), last: map(last) },
+            Step::Among(..) => self.clone(),
+            Step::If(term) => Step::If(map(term)),
+            Step::Let(var, term) => Step::Let(*var, map(term)),
+        }
+    }
+
     pub fn renumbered(&self, by: usize) -> Step {
         match self {
             Step::Range { var, first, last } => {
@@ -286,6 +291,10 @@ impl Step {
             Step::Range { var, .. } | Step::Among(var, _) => Some(*var),
             Step::If(_) | Step::Let(..) => None,
         }
+    }
+
+    pub fn bound_variable(&self) -> Option<Var> {
+        if let Step::Let(var, _) = self { Some(*var) } else { self.loop_variable() }
     }
 
     pub fn terms(&self) -> Vec<&Term> {

@@ -49,6 +49,30 @@ fn wide_ranges_and_large_amounts() {
     reaches(code, "sieve of outcomes");
 }
 
+/// The P-positions of subtract-a-square are OEIS A030193, and those of subtract-a-prime A025043.
+#[test]
+fn a_filter_on_the_amount_is_tested_once() {
+    for rule in ["subtract t for t in 1..n if is_square(t)", "move m for m < n if is_square(n - m)"] {
+        let code = format!(
+            "game G(n) {{ {rule} }}; game Usual(n) {{ subtract k^2 for k in 1..isqrt(n) }}
+            assert grundy(G(n)) == grundy(Usual(n)) for n <= 9000
+            assert [n for n < 45 if grundy(G(n)) == 0] == [0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39, 44]"
+        );
+        reaches(&code, "G: table of Grundy values (native moves, filtered once)");
+    }
+    let code = "game G(n) { move n - p for p in 2..n if is_prime(p) }
+        assert p_positions(G, 5000)[0..<12] == [0, 1, 9, 10, 25, 34, 35, 49, 55, 85, 91, 100]";
+    reaches(code, "G: table of outcomes (native moves, filtered once)");
+}
+
+/// Winning Ways, chapter 4: the nim-sequence of S(2, 5, 7) has period 22.
+#[test]
+fn a_compiled_loop_reads_a_sequence_past_its_period() {
+    let code = r#"let known = [int(digit) for digit in "0011021322031001122332"]
+        assert grundy(Subtraction[{2, 5, 7}](n)) == known[n % 22] for n < 300000"#;
+    reaches(code, "native code");
+}
+
 #[test]
 fn short_lists_are_coordinates() {
     let code = "game G(h: list) { reduce h[i] for i < 2; move h[0] -= t, h[1] -= t for t in 1..min(h) }

@@ -46,7 +46,7 @@ impl Kernel {
                 Lanes::new(emitter, marker, inner, lanes, storage.pitch()).mark(emitter, rules, moves);
             } else {
                 emitter.give_up_if_play_has_ended(rules);
-                moves.iter().for_each(|one| marker.nest(emitter, rules, one, &one.steps));
+                moves.iter().for_each(|one| marker.nest(emitter, rules, one, one.steps_for_code()));
             }
         });
         program.filter(|program| lanes == 1 || !program.makes_calls()).map(|program| Kernel { program, storage })

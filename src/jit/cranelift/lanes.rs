@@ -44,14 +44,15 @@ impl<'a> Lanes<'a> {
         }
         self.in_turn(emitter, &mut |emitter, marker| {
             emitter.give_up_if_play_has_ended(rules);
-            apart.iter().for_each(|one| marker.nest(emitter, rules, one, &one.steps));
+            apart.iter().for_each(|one| marker.nest(emitter, rules, one, one.steps_for_code()));
         });
     }
 
     /// False unless the move has a loop, and only the end of its innermost one differs from lane to lane.
     fn share_loop(&self, emitter: &mut Emitter, rules: &Rules, one: &Move) -> bool {
-        let Some(place) = one.steps.iter().rposition(|step| step.loop_variable().is_some()) else { return false };
-        let (loops, inner) = one.steps.split_at(place + 1);
+        let steps = one.steps_for_code();
+        let Some(place) = steps.iter().rposition(|step| step.loop_variable().is_some()) else { return false };
+        let (loops, inner) = steps.split_at(place + 1);
         match &loops[place] {
             _ if self.alike(loops) > place => {
                 emitter.weight = self.count;

@@ -21,7 +21,8 @@ impl Emitter<'_> {
 
     /// Whether it is cheap and safe to compute even where its value is not needed.
     pub fn is_simple(&self, term: &Term) -> bool {
-        !term.can_fail(&self.ranges) && !term.any(&mut |part| matches!(part, Term::Fold(..) | Term::With(_) | Term::Call(_)))
+        !term.can_fail(&self.ranges)
+            && !term.any(&mut |part| matches!(part, Term::Fold(..) | Term::With(_) | Term::Call(_)))
     }
 
     /// A boolean term, as something to branch on.

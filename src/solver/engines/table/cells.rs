@@ -39,8 +39,8 @@ impl Compiled {
         matches!(self.kernels[0], Some((_, Some(_)))) || self.keys.is_native()
     }
 
-    /// A kernel has the table's strides built in.
-    pub fn forget_layout(&mut self) {
+    /// A kernel has the table's strides and lists built in.
+    pub fn forget_kernels(&mut self) {
         self.kernels = [None, None];
     }
 

@@ -1,6 +1,7 @@
 //! A dense table of Grundy values or of outcomes, for a game on a few natural numbers.
 
 use super::cells::{Compiled, Runner};
+use super::listing::Listing;
 use super::sizing::{is_next, sides_for};
 use crate::algorithms::search::{Attempt, Halt};
 use crate::algorithms::table::{Constraint, Grundies, Layout, Outcomes, PPositions, Plan, Table};
@@ -34,6 +35,7 @@ pub struct DenseTable<const HAS_VALUES: bool> {
     /// The axes whose sides were taken from a loop's bound.
     hinted: Vec<usize>,
     compiled: Compiled,
+    listing: Listing,
     rays: usize,
     has_other_moves: bool,
     is_cumulative: bool,
@@ -66,6 +68,8 @@ impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
             .has_other_moves
             .then(|| if self.compiled.is_native() { "native moves" } else { "interpreted moves" }.to_owned());
         let others = others.map(|moves| if self.is_cumulative { format!("{moves}, each once a row") } else { moves });
+        let others =
+            others.map(|moves| if self.listing.rules.is_some() { format!("{moves}, filtered once") } else { moves });
         let lanes =
             if table.threads() == 0 { String::new() } else { format!(" in lanes{}", on_threads(table.threads())) };
         Some((
@@ -155,6 +159,13 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
 
     fn fill(&mut self, solver: &mut Solver, naturals: &Naturals, layout: Layout, count: usize) -> Result<&dyn Table> {
         let increments = naturals.increments.as_ref().filter(|_| HAS_VALUES);
+        let rules = increments.unwrap_or(&naturals.rules);
+        if self.filled(&layout).is_none() {
+            self.listing = Listing::default();
+        }
+        if self.listing.cover(solver, rules, &layout, count)? {
+            self.compiled.forget_kernels();
+        }
         // An error leaves the table half way through a row, so it is out of its place meanwhile.
         let mut table = match self.filled(&layout).and(self.table.take()) {
             Some(table) => table,
@@ -162,7 +173,7 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
                 let plan = plan(naturals, increments.is_some());
                 (self.rays, self.has_other_moves) = (plan.rays.len(), plan.has_other_moves);
                 self.is_cumulative = plan.is_cumulative;
-                self.compiled.forget_layout();
+                self.compiled.forget_kernels();
                 match HAS_VALUES {
                     true => Box::new(Grundies::new(&plan, layout, &solver.budget)?) as Box<dyn Table>,
                     false => Box::new(Outcomes::new(&plan, layout, &solver.budget)?),
@@ -172,7 +183,13 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
         let written = naturals.ruleset.flattened(vec![]).under(Convention::Normal);
         table.fill(
             count,
-            &mut Runner::new(solver, &written, naturals, increments.unwrap_or(&naturals.rules), &mut self.compiled),
+            &mut Runner::new(
+                solver,
+                &written,
+                naturals,
+                self.listing.rules.as_ref().unwrap_or(rules),
+                &mut self.compiled,
+            ),
         )?;
         Ok(&**self.table.insert(table))
     }

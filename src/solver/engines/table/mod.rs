@@ -2,6 +2,7 @@
 
 mod cells;
 mod filling;
+mod listing;
 mod sizing;
 
 pub use filling::DenseTable;
