@@ -31,16 +31,20 @@ pub struct Take {
     pub sizes: RangeInclusive<usize>,
 }
 
+impl Take {
+    /// The amount, if the two say that every heap which holds it may lose it.
+    pub fn subtraction(pair: &[Take]) -> Option<usize> {
+        let amount = pair[0].amount;
+        let take = |heaps, sizes| Take { amount, heaps, unequal: false, sizes };
+        (pair == [take(0, amount..=amount), take(1, amount + 1..=usize::MAX)]).then_some(amount)
+    }
+}
+
 impl HeapRules {
     /// The amounts in ascending order, if each can be taken from every heap that holds it, and nothing else can be done.
     pub fn subtraction_set(&self) -> Option<Vec<usize>> {
         let HeapRules::Takes(takes) = self else { return None };
-        let amount_of = |pair: &[Take]| {
-            let amount = pair[0].amount;
-            let take = |heaps, sizes| Take { amount, heaps, unequal: false, sizes };
-            (pair == [take(0, amount..=amount), take(1, amount + 1..=usize::MAX)]).then_some(amount)
-        };
-        takes.chunks(2).map(amount_of).collect()
+        takes.chunks(2).map(Take::subtraction).collect()
     }
 }
 

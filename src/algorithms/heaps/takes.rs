@@ -10,6 +10,9 @@ use crate::shape::Take;
 const GROUP: usize = 16;
 
 pub struct Takes {
+    /// The amounts that any heap which holds them may lose, in ascending order. A set may have thousands.
+    subtractions: Vec<usize>,
+    /// All other moves.
     takes: Vec<Take>,
     /// A flag a value. Its length is a power of two above all values, and so above their nim-sums.
     reached: Vec<bool>,
@@ -38,8 +41,20 @@ macro_rules! with_pairs {
 
 impl Takes {
     pub fn new(takes: &[Take], kernel: Kernel) -> Takes {
+        let (mut subtractions, mut others, mut rest) = (vec![], vec![], takes);
+        while let [first, after @ ..] = rest {
+            if let Some(amount) = rest.get(..2).and_then(Take::subtraction) {
+                subtractions.push(amount);
+                rest = &after[1..];
+            } else {
+                others.push(first.clone());
+                rest = after;
+            }
+        }
+        subtractions.sort_unstable();
         Takes {
-            takes: takes.to_vec(),
+            subtractions,
+            takes: others,
             reached: vec![false; GROUP],
             pairs: takes.iter().any(|take| take.heaps == 2).then(|| Narrowest::U8(Pairs::new(takes, kernel))),
             triples: Triples::default(),
@@ -61,8 +76,12 @@ impl Takes {
     /// The value of the heap after `values`, which earlier calls gave. After an error it can be called again.
     pub fn next(&mut self, values: &[u32], budget: &Budget) -> Result<u32> {
         let (heap, width) = (values.len(), self.reached.len());
-        budget.spend(8 + self.takes.len() + width / GROUP)?;
+        budget.spend(8 + self.subtractions.len() + self.takes.len() + width / GROUP)?;
         self.reached.fill(false);
+        let reached = &mut self.reached[..];
+        for &amount in self.subtractions.iter().take_while(|&&amount| amount <= heap) {
+            reached[values[heap - amount] as usize] = true;
+        }
         for take in self.takes.iter().filter(|take| take.sizes.contains(&heap)) {
             match take.heaps {
                 0 => self.reached[0] = true,
