@@ -43,3 +43,9 @@ never_compiled! {
     PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64], (&[u32], &[i64])) -> Ran<i64>;
     PackedQuery(&mut dyn Host, (&Linked, &[Value]), &[ir::Step], Goal, Room).run(&RefCell<Vec<Value>>) -> Ran<Value>;
 }
+
+impl PackedScan {
+    pub fn lists_turns(&self) -> bool {
+        match *self {}
+    }
+}

@@ -63,6 +63,10 @@ fn a_filter_on_the_amount_is_tested_once() {
     let code = "game G(n) { move n - p for p in 2..n if is_prime(p) }
         assert p_positions(G, 5000)[0..<12] == [0, 1, 9, 10, 25, 34, 35, 49, 55, 85, 91, 100]";
     reaches(code, "G: table of outcomes (native moves, filtered once)");
+    let code =
+        "game G(n) { subtract t for t in 1..n if is_square(t) }; game Usual(n) { subtract k^2 for k in 1..isqrt(n) }
+        assert remoteness(G(n)) == remoteness(Usual(n)) for n <= 3000";
+    reaches(code, "G: scan of remoteness (native moves, filtered once)");
 }
 
 /// Winning Ways, chapter 4: the nim-sequence of S(2, 5, 7) has period 22.
@@ -71,6 +75,16 @@ fn a_compiled_loop_reads_a_sequence_past_its_period() {
     let code = r#"let known = [int(digit) for digit in "0011021322031001122332"]
         assert grundy(Subtraction[{2, 5, 7}](n)) == known[n % 22] for n < 300000"#;
     reaches(code, "native code");
+}
+
+/// A number is odd if its digits in base 3 add up to an odd one, and the first k odd numbers add up to k².
+#[test]
+fn a_loop_goes_on_past_its_list_of_turns() {
+    let code =
+        "def total(n) = if n == 0 then 0 else total(n // 2) + sum(t for t in 1..n if sum(digits(t, base: 3)) % 2 == 1)
+        def closed(n) = if n == 0 then 0 else closed(n // 2) + ((n + 1) // 2)^2
+        assert total(n) == closed(n) for n in [1200001, 1200000, 9]";
+    run(&["--stats", "--engine", "eager", "-e", code]).fails(0, "def total: native code");
 }
 
 #[test]

@@ -67,7 +67,8 @@ impl Results for Scan {
             Quantity::Remoteness => "remoteness",
             Quantity::Grundy => "Grundy values",
         };
-        (self.done > 0).then(|| (format!("scan of {kind} (native moves)"), self.done))
+        let filters = if self.code.as_ref().is_some_and(PackedScan::lists_turns) { ", filtered once" } else { "" };
+        (self.done > 0).then(|| (format!("scan of {kind} (native moves{filters})"), self.done))
     }
 }
 

@@ -19,7 +19,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         self.case(|this, next| this.inside(scope, steps, next, heart))
     }
 
-    fn inside(&mut self, scope: &mut Scope, steps: &[Step], next: Block, heart: Heart<'_, 'a, 'e>) -> Written<()> {
+    pub fn inside(&mut self, scope: &mut Scope, steps: &[Step], next: Block, heart: Heart<'_, 'a, 'e>) -> Written<()> {
         let Some((step, inner)) = steps.split_first() else { return heart(self, scope, next) };
         let (pattern, source) = match step {
             Step::If(condition) => {
@@ -56,7 +56,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 (pattern, self.narrowed(scope, pattern, &source, inner.first())?.unwrap_or(source))
             }
             Step::Count { slot, start, end, inclusive } => {
-                (&Pattern::Slot(*slot), self.range(scope, start, end, *inclusive)?)
+                let range = self.range(scope, start, end, *inclusive)?;
+                if let [Step::If(filter), inner @ ..] = inner
+                    && let Some(filtered) = self.filtered(scope, *slot, &range, filter)
+                {
+                    return self.each_passing(scope, &filtered, inner, heart);
+                }
+                (&Pattern::Slot(*slot), range)
             }
             Step::Amounts { slot, amounts, from, from_natural } => {
                 return self.amounts(scope, amounts, from_natural.then_some(from), &mut |this, scope, amount, next| {

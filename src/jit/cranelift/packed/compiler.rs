@@ -124,6 +124,8 @@ pub struct Compiler<'a, 'e> {
     pub copies: usize,
     /// How many of the open loops may take many turns.
     pub long_loops: usize,
+    /// Whether some loop lists the turns that pass its filter.
+    pub lists_turns: bool,
     /// False among the clauses of a rule itself, whose bodies are too large to unroll.
     pub is_in_expression: bool,
     /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
@@ -165,6 +167,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             open: vec![],
             copies: 1,
             long_loops: 0,
+            lists_turns: false,
             is_in_expression: false,
             written_lists: Map::default(),
             looped_members: vec![],
@@ -383,6 +386,15 @@ impl<'a, 'e> Compiler<'a, 'e> {
         Ok(())
     }
 
+    /// [`Compiler::case`] in a loop whose last turn can be so far from its first.
+    pub fn turn_of_loop(&mut self, span: i128, body: impl FnOnce(&mut Self, Block) -> Written<()>) -> Written<()> {
+        let outer = self.long_loops;
+        self.long_loops += usize::from(span >= FEW_TURNS);
+        self.case(body)?;
+        self.long_loops = outer;
+        Ok(())
+    }
+
     /// A loop over `first..end`.
     pub fn count(&mut self, first: &Term, end: &Term, turn: Turn<'_, 'a, 'e, Term>) -> Written<()> {
         let (low, high) = (self.emit.range(first).low, self.emit.range(end).high - 1);
@@ -402,10 +414,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             self.emit.burn(one);
         }
         let index = self.current(counter, Interval::new(low, high.max(low)));
-        let outer = self.long_loops;
-        self.long_loops += usize::from(high - low >= FEW_TURNS);
-        self.case(|this, next| turn(this, index.clone(), next))?;
-        self.long_loops = outer;
+        self.turn_of_loop(high - low, |this, next| turn(this, index.clone(), next))?;
         let index = self.emit.term(&index);
         let following = self.emit.plus(index, 1);
         self.emit.code.def_var(counter, following);

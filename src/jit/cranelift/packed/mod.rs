@@ -20,6 +20,7 @@ mod lookup;
 mod nested;
 mod numerals;
 mod order;
+mod passing;
 mod programs;
 mod queries;
 mod rewrites;

@@ -103,7 +103,7 @@ impl PackedMoves {
 }
 
 /// Fills a table whose indices are keys of one word.
-pub struct PackedScan(Code<Scanned>);
+pub struct PackedScan(Code<(Scanned, bool)>);
 
 impl PackedScan {
     /// It passes over the cells where a coordinate reaches its bound.
@@ -114,13 +114,19 @@ impl PackedScan {
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::new(0, 1 << layout.0.bits.min(60)); 2];
-        Ok(Code::compile(host, layout, inputs, |compiler| compiler.scan(ruleset, scanned, bounds).map(|()| scanned))?
-            .map(PackedScan))
+        let body =
+            |compiler: &mut Compiler| compiler.scan(ruleset, scanned, bounds).map(|()| (scanned, compiler.lists_turns));
+        Ok(Code::compile(host, layout, inputs, body)?.map(PackedScan))
+    }
+
+    /// Whether some loop lists the turns that pass its filter.
+    pub fn lists_turns(&self) -> bool {
+        self.0.about.1
     }
 
     /// The cells of these keys must hold 0. It gives the first key that is not done.
     pub fn run(&mut self, keys: Range<usize>, cells: ScannedCells, runtime: &mut dyn Runtime) -> Result<Ran<usize>> {
-        let (start, length) = match (cells, self.0.about) {
+        let (start, length) = match (cells, self.0.about.0) {
             (ScannedCells::Bytes(cells), Scanned::Outcomes(_) | Scanned::Grundy) => {
                 (cells.as_mut_ptr() as usize, cells.len())
             }
