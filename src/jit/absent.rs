@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::interface::{
-    Compiled, Exit, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Uncompiled,
+    Compiled, Exit, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime, ScannedCells, Sweep, Uncompiled,
 };
 use crate::base::Result;
 use crate::interp::{Goal, Host};
@@ -39,7 +39,7 @@ never_compiled! {
 never_compiled! {
     Result<Compiled<Self>> = Ok(Err(Uncompiled::Obstacle(None))), &mut Self;
     PackedMoves(&mut dyn Host, &Ruleset, (Player, &[bool]), (&Packing, Room)).run(&[u64], &mut [u64]) -> Ran<Listed>;
-    PackedScan(&mut dyn Host, &Ruleset, (Scanned, &[usize]), (&Packing, Room)).run(Range<usize>, ScannedCells) -> Ran<usize>;
+    PackedScan(&mut dyn Host, &Ruleset, Sweep, (&Packing, Room)).run(Range<usize>, ScannedCells, Option<&mut Pending>) -> Ran<usize>;
     PackedFunction(&mut dyn Host, &Recursion, (&Packing, Room)).run(&[u64], (&[u32], &[i64])) -> Ran<i64>;
     PackedQuery(&mut dyn Host, (&Linked, &[Value]), &[ir::Step], Goal, Room).run(&RefCell<Vec<Value>>) -> Ran<Value>;
 }

@@ -195,6 +195,45 @@ pub enum Scanned {
     Grundy,
 }
 
+/// Which cells a scan fills.
+#[derive(Clone, Copy)]
+pub struct Sweep<'a> {
+    pub scanned: Scanned,
+    /// It passes over the cells where an entry reaches its bound, unless that is all of the first coordinate.
+    pub bounds: &'a [usize],
+    /// Whether a cell first has its unfilled options filled, wherever they are. Otherwise it gets no answer.
+    pub descends: bool,
+    /// Whether the rules have so few moves that their short loops are unrolled.
+    pub has_few_moves: bool,
+}
+
+/// The keys that a scan has yet to fill before it goes on, innermost last.
+pub struct Pending(Vec<u64>);
+
+impl Default for Pending {
+    /// The first word is their number. Unused places take no memory.
+    fn default() -> Pending {
+        Pending(vec![0; Pending::MOST + 1])
+    }
+}
+
+impl Pending {
+    pub const MOST: usize = 1 << 22;
+
+    /// How many there are, and the innermost.
+    pub fn top(&self) -> Option<(u64, u64)> {
+        (self.0[0] > 0).then(|| (self.0[0], self.0[self.0[0] as usize]))
+    }
+
+    pub fn clear(&mut self) {
+        self.0[0] = 0;
+    }
+
+    pub fn address(&mut self) -> usize {
+        self.0.as_mut_ptr() as usize
+    }
+}
+
 /// Words for remoteness, and else bytes.
 pub enum ScannedCells<'a> {
     Bytes(&'a mut [u8]),

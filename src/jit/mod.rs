@@ -14,6 +14,6 @@ pub use absent::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, S
 #[cfg(feature = "jit")]
 pub use cranelift::{Kernel, PackedFunction, PackedMoves, PackedQuery, PackedScan, Scalar, Selection};
 pub use interface::{
-    Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Ran, Recursion, Room, Runtime, Scanned, ScannedCells,
-    Storage, Unaided, Uncompiled, View,
+    Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime, Scanned,
+    ScannedCells, Storage, Sweep, Unaided, Uncompiled, View,
 };

@@ -16,6 +16,8 @@ use crate::value::{Rewrite, Ruleset, Value};
 const UNROLL: usize = 8;
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;
+/// With no more moves than this, every Grundy value has a bit in a word.
+const FEW_MOVES: u64 = 61;
 const FEW_ENTRIES: usize = 3;
 const SAMPLE_ENTRY: i64 = 2;
 const STEPS_FOR_A_SAMPLE: u64 = 200_000;
@@ -51,6 +53,8 @@ pub struct Naturals {
     pub is_plain: bool,
     /// [`Rules::runs`], unless the rules are rays.
     pub runs: Option<Vec<[Term; 2]>>,
+    /// Whether a position has only a few moves, each to one position.
+    pub has_few_moves: bool,
 }
 
 impl Shape {
@@ -137,6 +141,9 @@ impl Naturals {
             is_undivided && all_moves(&|one| !one.is_built && rules.always_falls(one) && !rules.can_fail_in_play(one));
         let runs = rules.runs().filter(|_| other_rules.contains(&true));
         let increments = rules.increments(order[order.len() - 1], &other_rules);
+        let cases = rules.moves.iter().flatten().flatten().map(|one| rules.most_cases(one));
+        let has_few_moves = all_moves(&|one| !one.is_built && rules.never_splits(one))
+            && cases.fold(0, u64::saturating_add) <= FEW_MOVES;
         Naturals {
             ruleset: ruleset.clone(),
             increments,
@@ -148,6 +155,7 @@ impl Naturals {
             is_undivided,
             is_plain,
             runs,
+            has_few_moves,
         }
     }
 

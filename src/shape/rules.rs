@@ -167,6 +167,18 @@ impl Rules {
         matches!(&one.parts[..], [part] if part.len() > 1 || part[0].is_integral(&self.vars))
     }
 
+    /// At least as many as the cases of the move at any position.
+    pub fn most_cases(&self, one: &Move) -> u64 {
+        let turns = |(place, step): (usize, &Step)| match step {
+            Step::Range { first, last, .. } => Linear::difference(last, first)
+                .and_then(|span| u64::try_from(span.upper_bound(&one.steps[..place], &self.vars).max(0) + 1).ok())
+                .unwrap_or(u64::MAX),
+            Step::Among(_, items) => items.len() as u64,
+            Step::If(_) | Step::Let(..) => 1,
+        };
+        one.steps.iter().enumerate().map(turns).fold(1, u64::saturating_mul)
+    }
+
     pub fn can_fail(&self, one: &Move) -> bool {
         one.steps.iter().flat_map(Step::terms).chain(one.parts.iter().flatten()).any(|term| term.can_fail(&self.vars))
     }

@@ -18,15 +18,16 @@ pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
     stage::<MisereTheory>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST, Outcome, Grundy], &[NO_LIMIT, IMPARTIAL, MISERE_SUM]),
     stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
-    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, MAY_FALL]),
+    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, MAY_END]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
+    stage::<Scan>(Shortcut("scan"), &[PPositions], &[FEW_MOVES_IN_A_BOX]),
     stage::<DenseTable<false>>(Shortcut("table of outcomes"), &[Outcome, PPositions], &[NATURALS, PLAIN_MOVES]),
     stage::<Scan>(
         Shortcut("scan"),
         &[Grundy],
-        &[MAY_TABULATE, MAY_SEARCH, NORMAL, IMPARTIAL_RULES, ONLY_NATURALS, NO_KERNEL],
+        &[MAY_TABULATE, MAY_SEARCH, NORMAL, IMPARTIAL_RULES, ONLY_NATURALS, NO_GAIN_FROM_TABLE],
     ),
     stage::<DenseTable<true>>(
         Shortcut("table"),
@@ -77,14 +78,27 @@ const HACKENBUSH: Need = (|_, shape| matches!(shape, Shape::Hackenbush), "");
 const HUGE: Need = (|request, _| request.game.position().is_some_and(is_beyond_tables), "");
 const MAY_TABULATE: Need = (|request, _| request.may_tabulate, "");
 const MAY_SEARCH: Need = (|request, _| request.may_search, "");
-/// A table would have no ray to gain from, and would have to list each cell's options.
-const NO_KERNEL: Need =
-    (|_, shape| matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err()), "");
-const ONLY_NATURALS: Need = (|request, _| rules(request).is_some_and(ir::Game::has_only_naturals), "");
-/// That table has neither two players nor endings.
+/// A table would have no ray to gain from, and would list each cell's options or spend more on the cell than on them.
+const NO_GAIN_FROM_TABLE: Need = (
+    |_, shape| {
+        has_few_moves(shape)
+            || matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err())
+    },
+    "",
+);
+/// Lists count if they keep their lengths and have few moves.
+const ONLY_NATURALS: Need =
+    (|request, shape| has_few_moves(shape) || rules(request).is_some_and(ir::Game::has_only_naturals), "");
+/// A scan does not tell a cell that is no position from one at which a rule fails.
+const FEW_MOVES_IN_A_BOX: Need = (
+    |_, shape| matches!(shape, Shape::Naturals(its) if its.has_few_moves && !its.rules.has_constraints() && its.ruleset.lengths().is_empty()),
+    "",
+);
+/// That table has neither two players nor endings, and is slow where moves are few.
 const NO_TABLE_OF_OUTCOMES: Need = (
     |request, shape| {
-        rules(request).is_some_and(|rules| rules.is_partizan || (!rules.endings.is_empty() && shape.ends()))
+        has_few_moves(shape)
+            || rules(request).is_some_and(|rules| rules.is_partizan || (!rules.endings.is_empty() && shape.ends()))
     },
     "",
 );
@@ -117,9 +131,13 @@ const NO_QUICK_VALUE: Need = (
     },
     "",
 );
-/// Where the rules have no form as terms, only the scan itself can tell whether each move falls.
-const MAY_FALL: Need =
-    (|_, shape| shape.ends() || matches!(shape, Shape::Naturals(its) if its.rules.all_moves().is_err()), "");
+/// Where the rules do not show that play ends, the scan finds out soon if moves are few or have no form as terms.
+const MAY_END: Need = (
+    |_, shape| {
+        shape.ends() || matches!(shape, Shape::Naturals(its) if its.has_few_moves || its.rules.all_moves().is_err())
+    },
+    "",
+);
 const SURELY_ENDS: Need = (|request, shape| shape.ends() && request.limit.is_none(), "");
 
 const TAKE_AND_BREAK: Need =
@@ -139,6 +157,10 @@ const ONLY_REWRITES: Need =
 /// Those of the game, if it is one position.
 fn rules<'a>(request: &Request<'a>) -> Option<&'a ir::Game> {
     Some(request.game.position()?.ruleset.rules())
+}
+
+fn has_few_moves(shape: &Shape) -> bool {
+    matches!(shape, Shape::Naturals(its) if its.has_few_moves)
 }
 
 const fn stage<E: Engine + Default + 'static>(role: Role, wants: &'static [Want], needs: &'static [Need]) -> Stage {

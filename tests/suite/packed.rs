@@ -176,7 +176,7 @@ fn a_scan_of_grundy_values_hands_large_ones_to_the_table() {
     let game = "game G[k](h) { subtract t for d in digits(h, base: 10^6) for t in 1..min(d, k) }";
     holds(&format!("{game}; assert grundy(G[61](h)) == h % 62 for h < 20_000"), "scan of Grundy values");
     holds(&format!("{game}; assert (outcome(G[3](h)) == P) == (h % 4 == 0) for h < 200_000"), "scan of Grundy values");
-    holds(&format!("{game}; assert grundy(G[62](h)) == h % 63 for h < 20_000"), "no scan, as a move");
+    holds(&format!("{game}; assert grundy(G[62](h)) == h % 63 for h < 20_000"), "no scan, as play meets");
 }
 
 /// Winning Ways, chapter 15, lists the first P-positions of Epstein's game.

@@ -87,6 +87,24 @@ fn a_loop_goes_on_past_its_list_of_turns() {
     run(&["--stats", "--engine", "eager", "-e", code]).fails(0, "def total: native code");
 }
 
+/// No order of the coordinates suits the knight, and play leaves the loop's box.
+#[test]
+fn a_scan_descends_where_a_move_raises_a_coordinate() {
+    const SIDE: usize = 150;
+    let mut values = vec![vec![0u32; 2 * SIDE + 1]; 2 * SIDE + 1];
+    for (x, y) in (0..2 * SIDE).flat_map(|sum| (0..=sum).map(move |x| (x, sum - x))) {
+        let option = |(dx, dy): (isize, isize)| Some(values[x.checked_add_signed(dx)?][y.checked_add_signed(dy)?]);
+        let options: Vec<u32> = [(-2, 1), (-2, -1), (-1, -2), (1, -2)].into_iter().filter_map(option).collect();
+        values[x][y] = (0..).find(|value| !options.contains(value)).unwrap();
+    }
+    let total: usize = (0..SIDE * SIDE).map(|cell| cell * values[cell / SIDE][cell % SIDE] as usize).sum();
+    let code = format!(
+        "game G(x, y) {{ move (x - 2, y + 1); move (x - 2, y - 1); move (x - 1, y - 2); move (x + 1, y - 2) }}
+        assert sum((x * {SIDE} + y) * grundy(G(x, y)) for x < {SIDE} for y < {SIDE}) == {total}"
+    );
+    reaches(&code, "G: scan of Grundy values (native moves), depth first");
+}
+
 #[test]
 fn short_lists_are_coordinates() {
     let code = "game G(h: list) { reduce h[i] for i < 2; move h[0] -= t, h[1] -= t for t in 1..min(h) }

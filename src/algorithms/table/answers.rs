@@ -14,7 +14,7 @@ pub enum Quantity {
     Grundy,
 }
 
-/// The first coordinate is the most significant. A cell holds 0 if it has no answer.
+/// A cell whose code is below [`FIRST_VALUE`] has no answer.
 pub struct Answers {
     pub layout: Layout,
     pub cells: Cells,
@@ -23,11 +23,15 @@ pub struct Answers {
 
 impl Answers {
     pub fn new(sides: &[usize], quantity: Quantity) -> Option<Answers> {
-        let (layout, mut cells) = (Layout::new(&(0..sides.len()).collect::<Vec<_>>(), sides)?, Cells::default());
+        Some(Answers::with_layout(Layout::lexicographic(sides)?, quantity))
+    }
+
+    pub fn with_layout(layout: Layout, quantity: Quantity) -> Answers {
+        let mut cells = Cells::default();
         if quantity == Quantity::Remoteness {
             *cells.storage() = Storage::Words(vec![]);
         }
-        Some(Answers { layout, cells, quantity })
+        Answers { layout, cells, quantity }
     }
 
     #[inline]

@@ -30,6 +30,10 @@ impl Layout {
         Some(Layout { order: order.to_vec(), sides, strides })
     }
 
+    pub fn lexicographic(sides: &[usize]) -> Option<Layout> {
+        Layout::new(&Vec::from_iter(0..sides.len()), sides)
+    }
+
     pub fn outer(&self) -> usize {
         self.order[0]
     }

@@ -51,6 +51,9 @@ pub struct Shared {
     /// The results of a recursive function. `cells` then has the place of each key's, from 1 on.
     pub results: usize,
     pub result_count: usize,
+    /// The key at which a scan stands, and its pending keys if it descends.
+    pub reached: i64,
+    pub pending: usize,
 }
 
 #[repr(C)]

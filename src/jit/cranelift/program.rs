@@ -98,7 +98,8 @@ impl Program {
             return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
         }
         context.runtime.budget().spend((fuel - context.shared.fuel.max(0)) as usize)?;
-        Ok(([Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize], context.shared.result))
+        let exit = [Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize];
+        Ok((exit, if exit == Exit::GaveUp { context.shared.reached } else { context.shared.result }))
     }
 }
 

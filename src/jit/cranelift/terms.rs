@@ -127,6 +127,12 @@ impl Emitter<'_> {
                 let one = self.constant(1);
                 self.shift_left(one, b)
             }
+            Op::POWER if let Term::Const(base @ 3..) = *left => {
+                let powers: Vec<i64> = (0..).map_while(|exponent| base.checked_pow(exponent)).collect();
+                self.give_up_if(b, IntCC::UnsignedGreaterThanOrEqual, powers.len() as i64);
+                let powers = self.list(powers.into());
+                self.item(powers, b, I64)
+            }
             Op::POWER => self.power(a, b),
             Op::SHIFT_LEFT => self.shift_left(a, b),
             Op::SHIFT_RIGHT => {

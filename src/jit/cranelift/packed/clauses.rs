@@ -73,8 +73,11 @@ impl<'a, 'e> Compiler<'a, 'e> {
         };
         // Only a loop over numbers gains from unrolling: its turns become constant indices.
         let may_unroll = matches!(step, Step::Count { .. })
-            && self.is_in_expression
-            && inner.iter().all(|step| matches!(step, Step::With(..)));
+            && if self.is_in_expression {
+                inner.iter().all(|step| matches!(step, Step::With(..)))
+            } else {
+                self.unrolls_rules
+            };
         self.each(&source, may_unroll, &mut |this, item, next| {
             this.bind(scope, pattern, item)?;
             this.inside(scope, inner, next, heart)
@@ -164,6 +167,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
                     let amount = self.number(amount);
                     return self.case(|this, next| turn(this, scope, amount, next));
                 }
+                (Type::Range, _)
+                    if self.unrolls_rules && typed.words.iter().all(|end| matches!(end, Term::Const(_))) => {}
                 // The first amount stays, as it may be an error.
                 (Type::Range, Some(most)) => {
                     let end = most.clone().apply(Op::Max, typed.words[0].clone());
@@ -174,7 +179,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
         }
         let done = self.emit.block();
-        self.each(&given, ascends, &mut |this, amount, next| {
+        self.each(&given, ascends || self.unrolls_rules, &mut |this, amount, next| {
             // An unrolled loop is short, and each of its moves tests the heap that it leaves.
             let may_stop = ascends && !matches!(amount, Datum::Known(_));
             let amount = this.integer(&amount)?;

@@ -128,6 +128,8 @@ pub struct Compiler<'a, 'e> {
     pub lists_turns: bool,
     /// False among the clauses of a rule itself, whose bodies are too large to unroll.
     pub is_in_expression: bool,
+    /// Set where they are small after all.
+    pub unrolls_rules: bool,
     /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
     pub written_lists: Map<i64, Vec<Term>>,
     /// The members of the universe that the open loops stand at, each with the number of its bit.
@@ -169,6 +171,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             long_loops: 0,
             lists_turns: false,
             is_in_expression: false,
+            unrolls_rules: false,
             written_lists: Map::default(),
             looped_members: vec![],
             shortages: [None; 4],

@@ -17,7 +17,7 @@ impl Compiler<'_, '_> {
         self.emit.code.ins().band(shifted, mask)
     }
 
-    fn read(&mut self, key: &[Word], field: Field, at: Place) -> Term {
+    pub fn read(&mut self, key: &[Word], field: Field, at: Place) -> Term {
         if field.bits == 0 {
             return Term::Const(field.low);
         }

@@ -15,7 +15,7 @@ use crate::ir::{Ending, Player, Step};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::cranelift::program::Program;
 use crate::jit::interface::{
-    Compiled, Exit, Listed, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Uncompiled, View,
+    Compiled, Exit, Listed, Pending, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Sweep, Uncompiled, View,
 };
 use crate::shape::packing::Packing;
 use crate::shape::{Callee, Interval};
@@ -103,42 +103,53 @@ impl PackedMoves {
 }
 
 /// Fills a table whose indices are keys of one word.
-pub struct PackedScan(Code<(Scanned, bool)>);
+pub struct PackedScan {
+    /// It tells whether some loop lists the turns that pass its filter.
+    code: Code<bool>,
+    scanned: Scanned,
+    descends: bool,
+}
 
 impl PackedScan {
-    /// It passes over the cells where a coordinate reaches its bound.
     pub fn compile(
         host: &mut dyn Host,
         ruleset: &Ruleset,
-        (scanned, bounds): (Scanned, &[usize]),
+        sweep: Sweep,
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::new(0, 1 << layout.0.bits.min(60)); 2];
-        let body =
-            |compiler: &mut Compiler| compiler.scan(ruleset, scanned, bounds).map(|()| (scanned, compiler.lists_turns));
-        Ok(Code::compile(host, layout, inputs, body)?.map(PackedScan))
+        let body = |compiler: &mut Compiler| compiler.scan(ruleset, sweep).map(|()| compiler.lists_turns);
+        let Sweep { scanned, descends, .. } = sweep;
+        Ok(Code::compile(host, layout, inputs, body)?.map(|code| PackedScan { code, scanned, descends }))
     }
 
-    /// Whether some loop lists the turns that pass its filter.
     pub fn lists_turns(&self) -> bool {
-        self.0.about.1
+        self.code.about
     }
 
-    /// The cells of these keys must hold 0. It gives the first key that is not done.
-    pub fn run(&mut self, keys: Range<usize>, cells: ScannedCells, runtime: &mut dyn Runtime) -> Result<Ran<usize>> {
-        let (start, length) = match (cells, self.0.about.0) {
+    /// It gives the first key that is not done. A scan that descends needs its pending keys, from the last run on these cells.
+    pub fn run(
+        &mut self,
+        keys: Range<usize>,
+        cells: ScannedCells,
+        pending: Option<&mut Pending>,
+        runtime: &mut dyn Runtime,
+    ) -> Result<Ran<usize>> {
+        let (cells, end) = match (cells, self.scanned) {
             (ScannedCells::Bytes(cells), Scanned::Outcomes(_) | Scanned::Grundy) => {
                 (cells.as_mut_ptr() as usize, cells.len())
             }
             (ScannedCells::Words(cells), Scanned::Remoteness) => (cells.as_mut_ptr() as usize, cells.len()),
             _ => return Ok(Ran::GaveUp),
         };
-        assert!(keys.end <= length);
-        let shared = Shared { cells: start, result: keys.start as i64, ..Shared::default() };
+        assert!(keys.end <= end && pending.is_some() == self.descends);
+        let pending = pending.map_or(0, Pending::address);
+        let shared = Shared { cells, end, pending, reached: keys.start as i64, ..Shared::default() };
         // SAFETY: the code writes the cells of the keys, which are there, and reads none beyond the one that it fills.
-        Ok(match unsafe { self.0.program.run_with(shared, &[keys.start as i64, keys.end as i64], runtime) }? {
-            (Exit::GaveUp, key) => Ran::Done(key as usize),
-            ended => self.0.ran(ended, |_| keys.end),
+        // One that descends compares every other key with `end`, and their number with the room for them.
+        Ok(match unsafe { self.code.program.run_with(shared, &[keys.start as i64, keys.end as i64], runtime) }? {
+            (Exit::GaveUp, key) => Ran::Done(keys.start.max(key as usize)),
+            ended => self.code.ran(ended, |_| keys.end),
         })
     }
 }
