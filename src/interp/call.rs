@@ -8,12 +8,15 @@ use super::fold::Fold;
 use super::machine::machine_integer;
 use super::memo::Key;
 use super::recursion::{in_chain, nested};
-use super::{Arguments, Frame, Host, Stream, Values, position, to_vec};
+use super::{Arguments, Frame, Host, Integers, Stream, Values, position, to_vec};
 use crate::base::{Error, Flow, Name, Result, words};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
 use crate::theory::Convention;
 use crate::value::{Game, Global, Linked, Ruleset, Value};
+
+/// So that a loop of them is compiled once it has taken about as long as that would.
+const STEPS_A_LOOK_UP: usize = 3;
 
 impl<'a> Frame<'a> {
     /// Borrows a global rather than counting a reference to it, which threads would contend for.
@@ -23,8 +26,35 @@ impl<'a> Frame<'a> {
             ExprKind::Global(index) if let Global::Value(value) = &self.owner.globals[*index] => {
                 Ok(Cow::Borrowed(value))
             }
+            ExprKind::Index(family, parameters) if matches!(family.kind, ExprKind::Global(_)) => {
+                self.member(expr, parameters).map(Cow::Owned)
+            }
             _ => self.eval(expr).map(Cow::Owned),
         }
+    }
+
+    /// `G[a, b]`, which a loop asks for again and again with the same parameters.
+    fn member(&mut self, expr: &Expr, parameters: &[Expr]) -> Result<Value> {
+        let mut numbers = Integers::new();
+        if self.push_machine_integers(parameters, &mut numbers).is_none() {
+            return self.eval(expr);
+        }
+        let site = (self.owner.id, expr.span);
+        if let Some((_, member)) = self.host.calls().members.get(&site).filter(|(its, _)| *its == numbers) {
+            return Ok(member.clone());
+        }
+        let member = self.eval(expr)?;
+        self.host.calls().members.insert(site, (numbers, member.clone()));
+        Ok(member)
+    }
+
+    /// To copy them just after they are written would stall the processor.
+    #[inline]
+    fn push_machine_integers(&self, exprs: &[Expr], numbers: &mut Integers) -> Option<()> {
+        for expr in exprs {
+            numbers.push(machine_integer(expr, &self.slots, self.owner)?);
+        }
+        Some(())
     }
 
     pub(super) fn call(&mut self, call: &Call) -> Result<Value> {
@@ -76,6 +106,7 @@ impl<'a> Frame<'a> {
                 if let (Value::Ruleset(ruleset), true) = (&*callee, inner.named.is_empty())
                     && let Some(answer) = self.look_up(builtin, ruleset, &inner.unnamed)
                 {
+                    self.host.budget().spend(STEPS_A_LOOK_UP)?;
                     return Ok(Some(answer));
                 }
                 let arguments = self.arguments(inner, &inner.unnamed)?;
@@ -89,10 +120,8 @@ impl<'a> Frame<'a> {
     }
 
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, exprs: &[Expr]) -> Option<Value> {
-        let mut cell: SmallVec<[i64; 4]> = SmallVec::new();
-        for expr in exprs {
-            cell.push(machine_integer(expr, &self.slots, self.owner)?);
-        }
+        let mut cell = Integers::new();
+        self.push_machine_integers(exprs, &mut cell)?;
         let answer = self.host.look_up(question, ruleset, &cell);
         if answer.is_none() && !self.ends.is_empty() && cell.len() == ruleset.arity() {
             let end =

@@ -132,6 +132,8 @@ impl std::ops::Deref for Arguments {
     }
 }
 
+type Integers = SmallVec<[i64; 4]>;
+
 /// The state that function calls keep between them.
 #[derive(Default)]
 pub struct Calls {
@@ -140,6 +142,8 @@ pub struct Calls {
     chain: recursion::Chain,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
+    /// For each place that calls a member of a family, its latest parameters and that member.
+    members: Map<(u64, Span), (Integers, Value)>,
 }
 
 /// One activation of a unit.

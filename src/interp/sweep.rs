@@ -1,4 +1,4 @@
-//! Splits a loop whose cases use different rulesets into jobs for the host's threads.
+//! Splits a loop whose cases use different rulesets into jobs, for the host's threads if it has any.
 //!
 //! Such jobs share no table, so nothing is lost by giving each thread a solver of its own.
 
@@ -22,6 +22,12 @@ type Take<'t> = &'t mut dyn FnMut(&mut Frame, &[Step], Option<Vec<Value>>) -> Re
 pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: Take) -> Result<()> {
     let Some(split) = split(frame, steps, exprs) else { return take(frame, steps, None).map(|_| ()) };
     let (outer, inner) = steps.split_at(split);
+    if !frame.host.has_idle_threads() {
+        // The inner loops have one ruleset each time, and so can be compiled.
+        let has_loop = inner.iter().any(|step| matches!(step, Step::Count { .. } | Step::Each(..)));
+        let (outer, inner) = if has_loop { (outer, inner) } else { (&[][..], steps) };
+        return frame.run(outer, &mut |frame| take(frame, inner, None)).map(|_| ());
+    }
     let (mut batch, started) = (vec![], frame.host.budget().steps());
     let mut is_small = frame.host.budget().threshold(STEPS_ALONE) > 0;
     let finish = |frame: &mut Frame, batch: &mut Vec<Vec<Value>>, take: Take| {
@@ -51,7 +57,7 @@ pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: 
 
 /// How many of the steps choose the rulesets.
 fn split(frame: &mut Frame, steps: &[Step], exprs: &[Expr]) -> Option<usize> {
-    if steps.is_empty() || !frame.host.has_idle_threads() {
+    if steps.is_empty() {
         return None;
     }
     let (owner, site) = (frame.owner, (frame.owner.id, exprs.first()?.span));
