@@ -211,15 +211,13 @@ pub struct Sweep<'a> {
 pub struct Pending(Vec<u64>);
 
 impl Default for Pending {
-    /// The first word is their number. Unused places take no memory.
+    /// The first word is their number.
     fn default() -> Pending {
-        Pending(vec![0; Pending::MOST + 1])
+        Pending(vec![0; 16])
     }
 }
 
 impl Pending {
-    pub const MOST: usize = 1 << 22;
-
     /// How many there are, and the innermost.
     pub fn top(&self) -> Option<(u64, u64)> {
         (self.0[0] > 0).then(|| (self.0[0], self.0[self.0[0] as usize]))
@@ -229,8 +227,15 @@ impl Pending {
         self.0[0] = 0;
     }
 
-    pub fn address(&mut self) -> usize {
-        self.0.as_mut_ptr() as usize
+    /// The address of the first word, and the room for keys after it.
+    pub fn raw(&mut self) -> (usize, usize) {
+        (self.0.as_mut_ptr() as usize, self.0.len() - 1)
+    }
+
+    pub fn widen(&mut self, budget: &Budget) -> Result<()> {
+        budget.reserve::<u64>(self.0.len())?;
+        self.0.resize(2 * self.0.len(), 0);
+        Ok(())
     }
 }
 

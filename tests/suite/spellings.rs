@@ -105,6 +105,20 @@ fn a_scan_descends_where_a_move_raises_a_coordinate() {
     reaches(&code, "G: scan of Grundy values (native moves), depth first");
 }
 
+/// This is the race to 30,000, which its multiples of 3 lose.
+#[test]
+fn a_scan_grows_to_where_play_ends() {
+    let code = "game G(n) { move n + t for t in 1..2 if n + t <= 30000 }
+        assert outcome(G(n)) == P iff n % 3 == 0 for n <= 30000";
+    reaches(code, "G: scan of outcomes (native moves), depth first");
+}
+
+#[test]
+fn a_loop_over_rulesets_is_compiled_for_each_on_one_thread() {
+    let code = "game G[k](n) { subtract 1..k }; assert grundy(G[k](n)) == n % (k + 1) for k in 1..12 for n < 50000";
+    run(&["--stats", "--threads", "1", "-e", code]).fails(0, "native code");
+}
+
 #[test]
 fn short_lists_are_coordinates() {
     let code = "game G(h: list) { reduce h[i] for i < 2; move h[0] -= t, h[1] -= t for t in 1..min(h) }

@@ -54,6 +54,7 @@ pub struct Shared {
     /// The key at which a scan stands, and its pending keys if it descends.
     pub reached: i64,
     pub pending: usize,
+    pub room_for_pending: usize,
 }
 
 #[repr(C)]

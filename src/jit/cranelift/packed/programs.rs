@@ -132,7 +132,7 @@ impl PackedScan {
         &mut self,
         keys: Range<usize>,
         cells: ScannedCells,
-        pending: Option<&mut Pending>,
+        mut pending: Option<&mut Pending>,
         runtime: &mut dyn Runtime,
     ) -> Result<Ran<usize>> {
         let (cells, end) = match (cells, self.scanned) {
@@ -143,14 +143,18 @@ impl PackedScan {
             _ => return Ok(Ran::GaveUp),
         };
         assert!(keys.end <= end && pending.is_some() == self.descends);
-        let pending = pending.map_or(0, Pending::address);
-        let shared = Shared { cells, end, pending, reached: keys.start as i64, ..Shared::default() };
-        // SAFETY: the code writes the cells of the keys, which are there, and reads none beyond the one that it fills.
-        // One that descends compares every other key with `end`, and their number with the room for them.
-        Ok(match unsafe { self.code.program.run_with(shared, &[keys.start as i64, keys.end as i64], runtime) }? {
-            (Exit::GaveUp, key) => Ran::Done(keys.start.max(key as usize)),
-            ended => self.code.ran(ended, |_| keys.end),
-        })
+        loop {
+            let (address, room_for_pending) = pending.as_deref_mut().map_or((0, 0), Pending::raw);
+            let reached = keys.start as i64;
+            let shared = Shared { cells, end, pending: address, room_for_pending, reached, ..Shared::default() };
+            // SAFETY: the code writes the cells of the keys, which are there, and reads none beyond the one that it fills.
+            // One that descends compares every other key with `end`, and their number with the room for them.
+            match (unsafe { self.code.program.run_with(shared, &[reached, keys.end as i64], runtime) }?, &mut pending) {
+                ((Exit::Stopped, _), Some(pending)) => pending.widen(runtime.budget())?,
+                ((Exit::GaveUp, key), _) => return Ok(Ran::Done(keys.start.max(key as usize))),
+                (ended, _) => return Ok(self.code.ran(ended, |_| keys.end)),
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::rules::{Position, Sink};
 use super::types::opposite;
 use crate::ir::{Ending, Player};
 use crate::jit::cranelift::callback::Shared;
-use crate::jit::interface::{FIRST_VALUE, Pending, Scanned, Sweep};
+use crate::jit::interface::{Exit, FIRST_VALUE, Scanned, Sweep};
 use crate::shape::{Interval, Op, Term};
 use crate::theory::{Convention, Outcome};
 use crate::value::Ruleset;
@@ -32,7 +32,7 @@ struct Cell {
 /// The state of a depth-first walk from a cell.
 #[derive(Clone, Copy)]
 struct Descent {
-    /// The address of the [`Pending`] keys.
+    /// The address of the pending keys.
     keys: Word,
     /// Their number, and what that was when the present cell was the last.
     depth: Variable,
@@ -41,6 +41,8 @@ struct Descent {
     end: Word,
     /// Leaves all those cells without an answer.
     abandon: Block,
+    /// Stops the code, to ask for more room for them.
+    full: Block,
 }
 
 fn code(value: i64) -> i64 {
@@ -82,8 +84,8 @@ impl Compiler<'_, '_> {
     /// Fills the pending keys, or else starts from the root. A cell with unfilled options is visited again after them.
     fn descend(&mut self, ruleset: &Ruleset, root: Cell, next: Block) -> Written<()> {
         let [keys, end] = [offset_of!(Shared, pending), offset_of!(Shared, end)].map(|field| self.emit.get(field));
-        let (depth, [visit, pop], abandon) =
-            (self.emit.code.declare_var(I64), [(); 2].map(|()| self.emit.block()), self.emit.cold_block());
+        let (depth, [visit, pop]) = (self.emit.code.declare_var(I64), [(); 2].map(|()| self.emit.block()));
+        let [abandon, full] = [(); 2].map(|()| self.emit.cold_block());
         let left_over = self.emit.load(keys, 0);
         self.emit.code.def_var(depth, left_over);
         self.emit.jump_if(left_over, visit);
@@ -98,7 +100,7 @@ impl Compiler<'_, '_> {
         let here = self.emit.item(keys, own_depth, I64);
         let is_outside = self.emit.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, here, end);
         self.emit.jump_if(is_outside, abandon);
-        let cell = Cell { here, descent: Some(Descent { keys, depth, own_depth, end, abandon }), ..root };
+        let cell = Cell { here, descent: Some(Descent { keys, depth, own_depth, end, abandon, full }), ..root };
         self.jump_if_answered(cell, pop);
         self.write_cell(cell, &Term::Const(MET));
         self.case(|this, filled| this.fill(ruleset, cell, filled))?;
@@ -111,6 +113,7 @@ impl Compiler<'_, '_> {
         let outer = self.emit.plus(own_depth, -1);
         self.emit.code.def_var(depth, outer);
         self.emit.jump(visit);
+        self.write_exit(full, Exit::Stopped, 0);
         let unreached = self.emit.block();
         self.emit.code.switch_to_block(unreached);
         Ok(())
@@ -144,7 +147,7 @@ impl Compiler<'_, '_> {
         let is_outside = self.emit.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, option, end);
         self.emit.jump_if(is_outside, outside);
         let its = self.emit.item(cell.cells, option, cell.scanned.width());
-        let Some(Descent { keys, depth, abandon, .. }) = cell.descent else { return its };
+        let Some(Descent { keys, depth, abandon, full, .. }) = cell.descent else { return its };
         let (unfilled, filled, is_filled) =
             (self.emit.cold_block(), self.emit.block(), self.emit.is(its, IntCC::UnsignedGreaterThan, MET));
         self.emit.branch(is_filled, filled, unfilled);
@@ -152,7 +155,9 @@ impl Compiler<'_, '_> {
         // It has been met if it has no answer, or if play can come back to it.
         self.emit.jump_if(its, abandon);
         let count = self.emit.code.use_var(depth);
-        self.emit.jump_if_is(count, IntCC::UnsignedGreaterThanOrEqual, Pending::MOST as i64, abandon);
+        let room = self.emit.get(offset_of!(Shared, room_for_pending));
+        let is_full = self.emit.code.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, count, room);
+        self.emit.jump_if(is_full, full);
         self.make_pending(keys, depth, option);
         self.emit.jump(skip);
         self.emit.code.switch_to_block(filled);

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::growth::{Growth, growth};
+use super::growth::{Growth, LEAVES, growth};
 use super::sizing::{Job, KEY_BITS, bounds_for, has_endless_side, laid_out};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::{Answers, PPositions, Quantity};
@@ -113,6 +113,8 @@ impl Scan {
     /// Fills the table as far as the cell.
     fn reach(&mut self, solver: &mut Solver, job: &Job) -> Attempt<Answer> {
         let is_near = self.make_room(solver, job).ok_or(TOO_LARGE)? < self.next_end();
+        // A descent may go far from a near cell.
+        let is_near = is_near && self.pending.is_none();
         let wants_box = job.request.want == Want::PPositions;
         let mut work = |solver: &mut Solver, _| {
             while let Some(index) = self.answers.as_ref().and_then(|answers| answers.layout.index(job.cell))
@@ -132,6 +134,7 @@ impl Scan {
         let reply = if is_near || wants_box { work(solver, 0) } else { take_turns(solver, job.request, SHARE, work) };
         if let Err(Halt::Declined(reason)) = reply {
             self.refusal = Some(reason);
+            self.answers.take_if(|_| reason == LEAVES);
         }
         reply
     }

@@ -12,11 +12,14 @@ use crate::theory::Player;
 
 /// A table may grow to this many times the cells that are asked about.
 const REACH: usize = 64;
-/// It may always have this many.
-const FEW_CELLS: usize = 1 << 18;
-/// Of those that a loop has yet to ask about, no more than these count.
-const MOST_FORESEEN: usize = 1 << 20;
-const ENDLESS: Halt = Halt::Declined("as play goes far beyond it");
+/// It may always have this many, as where moves double a heap up to a bound.
+const FEW_CELLS: usize = 1 << 26;
+/// The same in an eager run, in which no search has had its turn before.
+const FEW_CELLS_IF_EAGER: usize = 1 << 14;
+/// So many cells are cleared in a step.
+const CELLS_A_STEP: usize = 4;
+pub const LEAVES: &str = "as play goes far beyond it";
+const ENDLESS: Halt = Halt::Declined(LEAVES);
 
 pub enum Growth {
     /// It needs so many cells, in the same layout.
@@ -34,14 +37,15 @@ pub fn growth(solver: &mut Solver, job: &Job, answers: &Answers, key: u64, bound
     let sides = corner.iter().zip(&layout.sides).map(side).collect::<Option<Vec<usize>>>().ok_or(ENDLESS)?;
     let asked = base::index(job.cell[0]);
     let cells = |slabs: usize, sides: &[usize]| sides[1..].iter().fold(slabs, |all, &side| all.saturating_mul(side));
-    let hint = solver.entry(job.ruleset).hints[0].unwrap_or(0);
-    let foreseen = cells(hint.saturating_add(1), bounds).min(MOST_FORESEEN);
-    let most = cells(asked + 1, bounds).max(foreseen).saturating_mul(REACH).max(solver.budget.threshold(FEW_CELLS));
+    let few = solver.budget.threshold(FEW_CELLS).max(FEW_CELLS_IF_EAGER);
+    let most = cells(asked + 1, bounds).saturating_mul(REACH).max(few);
     let needed = cells(corner[0].max(asked).saturating_add(1), &sides);
     if sides[1..] == layout.sides[1..] && cells(corner[0].saturating_add(1), &sides) <= length {
         Ok(Growth::None)
     } else if needed > most || !solver.budget.has_room(needed.saturating_mul(8)) {
         Err(ENDLESS)
+    } else if let Err(error) = solver.budget.spend(needed.saturating_sub(length) / CELLS_A_STEP) {
+        Err(error.into())
     } else if sides[1..] == layout.sides[1..] {
         let slabs = corner[0] + 1;
         Ok(Growth::Cells(cells(slabs + slabs / 8, &sides)))
