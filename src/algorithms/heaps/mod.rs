@@ -2,6 +2,7 @@
 
 mod all_but;
 mod kernel;
+mod marking;
 mod mirror;
 mod pairs;
 mod sieve;

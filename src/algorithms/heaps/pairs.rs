@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::kernel::{Cell, Kernel};
+use super::marking::{mark_each, mark_pairs};
 use super::mirror::Mirror;
 use super::sparse::Sparse;
 use crate::base::{Budget, Result};
@@ -151,17 +152,14 @@ impl Cut {
         self.absent.clear();
         self.present.clear();
         self.present.resize(width, false);
-        // The mask changes no value, and spares the bounds check.
-        let (present, mask) = (&mut self.present[..width], width.checked_sub(1).expect("a power of two"));
-        let mut mark = |value: u32| present[value as usize & mask] = true;
-        let (left, right) = mirror.sides(size, 1..first + 1);
-        left.iter().zip(right).for_each(|(&a, &b)| mark((a ^ b).into()));
+        let (present, (left, right)) = (&mut self.present[..width], mirror.sides(size, 1..first + 1));
+        mark_pairs(present, [left, right], |a, b| (a ^ b).into());
         let (rare, earlier) = (sparse.map_or(&[][..], |sparse| sparse.rare_below(size)), &mirror.forward[..size]);
         // An unequal split leaves out the heap of half the size.
         let find = |heap: usize| rare.binary_search_by_key(&heap, |rare| rare.0 as usize).ok();
         let half = if unequal && size.is_multiple_of(2) { find(size / 2) } else { None };
         for part in half.map_or([rare, &[]], |half| [&rare[..half], &rare[half + 1..]]) {
-            part.iter().for_each(|&(heap, value)| mark(value ^ earlier[size - heap as usize].into()));
+            mark_each(present, part, |(heap, value)| value ^ earlier[size - heap as usize].into());
         }
         16 + (first + rare.len()) * 3 / 4
     }

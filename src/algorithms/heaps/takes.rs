@@ -1,6 +1,7 @@
 //! The mex over the moves of a take-and-break game: flag the values that come cheaply, then ask about each gap.
 
 use super::kernel::Kernel;
+use super::marking::mark_each;
 use super::pairs::Pairs;
 use super::triples::Triples;
 use crate::base::{Budget, Result};
@@ -78,10 +79,8 @@ impl Takes {
         let (heap, width) = (values.len(), self.reached.len());
         budget.spend(8 + self.subtractions.len() + self.takes.len() + width / GROUP)?;
         self.reached.fill(false);
-        let reached = &mut self.reached[..];
-        for &amount in self.subtractions.iter().take_while(|&&amount| amount <= heap) {
-            reached[values[heap - amount] as usize] = true;
-        }
+        let held = self.subtractions.partition_point(|&amount| amount <= heap);
+        mark_each(&mut self.reached, &self.subtractions[..held], |amount| values[heap - amount]);
         for take in self.takes.iter().filter(|take| take.sizes.contains(&heap)) {
             match take.heaps {
                 0 => self.reached[0] = true,
