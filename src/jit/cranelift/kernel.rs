@@ -28,7 +28,7 @@ impl Kernel {
         let fits = |one: &&Move| match (width, lanes) {
             (0, _) => one.parts.len() == 1,
             (_, 1) => true,
-            _ => one.parts.len() <= 1,
+            _ => one.parts.len() <= 1 && (lanes * width).is_multiple_of(8),
         };
         let has_rows = (width == 0 || room.is_power_of_two()) && i32::try_from(lanes * storage.pitch()).is_ok();
         if !has_rows || moves.len() > MAX_NESTS || !moves.iter().all(fits) || rules.bounds_out_of_reach().is_some() {

@@ -2,9 +2,14 @@
 //!
 //! Neighbours make much the same moves. When they share one loop, what does not depend on the cell is computed once,
 //! and each line of the cache that is fetched serves them all.
+//!
+//! Some processors let no load pass a store whose address is not known yet. So the codes of a turn are all read before
+//! any is marked, and where no guard needs the registers, they are marked only after the next turn's are read.
 
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_frontend::Variable;
 
 use super::emit::Emitter;
 use super::marker::Marker;
@@ -22,6 +27,8 @@ pub struct Lanes<'a> {
     range: Interval,
     count: usize,
     pitch: usize,
+    /// The codes that are yet to be marked, as words.
+    unmarked: Vec<Variable>,
 }
 
 type Body<'b> = &'b mut dyn FnMut(&mut Emitter, Marker);
@@ -30,7 +37,9 @@ impl<'a> Lanes<'a> {
     pub fn new(emitter: &mut Emitter, marker: Marker<'a>, axis: Var, count: usize, pitch: usize) -> Lanes<'a> {
         let range = Interval::new(emitter.ranges[axis].low, emitter.ranges[axis].high + count as i128 - 1);
         emitter.ranges[axis] = range;
-        Lanes { marker, axis, first: emitter.term(&Term::Var(axis)), range, count, pitch }
+        let unmarked: Vec<Variable> = (0..count * marker.bits() / 64).map(|_| emitter.code.declare_var(I64)).collect();
+        unmarked.iter().for_each(|&word| emitter.set(word, 0));
+        Lanes { marker, axis, first: emitter.term(&Term::Var(axis)), range, count, pitch, unmarked }
     }
 
     pub fn mark(&self, emitter: &mut Emitter, rules: &Rules, moves: &[&Move]) {
@@ -42,6 +51,7 @@ impl<'a> Lanes<'a> {
                 apart.push(one);
             }
         }
+        self.mark_unmarked(emitter);
         self.in_turn(emitter, &mut |emitter, marker| {
             emitter.give_up_if_play_has_ended(rules);
             apart.iter().for_each(|one| marker.nest(emitter, rules, one, one.steps_for_code()));
@@ -134,6 +144,11 @@ impl<'a> Lanes<'a> {
     /// Where the targets lie side by side, as the cells do, one index serves all. A move that is not offered marks
     /// the code of no position.
     fn mark_neighbours(&self, emitter: &mut Emitter, index: Value, guards: &[Step]) {
+        if guards.is_empty() {
+            let words = self.marker.words(emitter, index, self.count);
+            self.mark_unmarked(emitter);
+            return self.unmarked.iter().zip(words).for_each(|(&variable, word)| emitter.code.def_var(variable, word));
+        }
         // A remainder's fraction rises by the same amount from lane to lane.
         let mut rising = |guard| {
             let test = RemainderTest::of(guard, &emitter.ranges)?;
@@ -141,9 +156,10 @@ impl<'a> Lanes<'a> {
             Some((test.fraction(emitter, test.dividend), test.fraction(emitter, &slope), test))
         };
         let mut guards: Vec<_> = guards.iter().flat_map(Step::terms).map(|guard| (guard, rising(guard))).collect();
+        let codes: Vec<Value> = (0..self.count).map(|lane| self.marker.code(emitter, index, lane)).collect();
         let mut lane = 0;
         self.at_once(emitter, &mut |emitter, marker| {
-            let (mut code, absent) = (marker.code(emitter, index, lane), emitter.constant(0));
+            let (mut code, absent) = (codes[lane], emitter.constant(0));
             for (guard, rising) in &mut guards {
                 let holds = match rising {
                     Some((fraction, rise, test)) => {
@@ -154,6 +170,16 @@ impl<'a> Lanes<'a> {
                 };
                 code = emitter.code.ins().select(holds, code, absent);
             }
+            marker.stamp(emitter, code, true);
+            lane += 1;
+        });
+    }
+
+    fn mark_unmarked(&self, emitter: &mut Emitter) {
+        let (words, mut lane): (Vec<Value>, _) =
+            (self.unmarked.iter().map(|&word| emitter.code.use_var(word)).collect(), 0);
+        self.at_once(emitter, &mut |emitter, marker| {
+            let code = marker.code_among(emitter, &words, lane);
             marker.stamp(emitter, code, true);
             lane += 1;
         });

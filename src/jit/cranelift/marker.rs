@@ -3,8 +3,8 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I8;
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{Block, Endianness, InstBuilder, MemFlagsData, Type, Value};
 
 use super::callback::Shared;
 use super::emit::Emitter;
@@ -75,6 +75,28 @@ impl<'a> Marker<'a> {
     pub fn code(&self, emitter: &mut Emitter, index: Value, further: usize) -> Value {
         let kind = self.kind.expect("bits are probed with branches");
         emitter.item_after(self.cells, index, further, kind)
+    }
+
+    /// The codes of so many cells from the index on, as words, the first in the lowest bits. They must fill whole words.
+    pub fn words(&self, emitter: &mut Emitter, index: Value, count: usize) -> Vec<Value> {
+        let (offset, flags) = (emitter.times(index, self.bits() as i64 / 8), MemFlagsData::new().with_notrap());
+        let (address, flags) = (emitter.code.ins().iadd(self.cells, offset), flags.with_endianness(Endianness::Little));
+        (0..count * self.bits() / 64)
+            .map(|word| emitter.code.ins().load(I64, flags, address, 8 * word as i32))
+            .collect()
+    }
+
+    /// One of the codes in such words.
+    pub fn code_among(&self, emitter: &mut Emitter, words: &[Value], place: usize) -> Value {
+        let (bit, mask) = (place * self.bits(), emitter.constant((1 << self.bits()) - 1));
+        let shift = emitter.constant(bit as i64 % 64);
+        let shifted = emitter.code.ins().ushr(words[bit / 64], shift);
+        emitter.code.ins().band(shifted, mask)
+    }
+
+    /// Of a cell.
+    pub fn bits(&self) -> usize {
+        self.kind.map_or(1, |kind| kind.bits() as usize)
     }
 
     fn index(&self, emitter: &mut Emitter, cell: &[Value]) -> Value {
