@@ -3,8 +3,8 @@
 //! Neighbours make much the same moves. When they share one loop, what does not depend on the cell is computed once,
 //! and each line of the cache that is fetched serves them all.
 //!
-//! Some processors let no load pass a store whose address is not known yet. So the codes of a turn are all read before
-//! any is marked, and where no guard needs the registers, they are marked only after the next turn's are read.
+//! Some processors let no load pass a store whose address is not known yet. So the codes of a turn are marked only
+//! after those of the next are read.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -18,6 +18,8 @@ use crate::shape::{Interval, Move, Rules, Step, Term, Var};
 
 /// A shared loop has a copy of its body for each lane, so only this many moves get one.
 const MAX_SHARED_LOOPS: usize = 12;
+/// The masks for each pair of remainders must stay in the cache.
+const MAX_TABLED_DIVISOR: i64 = 32;
 
 pub struct Lanes<'a> {
     marker: Marker<'a>,
@@ -144,35 +146,50 @@ impl<'a> Lanes<'a> {
     /// Where the targets lie side by side, as the cells do, one index serves all. A move that is not offered marks
     /// the code of no position.
     fn mark_neighbours(&self, emitter: &mut Emitter, index: Value, guards: &[Step]) {
-        if guards.is_empty() {
-            let words = self.marker.words(emitter, index, self.count);
-            self.mark_unmarked(emitter);
-            return self.unmarked.iter().zip(words).for_each(|(&variable, word)| emitter.code.def_var(variable, word));
+        let mut words = self.marker.words(emitter, index, self.count);
+        for guard in guards.iter().flat_map(Step::terms) {
+            let masks = self.masks_by_remainders(emitter, guard).unwrap_or_else(|| self.masks(emitter, guard));
+            words.iter_mut().zip(masks).for_each(|(word, mask)| *word = emitter.code.ins().band(*word, mask));
         }
-        // A remainder's fraction rises by the same amount from lane to lane.
-        let mut rising = |guard| {
-            let test = RemainderTest::of(guard, &emitter.ranges)?;
-            let slope = test.dividend.slope(self.axis, &emitter.ranges)?;
-            Some((test.fraction(emitter, test.dividend), test.fraction(emitter, &slope), test))
+        self.mark_unmarked(emitter);
+        self.unmarked.iter().zip(words).for_each(|(&variable, word)| emitter.code.def_var(variable, word));
+    }
+
+    /// For each word of codes, the bits of the lanes in which the guard holds.
+    fn masks(&self, emitter: &mut Emitter, guard: &Term) -> Vec<Value> {
+        let (bits, mut conditions) = (self.marker.bits(), vec![]);
+        self.at_once(emitter, &mut |emitter, _| conditions.push(emitter.condition(guard)));
+        let mask = |conditions: &[Value]| {
+            conditions.iter().rfold(emitter.constant(0), |mask, &holds| {
+                let without = emitter.times(mask, 1 << bits);
+                let with = emitter.plus(without, (1 << bits) - 1);
+                emitter.code.ins().select(holds, with, without)
+            })
         };
-        let mut guards: Vec<_> = guards.iter().flat_map(Step::terms).map(|guard| (guard, rising(guard))).collect();
-        let codes: Vec<Value> = (0..self.count).map(|lane| self.marker.code(emitter, index, lane)).collect();
-        let mut lane = 0;
-        self.at_once(emitter, &mut |emitter, marker| {
-            let (mut code, absent) = (codes[lane], emitter.constant(0));
-            for (guard, rising) in &mut guards {
-                let holds = match rising {
-                    Some((fraction, rise, test)) => {
-                        let own = std::mem::replace(fraction, emitter.code.ins().iadd(*fraction, *rise));
-                        test.holds(emitter, own)
-                    }
-                    None => emitter.condition(guard),
-                };
-                code = emitter.code.ins().select(holds, code, absent);
-            }
-            marker.stamp(emitter, code, true);
-            lane += 1;
-        });
+        conditions.chunks(64 / bits).map(mask).collect()
+    }
+
+    /// The same from a table, if the guard tests a remainder that rises evenly. Those of two lanes then give all.
+    fn masks_by_remainders(&self, emitter: &mut Emitter, guard: &Term) -> Option<Vec<Value>> {
+        emitter.define(self.axis, self.first, self.range);
+        let test = RemainderTest::of(guard, &emitter.ranges).filter(|test| test.divisor <= MAX_TABLED_DIVISOR)?;
+        let slope = test.dividend.slope(self.axis, &emitter.ranges)?;
+        let (divisor, bits, words) = (test.divisor, self.marker.bits(), self.unmarked.len());
+        let mut table = vec![0i64; (divisor * divisor) as usize * words];
+        for (masks, pair) in table.chunks_mut(words).zip(0..) {
+            let (first, second) = (pair / divisor, pair % divisor);
+            let holds = |&lane: &usize| test.holds_for((first + lane as i64 * (second - first)).rem_euclid(divisor));
+            (0..self.count)
+                .filter(holds)
+                .for_each(|lane| masks[lane * bits / 64] |= ((1 << bits) - 1) << (lane * bits % 64));
+        }
+        let (first, rise) = (test.fraction(emitter, test.dividend), test.fraction(emitter, &slope));
+        let second = emitter.code.ins().iadd(first, rise);
+        let [first, second] = [first, second].map(|fraction| test.remainder(emitter, fraction));
+        let pair = emitter.times(first, divisor);
+        let pair = emitter.code.ins().iadd(pair, second);
+        let (start, table) = (emitter.times(pair, words as i64), emitter.list(table.into()));
+        Some((0..words).map(|word| emitter.item_after(table, start, word, I64)).collect())
     }
 
     fn mark_unmarked(&self, emitter: &mut Emitter) {

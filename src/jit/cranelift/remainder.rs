@@ -2,15 +2,15 @@
 //!
 //! For n and d below 2^32, the low word of n·⌈2^64 / d⌉ is the fraction of n / d (Lemire, Kaser and Kurz).
 
-use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emit::Emitter;
 use crate::shape::{Interval, Op, Term};
 
 pub struct RemainderTest<'t> {
     pub dividend: &'t Term,
-    divisor: i64,
+    pub divisor: i64,
     /// The remainder stands in this relation to the bound.
     relation: IntCC,
     bound: i64,
@@ -45,6 +45,16 @@ impl<'t> RemainderTest<'t> {
     pub fn fraction(&self, emitter: &mut Emitter, term: &Term) -> Value {
         let value = emitter.term(term);
         emitter.times(value, self.share(1))
+    }
+
+    /// It is below the divisor, whatever the fraction.
+    pub fn remainder(&self, emitter: &mut Emitter, fraction: Value) -> Value {
+        let divisor = emitter.constant(self.divisor);
+        emitter.code.ins().umulhi(fraction, divisor)
+    }
+
+    pub fn holds_for(&self, remainder: i64) -> bool {
+        (remainder < self.bound) == (self.relation == IntCC::UnsignedLessThan)
     }
 
     pub fn holds(&self, emitter: &mut Emitter, fraction: Value) -> Value {
