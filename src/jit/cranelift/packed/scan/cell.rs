@@ -1,0 +1,50 @@
+//! The cell that a scan stands at.
+
+use cranelift_codegen::ir::types::{I8, I32};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type as Width, Value as Word};
+use cranelift_frontend::Variable;
+
+use crate::jit::cranelift::packed::compiler::Compiler;
+use crate::jit::interface::Scanned;
+use crate::shape::Term;
+
+/// The cell that is being filled. One that has not been met holds 0.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub scanned: Scanned,
+    pub cells: Word,
+    pub here: Word,
+    pub descent: Option<Descent>,
+}
+
+/// The state of a depth-first walk from a cell.
+#[derive(Clone, Copy)]
+pub struct Descent {
+    /// The address of the pending keys.
+    pub keys: Word,
+    /// Their number, and what that was when the present cell was the last.
+    pub depth: Variable,
+    pub own_depth: Word,
+    /// The number of cells.
+    pub end: Word,
+    /// Leaves all those cells without an answer.
+    pub abandon: Block,
+    /// Stops the code, to ask for more room for them.
+    pub full: Block,
+}
+
+impl Scanned {
+    pub(super) fn width(self) -> Width {
+        if self == Scanned::Remoteness { I32 } else { I8 }
+    }
+}
+
+impl Compiler<'_, '_> {
+    pub(super) fn write_cell(&mut self, cell: Cell, code: &Term) {
+        let (width, code) = (cell.scanned.width(), self.emit.term(code));
+        let offset = self.emit.times(cell.here, width.bytes().into());
+        let (address, code) =
+            (self.emit.code.ins().iadd(cell.cells, offset), self.emit.code.ins().ireduce(width, code));
+        self.emit.code.ins().store(MemFlagsData::trusted(), code, address, 0);
+    }
+}
