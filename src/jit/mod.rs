@@ -17,3 +17,6 @@ pub use interface::{
     Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime, Scanned,
     ScannedCells, Storage, Sweep, Unaided, Uncompiled, View,
 };
+
+/// False in a build without the compiler, which can then leave out what only serves compiled code.
+pub const IS_BUILT: bool = cfg!(feature = "jit");
