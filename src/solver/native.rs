@@ -92,7 +92,8 @@ fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64
         &written,
         Arguments { unnamed: ruleset.coords_at(cell).into_iter().collect(), ..Arguments::default() },
     )?;
-    if question != Builtin::Grundy {
+    // No engine refuses the misère Grundy value of a partizan game; the question does.
+    if question != Builtin::Grundy || (ruleset.is_misere() && ruleset.rules().is_partizan) {
         return solver.ask(question, &Arguments { unnamed: smallvec::smallvec![game], ..Arguments::default() });
     }
     // The code also asks this for the outcome of a sum, which may have an answer where this has none.

@@ -422,3 +422,10 @@ fn a_timeout_that_falls_in_a_sweeps_first_jobs_ends_it() {
         run(&["--timeout", timeout, "--threads", "2", "-e", program]).fails(3, "time");
     }
 }
+
+#[test]
+fn a_compiled_loop_refuses_the_misere_grundy_value_of_a_partizan_game() {
+    let code = "game G(x, y) { left move (x - 2, y + 1); right move (x - 1, x % 9); move (x - 2, y + 1) }
+        print sum(grundy(misere(G(x, y))) for (x, y) in positions(G, 8))";
+    run(&["--engine", "eager", "-e", code]).fails(2, "is partizan, so it has no misère Grundy value");
+}
