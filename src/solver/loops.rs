@@ -8,7 +8,7 @@ use super::state::Solver;
 use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
+use crate::jit::{self, Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
 use crate::shape::{self, Query};
 use crate::value::{Linked, Value};
 
@@ -33,7 +33,7 @@ pub fn run_query(
     };
     let times = *solver.compiled_loops.entry((owner.id, span)).or_insert(Some(0));
     let most = usize::max(solver.budget.threshold(usize::MAX), MOST_EAGER_COMPILATIONS);
-    let Some(times) = times.filter(|&times| !solver.is_plain && times < most) else { return Ok(None) };
+    let Some(times) = times.filter(|&times| jit::IS_BUILT && !solver.is_plain && times < most) else { return Ok(None) };
     let site = (owner.id, span);
     let query = compiling(solver, site, |solver| Query::of(solver, owner, slots, steps, goal, span))?;
     let (mut obstacle, mut is_worthwhile) = (None, true);

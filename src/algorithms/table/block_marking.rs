@@ -11,7 +11,7 @@ use super::constraints::{Constraints, Standing};
 use super::marks::Marked;
 use super::{Cell, CellRules, Layout};
 use crate::base::{Budget, Result};
-use crate::jit::{Codes, Exit, Kernel, Marking, Storage, Unaided};
+use crate::jit::{self, Codes, Exit, Kernel, Marking, Storage, Unaided};
 
 const LANES: usize = 8;
 /// A cell with fewer moves is not worth a row of stamps.
@@ -71,7 +71,8 @@ impl BlockMarking {
     /// Whether a block should start at this cell.
     #[inline]
     pub fn is_due(&self, here: usize, largest: u32, budget: &Budget) -> bool {
-        here >= self.block.end
+        jit::IS_BUILT
+            && here >= self.block.end
             && self.spent >= budget.threshold(STEPS_BEFORE_LANES)
             && self.cost >= budget.threshold(LEAST_COST + u64::from(largest) / 32)
     }
