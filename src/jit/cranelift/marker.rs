@@ -71,10 +71,9 @@ impl<'a> Marker<'a> {
         emitter.code.ins().select(is_negative, self.end, index)
     }
 
-    /// The code of the cell that lies `further` places after the index.
-    pub fn code(&self, emitter: &mut Emitter, index: Value, further: usize) -> Value {
+    fn code(&self, emitter: &mut Emitter, index: Value) -> Value {
         let kind = self.kind.expect("bits are probed with branches");
-        emitter.item_after(self.cells, index, further, kind)
+        emitter.item(self.cells, index, kind)
     }
 
     /// The codes of so many cells from the index on, as words, the first in the lowest bits. They must fill whole words.
@@ -124,7 +123,7 @@ impl<'a> Marker<'a> {
         }
         // This keeps the read in the table whatever the analysis says.
         let index = emitter.code.ins().umin(index, self.end);
-        let code = self.code(emitter, index, 0);
+        let code = self.code(emitter, index);
         self.stamp(emitter, code, true);
     }
 
@@ -158,7 +157,7 @@ impl<'a> Marker<'a> {
                 let unreached = emitter.block();
                 return emitter.code.switch_to_block(unreached);
             }
-            let code = self.code(emitter, index, 0);
+            let code = self.code(emitter, index);
             if parts.len() == 1 {
                 return self.stamp(emitter, code, true);
             }

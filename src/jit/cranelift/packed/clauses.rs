@@ -114,11 +114,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         else {
             return Ok(None);
         };
-        let mut first = first;
-        while let ExprKind::Binary(Operator::And, pair) = &first.kind {
-            first = &pair[0];
-        }
-        let ExprKind::Compare(left, rest) = &first.kind else { return Ok(None) };
+        let ExprKind::Compare(left, rest) = &conjuncts(first)[0].kind else { return Ok(None) };
         let ([(Comparison::Equal, right)], true) = (&rest[..], items.len() >= LEAST_INDEXED) else { return Ok(None) };
         let (ExprKind::Local(a), ExprKind::Local(b)) = (&left.kind, &right.kind) else { return Ok(None) };
         let field = |slot: usize| names.iter().position(|name| matches!(name, Pattern::Slot(own) if *own == slot));
@@ -217,5 +213,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
             return Err(UNSUPPORTED);
         }
         names.iter().zip(parts).try_for_each(|(name, part)| self.bind(scope, name, part.into()))
+    }
+}
+
+/// The parts of an `and`, in order.
+pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::Binary(Operator::And, pair) => pair.iter().flat_map(conjuncts).collect(),
+        _ => vec![condition],
     }
 }

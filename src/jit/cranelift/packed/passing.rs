@@ -4,10 +4,10 @@
 
 use cranelift_codegen::ir::Block;
 
-use super::clauses::Heart;
+use super::clauses::{Heart, conjuncts};
 use super::compiler::{Compiler, Scope, Written};
 use super::types::{Datum, Type};
-use crate::ir::{Expr, ExprKind, Operator, Slot, Step};
+use crate::ir::{Expr, Slot, Step};
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
@@ -112,12 +112,5 @@ impl<'a, 'e> Compiler<'a, 'e> {
     /// [`Compiler::filter`] for each in turn.
     fn filters(&mut self, scope: &mut Scope, conditions: &[&Expr], skip: Block) -> Written<bool> {
         conditions.iter().try_fold(true, |may_hold, condition| Ok(may_hold && self.filter(scope, condition, skip)?))
-    }
-}
-
-fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match &condition.kind {
-        ExprKind::Binary(Operator::And, pair) => pair.iter().flat_map(conjuncts).collect(),
-        _ => vec![condition],
     }
 }
