@@ -17,6 +17,8 @@ pub const FINISHED: u64 = 1 << 62;
 const KEY_WORDS: [usize; 4] = [1, 2, 4, 8];
 pub const MAX_KEY_WORDS: usize = 8;
 const MAX_KEY_BITS: usize = 64 * MAX_KEY_WORDS;
+/// Each widening starts the work again. Fields double, but an alphabet or a universe may grow one item at a time.
+const MAX_WIDENINGS: usize = 200;
 
 /// The integers from `low` on that fit in so many bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -144,6 +146,11 @@ impl Column {
         }
     }
 
+    /// The rows and columns, if it holds a grid.
+    pub fn grid_size(&self) -> Option<(usize, usize)> {
+        if let Content::Grid { columns } = self.content { Some((self.longest / columns, columns)) } else { None }
+    }
+
     pub fn items_a_word(&self) -> usize {
         (u64::BITS / self.item.bits) as usize
     }
@@ -163,12 +170,13 @@ impl Column {
 pub struct Packing {
     pub alphabet: Vec<char>,
     pub columns: Vec<Column>,
-    /// The length of a row of pairs: that of the board, if there is one. It is 0 until a pair has been seen.
+    /// The pair (r, c) has the bit r × this + c, and none unless c is less. It is 0 until a pair or a grid is seen.
     pub pair_columns: usize,
     /// Where the sets of one kind of member have no bits by their numbers: all such members seen so far, ascending.
     pub universe: Vec<Value>,
     /// The members of the sets for which the layout has widened, ascending.
     members_seen: Vec<Value>,
+    widenings: usize,
     pub words: usize,
     /// How many bits of the first word are used.
     pub bits: u32,
@@ -246,9 +254,7 @@ impl Packing {
         let (mut wider, first) = (self.clone(), members.first()?);
         wider.see(members);
         if !self.is_in_universe(Member::of(first)) {
-            let has_board = self.columns.iter().any(|column| matches!(column.content, Content::Grid { .. }));
             match members.iter().map(pair).collect::<Option<Vec<_>>>() {
-                Some(_) if has_board => return None,
                 Some(pairs) => wider.pair_columns = self.pair_columns.max(pairs.iter().map(|pair| pair.1 + 1).max()?),
                 None if self.universe.is_empty() => wider = wider.with_universe_like(first)?,
                 None => return None,
@@ -282,9 +288,10 @@ impl Packing {
     }
 
     fn with_room_for(self, coords: &[Value]) -> Option<Packing> {
+        (self.widenings < MAX_WIDENINGS).then_some(())?;
         let is_numbered = |member: &&Value| self.is_in_universe(Member::of(member));
-        let mut wider =
-            Packing { universe: self.members_seen.iter().filter(is_numbered).cloned().collect(), ..self.clone() };
+        let universe = self.members_seen.iter().filter(is_numbered).cloned().collect();
+        let mut wider = Packing { universe, widenings: self.widenings + 1, ..self.clone() };
         for coord in coords {
             let mut learn = |letter| {
                 wider.alphabet.extend(wider.code_of(letter).is_none().then_some(letter));
@@ -296,13 +303,10 @@ impl Packing {
                 _ => _ = flatten(coord, MAX_KEY_BITS, &mut learn),
             }
         }
-        let board =
-            coords.iter().rev().find_map(|coord| if let Value::Grid(grid) = coord { Some(grid.columns) } else { None });
-        let widest = sets(coords)
-            .flatten()
-            .filter_map(pair)
-            .fold(self.pair_columns, |widest, (_, column)| widest.max(column + 1));
-        wider.pair_columns = board.unwrap_or(widest);
+        let grids =
+            coords.iter().filter_map(|coord| if let Value::Grid(grid) = coord { Some(grid.columns) } else { None });
+        let pairs = sets(coords).flatten().filter_map(pair).map(|(_, column)| column + 1);
+        wider.pair_columns = grids.chain(pairs).fold(self.pair_columns, usize::max);
         for (index, coord) in coords.iter().enumerate() {
             let (content, items) = wider.items(coord)?;
             let (count, at) = (items.len(), Place::default());

@@ -23,6 +23,8 @@ pub struct Keys {
     /// Set when the layout changes. All that was kept under the old keys must then go.
     pub is_widened: bool,
     pub compilations: usize,
+    /// The position for which the layout last started afresh.
+    pub fresh_root: Vec<Value>,
 }
 
 impl Keys {
@@ -30,10 +32,15 @@ impl Keys {
         self.code.iter().flatten().any(Option::is_some)
     }
 
-    /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh.
+    /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh, but not
+    /// twice in a row for one position: the same widenings would follow.
     pub fn root(&mut self, coords: &[Value]) -> Attempt<[u64; MAX_KEY_WORDS]> {
         if self.packing.pack(coords).is_none() {
-            self.adopt(self.packing.widened(coords).or_else(|| Packing::default().widened(coords)).ok_or(UNPACKABLE)?);
+            let wider = self.packing.widened(coords).or_else(|| {
+                let is_new = std::mem::replace(&mut self.fresh_root, coords.to_vec()) != coords;
+                Packing::default().widened(coords).filter(|_| is_new)
+            });
+            self.adopt(wider.ok_or(UNPACKABLE)?);
         }
         self.packing.pack(coords).ok_or(UNPACKABLE)
     }

@@ -1,6 +1,7 @@
 //! Reads `programs.grammar`, which describes its own format, and writes programs from it.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use fastrand::Rng;
 
@@ -50,12 +51,15 @@ impl Grammar {
         self.0.iter().filter_map(|family| Some((family, &family.rules.get("aims")?[..])))
     }
 
+    fn family(&self, name: &str) -> &Family {
+        self.0.iter().find(|family| family.name == name).unwrap_or_else(|| panic!("there is no family `{name}`"))
+    }
+
     fn alternatives<'g>(&'g self, family: &'g Family, rule: &str) -> &'g [&'static str] {
         if let Some(own) = family.rules.get(rule) {
             return own;
         }
-        let parent = self.0.iter().find(|other| Some(other.name) == family.parent);
-        self.alternatives(parent.unwrap_or_else(|| panic!("there is no rule `{rule}`")), rule)
+        self.alternatives(self.family(family.parent.unwrap_or_else(|| panic!("there is no rule `{rule}`"))), rule)
     }
 
     pub fn random(&self, family: &Family, seed: u64) -> (String, Choices) {
@@ -69,7 +73,8 @@ impl Grammar {
     }
 
     fn write(&self, family: &Family, choose: &mut dyn FnMut(usize) -> usize) -> (String, Choices) {
-        let mut writer = Writer { grammar: self, family, choose, made: vec![], open: vec![], kept: BTreeMap::new() };
+        let mut writer =
+            Writer { grammar: self, family, it: "", choose, made: vec![], open: vec![], kept: BTreeMap::new() };
         (writer.rule("program", &[]).replace(" ¶ ", "\n").replace('¶', "\n"), writer.made)
     }
 }
@@ -77,6 +82,8 @@ impl Grammar {
 struct Writer<'a> {
     grammar: &'a Grammar,
     family: &'a Family,
+    /// The coordinate whose kind is that family.
+    it: &'static str,
     choose: &'a mut dyn FnMut(usize) -> usize,
     made: Choices,
     /// The rules being expanded.
@@ -95,6 +102,9 @@ impl Writer<'_> {
         if name == "var" {
             return if scope.is_empty() { "2" } else { self.pick(scope) }.to_owned();
         }
+        if name == "it" {
+            return self.it.to_owned();
+        }
         let alternatives = self.grammar.alternatives(self.family, name);
         let is_deep = self.open.iter().filter(|open| **open == name).count() + 1 >= MAX_NESTING;
         let template = if is_deep { alternatives[0] } else { self.pick(alternatives) };
@@ -104,26 +114,50 @@ impl Writer<'_> {
         text
     }
 
+    fn kept(&mut self, name: &'static str, scope: &[&'static str]) -> String {
+        let expansion = self.kept.get(name).cloned().unwrap_or_else(|| self.rule(name, scope));
+        self.kept.insert(name, expansion.clone());
+        expansion
+    }
+
+    /// The rule as the kind of this coordinate has it.
+    fn rule_of_kind(&mut self, coordinate: &'static str, name: &'static str, scope: &[&'static str]) -> String {
+        let kind = self.grammar.family(&self.kept(coordinate, scope));
+        let outer = (replace(&mut self.family, kind), replace(&mut self.it, coordinate));
+        let text = self.rule(name, scope);
+        (self.family, self.it) = outer;
+        text
+    }
+
     fn fill(&mut self, mut template: &'static str, scope: &[&'static str]) -> String {
         let mut text = String::new();
         while let Some(start) = template.find(['$', '@']) {
-            let (is_kept, rest) = (template[start..].starts_with('@'), &template[start + 1..]);
+            let is_kept = template[start..].starts_with('@');
             text += &template[..start];
-            let name;
-            (name, template) =
-                rest.split_at(rest.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(rest.len()));
+            template = &template[start + 1..];
+            let name = take_name(&mut template);
+            let of_kind = template.strip_prefix('·').map(|rest| {
+                template = rest;
+                take_name(&mut template)
+            });
             let mut scope = scope.to_vec();
             if let Some(names) = template.strip_prefix('‹') {
                 let added;
                 (added, template) = names.split_once('›').expect("a list of variables is closed");
                 scope.extend(added.split(' '));
             }
-            let expansion = self.kept.get(name).filter(|_| is_kept).cloned().unwrap_or_else(|| self.rule(name, &scope));
-            text += &expansion;
-            if is_kept {
-                self.kept.insert(name, expansion);
-            }
+            text += &match of_kind {
+                Some(rule) => self.rule_of_kind(name, rule, &scope),
+                None if is_kept => self.kept(name, &scope),
+                None => self.rule(name, &scope),
+            };
         }
         text + template
     }
+}
+
+fn take_name(text: &mut &'static str) -> &'static str {
+    let name;
+    (name, *text) = text.split_at(text.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(text.len()));
+    name
 }

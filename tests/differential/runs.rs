@@ -81,7 +81,7 @@ pub struct Comparison {
 }
 
 fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<String> {
-    let is_bug = |line: &&String| line.contains("internal error") || line.starts_with("crashed");
+    let is_bug = |line: &&String| ["internal error", "crashed: ", "broken law"].iter().any(|sign| line.contains(sign));
     if let Some(line) = plain.lines.iter().chain(&fast.lines).find(is_bug) {
         return Some(line.clone());
     }

@@ -14,6 +14,7 @@ mod graphs;
 mod lanes;
 mod language;
 mod layering;
+mod layouts;
 mod limits;
 mod loopy;
 mod lsp;

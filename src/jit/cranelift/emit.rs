@@ -80,6 +80,13 @@ impl<'a> Emitter<'a> {
 
     pub fn finish(mut self, target: TargetFrontendConfig) -> (Vec<Callee>, Memory) {
         self.end_with(Exit::Done);
+        // Nothing is written after code that always gives up, though a jump may lead past it.
+        let unwritten =
+            self.code.func.dfg.blocks.iter().filter(|&block| !self.code.func.layout.is_block_inserted(block));
+        for block in Vec::from_iter(unwritten.filter(|block| ![self.give_up, self.leave].contains(block))) {
+            self.code.switch_to_block(block);
+            self.jump(self.give_up);
+        }
         self.code.switch_to_block(self.give_up);
         self.end_with(Exit::GaveUp);
         self.code.switch_to_block(self.leave);

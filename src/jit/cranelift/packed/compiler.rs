@@ -14,7 +14,7 @@ use crate::ir::{Expr, ExprKind};
 use crate::jit::cranelift::callback::Shared;
 use crate::jit::cranelift::emit::Emitter;
 use crate::jit::interface::{Exit, Recursion, Room};
-use crate::shape::packing::{Content, Packing};
+use crate::shape::packing::Packing;
 use crate::shape::{Interval, Op, Term};
 use crate::value::{Linked, Value};
 
@@ -112,8 +112,8 @@ pub struct Compiler<'a, 'e> {
     pub host: &'a mut dyn Host,
     pub packing: &'a Packing,
     pub room: Room,
-    /// The rows and columns of the pairs that may be members of sets. They are those of the game's board, if it has one.
-    pub board: (i64, i64),
+    /// As [`Packing::pair_columns`]. Where no key holds a pair, the masks are about square.
+    pub pair_columns: i64,
     pub fuel: usize,
     pub steps_for_tables: u64,
     /// The function that is being compiled.
@@ -145,14 +145,10 @@ pub type Source<'s, 'a, 'e> = &'s mut dyn FnMut(&mut Compiler<'a, 'e>, Turn<'_, 
 
 impl<'a, 'e> Compiler<'a, 'e> {
     pub fn new(emit: &'a mut Emitter<'e>, host: &'a mut dyn Host, packing: &'a Packing, mut room: Room) -> Self {
-        let mut board = None;
         for column in &packing.columns {
-            if let Content::Grid { columns } = column.content {
-                board = Some(((column.longest / columns) as i64, columns as i64));
-            }
-            if matches!(column.content, Content::Grid { .. }) || column.content.is_set() {
-                room.set_words = room.set_words.max(column.longest.div_ceil(64));
-            }
+            let cells = column.grid_size().map(|(rows, _)| rows * packing.pair_columns);
+            let bits = cells.or(column.content.is_set().then_some(column.longest)).unwrap_or(0);
+            room.set_words = room.set_words.max(bits.div_ceil(64).min(Room::MOST.set_words));
         }
         room.set_words = room.set_words.max(packing.universe.len().div_ceil(64));
         let bits = 64 * room.set_words;
@@ -164,7 +160,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             host,
             packing,
             room,
-            board: board.unwrap_or(((bits / columns) as i64, columns as i64)),
+            pair_columns: columns as i64,
             fuel: FUEL,
             open: vec![],
             copies: 1,

@@ -46,7 +46,8 @@ impl Compiler<'_, '_> {
             return Ok(None);
         }
         let (mut slots, mut cases) = (scope.values(), vec![]);
-        slots[board] = Grid::new(self.board.0 as usize, self.board.1 as usize, |_, _| '.').into();
+        let (rows, columns) = supported(self.packing.columns[patterns.coordinate].grid_size())?;
+        slots[board] = Grid::new(rows, columns, |_, _| '.').into();
         let flow = Frame::with_slots(self.host, &scope.owner, slots).speculate(STEPS, |frame| {
             frame.run(&rule.steps, &mut |frame| {
                 cases.push([frame.eval(&patterns.from)?, frame.eval(&patterns.to)?]);
@@ -65,8 +66,9 @@ impl Compiler<'_, '_> {
         [from, to]: &[Value; 2],
     ) -> Written<()> {
         let (from, to) = (supported(from.as_grid().ok())?, supported(to.as_grid().ok())?);
-        let (packing, (rows, columns), stack) = (self.packing, self.board, position.stack()?);
+        let (packing, stack) = (self.packing, position.stack()?);
         let (column, words) = (&packing.columns[patterns.coordinate], packing.words);
+        let (rows, columns) = supported(column.grid_size()).map(|(rows, columns)| (rows as i64, columns as i64))?;
         let (mut table, mut fits) = (vec![], true);
         for rewrite in supported(Rewrite::all(&from, &to, patterns.rotated).ok())? {
             if rewrite.from.iter().flatten().any(|&letter| packing.code_of(letter).is_none()) {

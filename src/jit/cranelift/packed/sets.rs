@@ -5,6 +5,7 @@ use cranelift_codegen::ir::{Block, InstBuilder};
 use super::compiler::{Compiler, Shortage, Source, Turn, UNSUPPORTED, Written, supported};
 use super::types::{Datum, INT, Type, Typed};
 use crate::ir::Operator;
+use crate::jit::interface::Room;
 use crate::shape::packing::{Column, Member};
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
@@ -14,12 +15,12 @@ const ZERO: Term = Term::Const(0);
 impl<'a, 'e> Compiler<'a, 'e> {
     /// The number of a constant's bit, if a mask of enough words would have one.
     pub fn bit_of(&self, member: &Value) -> Option<usize> {
-        let (rows, columns) = self.board;
         match member {
             _ if self.packing.is_in_universe(Member::of(member)) => self.packing.universe.binary_search(member).ok(),
             Value::Int(n) => usize::try_from(*n).ok(),
             Value::Tuple(pair) if let [Value::Int(row @ 0..), Value::Int(column @ 0..)] = pair[..] => {
-                (row < rows && column < columns).then(|| (row * columns + column) as usize)
+                let number = row.checked_mul(self.pair_columns)?.checked_add(column)?;
+                (column < self.pair_columns && number < 64 * Room::MOST.set_words as i64).then_some(number as usize)
             }
             _ => None,
         }
@@ -52,7 +53,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
 
     /// The number of an item's bit, and the type of a set that holds it. An item that has none goes to `outside`.
     fn bit_number(&mut self, item: &Typed, outside: Block) -> Written<(Term, Type)> {
-        let (packing, board, bits) = (self.packing, self.board, 64 * self.room.set_words as i64);
+        let (packing, columns, bits) = (self.packing, self.pair_columns, 64 * self.room.set_words as i64);
         if let Some((_, number)) = self.looped_members.iter().find(|(member, _)| member == item) {
             return Ok((number.clone(), self.universe_type()));
         } else if self.is_in_universe(&item.kind) {
@@ -60,12 +61,13 @@ impl<'a, 'e> Compiler<'a, 'e> {
             return Ok((self.within(&place, &ZERO, &Term::Const(last), outside), self.universe_type()));
         }
         let mut below = |term: &Term, end: i64| self.within(term, &ZERO, &Term::Const(end - 1), outside);
-        match (&item.kind, board) {
-            (Type::Int(_), _) => Ok((below(&item.words[0], bits), INT)),
-            (Type::Tuple(parts), (rows, columns)) if matches!(parts[..], [Type::Int(_), Type::Int(_)]) => {
-                let (row, column) = (below(&item.words[0], rows), below(&item.words[1], columns));
+        match &item.kind {
+            Type::Int(_) => Ok((below(&item.words[0], bits), INT)),
+            Type::Tuple(parts) if matches!(parts[..], [Type::Int(_), Type::Int(_)]) => {
+                // The last row of a mask may be only partly there.
+                let (row, column) = (below(&item.words[0], (bits - 1) / columns + 1), below(&item.words[1], columns));
                 let number = self.fix(row.apply(Op::MULTIPLY, Term::Const(columns)).apply(Op::ADD, column));
-                Ok((number, Type::Tuple(vec![INT, INT])))
+                Ok((self.within(&number, &ZERO, &Term::Const(bits - 1), outside), Type::Tuple(vec![INT, INT])))
             }
             // The interpreter then gives an empty set its first member, and the keys a universe.
             _ if packing.universe.is_empty() && packing.columns.iter().any(is_empty_set) => Err(self.fail()),
@@ -168,14 +170,14 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
             let number = this.fix(number);
             let outer = this.looped_members.len();
-            let item = match (&**member, this.board) {
+            let item = match (&**member, this.pair_columns) {
                 _ if this.is_in_universe(member) => {
                     let place = Typed { kind: INT, words: vec![number.clone()] };
                     let item = this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?;
                     this.looped_members.push((item.clone(), number));
                     item.into()
                 }
-                (Type::Tuple(_), (_, columns)) => {
+                (Type::Tuple(_), columns) => {
                     let words: Vec<Term> =
                         [Op::DIVIDE, Op::REMAINDER].map(|op| this.apply(&number, op, &Term::Const(columns))).into();
                     Datum::of(Type::Tuple(words.iter().map(|word| Type::Int(this.emit.range(word))).collect()), words)
