@@ -1,4 +1,4 @@
-//! What the operating system tells and allows: the clock, memory, address space and cores.
+//! What the operating system tells and allows: the clock, memory, address space, cores and the size of a file.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -66,6 +66,17 @@ fn available_memory() -> Option<usize> {
 fn address_space() -> Option<usize> {
     use rustix::process::{Resource, getrlimit};
     [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()?.try_into().ok()
+}
+
+/// What `ulimit -f` allows.
+#[cfg(unix)]
+pub fn file_size() -> Option<usize> {
+    rustix::process::getrlimit(rustix::process::Resource::Fsize).current?.try_into().ok()
+}
+
+#[cfg(not(unix))]
+pub fn file_size() -> Option<usize> {
+    None
 }
 
 #[cfg(not(unix))]

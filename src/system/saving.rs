@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::base::{Error, Result};
+use super::limits;
+use crate::base::{Error, Result, words};
 use crate::render::{Format, export};
 use crate::value::Value;
 
@@ -19,6 +20,11 @@ pub fn save(path: &Path, value: &Value, format: &Format) -> Result<String> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         return Err(Error::new(format!("cannot write {}: there is no folder {}", path.display(), folder.display())));
+    }
+    // A write past this limit would end the process by a signal, and leave the temporary file.
+    if let Some(most) = limits::file_size().filter(|&most| bytes.len() > most) {
+        let message = format!("cannot write {}: it is larger than the limit of {}", path.display(), words::bytes(most));
+        return Err(Error::new(message).hint("raise the limit on a file's size with `ulimit -f`"));
     }
     replace(path, bytes).map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))
 }

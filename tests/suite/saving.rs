@@ -71,6 +71,33 @@ fn pairs_are_the_lines_of_a_b_file() {
 }
 
 #[test]
+fn a_b_file_has_each_index_once_and_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    for (value, message) in [
+        ("[(1, 5), (2, 6), (4, 7)]", "4 follows 2"),
+        ("[(1, 5), (1, 6)]", "1 follows 1"),
+        ("[(2, 5), (1, 6)]", "1 follows 2"),
+        ("table(Kayles, [0, 2, 4])", "2 follows 0"),
+    ] {
+        run_in(folder.path(), &["-e", &format!(r#"save("b.txt", {value})"#)], "").fails(2, message);
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_the_size_of_files_leaves_only_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("b.txt"), "old").unwrap();
+    let line = r#"ulimit -f 1 && exec "$0" -e 'save("b.txt", 0..9999)'"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", line, env!("CARGO_BIN_EXE_sprague")]).current_dir(&folder).output().unwrap();
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("ulimit -f"));
+    assert_eq!(fs::read_to_string(folder.path().join("b.txt")).unwrap(), "old");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
 fn no_separator_makes_a_formula_of_a_text() {
     let folder = tempfile::tempdir().unwrap();
     let texts = "[\"x;=1+1\", \"x; \\\"@a\\\"\", \"x\t+1\", \"x\\n-a\", \"=1;=2\", \"a;b=c\"]";

@@ -33,5 +33,13 @@ pub fn write(value: &Value) -> Result<String> {
         Value::Int(_) | Value::Big(_) => Ok(sheet::text(value, Style::Ascii)),
         _ => Err(Error::new(format!("a b-file holds only integers, and this has {}", value.described())).hint(OTHERS)),
     };
-    indices.iter().zip(&terms).map(|(index, term)| Ok(format!("{} {}\n", integer(index)?, integer(term)?))).collect()
+    let line = |(index, term)| Ok(format!("{} {}\n", integer(index)?, integer(term)?));
+    let text = indices.iter().zip(&terms).map(line).collect::<Result<_>>()?;
+    for (index, next) in indices.iter().zip(indices.iter().skip(1)) {
+        if *next.as_integer()? != &*index.as_integer()? + 1 {
+            let message = format!("a b-file's indices go up by one, and {} follows {}", next.brief(), index.brief());
+            return Err(Error::new(message).hint(format!("give each index once and in order, or {OTHERS}")));
+        }
+    }
+    Ok(text)
 }
