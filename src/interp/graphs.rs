@@ -56,10 +56,12 @@ pub fn from_graph6(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> 
     let whole = String::from_iter(arguments[0].as_text()?);
     let text = whole.trim().trim_start_matches(">>graph6<<");
     let refuse = |why: &str| Error::new(format!("{} is no graph6: {why}", arguments[0].brief()));
-    if let Some(other) = text.chars().find(|letter| !('?'..='~').contains(letter)) {
+    if text.starts_with([':', ';']) || text.starts_with(">>sparse6<<") {
+        return Err(refuse("it is sparse6").hint("nauty's `copyg -g` converts it"));
+    } else if text.starts_with('&') || text.starts_with(">>digraph6<<") {
+        return Err(refuse("it is digraph6, a directed graph").hint("nauty's `underlyingg` gives the undirected one"));
+    } else if let Some(other) = text.chars().find(|letter| !('?'..='~').contains(letter)) {
         return Err(match other {
-            ':' | ';' => refuse("it is sparse6").hint("nauty's `copyg -g` converts it"),
-            '&' => refuse("it is digraph6, a directed graph"),
             ' ' | '\n' => refuse("it holds several").hint("`split(read(path))` gives the graphs of a file one by one"),
             _ => refuse(&format!("`{other}` is none of its letters")),
         });
