@@ -194,6 +194,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Plot "plot(x, title: text, label: text, axes: names, line: true, view: direction)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph. A sum of plots shows all in one picture, with their labels." "plot(p_positions(Wythoff, 20))";
         Read "read(path)" 1..=1 => reading::text, r#"The text of a file beside the program, or of standard input for "-"."# r#"lines(read("-"))"#;
         ReadNumbers "read_numbers(path)" 1..=1 => reading::numbers, "Its rows of exact numbers, without blank rows, comments, title and header." r#"read_numbers("-")"#;
+        ReadRows "read_rows(path)" 1..=1 => reading::cells, "Its rows of numbers and strings, without blank rows." r#"read_rows("-")"#;
         Save "save(path, x)" 2..=2 => showing::save, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
         Play "play(g)" 1..=1 => showing::play, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
     }

@@ -119,7 +119,7 @@ impl Reader<'_> {
         } else if self.seen.len() >= MOST_IMPORTS || !self.seen.insert(identity) {
             return Ok(());
         }
-        let file = self.inputs.read(path, syntax::MAX_SOURCE_BYTES)?;
+        let file = self.inputs.read(path, syntax::MAX_SOURCE_BYTES).and_then(syntax::checked)?;
         let (id, module) = stack::with_stack(|| self.module(path, file.text, 1));
         into.imports.push((statement, id));
         into.declarations

@@ -1,14 +1,17 @@
-//! The files that a program reads, as text, however they were saved.
+//! The files that a program reads, as text.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Error, Result, words};
 
 pub const STANDARD_INPUT: &str = "<stdin>";
+/// What stands in a text for bytes that did not decode.
+pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 
 /// Where a session's sources and data come from. Of more than `most` bytes, one more is enough.
 pub trait Files: Send + Sync {
@@ -16,6 +19,21 @@ pub trait Files: Send + Sync {
     fn standard_input(&self, most: usize) -> Result<Vec<u8>>;
     /// The one name of a file that exists, whichever way the path leads there.
     fn identity(&self, path: &Path) -> Option<PathBuf>;
+
+    fn stamp(&self, _: &Path) -> Stamp {
+        Stamp::Unsure
+    }
+}
+
+/// What is known of a file's changes without reading it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stamp {
+    /// Any later write gives another number.
+    Settled(u64),
+    /// Only its bytes tell.
+    Unsure,
+    /// A pipe or a device, which a reading would use up.
+    Stream,
 }
 
 #[derive(Clone)]
@@ -23,8 +41,34 @@ pub struct Decoded {
     /// As messages cite it.
     pub name: String,
     pub text: String,
-    /// For the user, if the encoding had to be guessed.
-    pub note: Option<String>,
+    /// Whether some bytes did not decode. They do no harm where they are skipped.
+    pub is_damaged: bool,
+}
+
+impl Decoded {
+    pub fn error(&self, line: usize, message: &str) -> Error {
+        Error::new(format!("{}, line {line}: {message}", self.name))
+    }
+
+    pub fn undecoded(&self, line: usize) -> Error {
+        self.error(line, "a byte here is not valid text").hint("save the file as UTF-8")
+    }
+
+    /// Refuses a byte that did not decode in these parts of the text.
+    pub fn check(&self, parts: impl IntoIterator<Item = Range<usize>>) -> Result<()> {
+        let find = |part: Range<usize>| Some(part.start + self.text[part].find(UNDECODED)?);
+        let first = self.is_damaged.then(|| parts.into_iter().find_map(find)).flatten();
+        first.map_or(Ok(()), |offset| Err(self.undecoded(self.line_at(offset))))
+    }
+
+    /// For a reader that skips nothing.
+    pub fn whole_text(&self) -> Result<&str> {
+        self.check(std::iter::once(0..self.text.len())).map(|()| &*self.text)
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
 }
 
 /// The files as one program sees them.
@@ -57,13 +101,25 @@ impl Inputs {
             .unwrap_or_else(|| self.folder.join(name))
     }
 
+    pub fn stamp(&self, path: &Path) -> Stamp {
+        self.files().map_or(Stamp::Unsure, |files| files.stamp(path))
+    }
+
+    pub fn bytes(&self, path: &Path, most: usize) -> Result<Vec<u8>> {
+        self.files()?.read(path, most)
+    }
+
     pub fn read(&self, path: &Path, most: usize) -> Result<Decoded> {
-        decode(path.display().to_string(), &self.files()?.read(path, most)?, most)
+        decode(path.display().to_string(), &self.bytes(path, most)?, most)
     }
 
     /// The same text at every call.
     pub fn standard_input(&self, most: usize) -> Result<Decoded> {
         self.standard_input.get_or_init(|| self.rest_of_standard_input(most)).clone()
+    }
+
+    pub fn forget_standard_input(&mut self) {
+        self.standard_input = Arc::default();
     }
 
     /// After this, the program cannot read it as data.
@@ -84,28 +140,19 @@ pub fn too_large(name: &str, most: usize) -> Error {
     Error::too_large(format!("{name} is larger than the limit of {}", words::bytes(most)))
 }
 
-fn decode(name: String, bytes: &[u8], most: usize) -> Result<Decoded> {
+/// As UTF-8, or as a byte-order mark says.
+pub fn decode(name: String, bytes: &[u8], most: usize) -> Result<Decoded> {
     if bytes.len() > most {
         return Err(too_large(&name, most));
     }
-    // In UTF-16 without a mark, every other byte of the mostly ASCII text is zero.
-    let is_zero_at =
-        |offset: usize| 4 * bytes.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count() > bytes.len();
-    let encoding = match Encoding::for_bom(bytes) {
-        Some((marked, _)) => marked,
-        None if is_zero_at(1) => UTF_16LE,
-        None if is_zero_at(0) => UTF_16BE,
-        None if str::from_utf8(bytes).is_ok() => UTF_8,
-        None => WINDOWS_1252,
-    };
-    let (text, is_broken) = encoding.decode_with_bom_removal(bytes);
-    if text.contains(|c: char| c < '\x08') {
-        return Err(Error::new(format!("{name} is a binary file, not text")).hint("save it as plain text, in UTF-8"));
-    } else if is_broken {
-        return Err(Error::new(format!("{name} is not valid {}", encoding.name())).hint("save it again, in UTF-8"));
+    let (text, _, is_damaged) = UTF_8.decode(bytes);
+    let file = Decoded { name, text: normalised(&text), is_damaged };
+    match file.text.find(|c: char| c < '\x08') {
+        Some(offset) => Err(file
+            .error(file.line_at(offset), "this is a binary file, or UTF-16 without a byte-order mark")
+            .hint("save the file as UTF-8, in plain text")),
+        None => Ok(file),
     }
-    let note = (encoding == WINDOWS_1252).then(|| format!("{name} is not UTF-8, and was read as Windows-1252"));
-    Ok(Decoded { name, text: normalised(&text), note })
 }
 
 /// With `\n` for every line end, composed accents, and without the characters that cannot be seen.

@@ -3,6 +3,7 @@
 mod budget;
 mod error;
 pub mod files;
+mod ledger;
 mod source;
 pub mod stack;
 mod threads;
@@ -10,6 +11,7 @@ pub mod words;
 
 pub use budget::{Budget, Limits, Memory, Meter, Progress, ProgressHook, out_of_time};
 pub use error::{Error, Fault, Result};
+pub use ledger::Ledger;
 pub use source::{Source, SourceId, Sources, Span};
 pub use threads::Threads;
 

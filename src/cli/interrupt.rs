@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use signal_hook::consts::SIGINT;
 use signal_hook::{SigId, flag, low_level};
 
-use crate::base::files::Files;
+use crate::base::files::{Files, Stamp};
 use crate::base::{Error, Fault, Result};
 use crate::system::Disk;
 
@@ -69,6 +69,10 @@ impl Files for InterruptibleFiles {
 
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         Disk.identity(path)
+    }
+
+    fn stamp(&self, path: &Path) -> Stamp {
+        Disk.stamp(path)
     }
 }
 

@@ -73,6 +73,9 @@ impl Playground {
     /// Adds a file, or without bytes removes it. The file `-` is standard input.
     pub fn set_file(&mut self, name: &str, bytes: Option<Vec<u8>>) {
         self.folder.set(Path::new(name), bytes);
+        if let Some(session) = self.session.as_mut().filter(|_| name == "-") {
+            session.forget_standard_input();
+        }
     }
 
     fn new_session(&self) -> Session {
@@ -143,5 +146,42 @@ impl Playground {
             .inspect_err(|error| results.error(error, session.sources()))
             .map_or(2, |()| 0);
         json!({ "status": status, "problem": null, "definitions": session.saved_text() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::{Sender, channel};
+
+    use super::*;
+
+    impl Browser for Sender<String> {
+        fn send(&self, event: &str) {
+            Sender::send(self, event.to_owned()).unwrap();
+        }
+
+        fn milliseconds(&self) -> f64 {
+            0.0
+        }
+
+        fn memory(&self) -> usize {
+            0
+        }
+    }
+
+    #[test]
+    fn a_table_follows_the_files_of_the_page() {
+        for name in ["k.txt", "-"] {
+            let (sender, events) = channel::<String>();
+            let mut page = Playground::new(sender);
+            let rules = format!("game G(n) {{ subtract 1..read_numbers({name:?})[0][0] }}");
+            page.answer(&json!({ "kind": "run", "text": rules }).to_string());
+            for most in [2, 4] {
+                page.set_file(name, Some(most.to_string().into_bytes()));
+                page.answer(&json!({ "kind": "enter", "text": "print grundy(G(11))" }).to_string());
+                let event: Json = serde_json::from_str(&events.try_recv().unwrap()).unwrap();
+                assert_eq!(event["text"], format!("{}\n", 11 % (most + 1)));
+            }
+        }
     }
 }

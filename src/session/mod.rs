@@ -7,6 +7,7 @@ mod imports;
 pub mod play;
 mod proof;
 mod report;
+mod saves;
 mod scope;
 mod settings;
 mod statement;
@@ -23,7 +24,7 @@ pub use syntax_hints::advise;
 
 use crate::base::files::{self, Decoded, Files, Inputs};
 use crate::base::{
-    Budget, Error, Fault, Limits, Map, Name, Result, Set, SourceId, Sources, Span, Threads, stack, words,
+    Budget, Error, Fault, Ledger, Limits, Map, Name, Result, Set, SourceId, Sources, Span, Threads, stack, words,
 };
 use crate::builtin::Builtin;
 use crate::solver::{PLAN, Solver};
@@ -72,6 +73,7 @@ pub struct Session {
     pub options: Options,
     sources: Sources,
     inputs: Inputs,
+    ledger: Ledger,
     solver: Solver,
     /// Whether the solver has used up its time or memory. Freeing it may take long, so that waits for the next input.
     is_spent: bool,
@@ -79,7 +81,7 @@ pub struct Session {
     state: State,
     /// Which of the settings a `let` has taken.
     settings_used: Vec<bool>,
-    /// Notes on the files that have been read, not yet passed on.
+    /// Those that have not yet been passed on.
     notes: Vec<String>,
     /// See [`dialogue::Dialogue::unread`].
     unread: Option<String>,
@@ -110,6 +112,7 @@ impl Session {
             is_spent: false,
             settings_used: vec![false; options.settings.len()],
             inputs: Inputs::new(options.files.clone()),
+            ledger: Ledger::default(),
             options,
             sources: Sources::default(),
             prelude: Scope::default(),
@@ -152,14 +155,11 @@ impl Session {
 
     /// All of standard input, as the text of a program.
     pub fn read_standard_input(&mut self) -> Result<String> {
-        let Decoded { text, note, .. } = self.inputs.standard_input_as_program(syntax::MAX_SOURCE_BYTES)?;
-        self.notes.extend(note);
-        Ok(text)
+        Ok(self.inputs.standard_input_as_program(syntax::MAX_SOURCE_BYTES).and_then(syntax::checked)?.text)
     }
 
     fn read(&mut self, path: &Path) -> Result<SourceId> {
-        let Decoded { name, text, note } = self.inputs.read(path, syntax::MAX_SOURCE_BYTES)?;
-        self.notes.extend(note);
+        let Decoded { name, text, .. } = self.inputs.read(path, syntax::MAX_SOURCE_BYTES).and_then(syntax::checked)?;
         Ok(self.sources.add(&name, text))
     }
 
@@ -167,8 +167,8 @@ impl Session {
     fn begin_statement(&mut self, folder: &Path) {
         folder.clone_into(&mut self.inputs.folder);
         self.solver.sources.catch_up(&self.sources);
-        self.solver.inputs = self.inputs.clone();
-        self.solver.data.clear();
+        (self.solver.inputs, self.solver.ledger) = (self.inputs.clone(), self.ledger.clone());
+        self.solver.catch_up_with_files();
     }
 
     fn pass_on_notes(&mut self, console: &mut dyn Console) -> Result<()> {
@@ -182,7 +182,6 @@ impl Session {
     }
 
     fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
-        self.pass_on_notes(console)?;
         let before = self.state.clone();
         let result = catch_unwind(AssertUnwindSafe(|| stack::with_stack(|| self.script(source, path, console))));
         let result = result.unwrap_or_else(|panic| {
@@ -198,6 +197,7 @@ impl Session {
 
     /// For a match that the console runs itself.
     pub fn solver(&mut self) -> &mut Solver {
+        self.solver.catch_up_with_files();
         &mut self.solver
     }
 
@@ -211,6 +211,13 @@ impl Session {
     pub fn take_stats(&mut self) -> Vec<String> {
         let (reports, mut seen) = (self.solver.take_reports(), Set::default());
         reports.iter().map(|report| report.text(&self.sources)).filter(|line| seen.insert(line.clone())).collect()
+    }
+
+    /// For a page, where the user may edit standard input between two inputs.
+    pub fn forget_standard_input(&mut self) {
+        self.inputs.forget_standard_input();
+        self.solver.inputs = self.inputs.clone();
+        self.solver.clear();
     }
 
     /// Makes the next `import` of each file read it again.

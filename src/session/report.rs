@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::dialogue::Dialogue;
-use super::{Console, Event, Session, claim, proof};
-use crate::base::{Error, Fault, Result};
+use super::{Console, Event, Session, claim, proof, saves};
+use crate::base::{Error, Fault, Flow, Result, Sources};
 use crate::interp::{self, Frame, Host};
 use crate::ir::Body;
-use crate::solver;
+use crate::solver::{self, Solver};
 use crate::theory::Player;
 use crate::value::{Detail, Linked, Value};
 
@@ -42,16 +42,26 @@ impl Session {
                 Err(error) if goes_on(&error) => Event::Failed(error.at(claim.span)),
                 Err(error) => return Err(error),
             },
-            Body::Print(steps, items) => {
-                return frame.items(steps, items, &mut |host, values| {
-                    let mut rest = vec![];
-                    for value in values {
-                        match saves(&value) {
-                            Some(all) => all.into_iter().try_for_each(|event| console.emit(event, sources))?,
-                            None => rest.push(shown(host, value)?),
+            // Threads and native code would run ahead of the saves.
+            Body::Print(steps, items) if saves::may_read_back(linked) => {
+                let mut case = |frame: &mut Frame| {
+                    let mut line = vec![];
+                    for item in items {
+                        let value = frame.eval(item)?;
+                        match printed(frame.host, value, console, sources)? {
+                            Some(value) => line.push(value),
+                            None => Solver::behind(frame.host).catch_up_with_files(),
                         }
                     }
-                    if rest.is_empty() { Ok(()) } else { console.emit(Event::Print(rest), sources) }
+                    print(line, console, sources).map(|()| Flow::Continue)
+                };
+                return frame.run(steps, &mut case).map(drop);
+            }
+            Body::Print(steps, items) => {
+                return frame.items(steps, items, &mut |host, values| {
+                    let line =
+                        values.into_iter().filter_map(|value| printed(host, value, console, sources).transpose());
+                    print(line.collect::<Result<_>>()?, console, sources)
                 });
             }
             Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
@@ -67,8 +77,8 @@ impl Session {
                     }
                     Event::Value(Value::Record(record.clone()))
                 }
-                ref value if let Some(all) = saves(value) => {
-                    return all.into_iter().try_for_each(|event| console.emit(event, sources));
+                ref value if let Some(all) = saves::requests(value) => {
+                    return saves::carry_out(&all, &self.solver, console, sources);
                 }
                 value => Event::Value(value),
             },
@@ -78,18 +88,16 @@ impl Session {
     }
 }
 
-/// The requests, if the value is a `save` or a list of them.
-pub fn saves(value: &Value) -> Option<Vec<Event>> {
-    let request = |value: &Value| match value {
-        Value::Record(record) if let Detail::Save(path, content) = &record.detail => {
-            Some(Event::Save(path.clone(), content.clone()))
-        }
-        _ => None,
-    };
-    match value.items() {
-        Some(items) if !items.is_empty() => items.iter().map(request).collect(),
-        _ => Some(vec![request(value)?]),
+/// What an item of `print` adds to its line. A `save` adds nothing, and is carried out.
+fn printed(host: &mut dyn Host, value: Value, console: &mut dyn Console, sources: &Sources) -> Result<Option<Value>> {
+    match saves::requests(&value) {
+        Some(all) => saves::carry_out(&all, Solver::behind(host), console, sources).map(|()| None),
+        None => shown(host, value).map(Some),
     }
+}
+
+fn print(line: Vec<Value>, console: &mut dyn Console, sources: &Sources) -> Result<()> {
+    if line.is_empty() { Ok(()) } else { console.emit(Event::Print(line), sources) }
 }
 
 /// A value for output, for which a finite stream is listed.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::scope::Scope;
-use super::{Console, Entry, Event, Session, report, syntax_hints};
+use super::{Console, Entry, Event, Session, saves, syntax_hints};
 use crate::base::{Error, Name, Result, SourceId, words};
 use crate::interp::Frame;
 use crate::ir::{self, Body, Unit};
@@ -112,7 +112,7 @@ impl Session {
         let Body::Let(pattern, value) = &linked.unit.body else { unreachable!("only a `let` comes here") };
         let mut frame = Frame::new(&mut self.solver, &linked);
         let value = frame.eval(value)?;
-        if report::saves(&value).is_some() {
+        if saves::requests(&value).is_some() {
             return Err(
                 Error::new("a `save` that is only named writes nothing").hint("let it stand as a statement of its own")
             );

@@ -10,7 +10,7 @@ use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::files::Inputs;
-use crate::base::{Budget, Map, Result, Set, Sources, Span, Threads, stack};
+use crate::base::{Budget, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Calls, Host, Remembered};
 use crate::shape::Shape;
@@ -74,6 +74,7 @@ pub struct Solver {
     /// For advice that cites a rule.
     pub sources: Sources,
     pub inputs: Inputs,
+    pub ledger: Ledger,
     /// What this statement has read, by the built-in and the file's name.
     pub data: Map<(Builtin, String), Value>,
     pub store: Store,
@@ -102,6 +103,7 @@ impl Solver {
             sum_engines: Map::default(),
             sources: Sources::default(),
             inputs: Inputs::default(),
+            ledger: Ledger::default(),
             data: Map::default(),
             rulesets: Rulesets::new(),
             store,
@@ -266,6 +268,14 @@ impl Solver {
         (self.reports, self.rulesets) = (self.take_reports(), Rulesets::new());
         (self.calls, self.functions, self.forms, self.misere, self.misere_games) = Default::default();
         self.drop_store();
+    }
+
+    /// Makes the next readings fresh ones. Nothing records which results rest on which file, so a change frees them all.
+    pub fn catch_up_with_files(&mut self) {
+        self.data.clear();
+        if self.ledger.take_change(&self.inputs) {
+            self.clear();
+        }
     }
 
     /// Frees what was computed for the definitions with these identities.

@@ -20,6 +20,7 @@ use pest::iterators::Pair;
 pub use recovery::statement_starts;
 use tree::Statement;
 
+use crate::base::files::Decoded;
 use crate::base::{Error, Result, SourceId, Span, stack};
 
 mod grammar {
@@ -30,6 +31,13 @@ mod grammar {
 
 pub const MAX_SOURCE_BYTES: usize = 32 << 20;
 const MAX_ERRORS: usize = 10;
+
+/// Refuses a program with a byte that did not decode, unless it is in a comment.
+pub fn checked(file: Decoded) -> Result<Decoded> {
+    let code = tokens::tokens(&file.text).filter(|(token, _)| *token != tokens::Token::Comment);
+    file.check(code.map(|(_, range)| range))?;
+    Ok(file)
+}
 
 /// An error brings those of the later statements with it. Call it inside [`stack::with_stack`].
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<Statement>> {

@@ -1,11 +1,15 @@
 //! Reads from the disk and from standard input.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use crate::base::files::{self, Files};
-use crate::base::{Error, Result, words};
+use crate::base::files::{self, Files, Stamp};
+use crate::base::{Error, Result, hash_of, words};
+
+/// The coarsest clock of a file system. Two writes within one tick leave the same time on a file.
+const TICK: Duration = Duration::from_secs(2);
 
 pub struct Disk;
 
@@ -36,6 +40,30 @@ impl Files for Disk {
     fn identity(&self, path: &Path) -> Option<PathBuf> {
         path.canonicalize().ok()
     }
+
+    fn stamp(&self, path: &Path) -> Stamp {
+        let is_past = |time: SystemTime| time.elapsed().is_ok_and(|age| age > TICK);
+        match path.metadata() {
+            Ok(file) if !file.is_file() => Stamp::Stream,
+            Ok(file) if let Some(change) = last_change(&file).filter(|(time, _)| is_past(*time)) => {
+                Stamp::Settled(hash_of(&(change, file.len())))
+            }
+            _ => Stamp::Unsure,
+        }
+    }
+}
+
+/// With the file's number. `cp -p` keeps the time of the last write, but not this one.
+#[cfg(unix)]
+fn last_change(file: &Metadata) -> Option<(SystemTime, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    let since = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+    Some((SystemTime::UNIX_EPOCH.checked_add(since)?, file.ino()))
+}
+
+#[cfg(not(unix))]
+fn last_change(file: &Metadata) -> Option<(SystemTime, u64)> {
+    Some((file.modified().ok()?, 0))
 }
 
 fn near_file(path: &Path) -> Option<String> {

@@ -1,15 +1,25 @@
 //! Data files, as people save them, and the examples that read them.
 
+use std::cell::RefCell;
 use std::fs;
 
-use crate::runner::{Run, root, run, run_in, script};
+use crate::runner::{Run, root, run, run_in, run_on_bytes, script};
 
 const CLEAN: &str = "[[1, 2], [30, -4], [1/2, 1000]]\n";
 
+/// In one session, as a process for each file would take seconds in all.
+fn read(builtin: &str, bytes: impl AsRef<[u8]>) -> Run {
+    thread_local!(static SESSION: RefCell<sprague::Session> = RefCell::new(sprague::Session::new()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    match SESSION.with_borrow_mut(|session| session.run(&format!("print {builtin}({:?})", file.path()))) {
+        Ok(stdout) => Run { status: Some(0), stdout, stderr: String::new() },
+        Err(error) => Run { status: Some(error.status().into()), stdout: String::new(), stderr: error.to_string() },
+    }
+}
+
 fn numbers(bytes: impl AsRef<[u8]>) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.csv"), bytes).unwrap();
-    run_in(folder.path(), &["-e", "print read_numbers(\"a.csv\")"], "")
+    read("read_numbers", bytes)
 }
 
 #[test]
@@ -18,10 +28,13 @@ fn other_ways_of_saving_give_the_same_rows() {
         "1 2\n30 -4\n0.5 1000",
         "\u{feff}1,2\r\n30,-4\r\n1/2,1e3\r\n",
         "1;2\r30;−4\r.5;+1000\r",
-        "sep=;\nEdges, by length; 2024\n\nFrom;To\n1;2;;\n;;;\n30; -4;;\n0.50;1.0E+03;;\n",
+        "sep=;\nEdges, by length; May 2024\n\nFrom;To\n1;2;;\n;;;\n30; -4;;\n0.50;1.0E+03;;\n",
         "2024 survey of edges\n\"a\",\"b\"\n\"1\",\"2\"\n\"30\", \"-4\"\n\"'1/2\",\"1000\"\n",
-        "# a \"comment\n1\t2 # another, 1,5\n\n\"# saved by a spreadsheet\",\n30\t\t-4\t\n0.5\t1000\n",
-        "Grundy values\nheap,1,\n1,2\n30,-4\n0.5,1000\n",
+        "# a \"comment\n1\t2 # another, 1,5\n\n\"# saved by a spreadsheet\",\n30\t-4\t\n0.5\t1000\n",
+        "Report 2024\nx1,x2,\n1,2\n30,-4\n0.5,1000\n",
+        "Grundy values\nn value\n-- --\n1 2\n30 –4\n0.5 1000\n",
+        "#####\n#A002186\n#TODO mend this\n1\t\t2\n#####\n30\t\t-4\n0.5\t\t1000\n",
+        "(1, 2)\n[30, -4], # a note\n (0.5 1000)\n",
         "Edges, by length\nend 1,end 2\n1,2\n30,-4\n0.5,1000\n",
         "1.000;2\n30;-4\n0.5;1000\n",
         ",x,y\n,1,2\n,30,-4\n,0.5,1000\n",
@@ -34,7 +47,7 @@ fn other_ways_of_saving_give_the_same_rows() {
         numbers(Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))).output(),
         CLEAN
     );
-    assert_eq!(numbers(Vec::from_iter(text.chars().map(|letter| letter as u8))).fails(0, "Windows-1252").stdout, CLEAN);
+    assert_eq!(numbers("sep=,\nsize\n5").output(), "[[5]]\n");
     assert_eq!(numbers("").output(), "[]\n");
 }
 
@@ -52,6 +65,34 @@ fn what_is_ambiguous_is_refused_with_its_line() {
         ("1;2\n3;1.200\n", "line 2: the point in `1.200`"),
         ("A,1\nB,2\n", "line 1: `A`"),
         ("1,2\n3,#N/A\n", "line 2: `#N/A`"),
+        ("p,q\nq,r", "no row of numbers"),
+        ("A,1\nB,2\n1,2", "line 1: `A`"),
+        ("A 1\n1 2", "line 1: `A`"),
+        ("ann 1 2\n1 2", "line 1: `ann`"),
+        ("from,to\nNew York,1\n1,2", "line 2: `New`"),
+        ("from,to\np,q\n1,2", "line 2: `p`"),
+        ("$1,$2\n3,4", "line 1: `$1`"),
+        ("NaN,NaN\n3,4", "line 1: `NaN`"),
+        ("[[0, 1],\n[1, 2]", "line 1"),
+        ("(0, 1) (1, 2)", "line 1"),
+        ("1\n(5)", "line 2: `(5)`"),
+        ("1,2\n#NV,6\n3,4", "line 2: `#NV`"),
+        ("#ЗНАЧ!\n3", "line 1: `#ЗНАЧ!`"),
+        ("1 2\n3 #BRAK", "line 2: `#BRAK`"),
+        ("Err:502\n3", "line 1: `Err:502`"),
+        ("1,2\n3,#####", "line 2: `#####`"),
+        ("1\n#####\n3", "line 2: `#####`"),
+        ("7 2,500\n8 3,000", "line 1: the comma in `2,500`"),
+        ("5\n1,000", "line 2: the comma in `1,000`"),
+        ("2,1 500", "thousands"),
+        ("2;1 500", "the space in `1 500`"),
+        ("1 000", "the space in `1 000`"),
+        ("1, 2,500", "the comma in `2,500`"),
+        ("700\n1,500", "line 2: the comma in `1,500`"),
+        ("1,2\n3,1,500", "line 2: the comma in `1,500`"),
+        ("size\n1,500\n2,500", "line 2: the comma in `1,500`"),
+        ("1,5 2,5", "decimal point"),
+        ("1\t\t3\n4\t5\t", "line 1: cell 2 is empty"),
         ("1,2\ntotal,3\n", "line 2: `total`"),
         ("1/0\n", "`1/0`"),
         ("1\n1e99999999999\n", "line 2"),
@@ -67,12 +108,59 @@ fn what_is_ambiguous_is_refused_with_its_line() {
 }
 
 #[test]
+fn three_digits_after_a_plain_separator_are_a_number() {
+    for builtin in ["read_numbers", "read_rows"] {
+        for text in ["2\n1,500\n2,3", "2\n1 500\n2 3", "2\n1, 500\n2, 3", "2\n1;500\n2;3"] {
+            assert_eq!(read(builtin, text).output(), "[[2], [1, 500], [2, 3]]\n", "{text}");
+        }
+        assert_eq!(read(builtin, "1,500\n2,600").output(), "[[1, 500], [2, 600]]\n");
+    }
+}
+
+#[test]
+fn a_stray_byte_is_harmless_only_where_it_is_skipped() {
+    assert_eq!(numbers(b"Gr\xf6\xdfe,\xc7\xed\xe0\xf7\n1,\xe2\x88\x922 # \xe9\n").output(), "[[1, -2]]\n");
+    // 0x96 is a dash in Windows-1252, and 0xa0 a space.
+    for bytes in [&b"1 2\n\x963 4"[..], b"\n\x963\n4", b"x,y\n1\xa0000,2\n3,4", b"\ncaf\xe9"] {
+        for builtin in ["read_numbers", "read_rows", "read"] {
+            read(builtin, bytes).fails(2, "line 2").fails(2, "save the file as UTF-8");
+        }
+    }
+}
+
+#[test]
+fn rows_keep_their_words() {
+    for (text, rows) in [
+        ("a b\n\nb  c\n\n", r#"[["a", "b"], ["b", "c"]]"#),
+        ("from,to\n,\nNew York, \"a, \"\"b\"\"\"\n", r#"[["from", "to"], ["New York", "a, \"b\""]]"#),
+        ("\"New York\" 1/2\n", r#"[["New York", 1/2]]"#),
+        ("a;1,5;;\n;–2;;\nb;;;", r#"[["a", "1,5"], ["", -2], ["b", ""]]"#),
+        ("a, b\tc\n\"1\"\t#NV", r##"[["a, b", "c"], [1, "#NV"]]"##),
+        ("\"a;b\",\"x\ny\"", r#"[["a;b", "x\ny"]]"#),
+        ("# a\n('b', c)\n[0, 1]", r##"[["#", "a"], ["b", "c"], [0, 1]]"##),
+        ("sep=;\nNew York, NY;1", r#"[["New York, NY", 1]]"#),
+        ("", "[]"),
+    ] {
+        assert_eq!(read("read_rows", text).output().trim_end(), rows, "{text}");
+    }
+    for text in ["a,1\nb,1,000", "name,size\na,1,500", "a 7\nb 2,500", "a;1\nb;1.200", "1 2\n7 2,500"] {
+        read("read_rows", text).fails(2, "line 2").fails(2, "thousands");
+    }
+    numbers("a b\nb c").fails(2, "`read_rows`");
+}
+
+#[test]
 fn what_was_saved_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let code = r#"let (pairs, terms) = ([[1, -1/3], [2^80, -17/16]], [5, -7, 10^30])
         print save("a.csv", pairs), save("b.txt", terms), save("c.csv", terms)
         assert read_numbers("a.csv") == pairs
         assert read_numbers(file) == [[n, terms[n]] for n < 3] for file in ["b.txt", "c.csv"]
+        let named = [["New York", 1000], ["=1", "a, \"b\""], ["1-2", ""]]
+        save("a.csv", named)
+        assert read_rows("a.csv")[1..] == named
+        save("a.csv", table(Wythoff, 0..1, 0..2))
+        assert read_numbers("a.csv") == [[0, 0, 1, 2], [1, 1, 2, 0]]
         save("a.csv", [])
         assert read_numbers("a.csv") == []"#;
     run_in(folder.path(), &["-e", code], "").output();
@@ -98,6 +186,7 @@ fn files_are_found_beside_the_program_that_names_them() {
 fn standard_input_is_the_same_each_time_unless_it_is_the_program() {
     let code = ["-e", "print read_numbers(\"-\")", "-e", "print lines(read(\"-\"))"];
     assert_eq!(run_in(root(), &code, "1 2\r\n3\r\n").output(), "[[1, 2], [3]]\n[\"1 2\", \"3\"]\n");
+    run_on_bytes(root(), &code, b"1 # \xe9\n").fails(2, "<stdin>, line 1: a byte").fails(2, "-e #2");
     script("read(\"-\")").fails(2, "holds the program");
 }
 
@@ -130,6 +219,9 @@ fn bad_arguments_are_named() {
         ("dict([1])", "a pair"),
         ("from_graph6(\"D@\")", "5 vertices need 2 more"),
         ("from_graph6(\":Fa@x^\")", "sparse6"),
+        ("from_graph6(\">>sparse6<<:Fa@x^\")", "it is sparse6"),
+        ("from_graph6(\">>digraph6<<&DI?AO?\")", "it is digraph6"),
+        ("from_graph6(\"&DI?AO?\")", "it is digraph6"),
         ("from_graph6(\"~~~~~~~~\")", "need"),
         ("from_graph6(\"\")", "graph6"),
         ("join(\",\", [1])", "items come first"),

@@ -9,6 +9,7 @@ mod endings;
 mod engines;
 mod errors;
 mod exports;
+mod freshness;
 mod fuzz;
 mod graphs;
 mod lanes;

@@ -41,6 +41,10 @@ pub fn root() -> &'static Path {
 }
 
 pub fn run_in(folder: &Path, arguments: &[&str], stdin: &str) -> Run {
+    run_on_bytes(folder, arguments, stdin.as_bytes())
+}
+
+pub fn run_on_bytes(folder: &Path, arguments: &[&str], stdin: &[u8]) -> Run {
     let mut command = cargo_bin_cmd!("sprague");
     command.current_dir(folder).args(arguments).env("NO_COLOR", "1").write_stdin(stdin).timeout(PATIENCE);
     let output = command.output().expect("the binary starts");

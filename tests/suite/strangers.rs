@@ -1,6 +1,6 @@
 //! Files as people save them, habits from other languages, and input of great size.
 
-use crate::runner::{Run, files, root, run, run_in, script};
+use crate::runner::{Run, files, root, run, run_in, run_on_bytes, script};
 
 const PROGRAM: &str = "#!/usr/bin/env sprague\n# café\ngame Café(n, m,)\n{\n\tsubtract {1, 3, 4,} from n\n}\nprint \"é\", grundy(Café(5, 0))";
 const ANSWER: &str = "é 3\n";
@@ -25,17 +25,36 @@ fn every_way_of_saving_gives_the_same_answer() {
         PROGRAM.replacen("Café", "Cafe\u{301}", 1),
         PROGRAM.replace("\"é\"", "“é”"),
     ];
-    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(PROGRAM, u16::to_le_bytes)];
+    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     for bytes in texts.map(String::into_bytes).into_iter().chain(wide) {
         assert_eq!(run_bytes("моя игра 1.game", &bytes).output(), ANSWER, "{bytes:?}");
     }
 }
 
 #[test]
-fn windows_1252_is_read_with_a_note() {
-    let run = run_bytes("old.game", &PROGRAM.chars().map(|letter| letter as u8).collect::<Vec<u8>>()).ends_with(0);
-    assert_eq!(run.stdout, ANSWER);
-    assert!(run.stderr.contains("Windows-1252"), "{}", run.stderr);
+fn a_stray_byte_is_harmless_only_in_a_comment() {
+    // The bytes are `é` in Windows-1252, and then in UTF-8.
+    let (harmless, harmful) =
+        (b"# caf\xe9\nlet s = \"\xc3\xa9\" # \x85 \xff\nprint s", b"# \xe9\n\nlet s = \"# \xe9\"");
+    let folder = tempfile::tempdir().unwrap();
+    let ways = |bytes: &[u8]| {
+        std::fs::write(folder.path().join("a.game"), bytes).unwrap();
+        let import = run_in(folder.path(), &["-e", "import \"a.game\"; print s"], "");
+        [run_in(folder.path(), &["a.game"], ""), import, run_on_bytes(folder.path(), &[], bytes)]
+    };
+    for run in ways(harmless) {
+        assert_eq!((&*run.stdout, &*run.stderr), ("é\n", ""));
+    }
+    for run in ways(harmful).into_iter().chain(ways(b"\n\nlet caf\xe9 = 1")) {
+        run.fails(2, "line 3").fails(2, "save the file as UTF-8");
+    }
+    assert_eq!(script("print ord(\"\u{fffd}\")").output(), "65533\n");
+}
+
+#[test]
+fn utf_16_without_its_mark_is_refused() {
+    let bytes = Vec::from_iter(PROGRAM.encode_utf16().flat_map(u16::to_le_bytes));
+    run_bytes("wide.game", &bytes).fails(2, "line 1").fails(2, "save the file as UTF-8");
 }
 
 #[test]

@@ -9,6 +9,10 @@ use crate::base::{Error, Result};
 use crate::value::{Style, Value};
 
 pub fn write(sheet: &Sheet, style: Style) -> Result<Vec<u8>> {
+    // A header alone would read back as text without numbers.
+    if sheet.rows.is_empty() {
+        return Ok(vec![]);
+    }
     let failed = |error: &dyn std::error::Error| Error::new(format!("cannot write CSV: {error}"));
     let mut writer = ::csv::Writer::from_writer(vec![]);
     for row in [&sheet.header].into_iter().chain(&sheet.rows) {

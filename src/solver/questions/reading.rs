@@ -1,6 +1,4 @@
-//! `read` and `read_numbers`.
-
-use std::path::Path;
+//! `read`, `read_numbers` and `read_rows`.
 
 use crate::base::files::Decoded;
 use crate::base::{Budget, Result};
@@ -9,16 +7,19 @@ use crate::interp::{Arguments, rows};
 use crate::solver::state::Solver;
 use crate::value::Value;
 
-const MAX_DATA_BYTES: usize = 128 << 20;
-
 pub fn text(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     read(solver, Builtin::Read, arguments, |file, budget| {
-        budget.reserve::<char>(file.text.len()).map(|()| Value::text(&file.text))
+        budget.reserve::<char>(file.text.len())?;
+        file.whole_text().map(Value::text)
     })
 }
 
 pub fn numbers(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     read(solver, Builtin::ReadNumbers, arguments, rows::of_numbers)
+}
+
+pub fn cells(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    read(solver, Builtin::ReadRows, arguments, rows::of_cells)
 }
 
 /// A statement reads each file once, however often it asks.
@@ -34,20 +35,7 @@ fn read(
     if let Some(known) = solver.data.get(&key) {
         return Ok(known.clone());
     }
-    let (inputs, name) = (&solver.inputs, &*key.1);
-    let file = match inputs.resolve(name) {
-        _ if name == "-" => inputs.standard_input(MAX_DATA_BYTES)?,
-        path => inputs.read(&path, MAX_DATA_BYTES).map_err(|error| {
-            let is_elsewhere = inputs.identity(&path).is_none() && inputs.identity(Path::new(name)).is_some();
-            error.maybe_hint(is_elsewhere.then(|| {
-                format!(
-                    "a file is read from the program's folder, and {name} is in the current one; give its whole path"
-                )
-            }))
-        })?,
-    };
-    let value = parse(&file, &solver.budget)?;
-    solver.notes.extend(file.note);
+    let value = parse(&solver.ledger.read(&solver.inputs, &key.1)?, &solver.budget)?;
     solver.data.insert(key, value.clone());
     Ok(value)
 }
