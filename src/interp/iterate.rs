@@ -109,6 +109,18 @@ pub fn refuse_endless(collection: &Value) -> Result<()> {
     }
 }
 
+/// `positions(G)` starts each coordinate at 0, so a proof over it would miss the negative values of an `int`.
+pub fn refuse_signed(ruleset: &Ruleset) -> Result<()> {
+    let Some(name) = ruleset.rules().coordinates.iter().find(|its| its.kind == Kind::Int).map(|its| &its.name) else {
+        return Ok(());
+    };
+    Err(Error::new(format!(
+        "`prove` cannot range over `positions` of {}, as the coordinate `{name}` is an `int` and may be negative",
+        ruleset.brief()
+    ))
+    .hint(format!("drop `: int` if `{name}` is never negative, or write `for a in naturals for {name} in [a, -a]`")))
+}
+
 /// Visits the positions with every coordinate in `0..=bound`, in lexicographic order.
 pub fn each_position<C: Context + ?Sized>(
     context: &mut C,

@@ -1,6 +1,6 @@
 //! Runs loop nests.
 
-use super::iterate::{each, each_position, refuse_endless};
+use super::iterate::{each, each_position, refuse_endless, refuse_signed};
 use super::{Frame, Horizon};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{Expr, Pattern, Slot, Step};
@@ -75,6 +75,9 @@ impl Frame<'_> {
             Step::Each(pattern, source) => {
                 let collection = self.eval(source)?;
                 if let Some(horizon) = self.horizon.filter(|_| refuse_endless(&collection).is_err()) {
+                    if let Value::Positions(stream) = &collection {
+                        refuse_signed(&stream.ruleset).map_err(|error| self.locate(error, source))?;
+                    }
                     return self.run_to(horizon, pattern, &collection, inner, nest);
                 }
                 self.run_each(pattern, &collection, inner, nest).map_err(|error| self.locate(error, source))

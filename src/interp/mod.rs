@@ -35,7 +35,7 @@ pub use compare::member;
 pub use constraints::Constraints;
 pub use coordinates::{exists, position};
 pub use empty_sums::may_sum_positions;
-pub use iterate::{each_position, to_vec};
+pub use iterate::{each_position, refuse_signed, to_vec};
 use memo::Memo;
 pub use memo::Remembered;
 pub use moves::{Label, Reached, labelled_moves, moves};

@@ -6,6 +6,7 @@ use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach};
 use super::powers::lists_powers;
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
+use crate::interp::refuse_signed;
 use crate::ir::{self, Collection, Expr, ExprKind, Pattern};
 use crate::value::{Ruleset, Value};
 
@@ -210,6 +211,9 @@ impl<'a> Specialiser<'a> {
         bounds: &[Option<i64>],
         parameters: &[Term],
     ) -> Reach<(Vec<Step>, Partial)> {
+        if self.is_for_proof && bounds.contains(&None) {
+            refuse_signed(ruleset).map_err(Stop::Error)?;
+        }
         let (game, first_var) = (ruleset.rules(), self.vars.len());
         if bounds.iter().flatten().any(|&bound| Term::Const(bound) == ENDLESS)
             || game.coordinates.iter().any(|its| its.kind == ir::Kind::List)

@@ -402,3 +402,28 @@ fn a_claim_may_ask_about_a_game_inside_a_fold() {
 fn an_endless_loop_inside_a_clause_is_not_cut_short() {
     script("prove x < 0 for x in naturals if not any(k > x for k in naturals)").fails(2, "no case");
 }
+
+#[test]
+fn an_int_coordinate_is_not_taken_for_a_natural() {
+    let games = "game H(x, y: int) { reduce x }; game Z(y: int) {}; game F[k](x, y: int) { reduce x }";
+    for claim in [
+        "prove y >= 0 for (x, y) in positions(H)",
+        "prove y > 0 for (x, y) in positions(misere(H))",
+        "let every = positions(Z); prove y >= 0 for y in every",
+        "prove y >= 0 for k in naturals for (x, y) in positions(F[k])",
+        "prove y >= 0 for n in naturals if n > 2^40 for (x, y) in positions(H)",
+        "prove n < 2^40 or all(y + n >= 0 for y in positions(Z)) for n in naturals",
+    ] {
+        script(&format!("{games}\n{claim}")).fails(2, "`y` is an `int`");
+    }
+    refuted("prove y >= 0 for a in naturals for y in [a, -a]", "a = 1, y = -1");
+}
+
+#[test]
+fn a_guess_that_fails_below_zero_is_not_returned() {
+    // From -1 there is no move, so it is lost, and odd. From 0 on, the even numbers are lost.
+    let game = "game G(n: int) { move n - 1 if n > 0 }";
+    assert_eq!(script(&format!("{game}\nprint guess(G), guess_grundy(G), automaton(G)")).output(), "none none none\n");
+    let game = "game G(x, y: int) { reduce x }";
+    assert_eq!(script(&format!("{game}\nprint guess(G).formula, guess(G).proved")).output(), "x == 0 false\n");
+}

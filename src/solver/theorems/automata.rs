@@ -3,6 +3,7 @@
 use super::certificates::for_automaton;
 use super::discovery::theorem;
 use super::learning::shown;
+use super::negatives::is_lost_below_zero;
 use super::periods::lost_by_period;
 use super::samples::{BITS_BY_POSITIONS, having};
 use crate::base::Result;
@@ -47,7 +48,7 @@ pub fn automaton(solver: &mut Solver, ruleset: &Ruleset, limit: Option<usize>) -
         lesson.learned.map(|learned| learned.minimal(&solver.budget)).transpose()
     };
     let lost = match (learned(places - 1)?, learned(places)?) {
-        (Some(smaller), Some(lost)) if smaller == lost => lost,
+        (Some(smaller), Some(lost)) if smaller == lost && !is_lost_below_zero(solver, &topic)? => lost,
         _ => return Ok(Value::None),
     };
     Ok(match lost_by_period(solver, ruleset)? {

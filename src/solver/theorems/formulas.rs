@@ -1,5 +1,6 @@
 //! Guesses a formula for a game's P-positions or Grundy values from a small table. The prover judges each.
 
+use super::negatives::fails_below_zero;
 use super::periods::by_period;
 use super::samples::{Sampler, each_value, having};
 use super::trials::{Finding, STEPS_IF_LIKELY, Trial};
@@ -160,7 +161,10 @@ impl Search<'_> {
         if let Some(theorem) = by_period(solver, topic, Digits { system, ..Digits::BINARY })? {
             return against_theorem(solver, formula, theorem);
         }
-        let Some(subject) = self.subject.filter(|_| self.sampler.is_some()) else { return Ok(Finding::Unknown) };
+        let Some(subject) = self.subject.filter(|_| self.sampler.is_some()) else {
+            let is_wrong = fails_below_zero(solver, topic, &formula.term, system.from(End::Highest))?;
+            return Ok(if is_wrong { Finding::Wrong(None) } else { Finding::Unknown });
+        };
         let budget = solver.budget.clone();
         let drawn = match topic.ruleset.rules().declares_a_draw() {
             true if topic.measure == Measure::Outcome => {

@@ -7,6 +7,7 @@ mod claims;
 mod discovery;
 mod formulas;
 mod learning;
+mod negatives;
 mod periods;
 mod rows;
 mod samples;

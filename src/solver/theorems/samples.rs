@@ -11,7 +11,7 @@ use crate::shape::{Move, Shape, Step};
 use crate::solver::answers::{grundy, listed_p_positions, outcome};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
-use crate::value::Value;
+use crate::value::{Ruleset, Value};
 
 /// The binary logarithm of the most cells in a table, by how dear a cell is.
 const BITS_BY_RAYS: u32 = 33;
@@ -23,6 +23,19 @@ const STEPS_FOR_A_TABLE: u64 = 1 << 29;
 const LONGEST_SIDES: [i64; 3] = [1 << 18, 1 << 12, 1 << 10];
 /// The most cells whose values are taken one by one, whatever `limit:` allows.
 const MOST_CELLS: f64 = (1 << 26) as f64;
+
+fn numbered(value: &Value) -> Result<i64> {
+    Ok(if let Value::Outcome(outcome) = value { *outcome as i64 } else { value.as_count()? as i64 })
+}
+
+/// The Grundy value of one position, or the number of its outcome.
+pub fn value_at(solver: &mut Solver, ruleset: &Ruleset, measure: Measure, coords: &[Value]) -> Result<i64> {
+    let game = Value::from(ruleset.game_at(coords.iter().cloned())).as_two_player()?;
+    match measure {
+        Measure::Outcome => Ok(outcome(solver, &game, None)? as i64),
+        Measure::Grundy(_) => numbered(&grundy(solver, &game)?),
+    }
+}
 
 /// Visits each position of the topic with coordinates up to the bounds, and its value.
 pub fn each_value(
@@ -49,13 +62,11 @@ pub fn each_value(
         }
         interp::each_position(solver, &ruleset, &own, &mut |solver, coords| {
             cell.iter_mut().zip(coords).for_each(|(entry, coord)| *entry = coord.small().unwrap_or(0));
-            let game = || Value::from(ruleset.game_at(coords.iter().cloned())).as_two_player();
             let value = match solver.look_up(question, &ruleset, &cell[..arity]) {
-                Some(value) => value,
-                None if question == Builtin::Grundy => grundy(solver, &game()?)?,
-                None => Value::Outcome(outcome(solver, &game()?, None)?),
+                Some(value) => numbered(&value)?,
+                None => value_at(solver, &ruleset, topic.measure, coords)?,
             };
-            visit(&cell, if let Value::Outcome(outcome) = value { outcome as i64 } else { value.as_count()? as i64 });
+            visit(&cell, value);
             Ok(Flow::Continue)
         })?;
         let Some(next) = (arity..cell.len()).rfind(|&axis| cell[axis] < bounds[axis]) else { break };
