@@ -5,11 +5,12 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use super::interrupt::Interrupt;
 use super::screen::{self, Screen};
 use super::watchdog::Watchdog;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::base::{Error, Fault, Result, Set, Sources, words};
+use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
 use crate::session::{Console, Event};
+use crate::system::certificates::Certificates;
 use crate::system::saving;
 
 /// A sweep may use thousands of rulesets, each with a line of its own.
@@ -27,13 +28,21 @@ pub struct Output {
     pub passed: usize,
     /// The errors reported, failed claims among them.
     pub failed: usize,
-    /// The certificates of this run, none of which may replace another.
-    certificates: Set<PathBuf>,
+    certificates: Certificates,
 }
 
 impl Output {
     pub fn new(screen: Screen, format: Format, interrupt: Interrupt, watchdog: Watchdog, shows_stats: bool) -> Output {
-        Output { screen, format, interrupt, watchdog, shows_stats, passed: 0, failed: 0, certificates: Set::default() }
+        Output {
+            screen,
+            format,
+            interrupt,
+            watchdog,
+            shows_stats,
+            passed: 0,
+            failed: 0,
+            certificates: Certificates::default(),
+        }
     }
 
     pub fn write(&self, text: &str) -> Result<()> {
@@ -52,15 +61,6 @@ impl Output {
             self.watchdog.arm();
         }
         result
-    }
-
-    fn certify(&mut self, stem: &Path, text: &str) -> Result<()> {
-        let numbered =
-            |number: usize| stem.with_extension(if number == 1 { "mona".into() } else { format!("{number}.mona") });
-        let path = (1..).map(numbered).find(|path| self.certificates.insert(path.clone())).unwrap_or_default();
-        saving::write_with_folder(&path, text.as_bytes())?;
-        self.note(&format!("wrote the certificate {}", path.display()));
-        Ok(())
     }
 
     /// Answers a command.
@@ -95,6 +95,10 @@ impl Output {
 }
 
 impl Console for Output {
+    fn begin_certificates(&mut self, folder: &Path, program: &str, file: Option<&Path>) -> Result<()> {
+        self.certificates.begin(folder, program, file)
+    }
+
     fn ask(&mut self) -> Result<Option<String>> {
         if io::stdin().is_terminal() && !self.format.json {
             self.write("> ")?;
@@ -118,7 +122,10 @@ impl Console for Output {
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
             Event::Save(path, value) => self.write(&saving::save(&path, &value, &self.format)?)?,
-            Event::Certificate(stem, text) => self.certify(&stem, &text)?,
+            Event::Certificate(stem, text) => {
+                let path = self.certificates.write(&stem, &text)?;
+                self.note(&format!("wrote the certificate {}", path.display()));
+            }
             Event::Passed => self.passed += 1,
             Event::Failed(error) => self.report(&error, sources),
             Event::Note(text) => self.note(&text),

@@ -129,10 +129,15 @@ impl Subject {
         self.rules.moves.iter().flatten().flatten()
     }
 
-    /// The only digits in which the rules are in reach, if they need some.
-    pub fn system(&self) -> Option<System> {
+    /// Those of the moves, the constraints and the endings.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let moves = self.moves().flat_map(|one| one.steps.iter().flat_map(Step::terms).chain(&one.parts[0]));
         let constraints = self.rules.constraints.iter().map(|constraint| &constraint.term);
-        moves.chain(constraints.chain(&self.rules.endings).flatten()).find_map(system_for)
+        moves.chain(constraints.chain(&self.rules.endings).flatten())
+    }
+
+    /// The only digits in which the rules are in reach, if they need some.
+    pub fn system(&self) -> Option<System> {
+        self.terms().find_map(system_for)
     }
 }

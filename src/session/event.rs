@@ -1,5 +1,7 @@
 //! What a session tells the outside. The session itself writes nothing.
 
+use std::path::Path;
+
 use crate::base::{Error, Result, Sources};
 use crate::solver::Summary;
 use crate::value::Value;
@@ -28,6 +30,11 @@ pub enum Event {
 pub trait Console {
     /// An error ends the run.
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()>;
+
+    /// A program starts, perhaps from a file, and what it has certified before no longer counts.
+    fn begin_certificates(&mut self, _folder: &Path, _program: &str, _file: Option<&Path>) -> Result<()> {
+        Ok(())
+    }
 
     /// Whether it takes a `play` as a value, and runs the match itself.
     fn hosts_play(&self) -> bool {

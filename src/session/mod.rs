@@ -1,5 +1,6 @@
 //! Runs statements. It owns the definitions and the tables, and chooses the engines.
 
+mod certificates;
 mod claim;
 mod dialogue;
 mod event;

@@ -1,9 +1,7 @@
 //! Runs the statements that define nothing: claims, `print` and expressions.
 
-use std::path::Path;
-
 use super::dialogue::Dialogue;
-use super::{Console, Event, Session, claim, proof, saves};
+use super::{Console, Event, Session, certificates, claim, proof, saves};
 use crate::base::{Error, Fault, Flow, Result, Sources};
 use crate::interp::{self, Frame, Host};
 use crate::ir::Body;
@@ -25,16 +23,7 @@ impl Session {
             Body::Prove(steps, claim) => match proof::prove(&mut self.solver, linked, steps, claim, sources) {
                 Ok(proved) => {
                     if let Some(folder) = &self.options.certificates {
-                        let span = linked.unit.span;
-                        let text = solver::certificate(&mut self.solver, &proved.claims, &proved.grounds, span)?;
-                        let source = sources.get(span.source);
-                        let stem = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
-                        let stem: String = stem.chars().filter(|&c| c.is_alphanumeric() || "-_".contains(c)).collect();
-                        let name = format!("{}-{}", stem.trim_start_matches('-'), source.place(span.start()).0);
-                        let event = text.map_or_else(
-                            |why| Event::Note(format!("this proof has no certificate, as {why}")),
-                            |text| Event::Certificate(folder.join(name), text),
-                        );
+                        let event = certificates::event(&mut self.solver, &proved, linked.unit.span, folder, sources)?;
                         console.emit(event, sources)?;
                     }
                     if self.options.keep_going { Event::Passed } else { Event::Proved(proved.line) }

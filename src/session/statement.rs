@@ -24,6 +24,7 @@ impl Session {
     pub(super) fn script(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let own = path.and_then(|path| self.inputs.identity(path));
+        self.withdraw_certificates(source, own.as_deref(), console)?;
         let earlier = own.clone().and_then(|own| self.state.imported.insert(own, None));
         let statements = self.parse(source)?;
         self.foresee_settings(&statements)?;

@@ -71,9 +71,7 @@ impl Claim {
 
     /// Whether one case has a loop without end inside it.
     pub fn has_endless_fold(&self) -> bool {
-        let is_endless =
-            &mut |term: &Term| matches!(term, Term::Fold(_, scope) if scope.0.iter().any(Step::is_endless));
-        self.in_a_case(self.holds.clone()).any(is_endless)
+        self.in_a_case(self.holds.clone()).has_endless_fold()
     }
 
     pub fn endless_variables(&self) -> Vec<Var> {
@@ -137,6 +135,10 @@ impl Claim {
 }
 
 impl Term {
+    pub fn has_endless_fold(&self) -> bool {
+        self.any(&mut |term| matches!(term, Term::Fold(_, scope) if scope.0.iter().any(Step::is_endless)))
+    }
+
     /// Holds where the loops' variables, which stay free, are one of their turns and this holds in it.
     pub fn in_a_turn_of(self, steps: &[Step]) -> Term {
         steps.iter().rev().fold(self, |inner, step| match step {

@@ -1,5 +1,6 @@
 //! All that a session needs of the operating system.
 
+pub mod certificates;
 mod files;
 mod limits;
 pub mod saving;

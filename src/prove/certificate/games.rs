@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::text::{all, any, identifier, quoted};
+use super::text::{all, any, identifiers, quoted};
+use super::trust::Trust;
 use super::witness::predicate;
 use super::writer::Writer;
 use crate::base::{Budget, Sources, words};
@@ -56,6 +57,7 @@ impl Section {
     pub fn new(callee: Callee, subject: Subject, theorem: &Arc<Theorem>, budget: &Budget) -> Proof<Section> {
         let logic = Logic::new(theorem.values.digits, budget);
         let game = Game::new(&subject, &logic)?;
+        game.check_exponents()?;
         let mut witnesses = match subject.topic.measure {
             Measure::Outcome => vec![("LostWitness", game.positions_with(Outcome::P, &theorem.values)?)],
             Measure::Grundy(_) => vec![("Witness", theorem.values.clone())],
@@ -65,6 +67,10 @@ impl Section {
         }
         let (landing, rank) = (game.landing(), game.rank);
         Ok(Section { callee, subject, rank, landing, witnesses })
+    }
+
+    pub fn has_endless_fold(&self) -> bool {
+        self.subject.terms().any(Term::has_endless_fold)
     }
 
     pub(super) fn witnesses(&self, suffix: &str, logic: &Logic) -> Proof<String> {
@@ -80,11 +86,12 @@ impl Section {
 
     pub(super) fn write(&self, writer: &mut Writer, suffix: &str, sources: &Sources) -> Proof<String> {
         let topic = &self.subject.topic;
-        let here = Vec::from_iter(topic.names().into_iter().enumerate().map(|(axis, name)| identifier(name, axis)));
+        let here = identifiers(topic.names());
         let there = here.iter().map(|name| format!("{name}'")).collect();
         let mut words = Words { suffix, here, there, moves: vec![] };
         let (name, definition) = (topic.ruleset.brief(), sources.text(topic.ruleset.definition().unit.span));
         let mut text = format!("\n# ---- The game\n{}#\n{}", quoted(&name), quoted(definition));
+        writer.trusted.insert(Trust::Induction);
         text += &self.positions(writer, &words)?;
         text += &self.moves(writer, &mut words, sources)?;
         text += &self.play_ends(writer, &words)?;
@@ -99,8 +106,12 @@ impl Section {
         let (Subject { topic, rules }, x) = (&self.subject, words.here.join(", "));
         let mut define = |name: &str, outer: String, term: Term| -> Proof<String> {
             writer.start(words.here.iter().cloned().enumerate());
-            let outer = if outer.is_empty() { writer.are_numbers(&words.here) } else { outer };
-            Ok(format!("pred {name}{}(var2 {x}) = {};\n", words.suffix, all([outer, writer.holds(&term)?], " ")))
+            let (outer, reached) = match outer.is_empty() {
+                true => (writer.are_numbers(&words.here), writer.holds(&topic.in_region())?),
+                false => (outer.clone(), outer),
+            };
+            let holds = writer.assuming(reached, |writer| writer.holds(&term))?;
+            Ok(format!("pred {name}{}(var2 {x}) = {};\n", words.suffix, all([outer, holds], " ")))
         };
         let mut text = define("Position", String::new(), rules.conditions().fold(true.into(), Term::and))?;
         text += "# The positions that the proof is about. No move leaves them.\n";
@@ -134,10 +145,11 @@ impl Section {
                 writer.start(
                     words.here.iter().cloned().enumerate().chain(targets.iter().copied().zip(words.there.clone())),
                 );
-                let body = writer.in_some_turn(&landing.steps, &arrives.fold(true.into(), Term::and))?;
                 let name = format!("Move{}_{}", words.suffix, words.moves.len() + 1);
                 let (x, y) = (words.here.join(", "), words.there.join(", "));
                 let ends = format!("{} & {}", words.at("Open", &words.here), words.at("Position", &words.there));
+                let arrives = arrives.fold(true.into(), Term::and);
+                let body = writer.assuming(ends.clone(), |writer| writer.in_some_turn(&landing.steps, &arrives))?;
                 text += &format!("pred {name}(var2 {x}, {y}) = {ends}\n  & {};\n", body.replace('\n', "\n  "));
                 let mut order = Vec::from_iter(0..rules.arity);
                 order.sort_by_cached_key(|&axis| one.parts[0][axis] == Term::Var(axis));
@@ -215,6 +227,7 @@ impl Section {
 
     fn grundy_values(&self, writer: &mut Writer, words: &Words, cap: Option<i64>) -> String {
         let (suffix, x, covered) = (words.suffix, words.here.join(", "), words.at("Covered", &words.here));
+        writer.trusted.extend(cap.map(|_| Trust::Cap));
         let (what, is_small) = match cap {
             Some(cap) => (
                 format!("the Grundy value, or {cap} if that is less"),

@@ -1,12 +1,14 @@
 //! Terms and loops as formulas.
 
-use super::text::{all, any};
+use super::obligations::Obligation;
+use super::text::{all, any, for_all, identifiers};
+use super::trust::Trust;
 use super::value::Value;
 use super::writer::Writer;
-use crate::base::{stack, words};
+use crate::base::stack;
 use crate::prove::numeration::floor_of_root;
 use crate::prove::{Proof, out_of_reach};
-use crate::shape::{Callee, Digital, ENDLESS, FoldKind, Op, Step, Term, over_powers, times_root};
+use crate::shape::{Callee, Claim, Digital, ENDLESS, FoldKind, Op, Step, Term, over_powers, times_root};
 use crate::theory::Outcome;
 
 impl Writer<'_> {
@@ -14,7 +16,7 @@ impl Writer<'_> {
     pub fn holds(&mut self, term: &Term) -> Proof<String> {
         self.scoped(|this| match term {
             Term::Const(value) => Ok((*value != 0).to_string()),
-            Term::Fail => Ok("false".into()),
+            Term::Fail => this.fail(),
             Term::Apply(Op::Equal, pair)
                 if let [Term::Call(call), Term::Const(0)] = &**pair
                     && let Callee::Outcome(_) = call.0 =>
@@ -33,8 +35,9 @@ impl Writer<'_> {
                 if *op == Op::Equal { this.equal(&a, &b) } else { this.at_most(&a, &b) }
             }
             Term::If(parts) => {
-                let (condition, then, otherwise) =
-                    (this.holds(&parts[0])?, this.holds(&parts[1])?, this.holds(&parts[2])?);
+                let condition = this.holds(&parts[0])?;
+                let then = this.assuming(condition.clone(), |this| this.holds(&parts[1]))?;
+                let otherwise = this.assuming(format!("~({condition})"), |this| this.holds(&parts[2]))?;
                 Ok(match (&*then, &*otherwise) {
                     (_, "false") => all([condition, then], " "),
                     ("true", _) => any([condition, otherwise], " "),
@@ -50,6 +53,7 @@ impl Writer<'_> {
             }
             Term::With(scope) | Term::Fold(FoldKind::Any, scope) => this.in_some_turn(&scope.0, &scope.1),
             Term::Call(call) if let Callee::Digital(Digital::IsPowerOf(base)) = call.0 => {
+                this.trusted.insert(Trust::Powers);
                 let power = this.value(&call.1[0])?;
                 Ok(format!("{}({})", this.arithmetic.is_power_of(base)?, this.named(&power)?))
             }
@@ -60,8 +64,13 @@ impl Writer<'_> {
         })
     }
 
-    /// Makes a step's variable known. What it demands joins the definitions.
-    fn enter(&mut self, step: &Step) -> Proof<()> {
+    /// A point at which the source raises an error, and which must never be reached.
+    fn fail(&mut self) -> Proof<String> {
+        self.oblige(Obligation::NoError, |_| Ok("false".into())).map(|()| "false".into())
+    }
+
+    /// Makes a step's variable known, by this name if it is a loop's. What it demands joins the definitions.
+    fn enter(&mut self, step: &Step, name: Option<&String>) -> Proof<()> {
         match step {
             // A number that is seen to be natural needs one variable from here on, not two.
             Step::If(Term::Apply(Op::AtMost, pair)) if let [Term::Const(0), Term::Var(var)] = **pair => {
@@ -81,13 +90,13 @@ impl Writer<'_> {
             }
             Step::Among(var, items) => {
                 let (least, item) = (items.iter().copied().min().unwrap_or(0), Term::Var(*var));
-                self.enter(&Step::Range { var: *var, first: Term::Const(least), last: ENDLESS })?;
-                self.enter(&Step::If(Term::In(item.into(), items.clone())))?;
+                self.enter(&Step::Range { var: *var, first: Term::Const(least), last: ENDLESS }, name)?;
+                self.enter(&Step::If(Term::In(item.into(), items.clone())), None)?;
             }
             Step::Range { var, first, last } => {
                 let first = self.value(first)?;
                 let last = (*last != ENDLESS).then(|| self.value(last)).transpose()?;
-                let name = self.names.get(var).cloned().filter(|_| first.is_natural()).unwrap_or_else(|| self.fresh());
+                let name = name.cloned().filter(|_| first.is_natural()).unwrap_or_else(|| self.fresh());
                 let value = if first.is_natural() { Value::var(&name) } else { first.plus(1, &Value::var(&name)) };
                 let mut conditions = vec![self.are_numbers(std::slice::from_ref(&name)), self.at_most(&first, &value)?];
                 conditions.extend(last.map(|last| self.at_most(&value, &last)).transpose()?);
@@ -98,14 +107,31 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The prover has shown that no end of a loop over exponents matters.
+    /// The same for a statement about every turn, in which a loop without end ranges over `Natural`.
+    fn enter_every(&mut self, step: &Step, name: Option<&String>) -> Proof<()> {
+        self.enter(step, name)?;
+        if step.is_endless()
+            && let Some((names, condition)) = self.definitions.last_mut()
+        {
+            *condition = all([format!("Natural({})", names[0]), std::mem::take(condition)], " ");
+        }
+        Ok(())
+    }
+
     fn enter_all(&mut self, steps: &[Step], body: &Term) -> Proof<Term> {
         let Some((step, rest)) = steps.split_first() else { return Ok(body.clone()) };
         if let Some(mut powers) = over_powers(steps, body) {
-            powers.steps.splice(1..1, powers.beyond.map(|beyond| Step::If(beyond.not())));
+            if let Some(beyond) = powers.beyond {
+                self.oblige(Obligation::IdleExponents, |this| {
+                    let (own, inner) = powers.steps.split_at(2);
+                    own.iter().chain([&Step::If(beyond.clone())]).try_for_each(|step| this.enter_every(step, None))?;
+                    Ok(format!("~({})", this.in_some_turn(inner, &powers.body)?))
+                })?;
+                powers.steps.insert(1, Step::If(beyond.not()));
+            }
             return self.enter_all(&powers.steps, &powers.body);
         }
-        self.enter(step)?;
+        self.enter(step, None)?;
         self.enter_all(rest, body)
     }
 
@@ -113,44 +139,52 @@ impl Writer<'_> {
         self.scoped(|this| this.enter_all(steps, body).and_then(|body| this.holds(&body)))
     }
 
-    pub fn in_every_turn(&mut self, steps: &[Step], body: &Term) -> Proof<String> {
-        self.start([]);
-        for step in steps {
-            self.enter(step)?;
-            if step.is_endless()
-                && let Some((names, condition)) = self.definitions.last_mut()
-            {
-                *condition = all([format!("Natural({})", names[0]), std::mem::take(condition)], " ");
+    /// That a claim holds in every case.
+    pub fn claim(&mut self, claim: &Claim) -> Proof<String> {
+        let claim = claim.over_powers();
+        let mut names = identifiers(claim.names.iter().map(|(_, name)| &**name));
+        for (name, (var, _)) in names.iter_mut().zip(&claim.names) {
+            if let Some((_, base)) = claim.powers.iter().find(|(own, _)| own == var) {
+                *name = format!("Power{base}_{name}");
             }
         }
-        let body = self.holds(body)?.replace('\n', "\n      ");
-        Ok(self.definitions.drain(..).rfold(body, |body, (names, condition)| {
-            let body = if condition == "true" { body } else { format!("{condition}\n    => {body}") };
-            if names.is_empty() { format!("({body})") } else { format!("(all2 {}: {body})", names.join(", ")) }
-        }))
+        self.start([]);
+        for step in &claim.steps {
+            let place = claim.names.iter().position(|(var, _)| step.loop_variable() == Some(*var));
+            self.enter_every(step, place.map(|place| &names[place]))?;
+        }
+        let body = self.holds(&claim.holds)?;
+        Ok(for_all(std::mem::take(&mut self.definitions), body))
     }
 
     fn call(&mut self, predicate: &str, callee: &Callee, arguments: &[Term], result: Option<&Value>) -> Proof<String> {
+        let mut values = arguments.iter().map(|argument| self.value(argument)).collect::<Proof<Vec<_>>>()?;
         let name = match *callee {
             Callee::Digital(Digital::Shift) => self.arithmetic.shift(),
             Callee::Digital(Digital::TimesRoot(d)) => self.times_root(d)?,
             _ => match self.games.iter().position(|game| game == callee) {
-                Some(game) => format!("{predicate}{}", self.suffix(game)),
+                Some(game) => {
+                    let covered = format!("Covered{}", self.suffix(game));
+                    self.oblige(Obligation::Covered, |this| this.scoped(|this| this.applied(&covered, &values)))?;
+                    format!("{predicate}{}", self.suffix(game))
+                }
                 None => return out_of_reach("a call that the proof did not need"),
             },
         };
-        let mut values = arguments.iter().map(|argument| self.value(argument)).collect::<Proof<Vec<_>>>()?;
         values.extend(result.cloned());
-        Ok(format!(
-            "{name}({})",
-            words::join(values.iter().map(|value| self.named(value)).collect::<Proof<Vec<_>>>()?, ", ")
-        ))
+        self.applied(&name, &values)
+    }
+
+    fn applied(&mut self, predicate: &str, values: &[Value]) -> Proof<String> {
+        let names = values.iter().map(|value| self.named(value)).collect::<Proof<Vec<_>>>()?;
+        Ok(format!("{predicate}({})", names.join(", ")))
     }
 
     fn times_root(&mut self, d: i64) -> Proof<String> {
         let Some(floor) = floor_of_root(self.arithmetic.system(), d, &Term::Var(0)) else {
             return out_of_reach("this root");
         };
+        self.trusted.insert(Trust::Ostrowski);
         let body = self.apart(|this| {
             this.known.clear();
             this.bound.extend([(0, Value::var("a")), (1, Value::var("b"))]);
@@ -179,7 +213,7 @@ impl Writer<'_> {
             Term::Var(var) if let Some((_, value)) = self.bound.iter().rfind(|(own, _)| own == var) => {
                 Ok(value.clone())
             }
-            Term::Fail => self.such_that(true, |_, _| Ok("false".into())),
+            Term::Fail => self.such_that(true, |this, _| this.fail()),
             Term::Apply(op, pair) if !is_condition(term) => {
                 let (a, b) = (self.value(&pair[0])?, self.value(&pair[1])?);
                 self.operation(*op, a, b)
@@ -201,13 +235,17 @@ impl Writer<'_> {
                 }
                 for (condition, branch) in [(condition.clone(), &parts[1]), (format!("~({condition})"), &parts[2])] {
                     let outer = self.definitions.len();
-                    let value = self.apart(|this| this.value(branch))?;
+                    let value = self.assuming(condition.clone(), |this| this.apart(|this| this.value(branch)))?;
                     cases.push((condition, self.definitions.split_off(outer), value));
                 }
                 self.one_of(false, cases)
             }
             Term::Item(index, items) => {
                 let (index, mut cases) = (self.value(index)?, vec![]);
+                self.oblige(Obligation::NoError, |this| {
+                    let last = Value::constant(items.len() as i128 - 1);
+                    Ok(all([this.at_most(&Value::default(), &index)?, this.at_most(&index, &last)?], " "))
+                })?;
                 for (place, &item) in (0..).zip(items.iter()) {
                     cases.push((self.equal(&index, &Value::constant(place))?, vec![], Value::constant(item)));
                 }

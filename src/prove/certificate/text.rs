@@ -4,11 +4,23 @@ const KEYWORDS: &str = "all0 all1 all2 allpos assert const defaultwhere1 default
     false guide import in in_state_space include inter lastpos let0 let1 let2 macro max min notin pconst pred prefix restrict root \
     sometype sub succ tree tree_root true type union universe var0 var1 var2 variant verify where ws1s ws2s";
 
-/// The user's name for a variable, if MONA allows it and it cannot be one of the file's own.
-pub fn identifier(name: &str, number: usize) -> String {
-    let is_plain =
-        name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
-    if is_plain && !KEYWORDS.split(' ').any(|word| word == name) { name.into() } else { format!("x_{number}") }
+/// Variables, and what they must meet.
+pub type Definition = (Vec<String>, String);
+
+/// A different identifier for each of the user's names. It is the name itself, if that is new, MONA allows it and it
+/// cannot be one of the file's own, which have a capital or an underscore.
+pub fn identifiers<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
+    let mut taken: Vec<String> = vec![];
+    for name in names {
+        let is_plain =
+            name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
+        taken.push(match is_plain && !KEYWORDS.split(' ').any(|word| word == name) {
+            true if taken.iter().any(|own| own == name) => format!("{name}_v{}", taken.len() + 1),
+            true => name.into(),
+            false => format!("x_{}", taken.len()),
+        });
+    }
+    taken
 }
 
 /// Source text as comment lines, whatever characters it has.
@@ -26,4 +38,23 @@ pub fn all(parts: impl IntoIterator<Item = String>, space: &str) -> String {
 pub fn any(parts: impl IntoIterator<Item = String>, space: &str) -> String {
     let parts = Vec::from_iter(parts.into_iter().filter(|part| part != "false"));
     if parts.is_empty() { "false".into() } else { format!("({})", parts.join(&format!("{space}| "))) }
+}
+
+/// That the body holds for all values that meet the definitions, outermost first.
+pub fn for_all(definitions: Vec<Definition>, body: String) -> String {
+    definitions.into_iter().rfold(body.replace('\n', "\n      "), |body, (names, condition)| {
+        let body = if condition == "true" { body } else { format!("{condition}\n    => {body}") };
+        if names.is_empty() { format!("({body})") } else { format!("(all2 {}: {body})", names.join(", ")) }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_names_share_an_identifier() {
+        let names = ["n", "n", "n_v2", "empty", "x_3", "End", "n"];
+        assert_eq!(identifiers(names), ["n", "n_v2", "x_2", "x_3", "x_4", "x_5", "n_v7"]);
+    }
 }

@@ -1,21 +1,22 @@
 //! Writes formulas in which each intermediate value has a variable, bound as closely as it can be.
 
+use std::collections::BTreeSet;
+
 use super::arithmetic::Arithmetic;
-use super::text::{all, any};
+use super::obligations::Obligation;
+use super::text::{Definition, all, any};
+use super::trust::Trust;
 use super::value::Value;
-use crate::base::{Map, stack, words};
+use crate::base::{stack, words};
 use crate::prove::Proof;
 use crate::shape::{Callee, Term, Var};
 
 /// A longer formula has a line for each of its variables.
 const LINE: usize = 80;
-/// Variables, and what they must meet.
-pub type Definition = (Vec<String>, String);
 
 pub struct Writer<'a> {
     pub arithmetic: Arithmetic<'a>,
-    /// The names of the loops' variables, where they have any.
-    pub names: Map<Var, String>,
+    pub trusted: BTreeSet<Trust>,
     pub(super) games: Vec<Callee>,
     /// Innermost last.
     pub(super) bound: Vec<(Var, Value)>,
@@ -23,12 +24,28 @@ pub struct Writer<'a> {
     pub(super) known: Vec<(Term, Value)>,
     /// Those that the formula in hand will be put under.
     pub(super) definitions: Vec<Definition>,
+    /// Those of the predicate in hand.
+    pub(super) parameters: Vec<String>,
+    /// The conditions under which the term in hand is evaluated, beside the definitions.
+    pub(super) assumed: Vec<String>,
+    pub(super) obligations: Vec<(Obligation, String)>,
     count: usize,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(arithmetic: Arithmetic<'a>, games: Vec<Callee>) -> Writer<'a> {
-        Writer { arithmetic, names: Map::default(), games, bound: vec![], known: vec![], definitions: vec![], count: 0 }
+        Writer {
+            arithmetic,
+            trusted: [Trust::Translation, Trust::Digits].into(),
+            games,
+            bound: vec![],
+            known: vec![],
+            definitions: vec![],
+            parameters: vec![],
+            assumed: vec![],
+            obligations: vec![],
+            count: 0,
+        }
     }
 
     /// What tells one game's predicates from another's.
@@ -39,7 +56,9 @@ impl<'a> Writer<'a> {
     /// Starts a predicate whose parameters are these variables.
     pub fn start(&mut self, parameters: impl IntoIterator<Item = (Var, String)>) {
         self.known.clear();
-        (self.bound, self.count) = (parameters.into_iter().map(|(var, name)| (var, Value::var(&name))).collect(), 0);
+        self.count = 0;
+        (self.bound, self.parameters) =
+            parameters.into_iter().map(|(var, name)| ((var, Value::var(&name)), name)).unzip();
     }
 
     /// That sets spell numbers.

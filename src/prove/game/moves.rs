@@ -71,6 +71,12 @@ impl Game<'_> {
         Ok(sources)
     }
 
+    /// Fails if a bound on an exponent keeps some move from a position. A proof may need that only of the P-positions.
+    pub fn check_exponents(&self) -> Proof<()> {
+        let has_powers = self.moves.iter().any(|one| one.over_powers().steps != one.steps);
+        if has_powers { self.reach(&self.positions, &[]).map(drop) } else { Ok(()) }
+    }
+
     /// Looks for a move from the set into itself. The loops' variables stay free, so no subset construction is needed,
     /// but a turn in which one is negative is missed.
     pub(super) fn finds_move_within(&self, set: &Relation, extra: &[Var]) -> Proof<bool> {

@@ -48,11 +48,7 @@ pub fn certificate(
     for (_, theorem) in &grounds.theorems {
         is_lowest |= best_end(theorem, &solver.budget)? == End::Lowest;
     }
-    let digits = grounds.system.from(if is_lowest || claims.iter().any(Claim::has_endless_fold) {
-        End::Lowest
-    } else {
-        End::Highest
-    });
+    let digits = grounds.system.from(if is_lowest { End::Lowest } else { End::Highest });
     let games: Proof<Vec<_>> = games.into_iter().collect();
     match games.and_then(|games| {
         certificate::write(digits, &games, Some((claims, statement)), &solver.sources, &solver.budget)
