@@ -4,7 +4,7 @@ use super::text::{all, for_all};
 use super::writer::Writer;
 use crate::prove::Proof;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Obligation {
     Covered,
     NoError,
@@ -45,7 +45,7 @@ impl Writer<'_> {
             let mut context = vec![(parameters, are_naturals)];
             context.extend(self.definitions.iter().cloned());
             context.push((vec![], all(self.assumed.iter().cloned(), " ")));
-            let obligation = (why, for_all(context, formula));
+            let obligation = (why.comment(), for_all(context, formula));
             if !self.obligations.contains(&obligation) {
                 self.obligations.push(obligation);
             }
@@ -56,7 +56,7 @@ impl Writer<'_> {
 
     /// The predicate `SideConditions`, if there are any.
     pub fn side_conditions(&self) -> Option<String> {
-        let each = self.obligations.iter().map(|(why, formula)| format!("\n  # {}\n  {formula}", why.comment()));
+        let each = self.obligations.iter().map(|(why, formula)| format!("\n  # {why}\n  {formula}"));
         (!self.obligations.is_empty()).then(|| {
             format!(
                 "\n# ---- Side conditions of the rules and the claim\npred SideConditions() ={};\n",

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::arithmetic::Arithmetic;
-use super::obligations::Obligation;
 use super::text::{Definition, all, any};
 use super::trust::Trust;
 use super::value::Value;
@@ -28,7 +27,8 @@ pub struct Writer<'a> {
     pub(super) parameters: Vec<String>,
     /// The conditions under which the term in hand is evaluated, beside the definitions.
     pub(super) assumed: Vec<String>,
-    pub(super) obligations: Vec<(Obligation, String)>,
+    /// The side conditions so far, each after its comment.
+    pub(super) obligations: Vec<(&'static str, String)>,
     count: usize,
 }
 
