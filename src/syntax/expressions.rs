@@ -15,6 +15,11 @@ impl Builder<'_> {
             Rule::literal if node.as_str() == "none" => ExprKind::None,
             Rule::literal => ExprKind::Bool(node.as_str() == "true"),
             Rule::name => ExprKind::Name(node.as_str().into()),
+            Rule::parens if has_clause(&node) => {
+                return Err(Error::new("clauses in round brackets must be the whole argument of a call")
+                    .at(span)
+                    .hint("a comprehension stands in `[ ]`, in `{ }` or as a call's only argument"));
+            }
             Rule::parens => {
                 let has_comma = has_comma(&node);
                 let mut items = self.exprs(children(node))?;
@@ -138,7 +143,15 @@ impl Builder<'_> {
             let span = self.span(&argument);
             let mut parts = children(argument);
             let label = self.label(&mut parts);
-            let (item, clauses) = (self.expr(next(&mut parts))?, self.clauses(parts)?);
+            let item = next(&mut parts);
+            if parts.peek().is_none()
+                && let Some(parens) = bracketed_comprehension(item.clone())
+            {
+                let kind = self.nested(1, span, |this| this.collection(parens, Collection::Tuple, Gather::Stream))?;
+                arguments.push((label, Expr { kind, span }));
+                continue;
+            }
+            let (item, clauses) = (self.expr(item)?, self.clauses(parts)?);
             if clauses.is_empty() {
                 arguments.push((label, item));
             } else {
@@ -154,5 +167,24 @@ impl Builder<'_> {
                 .hint("put it in square brackets, or write `f((a, b) for …)` for pairs")),
             None => Ok(arguments),
         }
+    }
+}
+
+fn has_clause(parens: &Node) -> bool {
+    children(parens.clone()).any(|part| part.as_rule() == Rule::clause)
+}
+
+/// The innermost brackets of an expression that is just `(item for …)`, as Python writes it beside a named argument.
+fn bracketed_comprehension(mut expr: Node) -> Option<Node> {
+    fn only_child(node: Node) -> Option<Node> {
+        let mut parts = children(node);
+        parts.next().filter(|_| parts.next().is_none())
+    }
+    loop {
+        let parens = only_child(expr).filter(|only| only.as_rule() == Rule::parens)?;
+        if has_clause(&parens) {
+            return Some(parens);
+        }
+        expr = Some(parens).filter(|parens| !has_comma(parens)).and_then(only_child)?;
     }
 }

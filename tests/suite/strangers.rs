@@ -74,6 +74,8 @@ fn habits_get_our_spelling() {
         ("let x = 3 // the heap", "`#`"),
         ("let x = 3 // stones", "`#`"),
         ("print [n for n in range(5)]", "`0..<n`"),
+        ("let xs = (n for n in 1..5)", "a comprehension stands in"),
+        ("print sum((n for n in 1..5), 10)", "only unnamed argument"),
         ("x = 3", "`let x"),
         ("Game G(n) { reduce n }", "`game`"),
         ("game G(n) { MOVE n - 1 }", "`move`"),
