@@ -33,10 +33,18 @@ fn part(hash: u64) -> usize {
     (hash >> 40) as usize % PARTS
 }
 
+/// A list's origin is no part of its value, but a function that plots the list shows it.
+fn are_alike(a: &Value, b: &Value) -> bool {
+    a.is_identical(b) && !matches!((a, b), (Value::List(a), Value::List(b)) if a.origin != b.origin)
+}
+
 impl Memo {
     pub fn get(&self, function: u64, arguments: &Key) -> Option<&Value> {
         let hash = hash_of(arguments);
-        self.0.get(&function)?.parts[part(hash)].find(hash, |(own, _)| own == arguments).map(|(_, result)| result)
+        let is_it = |(own, _): &(Key, Value)| {
+            own.len() == arguments.len() && own.iter().zip(arguments).all(|(a, b)| are_alike(a, b))
+        };
+        self.0.get(&function)?.parts[part(hash)].find(hash, is_it).map(|(_, result)| result)
     }
 
     /// The arguments must have no result yet.

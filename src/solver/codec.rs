@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 
 use crate::algorithms::search::nodes::{read_number, write_number};
 use crate::base::{Map, stack};
-use crate::value::{Coords, Grid, Text, Value};
+use crate::value::{Coords, Grid, Identity, Text, Value};
 
 const NEGATIVE: u64 = 1;
 const BIG: u64 = 3;
@@ -35,7 +35,7 @@ fn write_integer(key: &mut Vec<u8>, n: i64) {
 #[derive(Default)]
 pub struct Codec {
     numbered: Vec<Value>,
-    numbers: Map<Value, u64>,
+    numbers: Map<Identity, u64>,
 }
 
 impl Codec {
@@ -78,8 +78,9 @@ impl Codec {
                     text.iter().for_each(|&letter| write_number(key, letter.into()));
                 }
                 _ => {
-                    let number =
-                        stack::deep(|| *self.numbers.entry(value.clone()).or_insert(self.numbered.len() as u64));
+                    let number = stack::deep(|| {
+                        *self.numbers.entry(Identity(value.clone())).or_insert(self.numbered.len() as u64)
+                    });
                     if number == self.numbered.len() as u64 {
                         self.numbered.push(value.clone());
                     }

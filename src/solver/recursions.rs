@@ -50,7 +50,7 @@ impl NativeFunction {
     pub fn key(&mut self, linked: &Linked, arguments: &[Value], budget: &Budget) -> Option<[u64; MAX_KEY_WORDS]> {
         self.refusal.is_none().then_some(())?;
         let is_constant =
-            |(constant, argument): (&Option<Value>, _)| constant.as_ref().is_none_or(|own| own == argument);
+            |(constant, argument): (&Option<Value>, _)| constant.as_ref().is_none_or(|own| own.is_identical(argument));
         if !self.recursion.as_ref().is_some_and(|own| own.constants.iter().zip(arguments).all(is_constant)) {
             self.calls += 1;
             (self.calls > budget.threshold(CALLS_BEFORE_COMPILING) + self.compilations.pow(2) / 64).then_some(())?;

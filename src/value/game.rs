@@ -1,6 +1,5 @@
 //! Rulesets, positions and sums, as they were written.
 
-use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -195,7 +194,7 @@ impl PositionStream {
 
 pub type Coords = SmallVec<[Value; 3]>;
 
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone)]
 pub struct Position {
     pub ruleset: Ruleset,
     pub coords: Coords,
@@ -256,15 +255,10 @@ impl Written {
             is_impartial: is_impartial && !is_loopy,
         }
     }
-}
 
-impl Ord for Written {
-    fn cmp(&self, other: &Written) -> Ordering {
-        let key = |form: &Written| (form.height, form.options[0].len(), form.hash, form.passes, form.is_simplest);
-        if std::ptr::eq(self, other) {
-            return Ordering::Equal;
-        }
-        self.value.cmp(&other.value).then(key(self).cmp(&key(other))).then_with(|| self.options.cmp(&other.options))
+    /// It tells most forms apart without a walk through their options.
+    pub(super) fn outline(&self) -> impl Ord {
+        (self.height, self.options[0].len(), self.hash, self.passes, self.is_simplest)
     }
 }
 

@@ -27,6 +27,7 @@ impl Range {
 }
 
 /// What the entries of a list's tuples are called, for the axes of a plot. It is no part of the list's value.
+#[derive(PartialEq, Eq)]
 pub enum Origin {
     Coordinates(Vec<Name>),
     /// The expression of each entry.

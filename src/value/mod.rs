@@ -1,9 +1,10 @@
 //! Run-time values. All are immutable and cheap to clone.
 //!
-//! `Eq`, `Hash` and `Ord` go by structure, as memo tables and sets need. The language's `==`, which compares games by
-//! value, is in `interp`.
+//! `Eq`, `Hash` and `Ord` go by structure, as sets need, and memo tables go by [`Identity`]. The language's `==`, which
+//! compares games by value, is in `interp`.
 
 pub mod cells;
+mod contents;
 mod dict;
 mod display;
 mod game;
@@ -27,6 +28,7 @@ pub use items::{Items, Origin, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
 use num_bigint::BigInt;
 use num_rational::BigRational;
+pub use order::Identity;
 pub use plot::{Heat, Layer, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
 pub use surd::Surd;
