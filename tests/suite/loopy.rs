@@ -112,6 +112,31 @@ fn values_read_back_and_are_unique() {
     }
 }
 
+/// The left stop of g is where the numbers begin to be at least g, and the right stop where they cease to be at most g.
+#[test]
+fn stops_bound_the_numbers_that_are_confused_with_a_stopper() {
+    let mut rng = Rng::with_seed(3);
+    let mut program = RULES.to_owned()
+        + "let numbers = [k / 8 for k in -48..48]
+        def is_near(s, x) = x + under <= s <= x + over
+        def check(g) = all(is_near(l, x) or (x > l iff x >= g) for x in numbers) and
+            all(is_near(r, x) or (x < r iff x <= g) for x in numbers) and
+            all(s == on or s == off or any(s in [x + under, x, x + over] for x in numbers) for s in [l, r]) and
+            r <= l and right_stop(-g) == -l and left_stop(g + 1/2) == l + 1/2 and
+            left_stop(g + over) >= l
+            with (l, r) = (left_stop(g), right_stop(g))\n";
+    for _ in 0..60 {
+        let [g, h, x] = [(); 3].map(|()| spelled(&random(&mut rng)));
+        program += &format!(
+            "let (g, h) = (onside({g}), {{offside({h}) + 1 | onside({x}) - 1/2}})
+            assert check(g) and check(h)
+            print left_stop(h), right_stop(g)\n"
+        );
+    }
+    let output = script(&program).output();
+    assert!(["on", "off", "over", "under", "/2"].iter().all(|kind| output.contains(kind)), "{output}");
+}
+
 /// Bach's carousel, from CGSuite's tests.
 #[test]
 fn a_game_without_stopper_sides_still_compares() {
@@ -146,6 +171,7 @@ fn what_a_loopy_game_cannot_do_is_named() {
         ("print pass", "whole option"),
         ("{[pass] | 0}", "whole option"),
         ("birthday(upon)", "loopy"),
+        ("left_stop(dud)", "stopper"),
         ("sided(0, 1)", "at least"),
         ("sided(dud, 0)", "stopper"),
         ("left_options(sided(1, 0))", "onside"),

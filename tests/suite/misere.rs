@@ -144,3 +144,34 @@ fn what_has_no_misere_theory_is_refused() {
         run(&["-e", code]).fails(2, cause);
     }
 }
+
+#[test]
+fn conways_notation_means_its_forms() {
+    let mut program = "def sharp(g) = impartial([g])\n".to_owned();
+    for (text, form) in [
+        ("0", "0"),
+        ("3", "*3"),
+        ("210", "*3"),
+        ("2#", "sharp(*2)"),
+        ("2##", "sharp(sharp(*2))"),
+        ("2_#", "sharp(*2)"),
+        ("2#1", "impartial([sharp(*2), *])"),
+        ("2#320", "impartial([sharp(*2), *3, *2, 0])"),
+        ("2_2", "*2 + *2"),
+        ("2_2321", "impartial([*2 + *2, *3, *2, *])"),
+        ("2_2#", "sharp(*2 + *2)"),
+        ("2#_1", "sharp(*2) + *"),
+        ("2_{#1}", "sharp(*2) + *"),
+        ("4_2_2", "*4 + *2 + *2"),
+        ("(2#0)#", "sharp(impartial([sharp(*2), 0]))"),
+        ("(2#0)_(2#)", "impartial([sharp(*2), 0]) + sharp(*2)"),
+        ("((2#1)2#)[42]0", "impartial([impartial([impartial([sharp(*2), *]), sharp(*2)]), impartial([*4, *2]), 0])"),
+        ("*12 2", "impartial([*12, *2])"),
+    ] {
+        program += &format!("assert misere(from_cgsuite(\"*[{text}]\")) == misere({form})\n");
+    }
+    // The genus and the birthday are from CGSuite's tests.
+    program += "let g = from_cgsuite(\"*[2#1]\")
+        assert genus(g).normal == 2 and genus(g).misere == [1, 4, 2, 0] and birthday(value(misere(g))) == 4";
+    script(&program).output();
+}

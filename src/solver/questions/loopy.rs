@@ -59,3 +59,8 @@ pub fn degree(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
         forms.sum(g, minus, budget)?.side(Player::Left).ok_or_else(|| no_stopper(&arguments[0]))
     })
 }
+
+pub fn stop(solver: &mut Solver, arguments: &Arguments, starter: Player) -> Result<Value> {
+    let g = stopper(solver, &arguments[0], if starter == Player::Left { "left_stop" } else { "right_stop" })?;
+    solver.forms.stop_of(g, starter, &solver.budget).map(|stop| solver.forms.export_sides(stop).into())
+}

@@ -6,7 +6,7 @@ use crate::base::{Budget, Result};
 use crate::interp::Arguments;
 use crate::solver::answers::{exported, nimber_form};
 use crate::solver::misere::{as_game, misere_form};
-use crate::solver::sides::{form, sides};
+use crate::solver::sides::{finished, form, sides};
 use crate::solver::state::Solver;
 use crate::theory::{Convention, Form, Forms, Thermograph};
 use crate::value::{Detail, Record, Value};
@@ -35,7 +35,11 @@ pub fn nimber(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn from_cgsuite(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let sides = solver.forms.from_cgsuite(&arguments[0].as_text()?.iter().collect::<String>(), &solver.budget)?;
+    let text = String::from_iter(arguments[0].as_text()?);
+    if let Some(form) = solver.misere.read_cgsuite(&text, &solver.budget)? {
+        return as_game(solver, form).and_then(|game| finished(solver, game));
+    }
+    let sides = solver.forms.from_cgsuite(&text, &solver.budget)?;
     Ok(solver.forms.export_sides(sides).into())
 }
 

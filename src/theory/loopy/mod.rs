@@ -8,5 +8,6 @@ mod figure;
 mod onside;
 mod order;
 mod simplest;
+mod stops;
 
 pub use arithmetic::Vertex;

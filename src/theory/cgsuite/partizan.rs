@@ -1,33 +1,28 @@
-//! Reads a game in the notation that CGSuite prints.
+//! Reads a partizan game, short or loopy.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::thermograph::dyadic;
-use super::{Form, Forms, Sides, Target, Vertex};
+use super::cursor::Cursor;
 use crate::base::stack::deep;
-use crate::base::{Budget, Error, Result};
-
-/// How many characters an error quotes on each side of its place.
-const CONTEXT: usize = 20;
+use crate::base::{Budget, Result};
+use crate::theory::thermograph::dyadic;
+use crate::theory::{Form, Forms, Sides, Target, Vertex};
 
 impl Forms {
     #[allow(clippy::wrong_self_convention, reason = "named after the function in the language")]
     pub fn from_cgsuite(&mut self, text: &str, budget: &Budget) -> Result<Sides> {
-        let mut reader = Reader { forms: self, budget, text, place: 0, graph: vec![], open: vec![] };
+        let mut reader = Reader { forms: self, budget, text: Cursor::new(text), graph: vec![], open: vec![] };
         let game = reader.sided()?;
         let game = reader.closed(game)?;
-        reader.skip_spaces();
-        if reader.rest().is_empty() { Ok(game) } else { Err(reader.expected("the end of the text")) }
+        reader.text.end().map(|()| game)
     }
 }
 
 struct Reader<'a> {
     forms: &'a mut Forms,
     budget: &'a Budget,
-    text: &'a str,
-    /// In bytes.
-    place: usize,
+    text: Cursor<'a>,
     /// The forms with a cycle through them.
     graph: Vec<[Vec<Vertex>; 2]>,
     /// The labelled forms whose braces are open, each with its place in the graph.
@@ -43,52 +38,15 @@ struct Bars {
     place: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.place..]
-    }
-
-    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let rest = self.rest();
-        let taken = &rest[..rest.len() - rest.trim_start_matches(wanted).len()];
-        self.place += taken.len();
-        taken
-    }
-
-    fn skip_spaces(&mut self) {
-        self.take_while(char::is_whitespace);
-    }
-
-    fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest().starts_with(token);
-        self.place += if found { token.len() } else { 0 };
-        found
-    }
-
-    fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
-    }
-
-    fn expected(&self, wanted: &str) -> Error {
-        let found = self.rest().chars().next().map_or("the end".into(), |found| format!("`{}`", found.escape_debug()));
-        self.error(self.place, &format!("expected {wanted}, found {found}"))
-    }
-
-    fn error(&self, place: usize, problem: &str) -> Error {
-        let index = self.text[..place].chars().count();
-        let error = Error::new(format!("cannot read the CGSuite text at character {}: {problem}", index + 1));
-        let near: String = self.text.chars().take(index + CONTEXT).skip(index.saturating_sub(CONTEXT)).collect();
-        if near.is_empty() { error } else { error.note(format!("near `{}`", near.escape_debug())) }
-    }
-
+impl Reader<'_> {
     fn digits(&mut self) -> Result<Option<BigUint>> {
-        let digits = self.take_while(|character| character.is_ascii_digit());
+        let digits = self.text.take_while(|character| character.is_ascii_digit());
         self.budget.spend(digits.len())?;
         Ok(digits.parse().ok())
     }
 
     fn natural(&mut self) -> Result<BigUint> {
-        self.digits()?.ok_or_else(|| self.expected("a digit"))
+        self.digits()?.ok_or_else(|| self.text.expected("a digit"))
     }
 
     /// The value of a game that is whole, as one must be to stand in a sum.
@@ -98,16 +56,16 @@ impl<'a> Reader<'a> {
             Target::Inner(number) if game != PASS && self.open.is_empty() => {
                 Ok(self.forms.values(&self.graph, self.budget)?[number])
             }
-            _ => Err(self.error(self.place, "`pass` and labels may stand only as whole options of a form")),
+            _ => Err(self.text.error(self.text.place, "`pass` and labels may stand only as whole options of a form")),
         }
     }
 
     /// `s & t` has the onside of s and the offside of t.
     fn sided(&mut self) -> Result<Vertex> {
         let game = self.game()?;
-        self.skip_spaces();
-        let start = self.place;
-        if !self.eat("&") {
+        self.text.skip_spaces();
+        let start = self.text.place;
+        if !self.text.eat("&") {
             return Ok(game);
         }
         let (on, off) = (self.closed(game)?, self.game().and_then(|game| self.closed(game))?);
@@ -118,16 +76,16 @@ impl<'a> Reader<'a> {
         if !is_wrong {
             return Ok(Target::Leaf(on.and(off)));
         }
-        Err(self.error(start, "the onside must be at least the offside"))
+        Err(self.text.error(start, "the onside must be at least the offside"))
     }
 
     /// The sum of a number, a term and a star, of which at least one is there.
     fn game(&mut self) -> Result<Vertex> {
         self.budget.tick()?;
-        self.skip_spaces();
+        self.text.skip_spaces();
         let short = |form: Option<Form>| form.map(|form| Target::Leaf(form.into()));
         let mut parts = [short(self.number()?), deep(|| self.term())?, short(self.star()?)].into_iter().flatten();
-        let first = parts.next().ok_or_else(|| self.expected("a game"))?;
+        let first = parts.next().ok_or_else(|| self.text.expected("a game"))?;
         parts.try_fold(first, |sum, part| {
             let (sum, part) = (self.closed(sum)?, self.closed(part)?);
             self.forms.sum(sum, part, self.budget).map(Target::Leaf)
@@ -135,23 +93,23 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self) -> Result<Option<Form>> {
-        let start = self.place;
-        let numerator = if self.eat("-") {
+        let start = self.text.place;
+        let numerator = if self.text.eat("-") {
             -BigInt::from(self.natural()?)
         } else {
             let Some(digits) = self.digits()? else { return Ok(None) };
             digits.into()
         };
-        let denominator = if self.eat("/") { self.natural()? } else { BigUint::one() };
+        let denominator = if self.text.eat("/") { self.natural()? } else { BigUint::one() };
         if denominator.count_ones() != 1 {
-            return Err(self.error(start, "the denominator of a game must be a power of 2"));
+            return Err(self.text.error(start, "the denominator of a game must be a power of 2"));
         }
         let number = dyadic(&numerator, denominator.bits() - 1);
         Ok(Some(self.forms.number(&number)))
     }
 
     fn star(&mut self) -> Result<Option<Form>> {
-        if !self.eat("*") {
+        if !self.text.eat("*") {
             return Ok(None);
         }
         let nimber = self.digits()?.unwrap_or_else(BigUint::one);
@@ -159,39 +117,39 @@ impl<'a> Reader<'a> {
     }
 
     fn term(&mut self) -> Result<Option<Vertex>> {
-        if let Some(name) = Sides::NAMES.into_iter().find(|name| self.eat(name)) {
+        if let Some(name) = Sides::NAMES.into_iter().find(|name| self.text.eat(name)) {
             return self.forms.named(name, self.budget).map(|value| Some(Target::Leaf(value)));
         }
-        let (term, is_negated) = if self.eat("pass") || self.eat("Pass") {
+        let (term, is_negated) = if self.text.eat("pass") || self.text.eat("Pass") {
             return Ok(Some(PASS));
-        } else if self.eat("{") {
+        } else if self.text.eat("{") {
             return self.braces().map(Some);
-        } else if self.rest().starts_with(|first: char| first.is_ascii_lowercase() && first != 'v') {
-            return self.labelled().map(Some);
-        } else if self.eat("+-") {
+        } else if self.text.eat("+-") {
             (self.switch()?, false)
-        } else if self.eat("Tiny") {
+        } else if self.text.eat("Tiny") {
             (self.tiny()?, false)
-        } else if self.eat("Miny") {
+        } else if self.text.eat("Miny") {
             (self.tiny()?, true)
-        } else if self.eat("^") {
+        } else if self.text.eat("^") {
             (self.ups('^')?, false)
-        } else if self.eat("v") {
+        } else if self.text.eat("v") {
             (self.ups('v')?, true)
+        } else if self.text.rest().starts_with(|first: char| first.is_ascii_alphabetic()) {
+            return self.labelled().map(Some);
         } else {
             return Ok(None);
         };
         Ok(Some(Target::Leaf(if is_negated { self.forms.negative_of(term, self.budget)? } else { term })))
     }
 
-    /// `a:{0|{a|*}}`, or the `a` inside it.
+    /// `a{0|{a|*}}`, or the `a` inside it. CGSuite's input has a colon after the label.
     fn labelled(&mut self) -> Result<Vertex> {
-        let start = self.place;
-        let label = self.take_while(|character| character.is_ascii_alphanumeric());
-        if !self.eat(":{") {
+        let start = self.text.place;
+        let label = self.text.take_while(|character| character.is_ascii_alphanumeric());
+        if !self.text.eat("{") && !self.text.eat(":{") {
             let form = self.open.iter().rfind(|(own, _)| *own == label).map(|(_, number)| Target::Inner(*number));
-            self.place = if form.is_some() { self.place } else { start };
-            return form.ok_or_else(|| self.expected("a game"));
+            self.text.place = if form.is_some() { self.text.place } else { start };
+            return form.ok_or_else(|| self.text.expected("a game"));
         }
         let number = self.graph.len();
         self.graph.push(Default::default());
@@ -205,19 +163,19 @@ impl<'a> Reader<'a> {
     }
 
     fn braces(&mut self) -> Result<Vertex> {
-        let start = self.place - 1;
+        let start = self.text.place - 1;
         let (lists, bars) = self.bracketed("}")?;
         if bars.is_empty() {
-            return Err(self.error(start, "these braces have no `|` between Left's and Right's options"));
+            return Err(self.text.error(start, "these braces have no `|` between Left's and Right's options"));
         }
         self.split(&lists, &bars)
     }
 
     /// ±{a, b} is {a, b | −a, −b}.
     fn switch(&mut self) -> Result<Sides> {
-        let left = if self.eat("{") {
+        let left = if self.text.eat("{") {
             self.games_until("}")?
-        } else if self.eat("(") {
+        } else if self.text.eat("(") {
             self.games_until(")")?
         } else {
             vec![self.game()?]
@@ -232,37 +190,37 @@ impl<'a> Reader<'a> {
     }
 
     fn tiny(&mut self) -> Result<Sides> {
-        let start = self.place;
-        self.expect("(")?;
+        let start = self.text.place;
+        self.text.expect("(")?;
         match &self.games_until(")")?[..] {
             [game] => self.closed(game.clone()).and_then(|game| self.forms.tiny(game, self.budget)),
-            _ => Err(self.error(start, "`Tiny` and `Miny` take one game")),
+            _ => Err(self.text.error(start, "`Tiny` and `Miny` take one game")),
         }
     }
 
     /// What follows the first arrow, as if it pointed up.
     fn ups(&mut self, arrow: char) -> Result<Sides> {
-        if self.eat("[on]") {
+        if self.text.eat("[on]") {
             return self.forms.named("upon", self.budget);
-        } else if self.eat("<on>") {
+        } else if self.text.eat("<on>") {
             return self.forms.from_cgsuite("{0||0|0,pass}", self.budget);
-        } else if self.eat("[") {
+        } else if self.text.eat("[") {
             return self.exponent("]").and_then(|n| self.forms.sum_of_up_powers(n, self.budget)).map(Into::into);
-        } else if self.eat("<") {
+        } else if self.text.eat("<") {
             return self.exponent(">").and_then(|n| self.forms.up_power(n, self.budget)).map(Into::into);
         }
         let count = match self.digits()? {
             Some(count) => count,
-            None => (1 + self.take_while(|character| character == arrow).len()).into(),
+            None => (1 + self.text.take_while(|character| character == arrow).len()).into(),
         };
         Ok(self.forms.ups_and_star(count.into(), &BigUint::zero()).into())
     }
 
     fn exponent(&mut self, close: &str) -> Result<u32> {
-        let start = self.place;
+        let start = self.text.place;
         let n = self.natural()?.to_u32().filter(|&n| n > 0);
-        self.expect(close)?;
-        n.ok_or_else(|| self.error(start, &format!("the exponent must be from 1 to {}", u32::MAX)))
+        self.text.expect(close)?;
+        n.ok_or_else(|| self.text.error(start, &format!("the exponent must be from 1 to {}", u32::MAX)))
     }
 
     /// A list of games, or the one game that its bars make of it.
@@ -276,12 +234,12 @@ impl<'a> Reader<'a> {
         let (mut lists, mut bars) = (vec![], vec![]);
         loop {
             lists.push(self.list(close)?);
-            if self.eat(close) {
+            if self.text.eat(close) {
                 return Ok((lists, bars));
             }
-            let place = self.place;
-            match self.take_while(|character| character == '|').len() {
-                0 => return Err(self.expected(&format!("`,`, `|` or `{close}`"))),
+            let place = self.text.place;
+            match self.text.take_while(|character| character == '|').len() {
+                0 => return Err(self.text.expected(&format!("`,`, `|` or `{close}`"))),
                 count => bars.push(Bars { count, place }),
             }
         }
@@ -289,12 +247,12 @@ impl<'a> Reader<'a> {
 
     fn list(&mut self, close: &str) -> Result<Vec<Vertex>> {
         let mut games = vec![];
-        self.skip_spaces();
-        let mut more = !self.rest().starts_with('|') && !self.rest().starts_with(close);
+        self.text.skip_spaces();
+        let mut more = !self.text.rest().starts_with('|') && !self.text.rest().starts_with(close);
         while more {
             games.push(self.sided()?);
-            self.skip_spaces();
-            more = self.eat(",");
+            self.text.skip_spaces();
+            more = self.text.eat(",");
         }
         Ok(games)
     }
@@ -308,7 +266,8 @@ impl<'a> Reader<'a> {
         self.budget.spend(bars.len())?;
         let middle = (0..bars.len()).max_by_key(|&index| bars[index].count).unwrap_or(0);
         if bars[..middle].iter().any(|other| other.count == bars[middle].count) {
-            let error = self.error(bars[middle].place, "the form is ambiguous, as two runs of bars are equally long");
+            let error =
+                self.text.error(bars[middle].place, "the form is ambiguous, as two runs of bars are equally long");
             return Err(error.hint("add braces or a bar, as in {3||2|1}"));
         }
         let left = self.side(&lists[..=middle], &bars[..middle])?;
@@ -352,6 +311,10 @@ mod tests {
             ["^<2>", "{0|v*}"],
             ["1v<2>", "{1^*|1}"],
             ["{4|3||2|||1}", "{{{4|3}|2}|1}"],
+            ["a{0|a}", "over"],
+            ["a{0|{a|*}}", "b:{0|{b|*}}"],
+            ["a{0||b{1|a,b}|0}", "N1{0|{{1|N1,pass}|0}}"],
+            ["{a{a|0}|a{1|a}}", "{under|1over}"],
         ] {
             let [short, long] = pair.map(|text| forms.from_cgsuite(text, &budget).unwrap());
             assert!(short == long, "{pair:?}");
@@ -369,6 +332,7 @@ mod tests {
             ("{1,2}", "character 1: these braces have no `|`"),
             ("{0|↑}", "character 4: expected a game, found `↑`"),
             ("^<0>", "character 3: the exponent"),
+            ("a{0|b}", "character 5: expected a game, found `b`"),
             ("1 2", "character 3: expected the end"),
         ] {
             let error = forms.from_cgsuite(text, &budget).unwrap_err();
@@ -379,7 +343,7 @@ mod tests {
     #[test]
     fn no_text_panics() {
         let (mut forms, budget) = (Forms::default(), Budget::new(Limits::default()));
-        let tokens: Vec<&str> = "{ } | | , ( ) +- - / * ^ v [ ] < > 0 1 Tiny( Miny é".split(' ').collect();
+        let tokens: Vec<&str> = "{ } | | , ( ) +- - / * ^ v [ ] < > 0 1 a a{ Tiny( Miny é".split(' ').collect();
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..20_000 {
             let text: String = (0..random.u8(0..8)).map(|_| tokens[random.usize(..tokens.len())]).collect();

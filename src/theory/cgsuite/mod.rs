@@ -1,0 +1,5 @@
+//! Reads games in the notations that CGSuite prints.
+
+mod cursor;
+mod misere;
+mod partizan;
