@@ -22,6 +22,8 @@ pub struct Turn {
     pub moves: Vec<Move>,
     /// For the mover.
     prospect: Verdict,
+    /// Whether play has been here before, with the same mover.
+    has_recurred: bool,
     /// How it has ended for the user.
     pub ending: Option<Verdict>,
 }
@@ -41,7 +43,7 @@ impl Match {
             _ if (prospect == Verdict::Win) == (mover == self.user) => Verdict::Win,
             _ => Verdict::Loss,
         });
-        Ok(Turn { game, mover, moves, prospect, ending })
+        Ok(Turn { game, mover, moves, prospect, has_recurred: visits > 1, ending })
     }
 
     pub fn make(&mut self, turn: &Turn, index: usize) {
@@ -72,7 +74,7 @@ impl Turn {
     /// The index of a best move.
     pub fn best(&self, solver: &mut Solver) -> Result<usize> {
         let options = Vec::from_iter(self.moves.iter().map(|made| made.option.clone()));
-        solver::best_option(solver, &self.game, self.mover, &options)
+        solver::best_option(solver, &self.game, self.mover, &options, self.has_recurred)
     }
 
     /// What a hint says before its move.

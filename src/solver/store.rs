@@ -39,6 +39,8 @@ pub struct Store {
     pub grundy: [Memo<u32>; 2],
     pub verdicts: [Memo<[Verdict; 2]>; 2],
     pub retrograde: [Retrograde; 2],
+    /// The same for positions with their movers.
+    pub alternating: [Retrograde; 2],
 }
 
 impl Store {
@@ -47,7 +49,7 @@ impl Store {
     }
 
     pub fn bytes(&self) -> usize {
-        2 * self.nodes.bytes() + self.retrograde.iter().map(Retrograde::bytes).sum::<usize>()
+        2 * self.nodes.bytes() + self.retrograde.iter().chain(&self.alternating).map(Retrograde::bytes).sum::<usize>()
     }
 
     /// The nodes that a node is the sum of: just itself, if it is one position.

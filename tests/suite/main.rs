@@ -25,6 +25,7 @@ mod numerations;
 mod packed;
 mod partizan;
 mod play;
+mod progress;
 mod proofs;
 mod puzzles;
 mod runner;

@@ -128,3 +128,33 @@ fn a_loss_can_be_undone() {
     // In a pipe, the next line belongs to the next game.
     assert!(transcript("play(Nim(2)); play(Nim(1))", &["1", "Nim(1)", "1", "1"]).contains(WON));
 }
+
+const BACKSLIDING: &str = r#"game Back(strip: grid) {
+    left rewrite "T." -> ".T"; left rewrite ".T" -> "T."; left rewrite "TF." -> ".FT"
+    right rewrite ".F" -> "F."; right rewrite "F." -> ".F"; right rewrite ".TF" -> "FT."
+}"#;
+
+#[test]
+fn the_program_does_not_shuffle_in_a_won_game() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..8 {
+        let moves = (0..60).map(|_| ["1", "2"][random.usize(..2)]);
+        let lines = Vec::from_iter(["right", "2"].into_iter().chain(moves));
+        ends(&format!(r#"{BACKSLIDING}; play(Back("T.T.F"))"#), &lines, Some(LOST));
+    }
+}
+
+#[test]
+fn the_program_leaves_a_cycle_of_loopy_forms() {
+    for game in ["{1, pass | pass}", "-{pass | pass, -1}", "{pass, 1 |} + over", "misere({pass, -1 | pass})"] {
+        ends(&format!("play({game})"), &[&["right", "2"][..], &["1"; 12]].concat(), Some(LOST));
+    }
+}
+
+/// The search for the winner takes the way out at once, and the cycle is too long to be seen from one position.
+#[test]
+fn the_program_leaves_a_long_cycle() {
+    let program = "game Ring(n: int) { move (n + 1) % 2100 if n >= 0; left move -1 if n >= 0 }; play(Ring(0))";
+    let input = "right\n2\n".to_owned() + &"1\n".repeat(1100);
+    assert!(run_in(root(), &["--engine", "eager", "-e", program], &input).output().contains(LOST));
+}

@@ -1,5 +1,6 @@
 //! Positions as numbered nodes, and the moves between them.
 
+mod alternating;
 mod errors;
 mod expand;
 mod graph;
@@ -9,6 +10,7 @@ mod moves;
 mod nodes;
 mod numbered;
 
+pub use alternating::Alternating;
 pub use errors::search_error;
 pub use expand::push_options_of_part;
 pub use graph::{GameGraph, Sums, is_impartial_part, whole_node};

@@ -1,11 +1,13 @@
 //! The built-in questions. Each entry of the registry names the function that answers it, here or in the evaluator.
 
+mod cycles;
 mod explain;
 mod games;
 mod loopy;
 mod misere;
 mod operators;
 mod periods;
+mod progress;
 mod quotients;
 mod reading;
 mod solving;

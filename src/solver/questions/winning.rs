@@ -1,21 +1,25 @@
 //! Winning moves, and the best reply in `play`.
 
+use super::cycles::Cycles;
+use super::progress::{makes_progress, quickest};
 use crate::algorithms::search::{Halt, Verdict};
 use crate::base::{Error, Fault, Flow, Result};
 use crate::ir::Operator;
 use crate::prove::{Measure, Topic};
 use crate::shape::{HeapRules, Shape};
-use crate::solver::answers::{answer, grundy, is_as_good, prospect, verdict};
-use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error, whole_node};
-use crate::solver::request::{Answer, DEFAULT_LIMIT, Want, limit_reached};
-use crate::solver::searches::with_retrograde;
-use crate::solver::sides::{finished, form};
+use crate::solver::answers::{answer, grundy, is_as_good, prospect, try_grundy, verdict};
+use crate::solver::native::tolerated;
+use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error};
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Want};
+use crate::solver::sides::{finished, form, sides};
 use crate::solver::state::Solver;
 use crate::solver::theorems::{is_beyond_tables, remembered, winning_by_automaton};
 use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Position, Term, Value, number};
 
 const MOVES_FROM_AN_AUTOMATON: usize = 100_000;
+/// In `play`, this many positions go into looking for the quickest win.
+const POSITIONS_FOR_HASTE: usize = 100_000;
 
 /// How much of a list of winning moves is wanted.
 #[derive(Clone, Copy)]
@@ -53,11 +57,11 @@ enum Aim {
     Loss,
 }
 
-/// A search for the winner does not see cycles. So its list stands only where no move can fail to make progress: an only
-/// winning move is the quickest.
+/// A search for the winner does not see cycles. So in an impartial game its list stands only where no move can fail to
+/// make progress: an only winning move is the quickest.
 pub fn winning_moves(solver: &mut Solver, game: &Game, player: Player, extent: Extent) -> Result<Winning> {
     let total = answer(solver, if extent.is_strict { Want::Winner(player) } else { Want::Outcome }, game, None)?;
-    let may_cycle = is_from_play(&total) && is_impartial(game) && !ends(solver, game)?;
+    let may_cycle = matches!(total, Answer::Starter(_)) && is_impartial(game) && !ends(solver, game)?;
     let first = listed(solver, game, player, total, if may_cycle { Extent { moves: 1, ..extent } } else { extent })?;
     if !may_cycle || first.complete {
         return Ok(first);
@@ -95,22 +99,26 @@ fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut e
         }
         (searches, flow) = (false, Flow::stop_if(flow == Flow::Stop || found.games.len() > extent.moves));
     }
+    let cycles = if searches { Cycles::of(solver, game, &total)? } else { Cycles::default() };
     for (index, term) in distinct_terms(game).take_while(|_| searches) {
         let aim = aim(solver, &total, term, game)?;
         let mut check = |solver: &mut Solver, option: Game| {
-            let wins = match &aim {
-                Aim::Grundy(size) => grundy(solver, &option)? == *size,
-                Aim::Form(bound) => form(solver, &option).and_then(|form| is_as_good(solver, player, form, *bound))?,
-                Aim::Loss => {
-                    match wins_by_play(solver, game, &total, &game.replacing(index, &option), player, extent) {
-                        Err(error) if error.fault == Fault::Size && !extent.is_strict => return Ok(Flow::Stop),
-                        wins => wins?,
-                    }
-                }
+            let whole = || game.replacing(index, &option);
+            let wins = match meets(solver, &aim, &option, player)? {
+                Some(wins) => Ok(wins),
+                None => wins_by_play(solver, game, &total, &whole(), player, extent),
+            };
+            let wins = wins.and_then(|wins| match wins && cycles.may_undo(term, &option) {
+                true => makes_progress(solver, [game, &whole()], Some(player), extent.positions),
+                false => Ok(wins),
+            });
+            let wins = match wins {
+                Err(error) if error.fault == Fault::Size && !extent.is_strict => return Ok(Flow::Stop),
+                wins => wins?,
             };
             if wins {
                 solver.budget.spend(game.terms().len() * 4)?;
-                found.push(game.replacing(index, &option));
+                found.push(whole());
             }
             extent.looks -= 1;
             Ok(Flow::stop_if(found.games.len() > extent.moves || extent.looks == 0))
@@ -146,6 +154,20 @@ fn aim(solver: &mut Solver, total: &Answer, term: &Term, game: &Game) -> Result<
     })
 }
 
+/// Whether what a term becomes meets the aim. None if only play tells, as a form with a short value may have loopy options.
+fn meets(solver: &mut Solver, aim: &Aim, result: &Game, player: Player) -> Result<Option<bool>> {
+    match aim {
+        Aim::Grundy(size) => match try_grundy(solver, result, None) {
+            Err(Halt::Cycle(_) | Halt::Partizan) => Ok(None),
+            value => value.map(|value| Some(value == *size)).map_err(|halt| search_error(solver, halt)),
+        },
+        Aim::Form(bound) => {
+            sides(solver, result)?.as_short().map(|form| is_as_good(solver, player, form, *bound)).transpose()
+        }
+        Aim::Loss => Ok(None),
+    }
+}
+
 fn wins_by_play(
     solver: &mut Solver,
     game: &Game,
@@ -159,28 +181,12 @@ fn wins_by_play(
     if verdict(solver, &after, player.other())? != Verdict::Loss {
         return Ok(false);
     }
-    // Only where both came from the retrograde analysis can the option lie on a cycle.
-    if matches!((total, after), (Answer::Verdict(_), Answer::Verdict(_))) {
-        makes_progress(solver, game, option, extent.positions)
+    // In an impartial game, only where both came from the retrograde analysis can the option lie on a cycle.
+    if matches!((total, after), (Answer::Verdict(_), Answer::Verdict(_))) && !ends(solver, game)? {
+        makes_progress(solver, [game, option], None, extent.positions)
     } else {
         Ok(true)
     }
-}
-
-/// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone. An error if
-/// `limit` positions do not tell.
-fn makes_progress(solver: &mut Solver, game: &Game, option: &Game, limit: usize) -> Result<bool> {
-    if ends(solver, game)? {
-        return Ok(true);
-    }
-    let attempt = with_retrograde(solver, game, |analysis, graph, from| {
-        let to = whole_node(graph.solver, option)?;
-        let mut remoteness =
-            |node| analysis.decide(graph, node, true, limit)?.ok_or_else(|| Halt::from(limit_reached(limit)));
-        Ok(remoteness(to)?.1 < remoteness(from)?.1
-            || !analysis.can_return(graph, to, from, limit)?.ok_or_else(|| limit_reached(limit))?)
-    });
-    attempt.map_err(|halt| search_error(solver, halt))
 }
 
 fn is_large_nim_heap(solver: &mut Solver, position: &Position) -> Result<bool> {
@@ -189,8 +195,23 @@ fn is_large_nim_heap(solver: &mut Solver, position: &Position) -> Result<bool> {
     Ok(is_nim && position.coords[0] > Value::Int(1 << 16))
 }
 
-/// The index of a best option. A winning one makes progress, so the game ends even where it has cycles.
-pub fn best_option(solver: &mut Solver, game: &Game, player: Player, options: &[Game]) -> Result<usize> {
+/// The index of a best option. A winning one makes progress, so the game ends even where it has cycles. `has_recurred`
+/// tells that play has been here before, which shows a cycle however long it is.
+pub fn best_option(
+    solver: &mut Solver,
+    game: &Game,
+    player: Player,
+    options: &[Game],
+    has_recurred: bool,
+) -> Result<usize> {
+    let total = answer(solver, Want::Winner(player), game, None)?;
+    let may_cycle = has_recurred || matches!(total, Answer::Verdict(_) | Answer::Verdicts(_));
+    if may_cycle && verdict(solver, &total, player)? == Verdict::Win {
+        let limit = if has_recurred { DEFAULT_LIMIT } else { POSITIONS_FOR_HASTE };
+        if let Some(index) = tolerated(quickest(solver, game, player, options, limit))?.flatten() {
+            return Ok(index);
+        }
+    }
     if let Some(best) = winning_moves(solver, game, player, Extent { moves: 1, ..Extent::ALL })?.moves.pop() {
         let best = best.as_two_player()?;
         if let Some(index) = options.iter().position(|option| *option == best) {
