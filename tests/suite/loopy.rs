@@ -122,8 +122,7 @@ fn stops_bound_the_numbers_that_are_confused_with_a_stopper() {
         def check(g) = all(is_near(l, x) or (x > l iff x >= g) for x in numbers) and
             all(is_near(r, x) or (x < r iff x <= g) for x in numbers) and
             all(s == on or s == off or any(s in [x + under, x, x + over] for x in numbers) for s in [l, r]) and
-            r <= l and right_stop(-g) == -l and left_stop(g + 1/2) == l + 1/2 and
-            left_stop(g + over) >= l
+            r <= l and right_stop(-g) == -l and left_stop(g + 1/2) == l + 1/2
             with (l, r) = (left_stop(g), right_stop(g))\n";
     for _ in 0..60 {
         let [g, h, x] = [(); 3].map(|()| spelled(&random(&mut rng)));

@@ -151,10 +151,12 @@ fn the_program_leaves_a_cycle_of_loopy_forms() {
     }
 }
 
-/// The search for the winner takes the way out at once, and the cycle is too long to be seen from one position.
+/// The search for the winner meets no cycle, and Right's many moves hide it from a look at the nearest positions.
 #[test]
-fn the_program_leaves_a_long_cycle() {
-    let program = "game Ring(n: int) { move (n + 1) % 2100 if n >= 0; left move -1 if n >= 0 }; play(Ring(0))";
-    let input = "right\n2\n".to_owned() + &"1\n".repeat(1100);
-    assert!(run_in(root(), &["--engine", "eager", "-e", program], &input).output().contains(LOST));
+fn the_program_leaves_a_cycle_once_a_position_recurs() {
+    let program = "game Ring(n: int) {
+        move (n + 1) % 4 if n >= 0; left move -1 if n in [0, 2]; right move -k for k in 2..2100 if n in [0, 2]
+    }; play(Ring(0))";
+    let text = run_in(root(), &["--engine", "eager", "-e", program], "right\n2\n1\n1\n1\n").output();
+    assert!(text.contains(LOST), "{text}");
 }
