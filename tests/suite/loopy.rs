@@ -124,12 +124,12 @@ fn stops_bound_the_numbers_that_are_confused_with_a_stopper() {
             all(s == on or s == off or any(s in [x + under, x, x + over] for x in numbers) for s in [l, r]) and
             r <= l and right_stop(-g) == -l and left_stop(g + 1/2) == l + 1/2
             with (l, r) = (left_stop(g), right_stop(g))\n";
-    for _ in 0..60 {
+    for _ in 0..30 {
         let [g, h, x] = [(); 3].map(|()| spelled(&random(&mut rng)));
         program += &format!(
-            "let (g, h) = (onside({g}), {{offside({h}) + 1 | onside({x}) - 1/2}})
+            "let (g, h) = (onside({g}), {{offside({h} + under) + 1 | onside({x} + over) - 1/2}})
             assert check(g) and check(h)
-            print left_stop(h), right_stop(g)\n"
+            print left_stop(g), right_stop(g), left_stop(h), right_stop(h)\n"
         );
     }
     let output = script(&program).output();
