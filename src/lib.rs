@@ -17,6 +17,7 @@ mod algorithms;
 mod analysis;
 #[cfg(not(target_family = "wasm"))]
 mod api;
+mod backend;
 mod base;
 mod builtin;
 #[cfg(feature = "cli")]
@@ -26,6 +27,7 @@ mod ir;
 mod jit;
 #[cfg(feature = "cli")]
 mod lsp;
+mod mir;
 // Only for the web page: no part of the API.
 #[cfg(feature = "playground")]
 #[doc(hidden)]

@@ -228,8 +228,8 @@ impl Pending {
     }
 
     /// The address of the first word, and the room for keys after it.
-    pub fn raw(&mut self) -> (usize, usize) {
-        (self.0.as_mut_ptr() as usize, self.0.len() - 1)
+    pub fn raw(&mut self) -> (u64, u64) {
+        (self.0.as_mut_ptr() as u64, self.0.len() as u64 - 1)
     }
 
     pub fn widen(&mut self, budget: &Budget) -> Result<()> {

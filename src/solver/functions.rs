@@ -29,7 +29,7 @@ impl NativeFunction {
             }
             let Some(code) = &mut self.code else {
                 self.compilations += 1;
-                match PackedFunction::compile(solver, recursion, (&self.packing, self.room))? {
+                match PackedFunction::compile(&solver.backend.clone(), solver, recursion, (&self.packing, self.room))? {
                     Ok(code) => self.code = Some(code),
                     Err(Uncompiled::Obstacle(place)) => return self.refuse(place),
                     Err(Uncompiled::Needs(wider)) => {

@@ -1,6 +1,7 @@
 //! The packed keys of one ruleset.
 
 use crate::algorithms::search::{Attempt, Halt};
+use crate::backend::Backend;
 use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::Player;
@@ -45,8 +46,14 @@ impl Keys {
         self.packing.pack(coords).ok_or(UNPACKABLE)
     }
 
-    pub fn compile(&self, host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Result<Compiled<PackedMoves>> {
-        PackedMoves::compile(host, ruleset, (player, &self.rules), (&self.packing, self.room))
+    pub fn compile(
+        &self,
+        backend: &Backend,
+        host: &mut dyn Host,
+        ruleset: &Ruleset,
+        player: Player,
+    ) -> Result<Compiled<PackedMoves>> {
+        PackedMoves::compile(backend, host, ruleset, (player, &self.rules), (&self.packing, self.room))
     }
 
     pub fn adopt(&mut self, packing: Packing) {

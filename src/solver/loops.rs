@@ -5,10 +5,11 @@ use std::cell::RefCell;
 use super::native::Server;
 use super::report::Report;
 use super::state::Solver;
+use crate::backend;
 use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{self, Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
+use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
 use crate::shape::{self, Query};
 use crate::value::{Linked, Value};
 
@@ -33,13 +34,15 @@ pub fn run_query(
     };
     let times = *solver.compiled_loops.entry((owner.id, span)).or_insert(Some(0));
     let most = usize::max(solver.budget.threshold(usize::MAX), MOST_EAGER_COMPILATIONS);
-    let Some(times) = times.filter(|&times| jit::IS_BUILT && !solver.is_plain && times < most) else { return Ok(None) };
+    let Some(times) = times.filter(|&times| backend::IS_BUILT && !solver.is_plain && times < most) else {
+        return Ok(None);
+    };
     let site = (owner.id, span);
     let query = compiling(solver, site, |solver| Query::of(solver, owner, slots, steps, goal, span))?;
     let (mut obstacle, mut is_worthwhile) = (None, true);
     let done = match &query {
         Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
-            match Scalar::compile(term, vec![], *variables) {
+            match Scalar::compile(&solver.backend, term, vec![], *variables) {
                 Some(code) => code
                     .run(&[], &mut Server { solver, emit: &mut |_, _| Ok(Flow::Continue) })?
                     .map(|total| if *is_bool { Value::Bool(total != 0) } else { Value::Int(total) }),
@@ -52,8 +55,8 @@ pub fn run_query(
                 templates[row[0] as usize].fill(&row[1..], &mut slots);
                 take(solver, &mut slots)
             };
-            let exit =
-                Selection::compile(nests, *variables).map(|code| code.run(&mut Server { solver, emit: &mut emit }));
+            let exit = Selection::compile(&solver.backend, nests, *variables)
+                .map(|code| code.run(&mut Server { solver, emit: &mut emit }));
             matches!(exit.transpose()?, Some(Exit::Done | Exit::Stopped)).then_some(Value::None)
         }
         Err(_) => {
@@ -89,7 +92,9 @@ fn run_typed(
     let (slots, mut room, mut has_cases) = (RefCell::new(frame.1.to_vec()), Room::default(), false);
     loop {
         let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
-        let compiled = compiling(solver, site, |solver| PackedQuery::compile(solver, frame, steps, goal, room));
+        let compiled = compiling(solver, site, |solver| {
+            PackedQuery::compile(&solver.backend.clone(), solver, frame, steps, goal, room)
+        });
         solver.budget.end_trial(trial)?;
         let mut code = match compiled {
             Ok(Ok(code)) => code,

@@ -9,6 +9,7 @@ use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
+use crate::backend::Backend;
 use crate::base::files::Inputs;
 use crate::base::{Budget, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::builtin::Builtin;
@@ -58,6 +59,7 @@ pub struct Solver {
     /// Use no shortcut and no native code.
     pub is_plain: bool,
     pub threads: Threads,
+    pub backend: Backend,
     /// How many times each loop has been compiled; none if native code could not run it.
     pub compiled_loops: Map<(u64, Span), Option<usize>>,
     /// On loops, and from other threads.
@@ -94,6 +96,7 @@ impl Solver {
             plan,
             is_plain,
             threads,
+            backend: Backend::default(),
             compiled_loops,
             reports,
             notes,

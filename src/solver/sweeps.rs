@@ -34,7 +34,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
         (0..count).filter(|_| pool.is_some()).map(|_| (sender.clone(), solver.budget.for_worker(&cancel))).collect();
     drop(sender);
     let (plan, plain) = (solver.plan, solver.is_plain);
-    let (sources, inputs, ledger) = (&solver.sources.clone(), &solver.inputs.clone(), &solver.ledger.clone());
+    let backend = &solver.backend.clone();
+    let (sources, inputs) = (&solver.sources.clone(), &solver.inputs.clone());
     let mut hand_over = |solver: &mut Solver| {
         let mut early = Map::default();
         for index in 0..cases.len() {
@@ -66,7 +67,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
                 let (next, cancel) = (&next, &cancel);
                 scope.spawn(move |_| {
                     let mut solver = Solver::new(plan, budget, plain, Threads::default());
-                    (solver.sources, solver.inputs, solver.ledger) = (sources.clone(), inputs.clone(), ledger.clone());
+                    (solver.sources, solver.inputs) = (sources.clone(), inputs.clone());
+                    solver.backend = backend.clone();
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed)) {
                         let done =

@@ -10,8 +10,9 @@ use super::cells::{ABSENT, Cells, FIRST_VALUE};
 use super::constraints::{Constraints, Standing};
 use super::marks::Marked;
 use super::{Cell, CellRules, Layout};
+use crate::backend;
 use crate::base::{Budget, Result};
-use crate::jit::{self, Codes, Exit, Kernel, Marking, Storage, Unaided};
+use crate::jit::{Codes, Exit, Kernel, Marking, Storage, Unaided};
 
 const LANES: usize = 8;
 /// A cell with fewer moves is not worth a row of stamps.
@@ -71,7 +72,7 @@ impl BlockMarking {
     /// Whether a block should start at this cell.
     #[inline]
     pub fn is_due(&self, here: usize, largest: u32, budget: &Budget) -> bool {
-        jit::IS_BUILT
+        backend::IS_BUILT
             && here >= self.block.end
             && self.spent >= budget.threshold(STEPS_BEFORE_LANES)
             && self.cost >= budget.threshold(LEAST_COST + u64::from(largest) / 32)

@@ -5,9 +5,10 @@ use super::dense_backwards::DenseGraph;
 use super::turns::Patience;
 use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
 use crate::algorithms::table::{Answers, Quantity};
+use crate::backend;
 use crate::base;
 use crate::interp::Constraints;
-use crate::jit::{self, View};
+use crate::jit::View;
 use crate::shape::Shape;
 use crate::solver::native::tolerated;
 use crate::solver::positions::{KeyNodes, NumberedKeys};
@@ -70,7 +71,7 @@ impl Results for PackedBackwards {
 
 impl Engine for PackedBackwards {
     fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        jit::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
+        backend::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
         if let Some(reason) = self.refusal {
             return Err(Halt::Declined(reason));
         } else if let Some(reply) = self.patience.wait(solver, request) {

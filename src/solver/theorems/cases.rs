@@ -1,6 +1,7 @@
 //! Looks for a counterexample case by case, in native code, when the prover has no verdict.
 
 use super::claims::Case;
+use crate::backend::Backend;
 use crate::base::{Fault, Flow, Result};
 use crate::jit::Scalar;
 use crate::shape::{Callee, Claim, FoldKind, Interval, Op, Step, Term, Var};
@@ -32,7 +33,7 @@ struct Counter {
 }
 
 impl Counter {
-    fn of(claim: &Claim) -> Option<Counter> {
+    fn of(backend: &Backend, claim: &Claim) -> Option<Counter> {
         // Each member of a family would get a table of its own.
         let is_family = |callee: &Callee| matches!(callee, Callee::Grundy(its) | Callee::Outcome(its) | Callee::Remoteness(its) if !its.free().is_empty());
         if claim.calls().iter().any(|(callee, _)| is_family(callee)) {
@@ -56,7 +57,8 @@ impl Counter {
             FoldKind::Sum,
             (steps, claim.holds.renumbered(inputs).choose(Term::Const(1), Term::Const(FALSE))).into(),
         );
-        let code = Scalar::compile(&count, vec![Interval::new(0, i64::MAX.into()); inputs], inputs + claim.free)?;
+        let code =
+            Scalar::compile(backend, &count, vec![Interval::new(0, i64::MAX.into()); inputs], inputs + claim.free)?;
         let endless = claim.endless_variables();
         Some(Counter {
             code,
@@ -150,7 +152,7 @@ fn least_false(solver: &mut Solver, counters: &[Counter], range: [i64; 2]) -> Re
 /// None if native code can check no case.
 pub fn search_cases(solver: &mut Solver, claims: &[Claim]) -> Result<Option<Search>> {
     let counters: Option<Vec<_>> =
-        claims.iter().map(|claim| Counter::of(claim).filter(|its| !its.endless.is_empty())).collect();
+        claims.iter().map(|claim| Counter::of(&solver.backend, claim).filter(|its| !its.endless.is_empty())).collect();
     let Some(counters) = counters.filter(|_| !solver.is_plain) else { return Ok(None) };
     let (mut checked, mut range, mut cases, mut has_false) = (None, [0, 0], 0, false);
     let trial = solver.budget.begin_trial(STEPS);

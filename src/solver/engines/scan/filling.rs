@@ -9,8 +9,9 @@ use super::growth::{Growth, LEAVES, growth};
 use super::sizing::{Job, KEY_BITS, bounds_for, has_endless_side, laid_out};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::{Answers, PPositions, Quantity};
+use crate::backend;
 use crate::base::{self, Flow};
-use crate::jit::{self, PackedScan, Pending, Ran, Room, Scanned, Sweep, View};
+use crate::jit::{PackedScan, Pending, Ran, Room, Scanned, Sweep, View};
 use crate::shape::packing::Packing;
 use crate::shape::{self, Shape};
 use crate::solver::engines::turns::{Patience, take_turns};
@@ -80,7 +81,7 @@ impl Results for Scan {
 
 impl Engine for Scan {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        jit::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
+        backend::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
         let cell = shape::entries(&request.position().coords).ok_or(TOO_LARGE)?;
         let written = request.position().ruleset.under(request.game.convention());
         let naturals = if let Shape::Naturals(naturals) = shape { Some(naturals) } else { None };
@@ -212,8 +213,14 @@ impl Scan {
         let code = match &mut self.code {
             Some(code) => code,
             None => self.code.insert(
-                PackedScan::compile(solver, &job.request.position().ruleset, sweep, (&self.packing, self.room))?
-                    .map_err(|_| Halt::Declined("which needs moves that can be compiled, each to one position"))?,
+                PackedScan::compile(
+                    &solver.backend.clone(),
+                    solver,
+                    &job.request.position().ruleset,
+                    sweep,
+                    (&self.packing, self.room),
+                )?
+                .map_err(|_| Halt::Declined("which needs moves that can be compiled, each to one position"))?,
             ),
         };
         answers.cells.resize(keys.end.max(answers.cells.len()));

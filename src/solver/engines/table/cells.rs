@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::algorithms::packed::Options;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::algorithms::table::{Cell, CellRules, Layout};
+use crate::backend::Backend;
 use crate::base::{Budget, Flow, Result, Threads};
 use crate::interp::{self, Constraints, Reached};
 use crate::ir::Ending;
@@ -44,23 +45,30 @@ impl Compiled {
         self.kernels = [None, None];
     }
 
-    fn kernel(&mut self, rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<&Arc<Kernel>> {
+    fn kernel(
+        &mut self,
+        backend: &Backend,
+        rules: &Rules,
+        wanted: &[bool],
+        layout: &Layout,
+        storage: Storage,
+    ) -> Option<&Arc<Kernel>> {
         let kept = &mut self.kernels[usize::from(storage.lanes > 1)];
         if kept.as_ref().is_none_or(|(its, _)| *its != storage) {
-            *kept = Some((storage, compile(rules, wanted, layout, storage).map(Arc::new)));
+            *kept = Some((storage, compile(backend, rules, wanted, layout, storage).map(Arc::new)));
         }
         kept.as_ref()?.1.as_ref()
     }
 }
 
 #[cold]
-fn compile(rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<Kernel> {
+fn compile(backend: &Backend, rules: &Rules, wanted: &[bool], layout: &Layout, storage: Storage) -> Option<Kernel> {
     let mut moves: Vec<&Move> = vec![];
     for (rule, _) in rules.moves.iter().zip(wanted).filter(|(_, is_wanted)| **is_wanted) {
         moves.extend(rule.as_ref().ok()?);
     }
     let format = Format { sides: &layout.sides, strides: &layout.strides, inner: layout.inner(), storage };
-    Kernel::compile(rules, &moves, format)
+    Kernel::compile(backend, rules, &moves, format)
 }
 
 pub struct Runner<'a> {
@@ -132,7 +140,9 @@ impl CellRules for Runner<'_> {
             && compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
         {
             let terms = rules.constraints.iter().map(|constraint| &constraint.term);
-            let compile = |term| Scalar::compile(term, rules.vars[..rules.arity].to_vec(), rules.vars.len());
+            let compile = |term| {
+                Scalar::compile(&self.solver.backend, term, rules.vars[..rules.arity].to_vec(), rules.vars.len())
+            };
             compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
         }
         if let Some(Some(code)) = compiled.constraints.get(index)
@@ -157,7 +167,8 @@ impl CellRules for Runner<'_> {
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
         let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
         if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
-            && let Some(kernel) = self.compiled.kernel(self.rules, &self.naturals.other_rules, layout, storage)
+            && let Some(kernel) =
+                self.compiled.kernel(&self.solver.backend, self.rules, &self.naturals.other_rules, layout, storage)
         {
             return kernel.run(
                 cell,
@@ -169,7 +180,7 @@ impl CellRules for Runner<'_> {
     }
 
     fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Arc<Kernel>> {
-        self.compiled.kernel(self.rules, &self.naturals.other_rules, layout, storage).cloned()
+        self.compiled.kernel(&self.solver.backend, self.rules, &self.naturals.other_rules, layout, storage).cloned()
     }
 
     fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {

@@ -2,8 +2,9 @@
 
 use crate::algorithms::search::Halt;
 use crate::algorithms::table::Layout;
+use crate::backend;
 use crate::base::{Flow, Result};
-use crate::jit::{self, Exit, Selection};
+use crate::jit::{Exit, Selection};
 use crate::shape::{Filtered, Rules, Term};
 use crate::solver::engines::turns::within;
 use crate::solver::native::Server;
@@ -29,7 +30,7 @@ impl Listing {
     /// Makes the lists hold for so many cells. Gives whether that changes the rules.
     pub fn cover(&mut self, solver: &mut Solver, rules: &Rules, layout: &Layout, cells: usize) -> Result<bool> {
         let (mut sides, needed) = (layout.sides.clone(), cells.div_ceil(layout.strides[layout.outer()]));
-        if !jit::IS_BUILT || needed <= self.outer_side {
+        if !backend::IS_BUILT || needed <= self.outer_side {
             return Ok(false);
         }
         let outer_side = needed + needed.saturating_mul(3).min(MOST_AHEAD);
@@ -45,7 +46,9 @@ impl Listing {
 
 fn passing_turns(solver: &mut Solver, filtered: &Filtered, variables: usize) -> Result<Option<Vec<i64>>> {
     let nest = (filtered.steps.clone(), vec![Term::Var(filtered.var)]);
-    let (Some(code), mut passing) = (Selection::compile(&[nest], variables), vec![]) else { return Ok(None) };
+    let (Some(code), mut passing) = (Selection::compile(&solver.backend, &[nest], variables), vec![]) else {
+        return Ok(None);
+    };
     let emit = &mut |_: &mut Solver, row: &[i64]| {
         passing.push(row[1]);
         Ok(Flow::stop_if(passing.len() > LONGEST_LIST))

@@ -1,0 +1,188 @@
+//! Code for calls. Most never leave it: they read a table, or the result of an earlier call.
+
+use std::mem::offset_of;
+
+use super::callback::{MAX_VIEW_ARITY, RawView, Shared};
+use super::emit::Emitter;
+use crate::builtin::Builtin;
+use crate::mir::{Block, Relation, Variable, Width, Word};
+use crate::shape::{Callee, Term};
+use crate::value;
+
+/// How many results of a function are kept. Unused places take no memory.
+const KEPT_RESULTS: usize = 1 << 16;
+/// The same for one argument, which a loop over moves may take through every smaller heap.
+const KEPT_FOR_ONE_ARGUMENT: usize = 1 << 20;
+/// A result's place has its arguments as digits in this base. Two below it never share a place.
+const PLACE_BASE: i64 = 251;
+
+impl Emitter {
+    pub fn call(&mut self, callee: &Callee, arguments: &[Term]) -> Word {
+        let arguments = self.terms(arguments);
+        if let (Callee::Function { function: value::Value::Builtin(Builtin::Gcd), is_bool: false }, &[a, b]) =
+            (callee, &arguments[..])
+        {
+            return self.gcd(a, b);
+        }
+        let number = self.callees.iter().position(|known| known == callee).unwrap_or_else(|| {
+            self.callees.push(callee.clone());
+            self.callees.len() - 1
+        });
+        let (result, done) = (self.code.variable(), self.block());
+        let value = match (callee, &arguments[..]) {
+            // A loop over moves asks about the same few numbers at every position.
+            (Callee::Function { .. }, [_, ..]) if !self.is_query || arguments.len() > 1 => {
+                self.recall(number, &arguments, result, done)
+            }
+            (Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_), _)
+                if self.is_query && arguments.len() <= MAX_VIEW_ARITY =>
+            {
+                let miss = self.cold_block();
+                self.look_up(number, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
+                self.code.switch_to(miss);
+                self.ask(number, &arguments)
+            }
+            _ => self.ask(number, &arguments),
+        };
+        self.yield_to(result, value, done);
+        self.code.switch_to(done);
+        self.code.get(result)
+    }
+
+    fn ask(&mut self, number: usize, arguments: &[Word]) -> Word {
+        self.request(number as i64, arguments);
+        self.get(offset_of!(Shared, result))
+    }
+
+    /// Yields a kept result if there is one. Otherwise it asks for the result, keeps it and gives it.
+    fn recall(&mut self, number: usize, arguments: &[Word], result: Variable, done: Block) -> Word {
+        // Each place holds a key and a result. No key starts with 0, which marks an empty place.
+        self.give_up_if(arguments[0], Relation::Equal, i64::MIN);
+        let key = [&[self.plus(arguments[0], i64::MIN)], &arguments[1..]].concat();
+        let place = arguments[1..].iter().fold(arguments[0], |place, &digit| {
+            let shifted = self.times(place, PLACE_BASE);
+            self.code.add(shifted, digit)
+        });
+        let kept = if arguments.len() == 1 { KEPT_FOR_ONE_ARGUMENT } else { KEPT_RESULTS };
+        let (words, mask) = (key.len() + 1, self.constant(kept as i64 - 1));
+        let (places, place) = (self.scratch(number, words * kept), self.code.and(place, mask));
+        let offset = self.times(place, 8 * words as i64);
+        let (address, miss) = (self.code.add(places, offset), self.cold_block());
+        for (index, &word) in key.iter().enumerate() {
+            let its = self.load(address, 8 * index);
+            let differs = self.code.compare(Relation::Unequal, its, word);
+            self.jump_if(differs, miss);
+        }
+        let kept = self.load(address, 8 * key.len());
+        self.yield_to(result, kept, done);
+        self.code.switch_to(miss);
+        let value = self.ask(number, arguments);
+        for (&word, offset) in key.iter().chain([&value]).zip((0..).step_by(8)) {
+            self.code.store(Width::Bits64, word, address, offset);
+        }
+        value
+    }
+
+    /// Euclid's algorithm, which takes fewer than a hundred turns.
+    fn gcd(&mut self, a: Word, b: Word) -> Word {
+        let ([larger, smaller], [turn, done]) =
+            ([(); 2].map(|()| self.code.variable()), [(); 2].map(|()| self.block()));
+        for (variable, value) in [(larger, a), (smaller, b)] {
+            self.give_up_if(value, Relation::Equal, i64::MIN);
+            let negated = self.times(value, -1);
+            let size = self.code.max(value, negated);
+            self.code.set(variable, size);
+        }
+        self.enter(turn);
+        let (a, b) = (self.code.get(larger), self.code.get(smaller));
+        self.jump_if_is(b, Relation::Equal, 0, done);
+        let rest = self.code.remainder_unsigned(a, b);
+        self.code.set(larger, b);
+        self.yield_to(smaller, rest, turn);
+        self.code.switch_to(done);
+        self.code.get(larger)
+    }
+
+    /// Reads a number, or an outcome by its number, from the view with this number.
+    fn look_up(
+        &mut self,
+        number: usize,
+        cell: &[Word],
+        wants_outcome: bool,
+        result: Variable,
+        [miss, done]: [Block; 2],
+    ) {
+        let (views, start) = (self.get(offset_of!(Shared, views)), number * size_of::<RawView>());
+        let mut index = self.constant(0);
+        let stays_below = |this: &mut Self, value: Word, field: usize| {
+            let bound = this.load(views, start + field);
+            let is_outside = this.code.compare(Relation::NotBelow, value, bound);
+            this.jump_if(is_outside, miss);
+        };
+        for (axis, &coord) in cell.iter().enumerate() {
+            stays_below(self, coord, offset_of!(RawView, sides) + 8 * axis);
+            let stride = self.load(views, start + offset_of!(RawView, strides) + 8 * axis);
+            let part = self.code.multiply(coord, stride);
+            index = self.code.add(index, part);
+        }
+        if cell.len() == 1 {
+            index = self.filled_alike(index, views, start, miss);
+        } else {
+            stays_below(self, index, offset_of!(RawView, filled));
+        }
+        let [cells, width, last_outcome] =
+            [offset_of!(RawView, cells), offset_of!(RawView, width), offset_of!(RawView, last_outcome)]
+                .map(|field| self.load(views, start + field));
+        let one = self.constant(1);
+        // The likeliest width comes first.
+        for kind in if wants_outcome {
+            [Width::Bits8, Width::Bits16, Width::Bits32]
+        } else {
+            [Width::Bits16, Width::Bits8, Width::Bits32]
+        } {
+            let other = self.block();
+            self.jump_if_is(width, Relation::Unequal, kind.bytes().into(), other);
+            let code = self.item(cells, index, kind);
+            let zero = if kind == Width::Bits32 {
+                self.load(views, start + offset_of!(RawView, zero))
+            } else {
+                self.constant(2)
+            };
+            let value = self.code.subtract(code, zero);
+            self.jump_if_is(value, Relation::Less, 0, miss);
+            let value = if wants_outcome { self.code.min(value, last_outcome) } else { value };
+            self.yield_to(result, value, done);
+            self.code.switch_to(other);
+        }
+        if !wants_outcome {
+            return self.jump(miss);
+        }
+        let (exists, is_position) = (self.load(views, start + offset_of!(RawView, exists)), self.block());
+        self.jump_if_is(exists, Relation::Equal, 0, is_position);
+        let exists = self.bit(exists, index);
+        self.branch(exists, is_position, miss);
+        self.code.switch_to(is_position);
+        let lost = self.bit(cells, index);
+        let won = self.code.xor(lost, one);
+        self.yield_to(result, won, done);
+    }
+
+    /// The index of a filled cell with the same value: itself, or one in the last period of the view at `start`.
+    fn filled_alike(&mut self, index: Word, views: Word, start: usize, miss: Block) -> Word {
+        let (alike, past, done) = (self.code.variable(), self.cold_block(), self.block());
+        let filled = self.load(views, start + offset_of!(RawView, filled));
+        let is_past = self.code.compare(Relation::NotBelow, index, filled);
+        self.jump_if(is_past, past);
+        self.yield_to(alike, index, done);
+        self.code.switch_to(past);
+        let period = self.load(views, start + offset_of!(RawView, period));
+        self.jump_if_is(period, Relation::Equal, 0, miss);
+        let first = self.code.subtract(filled, period);
+        let distance = self.code.subtract(index, first);
+        let offset = self.code.remainder_unsigned(distance, period);
+        let earlier = self.code.add(first, offset);
+        self.yield_to(alike, earlier, done);
+        self.code.switch_to(done);
+        self.code.get(alike)
+    }
+}

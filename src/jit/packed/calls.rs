@@ -1,0 +1,293 @@
+//! Calls. Functions are inlined, and a built-in without code of its own goes back to the interpreter.
+
+use std::mem::offset_of;
+
+use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
+use super::sources::is_written_set;
+use super::types::{Datum, Type, Typed};
+use crate::builtin::{Builtin, Topic};
+use crate::ir::{Call, Expr, ExprKind, Function, Gather};
+use crate::jit::callback::Shared;
+use crate::jit::interface::Recursion;
+use crate::mir::{Block, Relation, Width, Word};
+use crate::shape::{Callee, Interval, Op, Term};
+use crate::value::{Linked, Value};
+
+const ZERO: Term = Term::Const(0);
+
+impl Compiler<'_> {
+    pub fn call(&mut self, scope: &mut Scope, call: &Call) -> Written<Datum> {
+        let Datum::Known(callee) = self.expr(scope, &call.callee)? else { return Err(UNSUPPORTED) };
+        if let Value::Builtin(builtin) = callee {
+            let fits = builtin.entry().arity.contains(&call.unnamed.len());
+            return if fits { self.builtin(scope, builtin, call) } else { Err(UNSUPPORTED) };
+        }
+        supported(call.named.is_empty().then_some(()))?;
+        let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
+        match &callee {
+            Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
+            Value::Definition(linked) if self.recursion.as_ref().is_some_and(|own| own.function.id == linked.id) => {
+                self.recurse(&arguments)
+            }
+            Value::Definition(linked) if let Some(function) = linked.function() => {
+                let is_number = |datum: &Datum| {
+                    matches!(datum, Datum::Known(Value::Int(_)) | Datum::Typed(Typed { kind: Type::Int(_), .. }))
+                };
+                // A recursion on numbers needs the interpreter's memo.
+                match linked.gives_bool(&function.body).filter(|_| linked.recurses && arguments.iter().all(is_number)) {
+                    Some(is_bool) => self.call_back(&callee, is_bool, &arguments),
+                    None => self.inline(linked, function, &[], arguments),
+                }
+            }
+            _ => Err(UNSUPPORTED),
+        }
+    }
+
+    /// The body of a recursive function, whose inputs are the key of its arguments.
+    pub fn function(&mut self, recursion: &Recursion) -> Written<()> {
+        let (function, packing) = (supported(recursion.function.function())?, self.packing);
+        let (key, mut columns) = (self.emit.variables[..packing.words].to_vec(), packing.columns.iter());
+        let mut scope = Scope::new(&recursion.function);
+        for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
+            scope.slots[slot] = match constant {
+                Some(value) => Datum::Known(value.clone()),
+                None => self.unpack(&key, supported(columns.next())?)?.into(),
+            };
+        }
+        // A table of the recursion would be filled by the interpreter.
+        (self.recursion, self.steps_for_tables) = (Some(recursion.clone()), 0);
+        let result = if recursion.is_bool {
+            self.bool(&mut scope, &function.body)
+        } else {
+            self.int(&mut scope, &function.body)
+        }?;
+        let result = self.emit.term(&result);
+        self.emit.put(offset_of!(Shared, result), result);
+        Ok(())
+    }
+
+    fn recurse(&mut self, arguments: &[Datum]) -> Written<Datum> {
+        let Recursion { constants, is_bool, .. } =
+            supported(self.recursion.clone().filter(|own| own.constants.len() == arguments.len()))?;
+        let (mut key, mut columns) = (vec![self.emit.constant(0); self.packing.words], self.packing.columns.iter());
+        for (argument, constant) in arguments.iter().zip(constants) {
+            match (argument, constant) {
+                (Datum::Known(value), Some(constant)) if *value == constant => {}
+                (_, Some(_)) => return Err(UNSUPPORTED),
+                (_, None) => {
+                    let value = self.present(argument)?;
+                    self.pack(&mut key, supported(columns.next())?, &value)?;
+                }
+            }
+        }
+        let (result, miss, done) = (self.variable(&ZERO), self.emit.block(), self.emit.block());
+        if let [key] = key[..] {
+            let place = self.item_of(offset_of!(Shared, cells), offset_of!(Shared, end), (key, Width::Bits32), miss);
+            let index = self.emit.plus(place, -1);
+            let known = self.item_of(
+                offset_of!(Shared, results),
+                offset_of!(Shared, result_count),
+                (index, Width::Bits64),
+                miss,
+            );
+            self.emit.yield_to(result, known, done);
+            self.emit.code.switch_to(miss);
+        } else {
+            self.emit.enter(miss);
+        }
+        let key = key.into_iter().map(|word| self.name(word, Interval::ALL)).collect();
+        self.assign(result, &Term::call(Callee::Recursion, key));
+        self.emit.enter(done);
+        let result = self.current(result, if is_bool { Interval::BOOLEAN } else { Interval::ALL });
+        Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
+    }
+
+    /// Reads an array whose address and length stand in these fields of [`Shared`].
+    fn item_of(&mut self, start: usize, length: usize, (index, kind): (Word, Width), outside: Block) -> Word {
+        let (start, length) = (self.emit.get(start), self.emit.get(length));
+        let is_outside = self.emit.code.compare(Relation::NotBelow, index, length);
+        self.emit.jump_if(is_outside, outside);
+        self.emit.item(start, index, kind)
+    }
+
+    /// The code gives up if the result is of another kind.
+    fn call_back(&mut self, function: &Value, is_bool: bool, arguments: &[Datum]) -> Written<Datum> {
+        let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
+        let result = self.fix(Term::call(Callee::Function { function: function.clone(), is_bool }, arguments));
+        Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
+    }
+
+    fn call_back_for_list(&mut self, builtin: Builtin, arguments: &[Datum]) -> Written<Datum> {
+        let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
+        let (length, mut list) = (self.fix(Term::call(Callee::List(builtin), arguments)), self.builder());
+        self.count(&ZERO, &length, &mut |this, index, _| {
+            let item = this.number(Term::call(Callee::Item, vec![index]));
+            this.typed(&item).and_then(|item| this.push(&mut list, &item))
+        })?;
+        Ok(self.finish(list).into())
+    }
+
+    fn inline(
+        &mut self,
+        owner: &Linked,
+        function: &Function,
+        captured: &[Value],
+        arguments: Vec<Datum>,
+    ) -> Written<Datum> {
+        supported((arguments.len() == function.parameters.len()).then_some(()))?;
+        if self.open.iter().filter(|&&open| open == owner.id).count() >= self.room.depth {
+            let short = self.short_of(Shortage::Depth);
+            self.demand(&false.into(), short);
+            return Err(Stop::Dead);
+        }
+        let mut scope = Scope::new(owner);
+        let captured = function.captures.iter().zip(captured.iter().cloned().map(Datum::Known));
+        captured.chain(function.parameters.iter().zip(arguments)).for_each(|(&slot, datum)| scope.slots[slot] = datum);
+        self.open.push(owner.id);
+        let result = self.expr(&mut scope, &function.body);
+        self.open.pop();
+        result
+    }
+
+    fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
+        let takes_option = matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog);
+        let option = match &call.named[..] {
+            [] => None,
+            [(label, value)] if takes_option && builtin.options().any(|own| *own == *label.name) => {
+                Some(self.expr(scope, value)?)
+            }
+            _ => return Err(UNSUPPORTED),
+        };
+        let is_fold = builtin.entry().topic == Topic::Folds;
+        match &call.unnamed[..] {
+            [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }] if is_fold => {
+                return self.fold(builtin, option, &mut |this, take| this.cases(scope, steps, item, take));
+            }
+            // Its members may be too large for a mask.
+            [set] if builtin == Builtin::Mex && is_written_set(set) => {
+                return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
+            }
+            [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
+                return self.rounded(scope, operand, builtin == Builtin::Ceil);
+            }
+            _ => {}
+        }
+        let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
+        match (builtin, &arguments[..]) {
+            (Builtin::Reversed, [Datum::Typed(text @ Typed { kind: Type::Text | Type::Letter, .. })]) => {
+                Ok(self.array(text).and_then(|array| self.concatenate(&[array], true, &Type::Text))?.into())
+            }
+            (_, [collection]) if is_fold => {
+                self.fold(builtin, option, &mut |this, take| this.each(collection, true, take))
+            }
+            (Builtin::Min | Builtin::Max, [first, rest @ ..]) => {
+                let (op, first) = (if builtin == Builtin::Min { Op::Min } else { Op::Max }, self.present(first)?);
+                let step = |best, item| self.present(item).and_then(|item| self.extreme_of_two(op, &best, &item));
+                rest.iter().try_fold(first, step).map(Datum::from)
+            }
+            (Builtin::NimSum, _) => {
+                let terms = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<Vec<_>>>()?;
+                supported(terms.into_iter().reduce(|a, b| a.apply(Op::XOR, b))).map(|term| self.number(term))
+            }
+            (Builtin::BitOr, [a, b]) => {
+                let (a, b) = (self.integer(a)?, self.integer(b)?);
+                Ok(self.number(a.clone().apply(Op::XOR, b.clone()).apply(Op::XOR, a.apply(Op::AND, b))))
+            }
+            (Builtin::Digits, [number]) => {
+                let (number, base) =
+                    (self.integer(number)?, self.integer(&option.unwrap_or(Datum::Known(Value::Int(10))))?);
+                self.digits(&number, &base).map(Datum::from)
+            }
+            (Builtin::Ilog, [number]) => {
+                let (number, base) =
+                    (self.integer(number)?, self.integer(&option.unwrap_or(Datum::Known(Value::Int(2))))?);
+                self.demand(&Term::Const(1).at_most(number.clone()), self.emit.give_up);
+                self.digits(&number, &base).map(|digits| self.number(digits.words[1].clone().plus(-1)))
+            }
+            (Builtin::Str, [number]) => self.integer(number).and_then(|number| self.spelled(&number)).map(Datum::from),
+            (Builtin::Join, [Datum::Typed(Typed { kind: Type::List(item), words }), Datum::Known(Value::Text(by))])
+                if **item == Type::Letter && by.is_empty() =>
+            {
+                Ok(Datum::of(Type::Text, words.clone()))
+            }
+            (Builtin::Join, [items, by]) => self.present(by).and_then(|by| self.joined(items, &by)).map(Datum::from),
+            (Builtin::Split, [text, by]) => {
+                let (text, by) = (self.present(text)?, self.present(by)?);
+                self.split(&text, &by).map(Datum::from)
+            }
+            (Builtin::Chr, [number]) => self.integer(number).map(|number| self.chr(&number).into()),
+            (Builtin::Subsets | Builtin::Tuples, [xs, k]) => {
+                let (k, may_repeat) = (self.integer(k)?, builtin == Builtin::Tuples);
+                self.collect(false, &mut |this, take| this.each_choice(xs, &k, may_repeat, take)).map(Datum::from)
+            }
+            (Builtin::Divisors | Builtin::Zeckendorf, _) => self.call_back_for_list(builtin, &arguments),
+            (Builtin::IsPrime | Builtin::IsSquare, _) => self.call_back(&Value::Builtin(builtin), true, &arguments),
+            (
+                Builtin::Gcd
+                | Builtin::Lcm
+                | Builtin::Binomial
+                | Builtin::NimProduct
+                | Builtin::Valuation
+                | Builtin::Fibonacci,
+                _,
+            ) => self.call_back(&Value::Builtin(builtin), false, &arguments),
+            (Builtin::Components, [Datum::Known(edges), vertices]) => {
+                self.present(vertices).and_then(|vertices| self.components(edges, &vertices)).map(Datum::from)
+            }
+            (Builtin::Cells, [board, symbol]) => {
+                let (board, symbol) = (self.present(board)?, self.present(symbol)?);
+                Ok(self.cells(&board, &symbol)?.into())
+            }
+            (_, [only]) => {
+                self.present(only).and_then(|only| self.measure(builtin, &only)).map(|term| self.number(term))
+            }
+            _ => Err(UNSUPPORTED),
+        }
+    }
+
+    /// The built-ins that give a number for one value.
+    fn measure(&mut self, builtin: Builtin, value: &Typed) -> Written<Term> {
+        let word = |index: usize| value.words[index].clone();
+        Ok(match (builtin, &value.kind) {
+            (Builtin::Abs, Type::Int(_)) => word(0).apply(Op::Max, word(0).negated()),
+            (Builtin::Isqrt, Type::Int(_)) => Term::Isqrt(word(0).into()),
+            (Builtin::Popcount, Type::Int(_)) => Term::Popcount(word(0).into()),
+            (Builtin::Int, Type::Int(_) | Type::Bool) => word(0),
+            (Builtin::Int, Type::Text | Type::Letter) => self.parsed(value)?,
+            (Builtin::Ord, Type::Letter) => self.ord(&word(0)),
+            (Builtin::Len, Type::List(_) | Type::Text) => word(1),
+            (Builtin::Len, Type::Letter) => Term::Const(1),
+            (Builtin::Len, Type::Tuple(parts)) => Term::Const(parts.len() as i64),
+            (Builtin::Len, Type::Set(_)) => self.set_size(value),
+            (Builtin::Len, Type::Range) => word(1).apply(Op::SUBTRACT, word(0)).plus(1).apply(Op::Max, ZERO),
+            (Builtin::Len, Type::Grid { rows, columns }) => Term::Const(rows * columns),
+            (Builtin::Rows, Type::Grid { rows, .. }) => Term::Const(*rows),
+            (Builtin::Columns, Type::Grid { columns, .. }) => Term::Const(*columns),
+            _ => return Err(UNSUPPORTED),
+        })
+    }
+
+    /// Every cell is written and only those that match are counted, so there is no branch to mispredict.
+    fn cells(&mut self, board: &Typed, symbol: &Typed) -> Written<Typed> {
+        let (&Type::Grid { rows, columns }, Type::Letter) = (&board.kind, &symbol.kind) else {
+            return Err(UNSUPPORTED);
+        };
+        let (start, count, counts) = (
+            self.buffer(2 * (rows * columns) as usize),
+            self.variable(&ZERO),
+            Interval::new(0, (rows * columns).into()),
+        );
+        self.count(&ZERO, &Term::Const(rows), &mut |this, row, _| {
+            this.count(&ZERO, &Term::Const(columns), &mut |this, column, _| {
+                let place = row.clone().apply(Op::MULTIPLY, Term::Const(columns)).apply(Op::ADD, column.clone());
+                let (mut letter, so_far) =
+                    (this.load(&board.words[0], &place, &Type::Letter).words, this.current(count, counts));
+                this.store(&start, &so_far, &[row.clone(), column]);
+                this.assign(count, &so_far.apply(Op::ADD, letter.remove(0).apply(Op::Equal, symbol.words[0].clone())));
+                Ok(())
+            })
+        })?;
+        let cell = Type::Tuple([rows, columns].map(|end| Type::Int(Interval::new(0, (end - 1).into()))).into());
+        Ok(Typed { kind: Type::List(cell.into()), words: vec![start, self.current(count, counts)] })
+    }
+}

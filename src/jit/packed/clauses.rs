@@ -1,0 +1,224 @@
+//! Clauses as loops, in their written order.
+
+use super::cheap::is_cheap_test;
+use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
+use super::lookup::{LEAST_INDEXED, MAX_INDEX_KEYS};
+use super::types::{Datum, Type, Typed};
+use crate::builtin::Builtin;
+use crate::ir::{Comparison, Expr, ExprKind, Operator, Pattern, Step};
+use crate::mir::Block;
+use crate::shape::{Op, Term};
+use crate::value::Value;
+
+/// Writes one case. It may jump to the block to go on with the next.
+pub type Heart<'h, 'a> = &'h mut dyn FnMut(&mut Compiler<'a>, &mut Scope, Block) -> Written<()>;
+
+impl<'a> Compiler<'a> {
+    pub fn clauses(&mut self, scope: &mut Scope, steps: &[Step], heart: Heart<'_, 'a>) -> Written<()> {
+        self.case(|this, next| this.inside(scope, steps, next, heart))
+    }
+
+    pub fn inside(&mut self, scope: &mut Scope, steps: &[Step], next: Block, heart: Heart<'_, 'a>) -> Written<()> {
+        let Some((step, inner)) = steps.split_first() else { return heart(self, scope, next) };
+        let (pattern, source) = match step {
+            Step::If(condition) => {
+                return if self.filter(scope, condition, next)? {
+                    self.inside(scope, inner, next, heart)
+                } else {
+                    Ok(())
+                };
+            }
+            Step::With(pattern, value) => {
+                let value = self.expr(scope, value)?;
+                self.bind(scope, pattern, value)?;
+                return self.inside(scope, inner, next, heart);
+            }
+            // The interpreter reads these one by one, as they may be far too many for a list.
+            Step::Each(_, Expr { kind: ExprKind::Call(call), span })
+                if scope.known(&call.callee) == Some(Value::Builtin(Builtin::PPositions)) =>
+            {
+                return Err(UNSUPPORTED.at(*span));
+            }
+            Step::Each(pattern, source @ Expr { kind: ExprKind::Call(call), .. })
+                if let Some(Value::Builtin(choice @ (Builtin::Subsets | Builtin::Tuples))) =
+                    scope.known(&call.callee)
+                    && let ([xs, k], true, false) = (&call.unnamed[..], call.named.is_empty(), scope.knows(source)) =>
+            {
+                let (xs, k) = (self.expr(scope, xs)?, self.int(scope, k)?);
+                return self.each_choice(&xs, &k, choice == Builtin::Tuples, &mut |this, item, next| {
+                    this.bind(scope, pattern, item)?;
+                    this.inside(scope, inner, next, heart)
+                });
+            }
+            Step::Each(pattern, source) => {
+                let source = self.looped(scope, source)?;
+                (pattern, self.narrowed(scope, pattern, &source, inner.first())?.unwrap_or(source))
+            }
+            Step::Count { slot, start, end, inclusive } => {
+                let range = self.range(scope, start, end, *inclusive)?;
+                if let [Step::If(filter), inner @ ..] = inner
+                    && let Some(filtered) = self.filtered(scope, *slot, &range, filter)
+                {
+                    return self.each_passing(scope, &filtered, inner, heart);
+                }
+                (&Pattern::Slot(*slot), range)
+            }
+            Step::Amounts { slot, amounts, from, from_natural } => {
+                return self.amounts(scope, amounts, from_natural.then_some(from), &mut |this, scope, amount, next| {
+                    scope.slots[*slot] = amount;
+                    this.inside(scope, inner, next, heart)
+                });
+            }
+        };
+        // Only a loop over numbers gains from unrolling: its turns become constant indices.
+        let may_unroll = matches!(step, Step::Count { .. })
+            && if self.is_in_expression {
+                inner.iter().all(|step| matches!(step, Step::With(..)))
+            } else {
+                self.unrolls_rules
+            };
+        self.each(&source, may_unroll, &mut |this, item, next| {
+            this.bind(scope, pattern, item)?;
+            this.inside(scope, inner, next, heart)
+        })
+    }
+
+    /// Jumps to `skip` unless the condition holds. False if it never does.
+    pub fn filter(&mut self, scope: &mut Scope, condition: &Expr, skip: Block) -> Written<bool> {
+        if let ExprKind::Binary(Operator::And, pair) = &condition.kind
+            && !is_cheap_test(scope, condition)
+        {
+            return Ok(self.filter(scope, &pair[0], skip)? && self.filter(scope, &pair[1], skip)?);
+        }
+        let holds = self.bool(scope, condition)?;
+        self.demand(&holds, skip);
+        Ok(holds != false.into())
+    }
+
+    pub fn range(&mut self, scope: &mut Scope, start: &Expr, end: &Expr, is_inclusive: bool) -> Written<Datum> {
+        let (first, end) = (self.int(scope, start)?, self.int(scope, end)?);
+        Ok(Datum::of(Type::Range, vec![first, self.fix(end.plus(i64::from(is_inclusive) - 1))]))
+    }
+
+    /// `for (a, b) in edges if a == v` reads an index of the constant list, which keeps the order of its items.
+    fn narrowed(
+        &mut self,
+        scope: &mut Scope,
+        pattern: &Pattern,
+        source: &Datum,
+        filter: Option<&Step>,
+    ) -> Written<Option<Datum>> {
+        let (Pattern::Tuple(names, _), Datum::Known(Value::List(items)), Some(Step::If(first))) =
+            (pattern, source, filter)
+        else {
+            return Ok(None);
+        };
+        let ExprKind::Compare(left, rest) = &conjuncts(first)[0].kind else { return Ok(None) };
+        let ([(Comparison::Equal, right)], true) = (&rest[..], items.len() >= LEAST_INDEXED) else { return Ok(None) };
+        let (ExprKind::Local(a), ExprKind::Local(b)) = (&left.kind, &right.kind) else { return Ok(None) };
+        let field = |slot: usize| names.iter().position(|name| matches!(name, Pattern::Slot(own) if *own == slot));
+        let Some((field, wanted)) = field(*a).zip(Some(*b)).or(field(*b).zip(Some(*a))) else { return Ok(None) };
+        let key = |item: &Value| {
+            item.items().filter(|parts| parts.len() == names.len())?[field]
+                .small()
+                .filter(|key| (0..MAX_INDEX_KEYS).contains(key))
+        };
+        let (Some(keys), Datum::Typed(Typed { kind: Type::Int(_), words }), false) = (
+            items.iter().map(key).collect::<Option<Vec<i64>>>(),
+            scope.slots[wanted].clone(),
+            pattern.slots().contains(&wanted),
+        ) else {
+            return Ok(None);
+        };
+        let mut sorted: Vec<(i64, Value)> = keys.into_iter().zip(items.iter().cloned()).collect();
+        sorted.sort_by_key(|(key, _)| *key);
+        // A key beyond either end reads a run that the filter then refuses.
+        let last = sorted[sorted.len() - 1].0;
+        let starts: std::sync::Arc<[i64]> =
+            (0..=last + 1).map(|key| sorted.partition_point(|(own, _)| *own < key) as i64).collect();
+        let wanted = self.fix(words[0].clone().apply(Op::Max, Term::Const(0)).apply(Op::Min, Term::Const(last)));
+        let [start, end] = [0, 1].map(|step| self.fix(Term::Item(wanted.clone().plus(step).into(), starts.clone())));
+        let list = self.typed(&Datum::Known(sorted.into_iter().map(|(_, item)| item).collect()))?;
+        Ok(Some(self.slice(&list, &start, Some(&end))?.into()))
+    }
+
+    /// Each amount must be positive. Those above `most` would make no move, so a loop over ascending ones stops there.
+    fn amounts(
+        &mut self,
+        scope: &mut Scope,
+        amounts: &Expr,
+        most: Option<&Expr>,
+        turn: &mut dyn FnMut(&mut Self, &mut Scope, Datum, Block) -> Written<()>,
+    ) -> Written<()> {
+        let mut given = self.looped(scope, amounts)?;
+        let most = most.map(|most| self.int(scope, most)).transpose()?;
+        let ascends = matches!(&given, Datum::Known(known) if known.items().is_some_and(|items| items.is_sorted()));
+        if !matches!(&given, Datum::Known(Value::Set(_))) {
+            let mut typed = self.present(&given)?;
+            match (&typed.kind, &most) {
+                (Type::Int(_), _) => {
+                    let amount =
+                        self.within(&typed.words[0], &Term::Const(1), &Term::Const(i64::MAX), self.emit.give_up);
+                    let amount = self.number(amount);
+                    return self.case(|this, next| turn(this, scope, amount, next));
+                }
+                (Type::Range, _)
+                    if self.unrolls_rules && typed.words.iter().all(|end| matches!(end, Term::Const(_))) => {}
+                // The first amount stays, as it may be an error.
+                (Type::Range, Some(most)) => {
+                    let end = most.clone().apply(Op::Max, typed.words[0].clone());
+                    typed.words[1] = self.apply(&typed.words[1], Op::Min, &end);
+                    given = typed.into();
+                }
+                _ => {}
+            }
+        }
+        let done = self.emit.block();
+        self.each(&given, ascends || self.unrolls_rules, &mut |this, amount, next| {
+            // An unrolled loop is short, and each of its moves tests the heap that it leaves.
+            let may_stop = ascends && !matches!(amount, Datum::Known(_));
+            let amount = this.integer(&amount)?;
+            let amount = this.within(&amount, &Term::Const(1), &Term::Const(i64::MAX), this.emit.give_up);
+            if let Some(most) = most.clone().filter(|_| may_stop) {
+                this.demand(&amount.clone().at_most(most), done);
+            }
+            let amount = this.number(amount);
+            turn(this, scope, amount, next)
+        })?;
+        self.emit.enter(done);
+        Ok(())
+    }
+
+    pub fn bind(&mut self, scope: &mut Scope, pattern: &Pattern, value: Datum) -> Written<()> {
+        let names = match pattern {
+            Pattern::Slot(slot) => {
+                scope.slots[*slot] = value;
+                return Ok(());
+            }
+            Pattern::Tuple(names, _) => names,
+        };
+        let whole = self.present(&value)?;
+        let parts = match &whole.kind {
+            Type::List(item) if **item != Type::Never => {
+                self.demand(
+                    &whole.words[1].clone().apply(Op::Equal, Term::Const(names.len() as i64)),
+                    self.emit.give_up,
+                );
+                (0..names.len() as i64).map(|index| self.load(&whole.words[0], &Term::Const(index), item)).collect()
+            }
+            _ => supported(whole.parts(self.room.set_words))?,
+        };
+        if parts.len() != names.len() {
+            return Err(UNSUPPORTED);
+        }
+        names.iter().zip(parts).try_for_each(|(name, part)| self.bind(scope, name, part.into()))
+    }
+}
+
+/// The parts of an `and`, in order.
+pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::Binary(Operator::And, pair) => pair.iter().flat_map(conjuncts).collect(),
+        _ => vec![condition],
+    }
+}

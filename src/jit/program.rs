@@ -1,0 +1,81 @@
+//! Owns compiled code, and is the only place that calls it.
+
+#![allow(unsafe_code)]
+
+use std::panic::resume_unwind;
+
+use super::callback::{Context, FUEL, FUEL_WITHOUT_POLLS, RawView, Shared};
+use super::emit::{Emitter, Memory};
+use super::interface::{Exit, Runtime};
+use crate::backend::{Backend, Executable};
+use crate::base::Result;
+use crate::mir::Module;
+use crate::shape::{Callee, Interval};
+
+/// Code, with the memory whose addresses it holds.
+pub struct Program {
+    code: Executable,
+    /// What the code assumes of its inputs.
+    inputs: Vec<Interval>,
+    callees: Vec<Callee>,
+    is_query: bool,
+    _memory: Memory,
+}
+
+impl Program {
+    /// A query runs long: it polls the budget and reads the tables directly. Other code is for one position.
+    /// The inputs are the first variables.
+    pub fn compile(
+        backend: &Backend,
+        name: &str,
+        inputs: Vec<Interval>,
+        variables: usize,
+        is_query: bool,
+        body: impl FnOnce(&mut Emitter),
+    ) -> Option<Program> {
+        let mut emitter = Emitter::new(name, &inputs, variables, is_query);
+        body(&mut emitter);
+        (!emitter.is_abandoned).then_some(())?;
+        let (entry, callees, memory) = emitter.finish();
+        let code = backend.compile(Module { functions: vec![entry] })?;
+        Some(Program { code, inputs, callees, is_query, _memory: memory })
+    }
+
+    pub fn makes_calls(&self) -> bool {
+        !self.callees.is_empty()
+    }
+
+    /// Gives the exit and the result of code that fills no table.
+    #[inline]
+    pub fn run(&self, inputs: &[i64], runtime: &mut dyn Runtime) -> Result<(Exit, i64)> {
+        // SAFETY: only a kernel reads the addresses in `Shared`.
+        unsafe { self.run_with(Shared::default(), inputs, runtime) }
+    }
+
+    /// # Safety
+    /// The cells up to `end` and the rows of stamps in `shared` are as the code was compiled for.
+    #[inline(always)]
+    pub unsafe fn run_with(&self, shared: Shared, inputs: &[i64], runtime: &mut dyn Runtime) -> Result<(Exit, i64)> {
+        if inputs.len() != self.inputs.len()
+            || !inputs.iter().zip(&self.inputs).all(|(&input, range)| range.has(input.into()))
+        {
+            return Ok((Exit::GaveUp, 0));
+        }
+        let fuel = if self.is_query { FUEL } else { FUEL_WITHOUT_POLLS };
+        let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], failure: None };
+        if self.is_query {
+            context.views.resize(self.callees.len(), RawView::default());
+            context.refresh_views();
+        }
+        // SAFETY: the code reads the inputs, whose number was just checked, its own lists, and tables only at indices
+        // that it compares with `filled` or `end`. It writes only `Shared`, and the stamps at codes that are masked
+        // or narrow enough. It also writes its scratch words after a call, which no thread but the interpreter's makes.
+        let exit = unsafe { self.code.run(&raw mut context as i64, inputs.as_ptr() as i64) };
+        if let Some(failure) = context.failure {
+            return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        context.runtime.budget().spend((fuel - context.shared.fuel.max(0)) as usize)?;
+        let exit = [Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize];
+        Ok((exit, if exit == Exit::GaveUp { context.shared.reached } else { context.shared.result }))
+    }
+}

@@ -1,0 +1,151 @@
+//! Writes a function, block by block.
+
+use super::{
+    BasicBlock, Binary, Block, Function, Instruction, Operation, Place, Relation, Terminator, Unary, Variable, Width,
+    Word,
+};
+
+/// A block under construction.
+#[derive(Default)]
+struct Draft {
+    instructions: Vec<Instruction>,
+    terminator: Option<Terminator>,
+    is_cold: bool,
+}
+
+/// A function under construction. Instructions go to the end of its present block.
+pub struct Builder {
+    name: String,
+    parameters: usize,
+    drafts: Vec<Draft>,
+    present: Block,
+    words: u32,
+    variables: u32,
+}
+
+macro_rules! binary {
+    ($($name:ident: $operation:ident,)*) => {$(
+        pub fn $name(&mut self, a: Word, b: Word) -> Word {
+            self.define(Operation::Binary(Binary::$operation, a, b))
+        }
+    )*};
+}
+
+impl Builder {
+    pub fn new(name: &str, parameters: usize) -> Builder {
+        let drafts = vec![Draft::default()];
+        Builder { name: name.to_owned(), parameters, drafts, present: Block(0), words: 0, variables: 0 }
+    }
+
+    /// A block that has not been ended leads to `unwritten`.
+    pub fn finish(self, unwritten: Block) -> Function {
+        let Builder { name, parameters, drafts, words, variables, .. } = self;
+        let block = |Draft { instructions, terminator, is_cold }| BasicBlock {
+            instructions,
+            terminator: terminator.unwrap_or(Terminator::Jump(unwritten)),
+            is_cold,
+        };
+        Function { name, parameters, blocks: drafts.into_iter().map(block).collect(), words, variables }
+    }
+
+    pub fn block(&mut self) -> Block {
+        self.drafts.push(Draft::default());
+        Block(self.drafts.len() as u32 - 1)
+    }
+
+    pub fn cold_block(&mut self) -> Block {
+        let block = self.block();
+        self.drafts[block.0 as usize].is_cold = true;
+        block
+    }
+
+    pub fn switch_to(&mut self, block: Block) {
+        self.present = block;
+    }
+
+    fn draft(&mut self) -> &mut Draft {
+        let draft = &mut self.drafts[self.present.0 as usize];
+        assert!(draft.terminator.is_none(), "the block has ended");
+        draft
+    }
+
+    pub fn jump(&mut self, to: Block) {
+        self.draft().terminator = Some(Terminator::Jump(to));
+    }
+
+    pub fn branch(&mut self, condition: Word, then: Block, otherwise: Block) {
+        self.draft().terminator = Some(Terminator::Branch { condition, then, otherwise });
+    }
+
+    /// Returns the word from the function.
+    pub fn give(&mut self, word: Word) {
+        self.draft().terminator = Some(Terminator::Return(word));
+    }
+
+    pub fn define(&mut self, operation: Operation) -> Word {
+        let word = Word(self.words);
+        self.words += 1;
+        self.draft().instructions.push(Instruction::Define(word, operation));
+        word
+    }
+
+    pub fn variable(&mut self) -> Variable {
+        self.variables += 1;
+        Variable(self.variables - 1)
+    }
+
+    pub fn set(&mut self, variable: Variable, word: Word) {
+        self.draft().instructions.push(Instruction::Set(variable, word));
+    }
+
+    pub fn get(&mut self, variable: Variable) -> Word {
+        self.define(Operation::Get(variable))
+    }
+
+    pub fn parameter(&mut self, index: usize) -> Word {
+        self.define(Operation::Parameter(index))
+    }
+
+    pub fn constant(&mut self, value: i64) -> Word {
+        self.define(Operation::Constant(value))
+    }
+
+    binary! {
+        add: Add,
+        subtract: Subtract,
+        multiply: Multiply,
+        multiply_high: MultiplyHigh,
+        divide_unsigned: DivideUnsigned,
+        remainder_unsigned: RemainderUnsigned,
+        and: And,
+        and_not: AndNot,
+        or: Or,
+        xor: Xor,
+        shift_left: ShiftLeft,
+        shift_right: ShiftRight,
+        shift_right_unsigned: ShiftRightUnsigned,
+        min: Min,
+        max: Max,
+        min_unsigned: MinUnsigned,
+    }
+
+    pub fn unary(&mut self, unary: Unary, word: Word) -> Word {
+        self.define(Operation::Unary(unary, word))
+    }
+
+    pub fn compare(&mut self, relation: Relation, a: Word, b: Word) -> Word {
+        self.define(Operation::Compare(relation, a, b))
+    }
+
+    pub fn select(&mut self, condition: Word, then: Word, otherwise: Word) -> Word {
+        self.define(Operation::Select { condition, then, otherwise })
+    }
+
+    pub fn load(&mut self, width: Width, address: Word, offset: u32) -> Word {
+        self.define(Operation::Load(Place { address, offset, width }))
+    }
+
+    pub fn store(&mut self, width: Width, word: Word, address: Word, offset: u32) {
+        self.draft().instructions.push(Instruction::Store(Place { address, offset, width }, word));
+    }
+}
