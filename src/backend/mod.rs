@@ -11,6 +11,9 @@ use crate::mir::Module;
 /// False in a build without a back end, in which the interpreter does all the work.
 pub const IS_BUILT: bool = cfg!(feature = "jit");
 
+/// How much of the machine's stack the code may take. A browser's is small, and cannot grow.
+pub const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 256 << 10 } else { 8 << 20 };
+
 /// The way from a module to its code, for one session and its threads.
 #[derive(Clone, Default)]
 pub struct Backend;

@@ -43,7 +43,7 @@ impl Frame<'_> {
     fn shadowing(&self, expr: &Expr) -> Option<&str> {
         let unit = &self.owner.unit;
         let (name, value) = match expr.kind {
-            ExprKind::Local(slot) => (&unit.slots[slot], self.slots[slot].clone()),
+            ExprKind::Local(slot) => (unit.slots.get(slot)?, self.slots[slot].clone()),
             ExprKind::Global(index) => (&unit.globals[index].name, self.owner.global(index)?),
             _ => return None,
         };

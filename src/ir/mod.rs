@@ -63,14 +63,14 @@ pub struct Function {
     pub text: String,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Pattern {
     Slot(Slot),
     Tuple(Vec<Pattern>, Span),
 }
 
 /// One level of a loop nest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Step {
     Each(Pattern, Expr),
     Count {
@@ -90,13 +90,13 @@ pub enum Step {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExprKind {
     Int(i64),
     Number(Box<BigRational>),
@@ -128,7 +128,7 @@ pub enum ExprKind {
     Form(Vec<Expr>, Option<Vec<Expr>>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub callee: Expr,
     pub unnamed: Vec<Expr>,

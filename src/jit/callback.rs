@@ -16,6 +16,8 @@ pub const FUEL_WITHOUT_POLLS: i64 = 1 << 26;
 /// What the code asks of [`serve`], besides a call by its index.
 pub const POLL: i64 = -1;
 pub const EMIT: i64 = -2;
+pub const INTERPRET: i64 = -3;
+pub const MAKE_ROOM: i64 = -4;
 pub const MAX_VIEW_ARITY: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -42,15 +44,14 @@ pub struct Shared {
     pub fuel: i64,
     pub result: i64,
     pub views: u64,
-    /// The table being filled, of which cells up to `end` may be read.
+    /// The table being filled, of which cells up to `end` may be read. For a recursion it is the header of its memo.
     pub cells: u64,
     pub end: u64,
     /// A code is marked by writing `stamp` at that index.
     pub stamps: u64,
     pub stamp: i64,
-    /// The results of a recursive function. `cells` then has the place of each key's, from 1 on.
-    pub results: u64,
-    pub result_count: u64,
+    /// How many more calls the open recursion may make without a memo.
+    pub calls_left: i64,
     /// The key at which a scan stands, and its pending keys if it descends.
     pub reached: i64,
     pub pending: u64,
@@ -92,19 +93,17 @@ impl Context<'_> {
     }
 
     fn serve(&mut self, request: i64, arguments: &[i64]) -> Result<Exit> {
-        let exit = match request {
+        let result = match request {
             POLL => return self.runtime.budget().spend(FUEL as usize).map(|()| Exit::Done),
-            EMIT => (self.runtime.emit(arguments)? == Flow::Stop).then_some(Exit::Stopped),
-            _ => match self.runtime.call(&self.callees[request as usize], arguments)? {
-                Some(result) => {
-                    self.shared.result = result;
-                    None
-                }
-                None => Some(Exit::GaveUp),
-            },
+            EMIT if self.runtime.emit(arguments)? == Flow::Stop => return Ok(Exit::Stopped),
+            EMIT => Some(0),
+            INTERPRET => self.runtime.interpret(arguments)?,
+            MAKE_ROOM => self.runtime.make_room()?,
+            _ => self.runtime.call(&self.callees[request as usize], arguments)?,
         };
         self.refresh_views();
-        Ok(exit.unwrap_or(Exit::Done))
+        self.shared.result = result.unwrap_or(0);
+        Ok(if result.is_some() { Exit::Done } else { Exit::GaveUp })
     }
 }
 

@@ -24,34 +24,29 @@ impl Emitter {
         {
             return self.gcd(a, b);
         }
-        let number = self.callees.iter().position(|known| known == callee).unwrap_or_else(|| {
-            self.callees.push(callee.clone());
-            self.callees.len() - 1
+        let number = self.parts.callees.iter().position(|known| known == callee).unwrap_or_else(|| {
+            self.parts.callees.push(callee.clone());
+            self.parts.callees.len() - 1
         });
         let (result, done) = (self.code.variable(), self.block());
         let value = match (callee, &arguments[..]) {
             // A loop over moves asks about the same few numbers at every position.
-            (Callee::Function { .. }, [_, ..]) if !self.is_query || arguments.len() > 1 => {
+            (Callee::Function { .. }, [_, ..]) if !self.runs_once() || arguments.len() > 1 => {
                 self.recall(number, &arguments, result, done)
             }
             (Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_), _)
-                if self.is_query && arguments.len() <= MAX_VIEW_ARITY =>
+                if self.polls() && arguments.len() <= MAX_VIEW_ARITY =>
             {
                 let miss = self.cold_block();
                 self.look_up(number, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
                 self.code.switch_to(miss);
-                self.ask(number, &arguments)
+                self.ask(number as i64, &arguments)
             }
-            _ => self.ask(number, &arguments),
+            _ => self.ask(number as i64, &arguments),
         };
         self.yield_to(result, value, done);
         self.code.switch_to(done);
         self.code.get(result)
-    }
-
-    fn ask(&mut self, number: usize, arguments: &[Word]) -> Word {
-        self.request(number as i64, arguments);
-        self.get(offset_of!(Shared, result))
     }
 
     /// Yields a kept result if there is one. Otherwise it asks for the result, keeps it and gives it.
@@ -76,10 +71,8 @@ impl Emitter {
         let kept = self.load(address, 8 * key.len());
         self.yield_to(result, kept, done);
         self.code.switch_to(miss);
-        let value = self.ask(number, arguments);
-        for (&word, offset) in key.iter().chain([&value]).zip((0..).step_by(8)) {
-            self.code.store(Width::Bits64, word, address, offset);
-        }
+        let value = self.ask(number as i64, arguments);
+        self.store_all(address, &[key, vec![value]].concat());
         value
     }
 

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::callback::{FUEL, FUEL_WITHOUT_POLLS, POLL, Shared, serve};
 use crate::base::Map;
 use crate::jit::interface::Exit;
-use crate::mir::{Block, Builder, Function, HostFunction, Operation, Relation, Variable, Width, Word};
+use crate::mir::{
+    Block, Builder, Function, FunctionId, HostFunction, Module, Operation, Relation, Variable, Width, Word,
+};
 use crate::shape::{Callee, Interval};
 
 /// What the code holds the addresses of.
@@ -17,6 +19,26 @@ pub struct Memory {
     buffers: Vec<Vec<i64>>,
 }
 
+/// How long a program runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    /// For one position, or a few. It gives up when its fuel is gone.
+    Short,
+    /// For any time. It polls the budget, and reads the tables directly.
+    Long,
+    /// The same, but only once, as a query does.
+    Once,
+}
+
+/// What the functions of a program have in common.
+#[derive(Default)]
+pub struct Parts {
+    /// All but the entry. One that is only declared is none.
+    functions: Vec<Option<Function>>,
+    pub callees: Vec<Callee>,
+    pub memory: Memory,
+}
+
 /// A function under construction, with what is known of its terms.
 pub struct Emitter {
     pub code: Builder,
@@ -25,13 +47,12 @@ pub struct Emitter {
     pub variables: Vec<Word>,
     /// What each variable can be where the code now stands.
     pub ranges: Vec<Interval>,
-    pub is_query: bool,
+    pub lifetime: Lifetime,
     /// Set where the function cannot be finished.
     pub is_abandoned: bool,
     /// How much fuel a turn of a loop takes.
     pub weight: usize,
-    pub callees: Vec<Callee>,
-    memory: Memory,
+    pub parts: Parts,
     fuel: Variable,
     exit: Variable,
     /// Ends the function with `exit`.
@@ -39,33 +60,55 @@ pub struct Emitter {
     pub give_up: Block,
 }
 
+impl Lifetime {
+    /// What a run starts with.
+    pub fn fuel(self) -> i64 {
+        if self == Lifetime::Short { FUEL_WITHOUT_POLLS } else { FUEL }
+    }
+}
+
 impl Emitter {
-    pub fn new(name: &str, inputs: &[Interval], variables: usize, is_query: bool) -> Emitter {
-        let mut code = Builder::new(name, 2);
-        let (shared, address) = (code.parameter(0), code.parameter(1));
-        let mut emitter = Emitter {
-            variables: vec![shared; variables],
+    /// Every function takes the address of [`Shared`] first, and gives an [`Exit`].
+    fn of_function(name: &str, words: usize, lifetime: Lifetime) -> Emitter {
+        let mut code = Builder::new(name, 1 + words);
+        Emitter {
+            shared: code.parameter(0),
+            variables: vec![],
+            ranges: vec![],
             is_abandoned: false,
-            ranges: inputs.iter().copied().chain(std::iter::repeat(Interval::ALL)).take(variables).collect(),
             fuel: code.variable(),
             exit: code.variable(),
             leave: code.block(),
             give_up: code.cold_block(),
             weight: 1,
-            callees: vec![],
-            memory: Memory::default(),
+            parts: Parts::default(),
             code,
-            shared,
-            is_query,
-        };
+            lifetime,
+        }
+    }
+
+    /// For a program's entry, whose inputs are the first of its variables.
+    pub fn new(name: &str, inputs: &[Interval], variables: usize, lifetime: Lifetime) -> Emitter {
+        let mut emitter = Emitter::of_function(name, 1, lifetime);
+        let address = emitter.code.parameter(1);
+        emitter.variables = vec![address; variables];
+        emitter.ranges = inputs.iter().copied().chain(std::iter::repeat(Interval::ALL)).take(variables).collect();
         for index in 0..inputs.len() {
             emitter.variables[index] = emitter.load(address, 8 * index);
         }
-        emitter.set(emitter.fuel, if is_query { FUEL } else { FUEL_WITHOUT_POLLS });
+        emitter.set(emitter.fuel, lifetime.fuel());
         emitter
     }
 
-    pub fn finish(mut self) -> (Function, Vec<Callee>, Memory) {
+    pub fn polls(&self) -> bool {
+        self.lifetime != Lifetime::Short
+    }
+
+    pub fn runs_once(&self) -> bool {
+        self.lifetime == Lifetime::Once
+    }
+
+    fn finish_function(mut self) -> (Function, Parts) {
         self.end_with(Exit::Done);
         self.code.switch_to(self.give_up);
         self.end_with(Exit::GaveUp);
@@ -74,7 +117,64 @@ impl Emitter {
         self.put(offset_of!(Shared, fuel), fuel);
         self.code.give(exit);
         // Nothing is written after code that always gives up, though a jump may lead past it.
-        (self.code.finish(self.give_up), self.callees, self.memory)
+        (self.code.finish(self.give_up), self.parts)
+    }
+
+    pub fn finish(self) -> (Module, Parts) {
+        let (entry, mut parts) = self.finish_function();
+        let others = parts.functions.drain(..).map(|function| function.expect("each function has been written"));
+        (Module { functions: [entry].into_iter().chain(others).collect() }, parts)
+    }
+
+    pub fn declare_function(&mut self) -> FunctionId {
+        self.parts.functions.push(None);
+        FunctionId(self.parts.functions.len() as u32)
+    }
+
+    /// The one with this number may still call them, so it is left without code too, until it is written anew.
+    pub fn drop_functions_after(&mut self, id: FunctionId) {
+        self.parts.functions.truncate(id.0 as usize);
+        if let Some(Some(function)) = self.parts.functions.last_mut() {
+            *function =
+                Emitter::of_function(&function.name, function.parameters - 1, self.lifetime).finish_function().0;
+        }
+    }
+
+    /// Starts a function of so many words. Gives the present one, to be resumed, and those words.
+    pub fn suspend(&mut self, name: &str, words: usize) -> (Emitter, Vec<Word>) {
+        let mut outer = std::mem::replace(self, Emitter::of_function(name, words, self.lifetime));
+        self.parts = std::mem::take(&mut outer.parts);
+        self.take_fuel();
+        (outer, (1..=words).map(|index| self.code.parameter(index)).collect())
+    }
+
+    /// Finishes the present function as the one with this number.
+    pub fn resume(&mut self, outer: Emitter, id: FunctionId) {
+        let function;
+        (function, self.parts) = std::mem::replace(self, outer).finish_function();
+        self.parts.functions[id.0 as usize - 1] = Some(function);
+    }
+
+    fn take_fuel(&mut self) {
+        let fuel = self.get(offset_of!(Shared, fuel));
+        self.code.set(self.fuel, fuel);
+    }
+
+    /// A call costs as much fuel as a few turns of a loop.
+    pub fn call_function(&mut self, id: FunctionId, arguments: &[Word]) -> Word {
+        let cost = self.constant(8);
+        self.burn(cost);
+        let fuel = self.code.get(self.fuel);
+        self.put(offset_of!(Shared, fuel), fuel);
+        let exit = self.code.define(Operation::Call(id, [&[self.shared], arguments].concat()));
+        self.take_fuel();
+        exit
+    }
+
+    /// Ends the function with the exit of a call, unless that is [`Exit::Done`].
+    pub fn leave_unless_done(&mut self, exit: Word) {
+        self.code.set(self.exit, exit);
+        self.jump_if(exit, self.leave);
     }
 
     pub fn constant(&mut self, value: i64) -> Word {
@@ -129,20 +229,31 @@ impl Emitter {
     /// The address of a list, which lives as long as the code.
     pub fn list(&mut self, items: Arc<[i64]>) -> Word {
         let address = self.constant(items.as_ptr() as i64);
-        self.memory.lists.push(items);
+        self.keep(items);
         address
+    }
+
+    pub fn keep(&mut self, items: Arc<[i64]>) {
+        self.parts.memory.lists.push(items);
+    }
+
+    pub fn store_all(&mut self, address: Word, words: &[Word]) {
+        words
+            .iter()
+            .zip((0..).step_by(8))
+            .for_each(|(&word, offset)| self.code.store(Width::Bits64, word, address, offset));
     }
 
     /// The address of the code's own words for the callee with this number, apart for each size. They start as 0.
     pub fn scratch(&mut self, number: usize, words: usize) -> Word {
-        let address = self.memory.scratch.entry((number, words)).or_insert_with(|| vec![0; words]).as_mut_ptr();
+        let address = self.parts.memory.scratch.entry((number, words)).or_insert_with(|| vec![0; words]).as_mut_ptr();
         self.constant(address as i64)
     }
 
     /// The address of these words, which the code may read and write.
     pub fn buffer(&mut self, mut words: Vec<i64>) -> i64 {
         let address = words.as_mut_ptr() as i64;
-        self.memory.buffers.push(words);
+        self.parts.memory.buffers.push(words);
         address
     }
 
@@ -207,12 +318,15 @@ impl Emitter {
     pub fn request(&mut self, request: i64, arguments: &[Word]) {
         let address = self.buffer(vec![0; arguments.len()]);
         let [request, address, count] = [request, address, arguments.len() as i64].map(|n| self.constant(n));
-        for (&argument, offset) in arguments.iter().zip((0..).step_by(8)) {
-            self.code.store(Width::Bits64, argument, address, offset);
-        }
+        self.store_all(address, arguments);
         let exit = self.call_host(serve, [self.shared, request, address, count]);
-        self.code.set(self.exit, exit);
-        self.jump_if(exit, self.leave);
+        self.leave_unless_done(exit);
+    }
+
+    /// The same for a request that has a result.
+    pub fn ask(&mut self, request: i64, arguments: &[Word]) -> Word {
+        self.request(request, arguments);
+        self.get(offset_of!(Shared, result))
     }
 
     /// Pays for loop turns, and polls the budget or gives up when the fuel is gone.
@@ -220,7 +334,7 @@ impl Emitter {
         let fuel = self.code.get(self.fuel);
         let fuel = self.code.subtract(fuel, turns);
         self.code.set(self.fuel, fuel);
-        if !self.is_query {
+        if !self.polls() {
             return self.give_up_if(fuel, Relation::Less, 0);
         }
         let (poll, next, is_gone) = (self.cold_block(), self.block(), self.is(fuel, Relation::Less, 0));

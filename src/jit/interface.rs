@@ -1,6 +1,7 @@
 //! What native code and its users pass to each other.
 
 use crate::base::{Budget, Flow, Result, Span};
+use crate::interp::Host;
 use crate::ir::Ending;
 use crate::shape::Callee;
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
@@ -75,6 +76,21 @@ pub trait Runtime {
     /// The table that answers a question. It must stay as it is until the next `call` or `emit`.
     fn view(&mut self, callee: &Callee) -> Option<View<'_>>;
     fn emit(&mut self, row: &[i64]) -> Result<Flow>;
+
+    /// None on a thread that has no interpreter.
+    fn host(&mut self) -> Option<&mut dyn Host> {
+        None
+    }
+
+    /// Serves a site of the program. It gives whether the code is outdated, or none if the operation fails.
+    fn interpret(&mut self, _words: &[i64]) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    /// Makes room in the program's memo, and gives whether the code is outdated.
+    fn make_room(&mut self) -> Result<Option<i64>> {
+        Ok(None)
+    }
 }
 
 /// The runtime of a thread that has no interpreter. Code that needs one gives up.
@@ -149,20 +165,18 @@ pub enum Uncompiled {
 pub struct Room {
     /// The items of a list that a rule builds.
     pub items: usize,
-    /// How often a recursive function is inlined into itself.
-    pub depth: usize,
     /// The words of a set.
     pub set_words: usize,
 }
 
 impl Default for Room {
     fn default() -> Room {
-        Room { items: 128, depth: 4, set_words: 1 }
+        Room { items: 128, set_words: 1 }
     }
 }
 
 impl Room {
-    pub const MOST: Room = Room { items: 1 << 16, depth: 64, set_words: MAX_KEY_WORDS };
+    pub const MOST: Room = Room { items: 1 << 16, set_words: MAX_KEY_WORDS };
 }
 
 /// How a run of typed code ended.
@@ -245,11 +259,32 @@ pub enum ScannedCells<'a> {
     Words(&'a mut [u32]),
 }
 
-/// A function that calls itself.
+/// Functions with equally many parameters that call each other, or one that calls itself.
 #[derive(Clone)]
 pub struct Recursion {
-    pub function: Linked,
+    pub members: Vec<Linked>,
     /// By parameter: the value that every call passes on. The other arguments make up the key.
     pub constants: Vec<Option<Value>>,
-    pub is_bool: bool,
+}
+
+impl Recursion {
+    /// Whether a key starts with the number of its member.
+    pub fn has_tag(&self) -> bool {
+        self.members.len() > 1
+    }
+}
+
+/// How a call of a recursion has ended. Where it has no result, `key` is that of the innermost of so many calls.
+pub enum Called {
+    Done,
+    /// The stack is full, so that call must be made first.
+    TooDeep {
+        key: [u64; MAX_KEY_WORDS],
+        depth: usize,
+    },
+    /// The interpreter must make that call.
+    Stuck {
+        key: [u64; MAX_KEY_WORDS],
+        depth: usize,
+    },
 }

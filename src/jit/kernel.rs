@@ -4,6 +4,7 @@
 
 use super::bounds::{MAX_NESTS, SMALL};
 use super::callback::Shared;
+use super::emit::Lifetime;
 use super::lanes::Lanes;
 use super::marker::Marker;
 use super::program::Program;
@@ -41,7 +42,7 @@ impl Kernel {
             // Away from the start of a row, many a `min` and test for a negative coordinate falls away.
             inputs[inner] = Interval::new(lanes as i128, inputs[inner].high + 1 - lanes as i128);
         }
-        let program = Program::compile(backend, "marks", inputs, rules.vars.len(), false, |emitter| {
+        let program = Program::compile(backend, "marks", inputs, rules.vars.len(), Lifetime::Short, |emitter| {
             let marker = Marker::new(emitter, sides, strides, width, room);
             if lanes > 1 {
                 Lanes::new(emitter, marker, inner, lanes, storage.pitch()).mark(emitter, rules, moves);

@@ -3,10 +3,10 @@
 use super::callback::FUEL_WITHOUT_POLLS;
 use super::emit::Emitter;
 use crate::mir::{Binary, Block, Relation, Width, Word};
-use crate::shape::{FoldKind, Interval, Nest, Step, Term};
+use crate::shape::{FoldKind, Interval, Step, Term};
 
 /// A loop pays for this many turns at a time, so that the turns themselves need not count.
-const STRETCH: i64 = 1 << 14;
+pub const STRETCH: i64 = 1 << 14;
 
 /// Writes the heart of a nest. It may jump to the block that it is given to go on with the next case.
 pub type Heart<'h> = &'h mut dyn FnMut(&mut Emitter, Block);
@@ -51,16 +51,6 @@ impl Emitter {
         self.code.switch_to(yes);
     }
 
-    /// Writes joined nests, in their order.
-    pub fn nests<T>(&mut self, nests: &[Nest<T>], heart: &dyn Fn(&mut Emitter, &T, Block)) {
-        for nest in nests {
-            match nest {
-                Nest::Heart(own) => self.nest(&[], &mut |this, next| heart(this, own, next)),
-                Nest::Steps(steps, inner) => self.nest(steps, &mut |this, _| this.nests(inner, heart)),
-            }
-        }
-    }
-
     /// What the variable of a loop can be.
     pub fn turns(&self, first: &Term, last: &Term) -> Interval {
         let low = self.range(first).low;
@@ -85,7 +75,7 @@ impl Emitter {
         let (stretch, turn) = (self.block(), self.block());
         self.enter(stretch);
         let (start, most) =
-            (self.code.get(counter), self.constant(if self.is_query { STRETCH } else { FUEL_WITHOUT_POLLS }));
+            (self.code.get(counter), self.constant(if self.polls() { STRETCH } else { FUEL_WITHOUT_POLLS }));
         let left = self.code.subtract(last, start);
         let turns = self.code.min_unsigned(left, most);
         let turns = self.plus(turns, 1);
@@ -100,7 +90,7 @@ impl Emitter {
         self.code.set(counter, following);
         let goes_on = self.code.compare(Relation::Unequal, following, end);
         self.jump_if(goes_on, turn);
-        if self.is_query {
+        if self.polls() {
             let past = self.plus(last, 1);
             let goes_on = self.code.compare(Relation::Unequal, end, past);
             self.jump_if(goes_on, stretch);

@@ -12,16 +12,22 @@ mod kernel;
 mod lanes;
 mod loops;
 mod marker;
+mod memo;
 mod packed;
+mod profile;
 mod program;
 mod queries;
 mod remainder;
+mod representation;
+mod sites;
 mod terms;
+mod types;
 
 pub use interface::{
-    Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime, Scanned,
-    ScannedCells, Storage, Sweep, Unaided, Uncompiled, View,
+    Called, Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime,
+    Scanned, ScannedCells, Storage, Sweep, Unaided, Uncompiled, View,
 };
 pub use kernel::Kernel;
 pub use packed::{PackedFunction, PackedMoves, PackedQuery, PackedScan};
+pub use profile::Jit;
 pub use queries::{Scalar, Selection};

@@ -4,12 +4,11 @@
 
 use std::panic::resume_unwind;
 
-use super::callback::{Context, FUEL, FUEL_WITHOUT_POLLS, RawView, Shared};
-use super::emit::{Emitter, Memory};
+use super::callback::{Context, RawView, Shared};
+use super::emit::{Emitter, Lifetime, Memory};
 use super::interface::{Exit, Runtime};
 use crate::backend::{Backend, Executable};
 use crate::base::Result;
-use crate::mir::Module;
 use crate::shape::{Callee, Interval};
 
 /// Code, with the memory whose addresses it holds.
@@ -18,27 +17,31 @@ pub struct Program {
     /// What the code assumes of its inputs.
     inputs: Vec<Interval>,
     callees: Vec<Callee>,
-    is_query: bool,
+    lifetime: Lifetime,
     _memory: Memory,
 }
 
 impl Program {
-    /// A query runs long: it polls the budget and reads the tables directly. Other code is for one position.
     /// The inputs are the first variables.
     pub fn compile(
         backend: &Backend,
         name: &str,
         inputs: Vec<Interval>,
         variables: usize,
-        is_query: bool,
+        lifetime: Lifetime,
         body: impl FnOnce(&mut Emitter),
     ) -> Option<Program> {
-        let mut emitter = Emitter::new(name, &inputs, variables, is_query);
+        let mut emitter = Emitter::new(name, &inputs, variables, lifetime);
         body(&mut emitter);
         (!emitter.is_abandoned).then_some(())?;
-        let (entry, callees, memory) = emitter.finish();
-        let code = backend.compile(Module { functions: vec![entry] })?;
-        Some(Program { code, inputs, callees, is_query, _memory: memory })
+        let (module, parts) = emitter.finish();
+        Some(Program {
+            code: backend.compile(module)?,
+            inputs,
+            callees: parts.callees,
+            lifetime,
+            _memory: parts.memory,
+        })
     }
 
     pub fn makes_calls(&self) -> bool {
@@ -61,9 +64,8 @@ impl Program {
         {
             return Ok((Exit::GaveUp, 0));
         }
-        let fuel = if self.is_query { FUEL } else { FUEL_WITHOUT_POLLS };
         let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], failure: None };
-        if self.is_query {
+        if self.lifetime != Lifetime::Short {
             context.views.resize(self.callees.len(), RawView::default());
             context.refresh_views();
         }
@@ -74,7 +76,7 @@ impl Program {
         if let Some(failure) = context.failure {
             return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
         }
-        context.runtime.budget().spend((fuel - context.shared.fuel.max(0)) as usize)?;
+        context.runtime.budget().spend((self.lifetime.fuel() - context.shared.fuel.max(0)) as usize)?;
         let exit = [Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize];
         Ok((exit, if exit == Exit::GaveUp { context.shared.reached } else { context.shared.result }))
     }

@@ -3,20 +3,19 @@
 use std::mem::offset_of;
 
 use super::callback::{EMIT, Shared};
+use super::emit::Lifetime;
 use super::program::Program;
 use crate::backend::Backend;
 use crate::base::Result;
 use crate::jit::interface::{Exit, Runtime};
-use crate::shape::{self, Interval, Step, Term};
+use crate::shape::{Interval, Step, Term};
 
 /// Computes one integer.
 pub struct Scalar(Program);
 
 impl Scalar {
-    /// Without inputs it is a whole query.
     pub fn compile(backend: &Backend, term: &Term, inputs: Vec<Interval>, variables: usize) -> Option<Scalar> {
-        let is_query = inputs.is_empty();
-        let program = Program::compile(backend, "term", inputs, variables, is_query, |emitter| {
+        let program = Program::compile(backend, "term", inputs, variables, Lifetime::Short, |emitter| {
             let value = emitter.term(term);
             emitter.put(offset_of!(Shared, result), value);
         });
@@ -29,16 +28,15 @@ impl Scalar {
     }
 }
 
-/// Emits a row for each case of some nests: the nest's index, then its terms.
+/// Emits the value of a term in each case of some steps.
 pub struct Selection(Program);
 
 impl Selection {
-    pub fn compile(backend: &Backend, nests: &[(Vec<Step>, Vec<Term>)], variables: usize) -> Option<Selection> {
-        let flat: Vec<_> = nests.iter().map(|(steps, _)| &steps[..]).zip(0..).collect();
-        let program = Program::compile(backend, "cases", vec![], variables, true, |emitter| {
-            emitter.nests(&shape::join(&flat), &|emitter, &index: &usize, _| {
-                let row = [vec![emitter.constant(index as i64)], emitter.terms(&nests[index].1)].concat();
-                emitter.request(EMIT, &row);
+    pub fn compile(backend: &Backend, steps: &[Step], term: &Term, variables: usize) -> Option<Selection> {
+        let program = Program::compile(backend, "cases", vec![], variables, Lifetime::Once, |emitter| {
+            emitter.nest(steps, &mut |emitter, _| {
+                let value = emitter.term(term);
+                emitter.request(EMIT, &[value]);
             });
         });
         program.map(Selection)

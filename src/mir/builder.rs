@@ -13,6 +13,12 @@ struct Draft {
     is_cold: bool,
 }
 
+/// A place in a function under construction.
+pub struct Mark {
+    block: Block,
+    instructions: usize,
+}
+
 /// A function under construction. Instructions go to the end of its present block.
 pub struct Builder {
     name: String,
@@ -46,6 +52,22 @@ impl Builder {
             is_cold,
         };
         Function { name, parameters, blocks: drafts.into_iter().map(block).collect(), words, variables }
+    }
+
+    /// How many words and variables it has so far.
+    pub fn size(&self) -> usize {
+        (self.words + self.variables) as usize
+    }
+
+    pub fn mark(&mut self) -> Mark {
+        Mark { block: self.present, instructions: self.draft().instructions.len() }
+    }
+
+    /// Goes on at the mark. What has been written after it can no longer be reached.
+    pub fn go_back(&mut self, Mark { block, instructions }: Mark) {
+        let draft = &mut self.drafts[block.0 as usize];
+        draft.instructions.truncate(instructions);
+        (draft.terminator, self.present) = (None, block);
     }
 
     pub fn block(&mut self) -> Block {

@@ -4,8 +4,12 @@
 
 use std::sync::Arc;
 
+use num_rational::BigRational;
+use num_traits::ToPrimitive;
+
 use super::schema::{Schema, flatten};
-use crate::value::{Coords, Grid, Value};
+use crate::theory::Outcome;
+use crate::value::{Coords, Dict, Grid, Items, Value};
 
 /// The two highest bits of a key's first word are not part of the position.
 pub const FLAG_BITS: u32 = 2;
@@ -17,6 +21,8 @@ pub const FINISHED: u64 = 1 << 62;
 const KEY_WORDS: [usize; 4] = [1, 2, 4, 8];
 pub const MAX_KEY_WORDS: usize = 8;
 const MAX_KEY_BITS: usize = 64 * MAX_KEY_WORDS;
+/// The code for a dict has a copy of each loop's body for each key.
+pub const MAX_DICT_KEYS: usize = 32;
 /// Each widening starts the work again. Fields double, but an alphabet or a universe may grow one item at a time.
 const MAX_WIDENINGS: usize = 200;
 
@@ -57,6 +63,11 @@ impl Field {
 pub enum Content {
     Number,
     Truth,
+    Outcome,
+    /// A numerator and a denominator in lowest terms. It may be whole.
+    Fraction,
+    /// The numbers at just these keys.
+    Dict(Vec<Value>),
     /// Of numbers.
     Tuple,
     List,
@@ -193,7 +204,10 @@ impl Packing {
     }
 
     /// None for a value of another kind, or with a letter that is not in the alphabet.
-    fn items(&self, value: &Value) -> Option<(Content, Vec<i64>)> {
+    fn items(&self, value: &Value, column: Option<&Column>) -> Option<(Content, Vec<i64>)> {
+        if let (Value::Int(n), Some(Column { content: Content::Fraction, .. })) = (value, column) {
+            return Some((Content::Fraction, vec![*n, 1]));
+        }
         self.flat_items(value).or_else(|| {
             matches!(value, Value::List(_) | Value::Tuple(_)).then_some(())?;
             let (schema, numbers) = flatten(value, MAX_KEY_BITS, &mut |letter| self.code_of(letter))?;
@@ -207,6 +221,11 @@ impl Packing {
         Some(match value {
             Value::Int(n) => (Content::Number, vec![*n]),
             Value::Bool(truth) => (Content::Truth, vec![(*truth).into()]),
+            Value::Outcome(outcome) => (Content::Outcome, vec![*outcome as i64]),
+            Value::Fraction(q) => (Content::Fraction, vec![q.numer().to_i64()?, q.denom().to_i64()?]),
+            Value::Dict(dict) if !dict.is_group && (1..=MAX_DICT_KEYS).contains(&dict.keys.len()) => {
+                (Content::Dict(dict.keys.to_vec()), dict.values.iter().map(Value::small).collect::<Option<_>>()?)
+            }
             Value::Tuple(_) => (Content::Tuple, numbers_of_tuple(value)?),
             Value::List(items) if let Some(Value::Tuple(first)) = items.first() => {
                 let entry = |item| numbers_of_tuple(item).filter(|numbers| numbers.len() == first.len());
@@ -308,7 +327,7 @@ impl Packing {
         let pairs = sets(coords).flatten().filter_map(pair).map(|(_, column)| column + 1);
         wider.pair_columns = grids.chain(pairs).fold(self.pair_columns, usize::max);
         for (index, coord) in coords.iter().enumerate() {
-            let (content, items) = wider.items(coord)?;
+            let (content, items) = wider.items(coord, wider.columns.get(index))?;
             let (count, at) = (items.len(), Place::default());
             if index == wider.columns.len() {
                 let low = items.first().copied().filter(|first| first.unsigned_abs() >> 60 > 0).unwrap_or(0);
@@ -327,6 +346,10 @@ impl Packing {
             let column = &mut wider.columns[index];
             match (&mut column.content, &content) {
                 (Content::Nested(own), Content::Nested(schema)) => *own = own.join(schema)?,
+                (own @ Content::Number, Content::Fraction) => {
+                    (*own, column.item) = (Content::Fraction, column.item.holding(1)?);
+                    (column.longest, column.length) = (2, Field { low: 2, bits: 0 });
+                }
                 (own, _) if column.longest == 0 && own.shares_empty_with(&content) => *own = content.clone(),
                 _ => {}
             }
@@ -374,11 +397,14 @@ impl Packing {
     /// None if the position does not fit.
     pub fn pack(&self, coords: &[Value]) -> Option<[u64; MAX_KEY_WORDS]> {
         let mut key = [0; MAX_KEY_WORDS];
-        if coords.iter().all(|coord| coord.small().is_some()) {
-            return self.pack_cell(coords.iter().map(|coord| coord.small().unwrap_or(0)), &mut key).map(|()| key);
+        if coords.iter().all(|coord| coord.small().is_some())
+            && self.pack_cell(coords.iter().map(|coord| coord.small().unwrap_or(0)), &mut key).is_some()
+        {
+            return Some(key);
         }
         for (index, coord) in coords.iter().enumerate() {
-            let (column, (content, items)) = (self.columns.get(index)?, self.items(coord)?);
+            let column = self.columns.get(index)?;
+            let (content, items) = self.items(coord, Some(column))?;
             (column.takes(&content, items.len()) && items.len() <= column.longest).then_some(())?;
             if !content.is_set() {
                 key[column.length_at.word] |= column.length.code(items.len() as i64)? << column.length_at.shift;
@@ -429,6 +455,13 @@ impl Packing {
             match column.content {
                 Content::Number => Value::Int(item(0)),
                 Content::Truth => Value::Bool(item(0) != 0),
+                Content::Outcome => Value::Outcome(Outcome::ALL[item(0) as usize]),
+                Content::Fraction => BigRational::new_raw(item(0).into(), item(1).into()).into(),
+                Content::Dict(ref keys) => {
+                    let (keys, values) =
+                        (Items::new(keys.clone()), Items::new((0..count).map(item).map(Value::Int).collect()));
+                    Value::Dict(Dict { keys, values, is_group: false }.into())
+                }
                 Content::Tuple => tuple(0, count),
                 Content::List => (0..count).map(item).collect(),
                 Content::Tuples { width } => (0..count).step_by(width).map(|start| tuple(start, width)).collect(),

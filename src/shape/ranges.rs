@@ -62,11 +62,7 @@ impl<'a> Ranges<'a> {
             Term::Fold(_, scope) if self.inside(scope).low >= 0 => Interval::NATURAL,
             Term::Fold(..) => Interval::ALL,
             Term::Call(call) => match call.0 {
-                Callee::Function { is_bool: false, .. }
-                | Callee::Recursion
-                | Callee::List(_)
-                | Callee::Item
-                | Callee::Digital(_) => Interval::ALL,
+                Callee::Function { is_bool: false, .. } | Callee::Recursion | Callee::Digital(_) => Interval::ALL,
                 Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
                 Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_) => Interval::NATURAL,
             },

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::builtin::Builtin;
 use crate::ir::Operator;
 use crate::value::{Ruleset, Value, number};
 
@@ -45,12 +44,8 @@ pub enum Callee {
     /// Likewise, numbered as the outcomes are declared: P is 0 and N is 1.
     Outcome(Ruleset),
     Remoteness(Ruleset),
-    /// The function that is being compiled, at the key whose words are the arguments.
+    /// A call that nothing can compute.
     Recursion,
-    /// The length of the list of integers that the built-in gives.
-    List(Builtin),
-    /// The item at an index of the last such list.
-    Item,
     /// Only the prover makes such calls.
     Digital(Digital),
 }

@@ -1,11 +1,10 @@
 //! The packed keys of one ruleset.
 
 use crate::algorithms::search::{Attempt, Halt};
-use crate::backend::Backend;
 use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::Player;
-use crate::jit::{Compiled, PackedMoves, Room};
+use crate::jit::{Compiled, Jit, PackedMoves, Room};
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::value::{Ruleset, Value};
 
@@ -48,12 +47,12 @@ impl Keys {
 
     pub fn compile(
         &self,
-        backend: &Backend,
+        jit: &Jit,
         host: &mut dyn Host,
         ruleset: &Ruleset,
         player: Player,
     ) -> Result<Compiled<PackedMoves>> {
-        PackedMoves::compile(backend, host, ruleset, (player, &self.rules), (&self.packing, self.room))
+        PackedMoves::compile(jit, host, ruleset, (player, &self.rules), (&self.packing, self.room))
     }
 
     pub fn adopt(&mut self, packing: Packing) {

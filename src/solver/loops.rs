@@ -9,8 +9,7 @@ use crate::backend;
 use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{Exit, PackedQuery, Ran, Room, Scalar, Selection, Uncompiled};
-use crate::shape::{self, Query};
+use crate::jit::{PackedQuery, Ran, Room, Uncompiled};
 use crate::value::{Linked, Value};
 
 /// A loop in a rule is compiled afresh at each position. In an eager run no work has paid for that, so it stops here.
@@ -38,35 +37,10 @@ pub fn run_query(
         return Ok(None);
     };
     let site = (owner.id, span);
-    let query = compiling(solver, site, |solver| Query::of(solver, owner, slots, steps, goal, span))?;
-    let (mut obstacle, mut is_worthwhile) = (None, true);
-    let done = match &query {
-        Ok(Query { variables, answer: shape::Answer::Total { term, is_bool } }) => {
-            match Scalar::compile(&solver.backend, term, vec![], *variables) {
-                Some(code) => code
-                    .run(&[], &mut Server { solver, emit: &mut |_, _| Ok(Flow::Continue) })?
-                    .map(|total| if *is_bool { Value::Bool(total != 0) } else { Value::Int(total) }),
-                None => None,
-            }
-        }
-        Ok(Query { variables, answer: shape::Answer::Cases(nests, templates) }) => {
-            let mut slots = slots.to_vec();
-            let mut emit = |solver: &mut Solver, row: &[i64]| {
-                templates[row[0] as usize].fill(&row[1..], &mut slots);
-                take(solver, &mut slots)
-            };
-            let exit = Selection::compile(&solver.backend, nests, *variables)
-                .map(|code| code.run(&mut Server { solver, emit: &mut emit }));
-            matches!(exit.transpose()?, Some(Exit::Done | Exit::Stopped)).then_some(Value::None)
-        }
-        Err(_) => {
-            run_typed(solver, site, (owner, slots), steps, goal, take, &mut obstacle)?.map(|(total, has_paid)| {
-                is_worthwhile = has_paid;
-                total
-            })
-        }
-    };
-    solver.compiled_loops.insert(site, (done.is_some() && is_worthwhile).then_some(times + 1));
+    let mut obstacle = None;
+    let ran = compile_and_run(solver, site, (owner, slots), steps, goal, take, &mut obstacle)?;
+    let (is_worthwhile, done) = (ran.as_ref().is_some_and(|(_, has_paid)| *has_paid), ran.map(|(total, _)| total));
+    solver.compiled_loops.insert(site, is_worthwhile.then_some(times + 1));
     solver.reports.push(Report::Loop { span, is_native: done.is_some(), obstacle });
     Ok(done)
 }
@@ -79,8 +53,8 @@ fn compiling<T>(solver: &mut Solver, site: (u64, Span), work: impl FnOnce(&mut S
     result
 }
 
-/// A loop over other data than integers. Its total comes with whether running took longer than compiling.
-fn run_typed(
+/// The total comes with whether running took longer than compiling.
+fn compile_and_run(
     solver: &mut Solver,
     site: (u64, Span),
     frame: (&Linked, &[Value]),
@@ -89,11 +63,11 @@ fn run_typed(
     take: CaseTaker,
     obstacle: &mut Option<Span>,
 ) -> Result<Option<(Value, bool)>> {
-    let (slots, mut room, mut has_cases) = (RefCell::new(frame.1.to_vec()), Room::default(), false);
+    let (slots, mut room, mut taken) = (RefCell::new(frame.1.to_vec()), Room::default(), 0u64);
     loop {
         let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
         let compiled = compiling(solver, site, |solver| {
-            PackedQuery::compile(&solver.backend.clone(), solver, frame, steps, goal, room)
+            PackedQuery::compile(&solver.jit.clone(), solver, frame, steps, goal, room)
         });
         solver.budget.end_trial(trial)?;
         let mut code = match compiled {
@@ -105,9 +79,14 @@ fn run_typed(
             Err(error) if error.fault != Fault::Allowance => return Err(error),
             _ => return Ok(None),
         };
-        let compiled = solver.budget.steps();
+        let (compiled, mut seen) = (solver.budget.steps(), 0);
+        // Code that starts again must not give the same cases twice.
         let mut emit = |solver: &mut Solver, _: &[i64]| {
-            has_cases = true;
+            seen += 1;
+            if seen <= taken {
+                return Ok(Flow::Continue);
+            }
+            taken = seen;
             take(solver, &mut slots.borrow_mut())
         };
         match code.run(&slots, &mut Server { solver, emit: &mut emit })? {
@@ -117,9 +96,8 @@ fn run_typed(
                     solver.budget.steps() - compiled >= solver.budget.threshold(compiled - start),
                 )));
             }
-            // Cases that have been taken must not come again.
-            Ran::Needs(more) if !has_cases => room = more,
-            _ => return Ok(None),
+            Ran::Needs(more) => room = more,
+            Ran::GaveUp => return Ok(None),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::request::{Answer, Request, Want};
 use super::state::Solver;
 use crate::algorithms::search::Halt;
-use crate::base::{self, Budget, Flow, Result};
+use crate::base::{Budget, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host};
 use crate::jit::{Runtime, View};
@@ -37,14 +37,6 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
-            Callee::List(builtin) => {
-                solver.called_list = tolerated(interp::apply(solver, &Value::Builtin(*builtin), integers(arguments)))?;
-                return Ok(solver.called_list.as_ref().and_then(Value::items).map(|items| items.len() as i64));
-            }
-            Callee::Item => {
-                let items = solver.called_list.as_ref().and_then(Value::items);
-                return Ok(items.and_then(|items| items.get(base::index(arguments[0]))?.small()));
-            }
             Callee::Recursion | Callee::Digital(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
@@ -74,6 +66,10 @@ impl Runtime for Server<'_> {
 
     fn emit(&mut self, row: &[i64]) -> Result<Flow> {
         (self.emit)(self.solver, row)
+    }
+
+    fn host(&mut self) -> Option<&mut dyn Host> {
+        Some(self.solver)
     }
 }
 

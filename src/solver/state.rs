@@ -9,11 +9,11 @@ use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
-use crate::backend::Backend;
 use crate::base::files::Inputs;
 use crate::base::{Budget, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Calls, Host, Remembered};
+use crate::jit::Jit;
 use crate::shape::Shape;
 use crate::theory::misere::{MisereForm, MisereForms};
 use crate::theory::{Convention, Forms};
@@ -59,7 +59,7 @@ pub struct Solver {
     /// Use no shortcut and no native code.
     pub is_plain: bool,
     pub threads: Threads,
-    pub backend: Backend,
+    pub jit: Jit,
     /// How many times each loop has been compiled; none if native code could not run it.
     pub compiled_loops: Map<(u64, Span), Option<usize>>,
     /// On loops, and from other threads.
@@ -67,8 +67,6 @@ pub struct Solver {
     /// For the user. They are sorted, so that their order does not depend on the threads.
     pub notes: BTreeSet<String>,
     pub calls: Calls,
-    /// The list that native code has last asked for, and reads item by item.
-    pub called_list: Option<Value>,
     pub rulesets: Rulesets<dyn Engine>,
     /// By identity. One is out of its place while it runs, as is an engine for sums.
     pub functions: Map<u64, Option<Box<NativeFunction>>>,
@@ -96,12 +94,11 @@ impl Solver {
             plan,
             is_plain,
             threads,
-            backend: Backend::default(),
+            jit: Jit::default(),
             compiled_loops,
             reports,
             notes,
             calls,
-            called_list: None,
             functions: Map::default(),
             sum_engines: Map::default(),
             sources: Sources::default(),
@@ -270,6 +267,7 @@ impl Solver {
     pub fn clear(&mut self) {
         (self.reports, self.rulesets) = (self.take_reports(), Rulesets::new());
         (self.calls, self.functions, self.forms, self.misere, self.misere_games) = Default::default();
+        self.jit.forget_constants();
         self.drop_store();
     }
 
@@ -285,6 +283,7 @@ impl Solver {
     pub fn forget(&mut self, replaced: &Set<u64>) {
         self.reports = self.take_reports();
         self.calls.memo.forget(replaced);
+        self.jit.forget_constants();
         self.functions.retain(|function, _| !replaced.contains(function));
         if self.rulesets.forget(replaced) {
             self.drop_store();

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::state::Solver;
 use crate::base::{Fault, Flow, Map, Result, Threads, stack};
 use crate::interp::{Frame, Job, JobTaker};
+use crate::jit::Jit;
 use crate::value::{Linked, Value};
 
 /// How often the waiting thread looks at the clock and at Ctrl-C.
@@ -34,8 +35,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
         (0..count).filter(|_| pool.is_some()).map(|_| (sender.clone(), solver.budget.for_worker(&cancel))).collect();
     drop(sender);
     let (plan, plain) = (solver.plan, solver.is_plain);
-    let backend = &solver.backend.clone();
-    let (sources, inputs) = (&solver.sources.clone(), &solver.inputs.clone());
+    let backend = &solver.jit.backend.clone();
+    let (sources, inputs, ledger) = (&solver.sources.clone(), &solver.inputs.clone(), &solver.ledger.clone());
     let mut hand_over = |solver: &mut Solver| {
         let mut early = Map::default();
         for index in 0..cases.len() {
@@ -67,8 +68,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
                 let (next, cancel) = (&next, &cancel);
                 scope.spawn(move |_| {
                     let mut solver = Solver::new(plan, budget, plain, Threads::default());
-                    (solver.sources, solver.inputs) = (sources.clone(), inputs.clone());
-                    solver.backend = backend.clone();
+                    (solver.sources, solver.inputs, solver.ledger) = (sources.clone(), inputs.clone(), ledger.clone());
+                    solver.jit = Jit::new(backend.clone());
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed)) {
                         let done =

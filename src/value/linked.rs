@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{Items, Value};
 use crate::base::{Name, stack, words};
-use crate::builtin::Builtin;
-use crate::ir::{self, Body, Expr, ExprKind, Function, Unary, Unit};
+use crate::ir::{self, Body, Expr, ExprKind, Function, Unit};
 
 /// One member of a group of definitions that were linked together. Members name each other by index, and a group
 /// holds only older groups, so recursion makes no reference cycle.
@@ -60,20 +59,25 @@ impl Linked {
         }
     }
 
-    /// Whether an expression of this definition looks like a boolean or like a number; none if like a collection.
-    pub fn gives_bool(&self, body: &Expr) -> Option<bool> {
-        match &body.kind {
-            ExprKind::If(parts) => Some(self.gives_bool(&parts[1])? | self.gives_bool(&parts[2])?),
-            ExprKind::With(_, body) => self.gives_bool(body),
-            ExprKind::Binary(operator, _) if operator.is_logical() => Some(true),
-            ExprKind::Binary(_, pair) => self.gives_bool(&pair[0]).and(self.gives_bool(&pair[1])).and(Some(false)),
-            ExprKind::Bool(_) | ExprKind::Compare(..) | ExprKind::Unary(Unary::Not, _) => Some(true),
-            ExprKind::Collection(..) | ExprKind::Comprehension(..) | ExprKind::Text(_) => None,
-            ExprKind::Call(call) if let ExprKind::Global(index) = call.callee.kind => {
-                Some(matches!(self.globals[index], Global::Value(Value::Builtin(Builtin::Any | Builtin::All))))
-            }
-            _ => Some(false),
-        }
+    /// The definitions that were linked with this one. Those that call each other are among them.
+    pub fn group(&self) -> impl Iterator<Item = Linked> {
+        (0..self.0.group.len()).map(|index| self.sibling(index))
+    }
+
+    pub fn is_in_group_of(&self, other: &Linked) -> bool {
+        Arc::ptr_eq(&self.0.group, &other.0.group)
+    }
+
+    /// Whether each call among the functions of its group has the caller's own parameter at this place.
+    pub fn passes_on(&self, place: usize) -> bool {
+        self.group().all(|caller| {
+            let Some(Function { parameters, body, .. }) = caller.function() else { return true };
+            let is_own = |given: &Expr| matches!(given.kind, ExprKind::Local(slot) if parameters.get(place) == Some(&slot));
+            !body.any(&mut |expr| {
+                matches!(&expr.kind, ExprKind::Call(call) if !call.unnamed.get(place).is_some_and(is_own)
+                    && matches!(call.callee.kind, ExprKind::Global(index) if matches!(caller.globals[index], Global::Member(_))))
+            })
+        })
     }
 
     /// `Chocolate[k](x, y, z)` or `f(a, b)`.

@@ -1,8 +1,9 @@
 //! Code for the constraints, at the coordinates that a move has reached.
 
 use super::compiler::{Compiler, Scope, Stop, Written};
-use super::types::{Datum, Type, Typed, opposite};
+use super::data::{Datum, Typed, opposite};
 use crate::ir::{self, Arrival, Kind};
+use crate::jit::types::Type;
 use crate::mir::{Block, Word};
 use crate::shape::{Interval, Op, Term};
 
@@ -50,6 +51,7 @@ impl Compiler<'_> {
 
     /// A value for a coordinate of this kind. A natural number that is negative goes to `missing`.
     pub fn natural(&mut self, kind: Kind, value: Typed, missing: Block) -> Written<Typed> {
+        let value = if matches!(kind, Kind::Natural | Kind::Int) { self.whole(value)? } else { value };
         match (kind, &value.kind) {
             (Kind::Natural, Type::Int(_)) => {
                 let number = self.within(&value.words[0], &Term::Const(0), &Term::Const(i64::MAX), missing);

@@ -2,7 +2,8 @@
 
 use super::collections::Array;
 use super::compiler::{Compiler, Shortage, UNSUPPORTED, Written, supported};
-use super::types::{Type, Typed};
+use super::data::Typed;
+use crate::jit::types::Type;
 use crate::mir::Variable;
 use crate::shape::{Interval, Op, Term};
 
@@ -37,13 +38,22 @@ impl Compiler<'_> {
     }
 
     /// The next turn of a loop writes its buffers anew, so a list keeps its own copy of what an item holds.
-    fn copied_into(&mut self, list: &mut Builder, value: &Typed) -> Written<Typed> {
+    pub fn copied_into(&mut self, list: &mut Builder, value: &Typed) -> Written<Typed> {
         let (mut copy, set_words) = (value.clone(), self.room.set_words);
         let Array { start, length, item } = match value.kind {
             _ if value.kind.is_flat() => return Ok(copy),
             Type::Tuple(_) => {
                 let parts = value.parts(set_words).unwrap_or_default();
                 return parts.iter().map(|part| self.copied_into(list, part)).collect::<Written<_>>().map(Typed::tuple);
+            }
+            Type::Optional(ref inner) => {
+                let inside = Typed { kind: (**inner).clone(), words: value.words[1..].to_vec() };
+                let kept = self.choose(&value.words[0], &mut |this, is_there| match is_there {
+                    true => this.copied_into(list, &inside),
+                    false => Ok(inside.clone()),
+                })?;
+                copy.words[1..].clone_from_slice(&kept.words);
+                return Ok(copy);
             }
             Type::Grid { rows, columns } => {
                 Array { start: value.words[0].clone(), length: Term::Const(rows * columns), item: Type::Letter }
@@ -94,9 +104,7 @@ impl Compiler<'_> {
         let words: Vec<Term> = items.iter().flat_map(|item| self.convert(item, &kind)).collect();
         let (start, words) = (self.buffer(words.len()), Vec::from_iter(words.into_iter().map(|word| self.fix(word))));
         self.store(&start, &ZERO, &words);
-        if let Term::Const(address) = start {
-            self.written_lists.insert(address, words);
-        }
+        self.local.written_lists.push((start.clone(), words));
         Ok(Typed { kind: Type::List(kind.into()), words: vec![start, Term::Const(items.len() as i64)] })
     }
 

@@ -1,19 +1,17 @@
-//! Calls. Functions are inlined, and a built-in without code of its own goes back to the interpreter.
+//! Calls of functions and of the built-ins that have machine code.
 
-use std::mem::offset_of;
-
-use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
+use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
+use super::data::{Datum, Typed};
 use super::sources::is_written_set;
-use super::types::{Datum, Type, Typed};
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
-use crate::jit::callback::Shared;
-use crate::jit::interface::Recursion;
-use crate::mir::{Block, Relation, Width, Word};
+use crate::jit::types::Type;
 use crate::shape::{Callee, Interval, Op, Term};
 use crate::value::{Linked, Value};
 
 const ZERO: Term = Term::Const(0);
+/// A function that is passed to itself could be inlined for ever.
+const MOST_INLINED: usize = 32;
 
 impl Compiler<'_> {
     pub fn call(&mut self, scope: &mut Scope, call: &Call) -> Written<Datum> {
@@ -26,105 +24,26 @@ impl Compiler<'_> {
         let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
         match &callee {
             Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
-            Value::Definition(linked) if self.recursion.as_ref().is_some_and(|own| own.function.id == linked.id) => {
-                self.recurse(&arguments)
+            Value::Definition(linked) if let Some(member) = self.member_number(linked) => {
+                self.recurse(member, &arguments)
             }
-            Value::Definition(linked) if let Some(function) = linked.function() => {
-                let is_number = |datum: &Datum| {
-                    matches!(datum, Datum::Known(Value::Int(_)) | Datum::Typed(Typed { kind: Type::Int(_), .. }))
-                };
-                // A recursion on numbers needs the interpreter's memo.
-                match linked.gives_bool(&function.body).filter(|_| linked.recurses && arguments.iter().all(is_number)) {
-                    Some(is_bool) => self.call_back(&callee, is_bool, &arguments),
-                    None => self.inline(linked, function, &[], arguments),
-                }
-            }
+            Value::Definition(linked) if let Some(function) = linked.function() => match linked.recurses {
+                true => self.call_helper(linked, function, arguments),
+                false => self.inline(linked, function, &[], arguments),
+            },
             _ => Err(UNSUPPORTED),
         }
     }
 
-    /// The body of a recursive function, whose inputs are the key of its arguments.
-    pub fn function(&mut self, recursion: &Recursion) -> Written<()> {
-        let (function, packing) = (supported(recursion.function.function())?, self.packing);
-        let (key, mut columns) = (self.emit.variables[..packing.words].to_vec(), packing.columns.iter());
-        let mut scope = Scope::new(&recursion.function);
-        for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
-            scope.slots[slot] = match constant {
-                Some(value) => Datum::Known(value.clone()),
-                None => self.unpack(&key, supported(columns.next())?)?.into(),
-            };
-        }
-        // A table of the recursion would be filled by the interpreter.
-        (self.recursion, self.steps_for_tables) = (Some(recursion.clone()), 0);
-        let result = if recursion.is_bool {
-            self.bool(&mut scope, &function.body)
-        } else {
-            self.int(&mut scope, &function.body)
-        }?;
-        let result = self.emit.term(&result);
-        self.emit.put(offset_of!(Shared, result), result);
-        Ok(())
-    }
-
-    fn recurse(&mut self, arguments: &[Datum]) -> Written<Datum> {
-        let Recursion { constants, is_bool, .. } =
-            supported(self.recursion.clone().filter(|own| own.constants.len() == arguments.len()))?;
-        let (mut key, mut columns) = (vec![self.emit.constant(0); self.packing.words], self.packing.columns.iter());
-        for (argument, constant) in arguments.iter().zip(constants) {
-            match (argument, constant) {
-                (Datum::Known(value), Some(constant)) if *value == constant => {}
-                (_, Some(_)) => return Err(UNSUPPORTED),
-                (_, None) => {
-                    let value = self.present(argument)?;
-                    self.pack(&mut key, supported(columns.next())?, &value)?;
-                }
-            }
-        }
-        let (result, miss, done) = (self.variable(&ZERO), self.emit.block(), self.emit.block());
-        if let [key] = key[..] {
-            let place = self.item_of(offset_of!(Shared, cells), offset_of!(Shared, end), (key, Width::Bits32), miss);
-            let index = self.emit.plus(place, -1);
-            let known = self.item_of(
-                offset_of!(Shared, results),
-                offset_of!(Shared, result_count),
-                (index, Width::Bits64),
-                miss,
-            );
-            self.emit.yield_to(result, known, done);
-            self.emit.code.switch_to(miss);
-        } else {
-            self.emit.enter(miss);
-        }
-        let key = key.into_iter().map(|word| self.name(word, Interval::ALL)).collect();
-        self.assign(result, &Term::call(Callee::Recursion, key));
-        self.emit.enter(done);
-        let result = self.current(result, if is_bool { Interval::BOOLEAN } else { Interval::ALL });
-        Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
-    }
-
-    /// Reads an array whose address and length stand in these fields of [`Shared`].
-    fn item_of(&mut self, start: usize, length: usize, (index, kind): (Word, Width), outside: Block) -> Word {
-        let (start, length) = (self.emit.get(start), self.emit.get(length));
-        let is_outside = self.emit.code.compare(Relation::NotBelow, index, length);
-        self.emit.jump_if(is_outside, outside);
-        self.emit.item(start, index, kind)
+    fn member_number(&self, function: &Linked) -> Option<usize> {
+        self.memoised.as_ref()?.recursion.members.iter().position(|member| member.id == function.id)
     }
 
     /// The code gives up if the result is of another kind.
-    fn call_back(&mut self, function: &Value, is_bool: bool, arguments: &[Datum]) -> Written<Datum> {
+    pub fn call_back(&mut self, function: &Value, is_bool: bool, arguments: &[Datum]) -> Written<Datum> {
         let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
         let result = self.fix(Term::call(Callee::Function { function: function.clone(), is_bool }, arguments));
         Ok(if is_bool { Datum::bool(result) } else { self.number(result) })
-    }
-
-    fn call_back_for_list(&mut self, builtin: Builtin, arguments: &[Datum]) -> Written<Datum> {
-        let arguments = arguments.iter().map(|argument| self.integer(argument)).collect::<Written<_>>()?;
-        let (length, mut list) = (self.fix(Term::call(Callee::List(builtin), arguments)), self.builder());
-        self.count(&ZERO, &length, &mut |this, index, _| {
-            let item = this.number(Term::call(Callee::Item, vec![index]));
-            this.typed(&item).and_then(|item| this.push(&mut list, &item))
-        })?;
-        Ok(self.finish(list).into())
     }
 
     fn inline(
@@ -134,18 +53,13 @@ impl Compiler<'_> {
         captured: &[Value],
         arguments: Vec<Datum>,
     ) -> Written<Datum> {
-        supported((arguments.len() == function.parameters.len()).then_some(()))?;
-        if self.open.iter().filter(|&&open| open == owner.id).count() >= self.room.depth {
-            let short = self.short_of(Shortage::Depth);
-            self.demand(&false.into(), short);
-            return Err(Stop::Dead);
-        }
+        supported((arguments.len() == function.parameters.len() && self.local.inlined < MOST_INLINED).then_some(()))?;
         let mut scope = Scope::new(owner);
         let captured = function.captures.iter().zip(captured.iter().cloned().map(Datum::Known));
         captured.chain(function.parameters.iter().zip(arguments)).for_each(|(&slot, datum)| scope.slots[slot] = datum);
-        self.open.push(owner.id);
+        self.local.inlined += 1;
         let result = self.expr(&mut scope, &function.body);
-        self.open.pop();
+        self.local.inlined -= 1;
         result
     }
 
@@ -166,6 +80,9 @@ impl Compiler<'_> {
             // Its members may be too large for a mask.
             [set] if builtin == Builtin::Mex && is_written_set(set) => {
                 return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
+            }
+            [game] if matches!(builtin, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness) => {
+                return self.question(scope, builtin, game);
             }
             [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
                 return self.rounded(scope, operand, builtin == Builtin::Ceil);
@@ -220,7 +137,11 @@ impl Compiler<'_> {
                 let (k, may_repeat) = (self.integer(k)?, builtin == Builtin::Tuples);
                 self.collect(false, &mut |this, take| this.each_choice(xs, &k, may_repeat, take)).map(Datum::from)
             }
-            (Builtin::Divisors | Builtin::Zeckendorf, _) => self.call_back_for_list(builtin, &arguments),
+            (Builtin::Dict, [Datum::Typed(pairs)]) => self.dict(pairs).map(Datum::from),
+            (Builtin::Abs, [Datum::Typed(Typed { kind: Type::Fraction, words })]) => {
+                let size = self.apply(&words[0], Op::Max, &words[0].clone().negated());
+                Ok(Datum::of(Type::Fraction, vec![size, words[1].clone()]))
+            }
             (Builtin::IsPrime | Builtin::IsSquare, _) => self.call_back(&Value::Builtin(builtin), true, &arguments),
             (
                 Builtin::Gcd
@@ -258,6 +179,7 @@ impl Compiler<'_> {
             (Builtin::Len, Type::List(_) | Type::Text) => word(1),
             (Builtin::Len, Type::Letter) => Term::Const(1),
             (Builtin::Len, Type::Tuple(parts)) => Term::Const(parts.len() as i64),
+            (Builtin::Len, Type::Dict { keys, .. }) => Term::Const(keys.len() as i64),
             (Builtin::Len, Type::Set(_)) => self.set_size(value),
             (Builtin::Len, Type::Range) => word(1).apply(Op::SUBTRACT, word(0)).plus(1).apply(Op::Max, ZERO),
             (Builtin::Len, Type::Grid { rows, columns }) => Term::Const(rows * columns),

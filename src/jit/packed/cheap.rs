@@ -1,9 +1,10 @@
 //! Expressions that are better computed than branched round, as the branch would often be mispredicted.
 
 use super::compiler::Scope;
-use super::types::{Datum, Type, Typed};
+use super::data::{Datum, Typed};
 use crate::builtin::Builtin;
 use crate::ir::{Comparison, Expr, ExprKind, Operator};
+use crate::jit::types::Type;
 use crate::shape::{Interval, Term};
 use crate::value::Value;
 

@@ -2,10 +2,11 @@
 
 use super::cheap::is_cheap_test;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
+use super::data::{Datum, Typed};
 use super::lookup::{LEAST_INDEXED, MAX_INDEX_KEYS};
-use super::types::{Datum, Type, Typed};
 use crate::builtin::Builtin;
 use crate::ir::{Comparison, Expr, ExprKind, Operator, Pattern, Step};
+use crate::jit::types::Type;
 use crate::mir::Block;
 use crate::shape::{Op, Term};
 use crate::value::Value;
@@ -70,16 +71,18 @@ impl<'a> Compiler<'a> {
                 });
             }
         };
-        // Only a loop over numbers gains from unrolling: its turns become constant indices.
-        let may_unroll = matches!(step, Step::Count { .. })
-            && if self.is_in_expression {
+        // Unrolling makes the turns of a loop constant indices, and the letters of a string constant keys.
+        let may_unroll = (matches!(step, Step::Count { .. }) || matches!(source, Datum::Known(Value::Text(_))))
+            && if self.local.is_in_expression {
                 inner.iter().all(|step| matches!(step, Step::With(..)))
             } else {
-                self.unrolls_rules
+                self.local.unrolls_rules
             };
-        self.each(&source, may_unroll, &mut |this, item, next| {
-            this.bind(scope, pattern, item)?;
-            this.inside(scope, inner, next, heart)
+        self.at(scope.owner.id, step.exprs()[0].span, |this| {
+            this.each(&source, may_unroll, &mut |this, item, next| {
+                this.bind(scope, pattern, item)?;
+                this.inside(scope, inner, next, heart)
+            })
         })
     }
 
@@ -163,7 +166,7 @@ impl<'a> Compiler<'a> {
                     return self.case(|this, next| turn(this, scope, amount, next));
                 }
                 (Type::Range, _)
-                    if self.unrolls_rules && typed.words.iter().all(|end| matches!(end, Term::Const(_))) => {}
+                    if self.local.unrolls_rules && typed.words.iter().all(|end| matches!(end, Term::Const(_))) => {}
                 // The first amount stays, as it may be an error.
                 (Type::Range, Some(most)) => {
                     let end = most.clone().apply(Op::Max, typed.words[0].clone());
@@ -174,7 +177,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let done = self.emit.block();
-        self.each(&given, ascends || self.unrolls_rules, &mut |this, amount, next| {
+        self.each(&given, ascends || self.local.unrolls_rules, &mut |this, amount, next| {
             // An unrolled loop is short, and each of its moves tests the heap that it leaves.
             let may_stop = ascends && !matches!(amount, Datum::Known(_));
             let amount = this.integer(&amount)?;
@@ -199,6 +202,10 @@ impl<'a> Compiler<'a> {
         };
         let whole = self.present(&value)?;
         let parts = match &whole.kind {
+            Type::Handle => {
+                let parts = self.held_parts(whole, names.len())?;
+                return names.iter().zip(parts).try_for_each(|(name, part)| self.bind(scope, name, part));
+            }
             Type::List(item) if **item != Type::Never => {
                 self.demand(
                     &whole.words[1].clone().apply(Op::Equal, Term::Const(names.len() as i64)),
@@ -211,7 +218,7 @@ impl<'a> Compiler<'a> {
         if parts.len() != names.len() {
             return Err(UNSUPPORTED);
         }
-        names.iter().zip(parts).try_for_each(|(name, part)| self.bind(scope, name, part.into()))
+        names.iter().zip(parts).try_for_each(|(name, part)| self.bind(scope, name, self.datum(part)))
     }
 }
 

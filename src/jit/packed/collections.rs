@@ -1,10 +1,8 @@
 //! Lists, strings and grids: constants, loops, indexing and comparing.
 
-use num_traits::ToPrimitive;
-
-use super::compiler::{Compiler, Shortage, Source, Stop, Turn, UNSUPPORTED, Written, supported};
-use super::types::{Datum, Type, Typed, opposite};
-use crate::base::stack;
+use super::compiler::{Compiler, Source, Turn, UNSUPPORTED, Written, supported};
+use super::data::{Datum, Typed, opposite};
+use crate::jit::types::Type;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
@@ -20,75 +18,6 @@ pub struct Array {
 }
 
 impl<'a> Compiler<'a> {
-    /// A constant becomes words too, and a constant collection a read-only array.
-    pub fn typed(&mut self, datum: &Datum) -> Written<Typed> {
-        let value = match datum {
-            Datum::Typed(typed) => return Ok(typed.clone()),
-            Datum::Known(value) => value,
-        };
-        let (kind, words) = match value {
-            Value::None => (Type::Optional(Type::Never.into()), vec![0]),
-            Value::Bool(truth) => (Type::Bool, vec![(*truth).into()]),
-            Value::Int(n) => (Type::Int(Interval::point(*n)), vec![*n]),
-            Value::Range(range) => {
-                (Type::Range, vec![supported(range.start.to_i64())?, supported((&range.end - 1u8).to_i64())?])
-            }
-            Value::Text(text) if let [letter] = text[..] => (Type::Letter, vec![self.letter(letter)]),
-            Value::Text(text) => {
-                let codes = text.iter().map(|&letter| self.letter(letter)).collect();
-                (Type::Text, vec![self.emit.buffer(codes), text.len() as i64])
-            }
-            Value::Grid(grid) => {
-                let codes = grid.cells().map(|letter| self.letter(letter)).collect();
-                (Type::Grid { rows: grid.rows() as i64, columns: grid.columns as i64 }, vec![self.emit.buffer(codes)])
-            }
-            Value::Tuple(items) => return Ok(Typed::tuple(self.constants(items)?)),
-            Value::List(items) => return self.constant_list(items),
-            Value::Set(members) => return self.constant_set(members),
-            _ => return Err(UNSUPPORTED),
-        };
-        Ok(Typed { kind, words: words.into_iter().map(Term::Const).collect() })
-    }
-
-    fn constants(&mut self, items: &[Value]) -> Written<Vec<Typed>> {
-        self.host.budget().spend(8 * items.len()).map_err(Stop::Error)?;
-        items.iter().map(|item| stack::deep(|| self.typed(&Datum::Known(item.clone())))).collect()
-    }
-
-    fn constant_list(&mut self, items: &[Value]) -> Written<Typed> {
-        let items = self.constants(items)?;
-        let kind = supported(items.iter().try_fold(Type::Never, |kind, item| kind.join(&item.kind, true)))?;
-        let words = items.iter().flat_map(|item| self.convert(item, &kind));
-        let words = words.map(|word| if let Term::Const(n) = word { Some(n) } else { None }).collect::<Option<_>>();
-        let start = self.emit.buffer(supported(words)?);
-        Ok(Typed { kind: Type::List(kind.into()), words: vec![Term::Const(start), Term::Const(items.len() as i64)] })
-    }
-
-    fn constant_set(&mut self, members: &[Value]) -> Written<Typed> {
-        let (mut kind, mut words) = (Type::Never, vec![0; self.room.set_words]);
-        for (member, value) in self.constants(members)?.into_iter().zip(members) {
-            let Some(number) = self.bit_of(value) else {
-                // A query has no keys, and so nobody to widen their layout.
-                if let Some(wider) = self.packing.with_members(members).filter(|_| !self.emit.is_query) {
-                    return Err(Stop::Needs(wider.into()));
-                }
-                let is_pair =
-                    matches!(&member.kind, Type::Tuple(parts) if matches!(parts[..], [Type::Int(_), Type::Int(_)]));
-                let may_widen = (is_pair && self.packing.pair_columns > 0) || self.is_in_universe(&member.kind);
-                return Err(if may_widen { self.fail() } else { UNSUPPORTED });
-            };
-            let Some(word) = words.get_mut(number / 64) else {
-                let short = self.short_of(Shortage::SetWords);
-                self.demand(&false.into(), short);
-                return Err(Stop::Dead);
-            };
-            *word |= 1 << (number % 64);
-            let own = if self.is_in_universe(&member.kind) { self.universe_type() } else { member.kind };
-            kind = supported(kind.join(&own, false))?;
-        }
-        Ok(Typed { kind: Type::Set(kind.into()), words: words.into_iter().map(Term::Const).collect() })
-    }
-
     /// A value that must not be `none`.
     pub fn present(&mut self, datum: &Datum) -> Written<Typed> {
         let mut value = self.typed(datum)?;
@@ -114,33 +43,53 @@ impl<'a> Compiler<'a> {
     /// How many turns a loop is unrolled to, if it is.
     pub fn unrolled(&self, first: &Term, end: &Term) -> Option<std::ops::Range<i64>> {
         let (&Term::Const(first), &Term::Const(end)) = (first, end) else { return None };
-        (end.saturating_sub(first) <= (MAX_COPIES / self.copies) as i64).then_some(first..end)
+        (end.saturating_sub(first) <= (MAX_COPIES / self.local.copies) as i64).then_some(first..end)
     }
 
     /// A loop over `first..end`, unrolled if that is allowed and it is short.
     pub fn repeat(&mut self, first: &Term, end: &Term, may_unroll: bool, turn: Turn<'_, 'a, Term>) -> Written<()> {
-        let Some(mut turns) = self.unrolled(first, end).filter(|_| may_unroll) else {
-            return self.count(first, end, turn);
-        };
-        let outer = self.copies;
-        self.copies *= turns.clone().count().max(1);
-        turns.try_for_each(|index| self.case(|this, next| turn(this, Term::Const(index), next)))?;
-        self.copies = outer;
+        match self.unrolled(first, end).filter(|_| may_unroll) {
+            Some(turns) => self.unroll(turns.map(Term::Const).collect(), turn),
+            None => self.count(first, end, turn),
+        }
+    }
+
+    /// A copy of the turn for each item.
+    pub fn unroll<T>(&mut self, items: Vec<T>, turn: Turn<'_, 'a, T>) -> Written<()> {
+        let outer = self.local.copies;
+        self.local.copies *= items.len().max(1);
+        items.into_iter().try_for_each(|item| self.case(|this, next| turn(this, item, next)))?;
+        self.local.copies = outer;
         Ok(())
+    }
+
+    /// The items of a dict, or of a constant that is short enough to unroll.
+    pub fn few_items(&mut self, source: &Datum) -> Written<Option<Vec<Datum>>> {
+        let items: Vec<Value> = match source {
+            Datum::Typed(dict @ Typed { kind: Type::Dict { .. }, .. }) => return self.pairs(dict).map(Some),
+            Datum::Known(Value::Text(text)) if text.len() <= MAX_COPIES => {
+                text.iter().map(|letter| Value::text(letter.encode_utf8(&mut [0; 4]))).collect()
+            }
+            Datum::Known(value) if let Some(items) = value.items().filter(|its| its.len() <= MAX_COPIES) => {
+                items.to_vec()
+            }
+            _ => return Ok(None),
+        };
+        Ok(self
+            .unrolled(&ZERO, &Term::Const(items.len() as i64))
+            .map(|_| items.into_iter().map(Datum::Known).collect()))
     }
 
     /// Loops over the items of any collection, in its order.
     pub fn each(&mut self, source: &Datum, may_unroll: bool, turn: Turn<'_, 'a, Datum>) -> Written<()> {
         let source = match source {
-            Datum::Known(Value::Set(items) | Value::Tuple(items) | Value::List(items))
-                if may_unroll && self.unrolled(&ZERO, &Term::Const(items.len() as i64)).is_some() =>
-            {
-                return self.repeat(&ZERO, &Term::Const(items.len() as i64), true, &mut |this, index, next| {
-                    let Term::Const(index) = index else { return Err(UNSUPPORTED) };
-                    turn(this, Datum::Known(items[index as usize].clone()), next)
-                });
+            _ if may_unroll && let Some(items) = self.few_items(source)? => return self.unroll(items, turn),
+            Datum::Known(Value::Positions(stream)) => return self.each_position(stream, turn),
+            Datum::Known(Value::Naturals) => Typed { kind: Type::Range, words: vec![ZERO, Term::Const(i64::MAX - 1)] },
+            Datum::Known(Value::Set(items) | Value::Tuple(items)) => {
+                self.typed(&Datum::Known(Value::List(items.clone())))?
             }
-            Datum::Known(Value::Set(items) | Value::Tuple(items)) => self.constant_list(items)?,
+            Datum::Known(Value::Dict(dict)) => self.typed(&Datum::Known(dict.pairs().collect()))?,
             _ => self.present(source)?,
         };
         match &source.kind {
@@ -152,6 +101,8 @@ impl<'a> Compiler<'a> {
                 })
             }
             Type::Set(_) => self.each_member(&source, turn),
+            Type::Dict { .. } => self.each_pair(&source, turn),
+            Type::Handle => self.each_held(source, turn),
             Type::List(item) if **item == Type::Never => Ok(()),
             Type::Tuple(_) => {
                 let parts = source.parts(self.room.set_words).unwrap_or_default();
@@ -195,7 +146,9 @@ impl<'a> Compiler<'a> {
             return self.look_up(dict, indices);
         }
         let mut whole = self.present(whole)?;
-        if let Some(parts) = whole.parts(self.room.set_words) {
+        if let (Type::Dict { .. }, [key]) = (&whole.kind, indices) {
+            return self.value_at(&whole, key);
+        } else if let Some(parts) = whole.parts(self.room.set_words) {
             match indices {
                 [Typed { kind: Type::Int(_), words }] if let Term::Const(at) = words[0] => {
                     return parts.into_iter().nth(at as usize).ok_or_else(|| self.fail());
@@ -250,6 +203,11 @@ impl<'a> Compiler<'a> {
         let all = |terms: Vec<Term>| terms.into_iter().reduce(|a, b| a.apply(Op::AND, b)).unwrap_or(true.into());
         match &kind {
             Type::Range => Err(UNSUPPORTED),
+            Type::Fraction => self.numerators(&a, &b).map(|[a, b]| a.apply(Op::Equal, b)),
+            Type::Dict { keys, values } => {
+                let tuple = |dict: Typed| Typed { kind: Type::Tuple(vec![(**values).clone(); keys.len()]), ..dict };
+                self.equal(&tuple(a), &tuple(b))
+            }
             Type::Grid { rows, columns } => {
                 let cells = |grid: &Typed| Typed {
                     kind: Type::Text,

@@ -2,25 +2,32 @@
 
 use std::mem::offset_of;
 
-use super::types::{Datum, Type, Typed};
-use crate::base::{Error, Map, Span};
+use super::data::{Datum, Typed};
+use super::helpers::Instance;
+use super::recursion::Memoised;
+use super::stack::StackFrame;
+use crate::base::{Error, Map, Set, Span};
 use crate::interp::Host;
 use crate::ir::{Expr, ExprKind};
 use crate::jit::callback::Shared;
 use crate::jit::emit::Emitter;
-use crate::jit::interface::{Exit, Recursion, Room};
-use crate::mir::{Block, Relation, Variable, Width, Word};
+use crate::jit::interface::{Exit, Room};
+use crate::jit::loops::STRETCH;
+use crate::jit::profile::Jit;
+use crate::jit::representation::Representation;
+use crate::jit::sites::Sites;
+use crate::jit::types::Type;
+use crate::mir::{Block, Relation, Variable, Word};
 use crate::shape::packing::Packing;
 use crate::shape::{Interval, Op, Term};
-use crate::value::{Linked, Value};
+use crate::theory::Convention;
+use crate::value::{Linked, Ruleset, Value};
 
 /// More expressions than this would take longer to compile than most searches.
 const FUEL: usize = 40_000;
 /// The interpreter's steps that may go into the tables of one program.
 const STEPS_FOR_TABLES: u64 = 10_000_000;
 const FEW_TURNS: i128 = 16;
-/// A letter that no position has so far gets a code from here on, which fits in no key.
-pub const STRANGE_LETTERS: i64 = 1 << 24;
 
 pub enum Stop {
     /// The code written last always gives up, so it has no value.
@@ -50,22 +57,26 @@ pub fn supported<T>(option: Option<T>) -> Written<T> {
 pub enum Shortage {
     Options,
     Items,
+    /// Room on the stack.
     Depth,
     SetWords,
+    /// Knowledge, which the profile now has.
+    Profile,
 }
 
 impl Shortage {
-    pub const ALL: [Shortage; 4] = [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords];
+    pub const ALL: [Shortage; 5] =
+        [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords, Shortage::Profile];
 
     /// None if there can be no more.
     pub fn widened(self, room: Room) -> Option<Room> {
         let most = Room::MOST;
         match self {
             Shortage::Items if room.items < most.items => Some(Room { items: 8 * room.items, ..room }),
-            Shortage::Depth if room.depth < most.depth => Some(Room { depth: 2 * room.depth, ..room }),
             Shortage::SetWords if room.set_words < most.set_words => {
                 Some(Room { set_words: (2 * room.set_words).min(most.set_words), ..room })
             }
+            Shortage::Profile => Some(room),
             _ => None,
         }
     }
@@ -81,6 +92,20 @@ pub struct Scope {
 impl Scope {
     pub fn new(owner: &Linked) -> Scope {
         Scope { owner: owner.clone(), slots: vec![Datum::Known(Value::None); owner.unit.slots.len()] }
+    }
+
+    /// That of a game's rules, with its parameters.
+    pub fn of_rules(ruleset: &Ruleset) -> Scope {
+        let mut scope = Scope::new(ruleset.definition());
+        scope
+            .slots
+            .iter_mut()
+            .zip(ruleset.parameters().iter())
+            .for_each(|(slot, value)| *slot = Datum::Known(value.clone()));
+        if let Some(slot) = ruleset.rules().own_slot {
+            scope.slots[slot] = Datum::Known(Value::Ruleset(ruleset.under(Convention::Normal)));
+        }
+        scope
     }
 
     /// The slots as the interpreter has them, with `none` for what is not known.
@@ -103,34 +128,72 @@ impl Scope {
     }
 }
 
+/// The state of writing one program.
 pub struct Compiler<'a> {
+    pub jit: &'a Jit,
     pub emit: &'a mut Emitter,
     pub host: &'a mut dyn Host,
     pub packing: &'a Packing,
     pub room: Room,
-    /// As [`Packing::pair_columns`]. Where no key holds a pair, the masks are about square.
-    pub pair_columns: i64,
+    pub sites: Sites,
+    pub local: Local,
     pub fuel: usize,
     pub steps_for_tables: u64,
-    /// The function that is being compiled.
-    pub recursion: Option<Recursion>,
-    /// The identities of the functions that are being inlined.
-    pub open: Vec<u64>,
+    /// The definition and the text that are being compiled.
+    pub place: Option<(u64, Span)>,
+    /// The addresses of the expressions that have proved to have no machine code, and the text of the first.
+    pub refused: Set<usize>,
+    pub interpreted_at: Option<Span>,
+    /// By address.
+    pub constant_texts: Map<i64, Value>,
+    pub instances: Vec<Instance>,
+    pub memoised: Option<Memoised>,
+    /// The address of the frames, once a function needs one.
+    pub stack: Option<i64>,
+    /// Whether some loop lists the turns that pass its filter.
+    pub lists_turns: bool,
+}
+
+/// The part of that state which belongs to the present function.
+pub struct Local {
+    /// None in the entry, whose buffers are the program's own.
+    pub frame: Option<StackFrame>,
+    /// The function, if it is a recursive one without its memo.
+    pub helper: Option<Linked>,
+    /// How many functions are being inlined, one inside another.
+    pub inlined: usize,
     /// How many copies unrolling has made of the present code.
     pub copies: usize,
     /// How many of the open loops may take many turns.
     pub long_loops: usize,
-    /// Whether some loop lists the turns that pass its filter.
-    pub lists_turns: bool,
     /// False among the clauses of a rule itself, whose bodies are too large to unroll.
     pub is_in_expression: bool,
-    /// Set where they are small after all.
+    /// Whether the rules have so few moves that their own loops are unrolled too.
     pub unrolls_rules: bool,
-    /// By address, the words of the lists that are written item by item. Nothing else writes to their buffers.
-    pub written_lists: Map<i64, Vec<Term>>,
+    /// The address and the words of each list that is written item by item. Nothing else writes to its buffer.
+    pub written_lists: Vec<(Term, Vec<Term>)>,
     /// The members of the universe that the open loops stand at, each with the number of its bit.
     pub looped_members: Vec<(Typed, Term)>,
-    shortages: [Option<Block>; 4],
+    shortages: [Option<Block>; Shortage::ALL.len()],
+}
+
+impl Default for Local {
+    fn default() -> Local {
+        let (frame, helper, written_lists, looped_members, shortages) = Default::default();
+        let (inlined, copies, long_loops, is_in_expression, unrolls_rules) = (0, 1, 0, false, false);
+        Local {
+            frame,
+            helper,
+            inlined,
+            copies,
+            long_loops,
+            is_in_expression,
+            unrolls_rules,
+            written_lists,
+            looped_members,
+            shortages,
+        }
+    }
 }
 
 /// Writes one turn of a loop. It may jump to the block to go on with the next.
@@ -140,34 +203,41 @@ pub type Turn<'t, 'a, T> = &'t mut dyn FnMut(&mut Compiler<'a>, T, Block) -> Wri
 pub type Source<'s, 'a> = &'s mut dyn FnMut(&mut Compiler<'a>, Turn<'_, 'a, Datum>) -> Written<()>;
 
 impl<'a> Compiler<'a> {
-    pub fn new(emit: &'a mut Emitter, host: &'a mut dyn Host, packing: &'a Packing, mut room: Room) -> Self {
-        for column in &packing.columns {
-            let cells = column.grid_size().map(|(rows, _)| rows * packing.pair_columns);
-            let bits = cells.or(column.content.is_set().then_some(column.longest)).unwrap_or(0);
-            room.set_words = room.set_words.max(bits.div_ceil(64).min(Room::MOST.set_words));
-        }
-        room.set_words = room.set_words.max(packing.universe.len().div_ceil(64));
-        let bits = 64 * room.set_words;
-        let columns = if packing.pair_columns > 0 { packing.pair_columns } else { bits.isqrt() };
+    pub fn new(jit: &'a Jit, emit: &'a mut Emitter, host: &'a mut dyn Host, packing: &'a Packing, room: Room) -> Self {
+        let representation = Representation::new(packing, room.set_words);
         Compiler {
-            steps_for_tables: STEPS_FOR_TABLES,
-            recursion: None,
+            room: Room { set_words: representation.set_words, ..room },
+            sites: Sites::new(jit, representation),
+            jit,
             emit,
             host,
             packing,
-            room,
-            pair_columns: columns as i64,
+            local: Local::default(),
             fuel: FUEL,
-            open: vec![],
-            copies: 1,
-            long_loops: 0,
+            steps_for_tables: STEPS_FOR_TABLES,
+            place: None,
+            refused: Set::default(),
+            interpreted_at: None,
+            constant_texts: Map::default(),
+            instances: vec![],
+            memoised: None,
+            stack: None,
             lists_turns: false,
-            is_in_expression: false,
-            unrolls_rules: false,
-            written_lists: Map::default(),
-            looped_members: vec![],
-            shortages: [None; 4],
         }
+    }
+
+    /// None if the work has no machine code. What it has written is then taken back.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Written<T>) -> Written<Option<T>> {
+        let Local { copies, long_loops, .. } = self.local;
+        let (mark, members) = (self.emit.code.mark(), self.local.looped_members.len());
+        let result = work(self);
+        (self.local.copies, self.local.long_loops) = (copies, long_loops);
+        self.local.looped_members.truncate(members);
+        if let Err(Stop::Unsupported(_)) = result {
+            self.emit.code.go_back(mark);
+            return Ok(None);
+        }
+        result.map(Some)
     }
 
     pub fn name(&mut self, word: Word, range: Interval) -> Term {
@@ -244,7 +314,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn short_of(&mut self, shortage: Shortage) -> Block {
-        *self.shortages[shortage as usize].get_or_insert_with(|| self.emit.cold_block())
+        *self.local.shortages[shortage as usize].get_or_insert_with(|| self.emit.cold_block())
     }
 
     /// Ends the function with `exit` and a result. The present block must have ended.
@@ -259,7 +329,7 @@ impl<'a> Compiler<'a> {
     pub fn write_shortages(&mut self) {
         let rest = self.emit.block();
         self.emit.jump(rest);
-        for (block, code) in self.shortages.into_iter().zip(0..) {
+        for (block, code) in self.local.shortages.into_iter().zip(0..) {
             block.into_iter().for_each(|block| self.write_exit(block, Exit::Escaped, code));
         }
         self.emit.code.switch_to(rest);
@@ -274,8 +344,8 @@ impl<'a> Compiler<'a> {
     /// The index must have been checked.
     pub fn load(&mut self, start: &Term, index: &Term, kind: &Type) -> Typed {
         let ranges = kind.ranges(self.room.set_words);
-        if let (Term::Const(start), Term::Const(index @ 0..=0xffff)) = (start, index)
-            && let Some(words) = self.written_lists.get(start)
+        if let Term::Const(index @ 0..=0xffff) = index
+            && let Some((_, words)) = self.local.written_lists.iter().rfind(|(own, _)| own == start)
             && let Some(own) = words.get(*index as usize * ranges.len()..(*index as usize + 1) * ranges.len())
         {
             return Typed { kind: kind.clone(), words: own.to_vec() };
@@ -290,17 +360,8 @@ impl<'a> Compiler<'a> {
 
     pub fn store(&mut self, start: &Term, index: &Term, words: &[Term]) {
         let address = self.address(start, index, words.len());
-        for (word, offset) in self.emit.terms(words).into_iter().zip((0..).step_by(8)) {
-            self.emit.code.store(Width::Bits64, word, address, offset);
-        }
-    }
-
-    pub fn buffer(&mut self, words: usize) -> Term {
-        Term::Const(self.emit.buffer(vec![0; words.max(1)]))
-    }
-
-    pub fn letter(&self, letter: char) -> i64 {
-        self.packing.code_of(letter).unwrap_or(STRANGE_LETTERS + i64::from(u32::from(letter)))
+        let words = self.emit.terms(words);
+        self.emit.store_all(address, &words);
     }
 
     /// The words of a value of a narrower type, as those of `kind`.
@@ -313,13 +374,18 @@ impl<'a> Compiler<'a> {
                 .map(|range| Term::Const(range.low.clamp(0, range.high.max(0)) as i64))
                 .collect(),
             (Type::Letter, Type::Text) if let Term::Const(code) = value.words[0] => {
-                vec![Term::Const(self.emit.buffer(vec![code])), Term::Const(1)]
+                let address = self.emit.buffer(vec![code]);
+                if let Datum::Known(text) = self.datum(value.clone()) {
+                    self.constant_texts.insert(address, text);
+                }
+                vec![Term::Const(address), Term::Const(1)]
             }
             (Type::Letter, Type::Text) => {
                 let start = self.buffer(1);
                 self.store(&start, &Term::Const(0), &value.words);
                 vec![start, Term::Const(1)]
             }
+            (Type::Int(_), Type::Fraction) => vec![value.words[0].clone(), Term::Const(1)],
             (Type::Optional(inner), Type::Optional(wider)) => {
                 let inner = Typed { kind: (**inner).clone(), words: value.words[1..].to_vec() };
                 [&value.words[..1], &self.convert(&inner, wider)].concat()
@@ -359,12 +425,14 @@ impl<'a> Compiler<'a> {
                 self.emit.code.switch_to(otherwise);
             }
         }
-        let kind = supported(tails.iter().try_fold(Type::Never, |kind, (_, value)| kind.join(&value.kind, true)))?;
+        let kind = tails.iter().try_fold(Type::Never, |kind, (_, value)| kind.join(&value.kind, true));
+        let kind = kind.unwrap_or(Type::Handle);
         let variables: Vec<Variable> =
             (0..kind.words(self.room.set_words)).map(|_| self.emit.code.variable()).collect();
         for (tail, value) in &tails {
             self.emit.code.switch_to(*tail);
-            self.convert(value, &kind).iter().zip(&variables).for_each(|(word, &variable)| self.assign(variable, word));
+            let words = if kind == Type::Handle { self.handle(value)?.words } else { self.convert(value, &kind) };
+            words.iter().zip(&variables).for_each(|(word, &variable)| self.assign(variable, word));
             self.emit.jump(done);
         }
         self.emit.code.switch_to(done);
@@ -383,38 +451,39 @@ impl<'a> Compiler<'a> {
 
     /// [`Compiler::case`] in a loop whose last turn can be so far from its first.
     pub fn turn_of_loop(&mut self, span: i128, body: impl FnOnce(&mut Self, Block) -> Written<()>) -> Written<()> {
-        let outer = self.long_loops;
-        self.long_loops += usize::from(span >= FEW_TURNS);
+        let outer = self.local.long_loops;
+        self.local.long_loops += usize::from(span >= FEW_TURNS);
         self.case(body)?;
-        self.long_loops = outer;
+        self.local.long_loops = outer;
         Ok(())
     }
 
     /// A loop over `first..end`.
     pub fn count(&mut self, first: &Term, end: &Term, turn: Turn<'_, 'a, Term>) -> Written<()> {
         let (low, high) = (self.emit.range(first).low, self.emit.range(end).high - 1);
-        let (again, done) = (self.emit.block(), self.emit.block());
+        let (stretch, again, done) = (self.emit.block(), self.emit.block(), self.emit.block());
         let (counter, [start, stop]) = (self.variable(first), [first, end].map(|term| self.emit.term(term)));
         let is_empty = self.emit.code.compare(Relation::AtLeast, start, stop);
         self.emit.jump_if(is_empty, done);
-        let (turns, most) = (self.emit.code.subtract(stop, start), self.emit.constant(1 << 40));
+        // A loop that may be long pays for a stretch of turns at a time, and polls the budget between them.
+        let has_stretches = self.emit.polls() && high - low > STRETCH.into();
+        self.emit.enter(stretch);
+        let (from, most) =
+            (self.emit.code.get(counter), self.emit.constant(if has_stretches { STRETCH } else { 1 << 40 }));
+        let turns = self.emit.code.subtract(stop, from);
         let turns = self.emit.code.min_unsigned(turns, most);
-        // A query may take long over one loop, and polls the budget on the way.
-        if !self.emit.is_query {
-            self.emit.burn(turns);
-        }
+        let pause = if has_stretches { self.emit.code.add(from, turns) } else { stop };
+        self.emit.burn(turns);
         self.emit.enter(again);
-        if self.emit.is_query {
-            let one = self.emit.constant(1);
-            self.emit.burn(one);
-        }
         let index = self.current(counter, Interval::new(low, high.max(low)));
         self.turn_of_loop(high - low, |this, next| turn(this, index.clone(), next))?;
         let index = self.emit.term(&index);
         let following = self.emit.plus(index, 1);
         self.emit.code.set(counter, following);
-        let goes_on = self.emit.code.compare(Relation::Unequal, following, stop);
-        self.emit.jump_if(goes_on, again);
+        for (end, back) in [(pause, again), (stop, stretch)].into_iter().take(1 + usize::from(has_stretches)) {
+            let goes_on = self.emit.code.compare(Relation::Unequal, following, end);
+            self.emit.jump_if(goes_on, back);
+        }
         self.emit.enter(done);
         Ok(())
     }

@@ -1,13 +1,15 @@
 //! Expressions. What reads only constants goes to the interpreter.
 
 use super::cheap::{is_cheap_number, is_cheap_test};
-use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written};
+use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written, supported};
+use super::data::{Datum, Typed, opposite};
 use super::lookup::LEAST_INDEXED;
+use super::questions::has_root;
 use super::sources::is_written_set;
-use super::types::{Datum, Type, Typed, opposite};
 use crate::base::{Fault, Result, stack};
 use crate::interp::Frame;
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Gather, Operator, Step, Unary};
+use crate::jit::types::Type;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
@@ -18,16 +20,33 @@ impl Compiler<'_> {
     pub fn expr(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
         self.host.budget().spend(16).map_err(Stop::Error)?;
         self.fuel = self.fuel.saturating_sub(1);
-        let outer = std::mem::replace(&mut self.is_in_expression, true);
+        let outer = std::mem::replace(&mut self.local.is_in_expression, true);
         let result = match &expr.kind {
-            _ if self.fuel == 0 => Err(UNSUPPORTED),
             ExprKind::Int(n) => Ok(Datum::Known(Value::Int(*n))),
             ExprKind::Local(slot) => Ok(scope.slots[*slot].clone()),
-            _ if scope.knows(expr) => self.constant(scope, expr),
-            _ => stack::with_stack(|| self.compound(scope, expr)),
+            _ => self.at(scope.owner.id, expr.span, |this| stack::with_stack(|| this.operation(scope, expr))),
         };
-        self.is_in_expression = outer;
-        result.map_err(|stop| stop.at(expr.span))
+        self.local.is_in_expression = outer;
+        result
+    }
+
+    /// It is never refused.
+    fn operation(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
+        let address = std::ptr::from_ref(expr) as usize;
+        let native = match self.fuel {
+            1.. if scope.knows(expr) => self.attempt(|this| this.constant(scope, expr))?,
+            1.. if !self.refused.contains(&address) => self.attempt(|this| this.compound(scope, expr))?,
+            _ => None,
+        };
+        native.map_or_else(
+            || {
+                self.refused.insert(address);
+                self.attempt(|this| this.as_term(scope, expr))?
+                    .flatten()
+                    .map_or_else(|| self.interpreted(scope, expr), Ok)
+            },
+            Ok,
+        )
     }
 
     /// The interpreter's result for an expression that reads only what is known, within so many steps.
@@ -51,7 +70,11 @@ impl Compiler<'_> {
 
     /// The values of expressions that must not be `none`.
     pub fn operands(&mut self, scope: &mut Scope, exprs: &[Expr]) -> Written<Vec<Typed>> {
-        exprs.iter().map(|expr| self.expr(scope, expr).and_then(|datum| self.present(&datum))).collect()
+        exprs.iter().map(|expr| self.operand(scope, expr)).collect()
+    }
+
+    fn operand(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Typed> {
+        self.expr(scope, expr).and_then(|datum| self.present(&datum))
     }
 
     pub fn integer(&mut self, datum: &Datum) -> Written<Term> {
@@ -65,16 +88,19 @@ impl Compiler<'_> {
     }
 
     pub fn int(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Term> {
-        self.expr(scope, expr).and_then(|datum| self.integer(&datum)).map_err(|stop| stop.at(expr.span))
+        let number = self.operand(scope, expr).and_then(|number| self.whole(number))?;
+        self.integer(&number.into()).map_err(|stop| stop.at(expr.span))
     }
 
     pub fn bool(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Term> {
         self.expr(scope, expr).and_then(|datum| self.truth(&datum)).map_err(|stop| stop.at(expr.span))
     }
 
-    fn compound(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
-        if let Some(datum) =
-            self.tabulated(scope, expr)?.map_or_else(|| self.as_term(scope, expr), |datum| Ok(Some(datum)))?
+    pub fn compound(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
+        if let Some(datum) = self.tabulated(scope, expr)? {
+            return Ok(datum);
+        } else if has_root(scope, expr)
+            && let Some(datum) = self.as_term(scope, expr)?
         {
             return Ok(datum);
         }
@@ -92,7 +118,9 @@ impl Compiler<'_> {
                 Datum::bool(self.comparisons(scope, &left, rest)?)
             }
             ExprKind::Unary(Unary::Not, operand) => Datum::bool(opposite(self.bool(scope, operand)?)),
-            ExprKind::Unary(Unary::Negate, operand) => self.int(scope, operand).map(|n| self.number(n.negated()))?,
+            ExprKind::Unary(Unary::Negate, operand) => {
+                self.operand(scope, operand).and_then(|number| self.negated(&number))?
+            }
             ExprKind::Unary(rounding @ (Unary::Floor | Unary::Ceiling), operand) => {
                 self.rounded(scope, operand, *rounding == Unary::Ceiling)?
             }
@@ -115,7 +143,7 @@ impl Compiler<'_> {
                 self.index(&whole, &indices)?.into()
             }
             ExprKind::Tail(pair) => {
-                let (whole, first) = (self.value(scope, &pair[0])?, self.int(scope, &pair[1])?);
+                let (whole, first) = (self.operand(scope, &pair[0])?, self.int(scope, &pair[1])?);
                 self.slice(&whole, &first, None)?.into()
             }
             ExprKind::Call(call) => self.call(scope, call)?,
@@ -123,17 +151,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// Only a quotient directly under the rounding may be a fraction.
     pub fn rounded(&mut self, scope: &mut Scope, operand: &Expr, is_up: bool) -> Written<Datum> {
-        let ExprKind::Binary(Operator::Divide, pair) = &operand.kind else {
-            return self.int(scope, operand).map(|n| self.number(n));
-        };
-        let (top, bottom) = (self.int(scope, &pair[0])?, self.int(scope, &pair[1])?);
-        Ok(self.number(if is_up {
-            top.negated().apply(Op::DIVIDE, bottom).negated()
-        } else {
-            top.apply(Op::DIVIDE, bottom)
-        }))
+        self.operand(scope, operand).and_then(|number| self.round(&number, is_up))
     }
 
     fn conditional(&mut self, scope: &mut Scope, [condition, then, otherwise]: &[Expr; 3]) -> Written<Datum> {
@@ -157,6 +176,7 @@ impl Compiler<'_> {
         }
         let items = items.iter().map(|item| self.value(scope, item)).collect::<Written<Vec<_>>>()?;
         match kind {
+            _ if items.iter().any(|item| item.kind == Type::Handle) => Err(UNSUPPORTED),
             Collection::Tuple => Ok(Typed::tuple(items)),
             Collection::List => self.list_of(items),
             Collection::Set => items.iter().try_fold(self.typed(&Datum::Known(Value::set(vec![])))?, |set, item| {
@@ -202,7 +222,7 @@ impl Compiler<'_> {
             }));
         }
         if let (Datum::Typed(set @ Typed { kind: Type::Set(member), .. }), Operator::Subtract) = (&left, operator)
-            && self.is_in_universe(member)
+            && self.sites.representation.is_in_universe(member)
             && is_written_set(right)
         {
             return Ok(self.without(set, &mut |this, take| this.each_written(scope, right, take))?.into());
@@ -215,7 +235,9 @@ impl Compiler<'_> {
     /// An operator that is not one of logic.
     pub fn operate(&mut self, a: &Typed, operator: Operator, b: &Typed) -> Written<Datum> {
         Ok(match (&a.kind, operator, &b.kind) {
-            (_, Operator::Divide, _) => return Err(UNSUPPORTED),
+            (_, Operator::Divide, _) | (Type::Fraction, ..) | (.., Type::Fraction) => {
+                self.operate_on_fractions(a, operator, b)?
+            }
             (Type::Int(_), _, Type::Int(_)) => {
                 self.number(a.words[0].clone().apply(Op::Arithmetic(operator), b.words[0].clone()))
             }
@@ -275,8 +297,11 @@ impl Compiler<'_> {
     fn contains(&mut self, collection: &Datum, item: &Datum) -> Written<Term> {
         if let Datum::Known(Value::Dict(dict)) = collection {
             return self.contains(&Datum::Known(Value::Set(dict.keys.clone())), item);
+        } else if let Datum::Typed(Typed { kind: Type::Dict { keys, .. }, .. }) = collection {
+            return self.contains(&Datum::Known(Value::set(keys.clone())), item);
         }
         let item = self.typed(item)?;
+        supported((item.kind != Type::Handle).then_some(()))?;
         if let (Datum::Known(known), Type::Int(_)) = (collection, &item.kind)
             && let Some(mut numbers) =
                 known.items().and_then(|items| items.iter().map(Value::small).collect::<Option<Vec<_>>>())

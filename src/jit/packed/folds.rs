@@ -1,9 +1,11 @@
 //! Comprehensions, and the built-ins that fold items into one value.
 
 use super::compiler::{Compiler, Scope, Shortage, Source, Turn, UNSUPPORTED, Written, supported};
-use super::types::{Datum, INT, Type, Typed, opposite};
+use super::data::{Datum, Typed, opposite};
 use crate::builtin::Builtin;
-use crate::ir::{Expr, Operator, Step};
+use crate::ir::{Expr, ExprKind, Operator, Pattern, Step};
+use crate::jit::types::{INT, Type};
+use crate::mir::Unary;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
@@ -19,21 +21,31 @@ impl<'a> Compiler<'a> {
 
     pub fn comprehension(&mut self, scope: &mut Scope, steps: &[Step], item: &Expr, is_set: bool) -> Written<Typed> {
         // One unrolled loop without a filter gives a list whose length is known.
-        if let [Step::Count { slot, start, end, inclusive }] = steps
-            && !is_set
-            && let Datum::Typed(Typed { words, .. }) = self.range(scope, start, end, *inclusive)?
-            && let Some(turns) = self.unrolled(&words[0], &words[1].clone().plus(1))
+        if let ([step], false) = (steps, is_set)
+            && let Some(list) = self.attempt(|this| this.unrolled_list(scope, step, item))?
         {
-            let (outer, mut items) = (self.copies, vec![]);
-            self.copies *= turns.clone().count().max(1);
-            let done = turns.into_iter().try_for_each(|index| {
-                scope.slots[*slot] = Datum::Known(Value::Int(index));
-                self.value(scope, item).map(|item| items.push(item))
-            });
-            self.copies = outer;
-            return done.and_then(|()| self.list_of(items));
+            return Ok(list);
         }
         self.collect(is_set, &mut |this, take| this.cases(scope, steps, item, take))
+    }
+
+    fn unrolled_list(&mut self, scope: &mut Scope, step: &Step, item: &Expr) -> Written<Typed> {
+        let (pattern, turns): (_, Vec<Datum>) = match step {
+            Step::Count { slot, start, end, inclusive } => {
+                let range = self.range(scope, start, end, *inclusive).and_then(|range| self.typed(&range))?.words;
+                let turns = supported(self.unrolled(&range[0], &range[1].clone().plus(1)))?;
+                (&Pattern::Slot(*slot), turns.map(|index| Datum::Known(Value::Int(index))).collect())
+            }
+            Step::Each(pattern, source) if matches!(source.kind, ExprKind::Local(_)) || scope.knows(source) => {
+                let source = self.expr(scope, source)?;
+                (pattern, supported(self.few_items(&source)?)?)
+            }
+            _ => return Err(UNSUPPORTED),
+        };
+        self.local.copies *= turns.len().max(1);
+        let one = |turn| self.bind(scope, pattern, turn).and_then(|()| self.value(scope, item));
+        let items = turns.into_iter().map(one).collect::<Written<_>>()?;
+        self.list_of(items)
     }
 
     pub fn collect(&mut self, is_set: bool, source: Source<'_, 'a>) -> Written<Typed> {
@@ -106,46 +118,90 @@ impl<'a> Compiler<'a> {
         Ok(self.finish(pairs))
     }
 
+    /// Integers and fractions are taken apart, as the type of a later item is not known at an earlier one.
     fn total(&mut self, builtin: Builtin, source: Source<'_, 'a>) -> Written<Datum> {
-        let total = self.variable(&Term::Const((builtin == Builtin::Product).into()));
-        let op = match builtin {
-            Builtin::Product => Op::MULTIPLY,
-            Builtin::NimSum => Op::XOR,
-            _ => Op::ADD,
+        let (start, operator) = match builtin {
+            Builtin::Product => (Term::Const(1), Operator::Multiply),
+            Builtin::NimSum => (ZERO, Operator::Xor),
+            _ => (ZERO, Operator::Add),
         };
+        let (total, fraction) = (self.variable(&start), [&start, &Term::Const(1)].map(|word| self.variable(word)));
+        let mut has_fractions = false;
         source(self, &mut |this, item, _| {
+            if builtin != Builtin::Count
+                && let item @ Typed { kind: Type::Fraction, .. } = this.present(&item)?
+            {
+                let before = this.gather(Type::Fraction, &fraction);
+                let after = this.operate(&before, operator, &item).and_then(|after| this.typed(&after))?;
+                after.words.iter().zip(fraction).for_each(|(word, variable)| this.assign(variable, word));
+                has_fractions = true;
+                return Ok(());
+            }
             let item = if builtin == Builtin::Count { this.truth(&item) } else { this.integer(&item) }?;
-            let after = this.current(total, Interval::ALL).apply(op, item);
+            let after = this.current(total, Interval::ALL).apply(Op::Arithmetic(operator), item);
             this.assign(total, &after);
             Ok(())
         })?;
-        let total = self.current(total, Interval::ALL);
-        Ok(self.number(total))
+        let total = self.gather(INT, &[total]);
+        if !has_fractions {
+            return Ok(total.into());
+        }
+        let fraction = self.gather(Type::Fraction, &fraction);
+        self.operate(&total, operator, &fraction)
     }
 
-    /// The items are marked in a buffer with the number of this run, so that it need not be cleared.
+    /// The items below 64 are bits of one word. The words for the others are cleared only when one is met.
     fn mex(&mut self, source: Source<'_, 'a>) -> Written<Datum> {
-        let (room, one) = (Term::Const(self.room.items as i64), Term::Const(1));
-        let (marks, runs) = (self.buffer(self.room.items + 1), self.buffer(1));
-        let run = self.load(&runs, &ZERO, &INT).words;
-        let run = [self.apply(&run[0], Op::ADD, &one)];
-        self.store(&runs, &ZERO, &run);
+        let (words, bits) = (self.room.items as i64 / 64, Interval::new(0, self.room.items as i128));
+        let (small, has_large, marks) = (self.variable(&ZERO), self.variable(&ZERO), self.buffer(words as usize));
+        let clear = |this: &mut Self| {
+            this.case(|this, next| {
+                let is_clear = this.current(has_large, Interval::BOOLEAN);
+                this.demand(&opposite(is_clear), next);
+                this.assign(has_large, &true.into());
+                this.count(&Term::Const(1), &Term::Const(words), &mut |this, word, _| {
+                    this.store(&marks, &word, &[ZERO]);
+                    Ok(())
+                })
+            })
+        };
         source(self, &mut |this, item, next| {
             let item = this.integer(&item)?;
-            let item = this.within(&item, &ZERO, &Term::Const(i64::MAX), next).apply(Op::Min, room.clone());
-            this.store(&marks, &item, &run);
+            let item = this.within(&item, &ZERO, &Term::Const(64 * words - 1), next);
+            let (place, one, is_large) = (this.emit.term(&item), this.emit.constant(1), this.emit.cold_block());
+            let (bit, before) = (this.emit.code.shift_left(one, place), this.emit.code.get(small));
+            this.demand(&item.clone().at_most(Term::Const(63)), is_large);
+            let after = this.emit.code.or(before, bit);
+            this.emit.yield_to(small, after, next);
+            this.emit.code.switch_to(is_large);
+            clear(this)?;
+            let index = this.apply(&item, Op::DIVIDE, &Term::Const(64));
+            let before = this.load(&marks, &index, &INT).words;
+            let before = this.emit.term(&before[0]);
+            let after = this.emit.code.or(before, bit);
+            let after = this.name(after, Interval::ALL);
+            this.store(&marks, &index, &[after]);
             Ok(())
         })?;
         let (mex, done, short) = (self.variable(&ZERO), self.emit.block(), self.short_of(Shortage::Items));
-        self.count(&ZERO, &room, &mut |this, value, _| {
-            this.assign(mex, &value);
-            let mark = this.load(&marks, &value, &INT).words.remove(0);
-            this.demand(&mark.apply(Op::Equal, run[0].clone()), done);
+        let stop_at_gap = |this: &mut Self, index: Term, word: Term| {
+            let gaps = this.emit.term(&word.apply(Op::XOR, Term::Const(-1)));
+            let first = this.emit.code.unary(Unary::TrailingZeros, gaps);
+            let first = this.name(first, Interval::new(0, 64));
+            this.assign(mex, &index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, first));
+            this.emit.jump_if(gaps, done);
+        };
+        let first = self.current(small, Interval::ALL);
+        stop_at_gap(self, ZERO, first);
+        clear(self)?;
+        self.count(&Term::Const(1), &Term::Const(words), &mut |this, index, _| {
+            let word = this.load(&marks, &index, &INT).words.remove(0);
+            stop_at_gap(this, index, word);
             Ok(())
         })?;
         self.emit.jump(short);
         self.emit.code.switch_to(done);
-        let mex = self.current(mex, Interval::new(0, self.room.items as i128));
+        let mex = self.current(mex, bits);
         Ok(self.number(mex))
     }
 
@@ -171,6 +227,11 @@ impl<'a> Compiler<'a> {
             };
         }
         let (best, has_item) = (self.current(best, Interval::ALL), self.current(has_item, Interval::BOOLEAN));
+        if let Some(default) = default.as_ref().filter(|default| !default.is_int()) {
+            let best = Typed { kind: INT, words: vec![best] };
+            let mut branch = |this: &mut Self, has_item| if has_item { Ok(best.clone()) } else { this.typed(default) };
+            return self.choose(&has_item, &mut branch).map(Datum::from);
+        }
         let otherwise = default.map(|default| self.integer(&default)).transpose()?;
         Ok(self.number(has_item.choose(best, otherwise.unwrap_or(Term::Fail))))
     }

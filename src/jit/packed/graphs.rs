@@ -3,20 +3,23 @@
 #![allow(unsafe_code)]
 
 use super::compiler::{Compiler, Written, supported};
-use super::types::{Type, Typed};
+use super::data::Typed;
 use crate::interp::graphs;
 use crate::jit::interface::Room;
+use crate::jit::types::Type;
 use crate::shape::{Interval, Term};
 use crate::value::Value;
 
 impl Compiler<'_> {
     pub fn components(&mut self, edges: &Value, vertices: &Typed) -> Written<Typed> {
         let (Type::Set(member), words) = (&vertices.kind, self.room.set_words) else { return supported(None) };
-        supported((!self.is_in_universe(member)).then_some(()))?;
+        supported((!self.sites.representation.is_in_universe(member)).then_some(()))?;
         let (bits, mut near) = (64 * words, vec![0i64; 64 * words * words]);
         let is_alike = |vertex: &Value| matches!(vertex, Value::Tuple(_)) == matches!(**member, Type::Tuple(_));
         for ends in supported(graphs::ends(edges).ok())? {
-            if let [Some(a), Some(b)] = ends.map(|end| self.bit_of(end).filter(|&bit| bit < bits && is_alike(end))) {
+            if let [Some(a), Some(b)] =
+                ends.map(|end| self.sites.representation.bit_of(end).filter(|&bit| bit < bits && is_alike(end)))
+            {
                 near[a * words + b / 64] |= 1 << (b % 64);
                 near[b * words + a / 64] |= 1 << (a % 64);
             }

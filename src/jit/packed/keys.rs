@@ -1,8 +1,10 @@
 //! Reads coordinates from a packed key, and writes them to one.
 
 use super::compiler::{Compiler, UNSUPPORTED, Written};
+use super::data::Typed;
+use super::fractions::ratio;
 use super::nested::Sequence;
-use super::types::{INT, Type, Typed};
+use crate::jit::types::{INT, Type};
 use crate::mir::Word;
 use crate::shape::packing::{Column, Content, Field, Place};
 use crate::shape::{Interval, Op, Term};
@@ -34,9 +36,17 @@ impl Compiler<'_> {
             Content::Truth => {
                 return Ok(Typed { kind: Type::Bool, words: vec![self.read(key, column.item, column.items_at)] });
             }
-            Content::Tuple => {
+            Content::Outcome => {
+                return Ok(Typed { kind: Type::Outcome, words: vec![self.read(key, column.item, column.items_at)] });
+            }
+            Content::Tuple | Content::Fraction | Content::Dict(_) => {
                 let words = (0..column.longest).map(|index| self.read(key, column.item, column.place(index))).collect();
-                return Ok(Typed { kind: Type::Tuple(vec![number; column.longest]), words });
+                let kind = match &column.content {
+                    Content::Fraction => Type::Fraction,
+                    Content::Dict(keys) => Type::Dict { keys: keys.clone(), values: number.into() },
+                    _ => Type::Tuple(vec![number; column.longest]),
+                };
+                return Ok(Typed { kind, words });
             }
             Content::Set | Content::Pairs | Content::Subset => {
                 let mut words = vec![ZERO; self.room.set_words];
@@ -125,7 +135,7 @@ impl Compiler<'_> {
     fn members(&self, column: &Column) -> Type {
         match column.content {
             _ if column.longest == 0 => Type::Never,
-            Content::Subset => self.universe_type(),
+            Content::Subset => self.sites.representation.universe_type(),
             Content::Pairs => Type::Tuple(vec![INT, INT]),
             _ => INT,
         }
@@ -137,7 +147,17 @@ impl Compiler<'_> {
             (Content::Number, Type::Int(_)) if self.packing.columns.len() == 1 => {
                 key[0] = self.code(&value.words[0], column.item)
             }
-            (Content::Number, Type::Int(_)) | (Content::Truth, Type::Bool) => {
+            (Content::Number, Type::Int(_)) | (Content::Truth, Type::Bool) | (Content::Outcome, Type::Outcome) => {
+                self.write_entry(key, column, &ZERO, &value.words, true)
+            }
+            (Content::Number, Type::Fraction) => {
+                self.whole(value.clone()).and_then(|whole| self.pack(key, column, &whole))?
+            }
+            (Content::Fraction, Type::Int(_) | Type::Fraction) => {
+                let words = self.lowest_terms(ratio(value)?);
+                self.write_entry(key, column, &ZERO, &words, true)
+            }
+            (Content::Dict(own), Type::Dict { keys, values }) if own == keys && matches!(**values, Type::Int(_)) => {
                 self.write_entry(key, column, &ZERO, &value.words, true)
             }
             (Content::Tuple, kind) if is_tuple(kind, column.longest) => {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::compiler::{Compiler, UNSUPPORTED, Written};
-use super::types::{Datum, INT, Type, Typed, opposite};
+use super::compiler::{Compiler, UNSUPPORTED, Written, supported};
+use super::data::{Datum, Typed, opposite};
 use crate::base::stack;
+use crate::jit::types::{INT, Type};
 use crate::shape::{Interval, Op, Term};
 use crate::value::{Dict, Value};
 
@@ -23,10 +24,11 @@ impl Compiler<'_> {
         let small = |key: &Value| key.small().filter(|key| (0..MAX_INDEX_KEYS).contains(key));
         match constants.iter().map(small).collect::<Option<Vec<i64>>>().filter(|keys| keys.is_sorted()) {
             Some(keys) if let (Type::Int(_), Some(&last)) = (&item.kind, keys.last()) => {
-                let place = |key| keys.binary_search(&key).unwrap_or(keys.len()) as i64;
+                let mut places = vec![keys.len() as i64; last as usize + 3];
+                keys.iter().enumerate().rev().for_each(|(place, &key)| places[key as usize + 1] = place as i64);
                 let key = item.words[0].clone().apply(Op::Max, Term::Const(-1)).apply(Op::Min, Term::Const(last + 1));
-                let key = self.fix(key.plus(1));
-                Ok(self.fix(Term::Item(key.into(), (-1..=last + 1).map(place).collect())))
+                let (key, places) = (self.fix(key.plus(1)), Term::Const(self.emit.buffer(places)));
+                Ok(self.load(&places, &key, &Type::Int(Interval::new(0, keys.len() as i128))).words.remove(0))
             }
             _ => self.place_by_hash(constants, item),
         }
@@ -50,7 +52,7 @@ impl Compiler<'_> {
         let entries = self.slice(&entries, &first, Some(&end))?;
         let (found, done, missing) = (self.variable(&ZERO), self.emit.block(), constants.len() as i64);
         self.each(&entries.into(), false, &mut |this, entry, _| {
-            let parts = this.typed(&entry)?.parts(this.room.set_words).unwrap_or_default();
+            let parts = supported(this.typed(&entry)?.parts(this.room.set_words))?;
             let is_same = this.equal(item, &parts[0])?;
             this.assign(found, &parts[1].words[0]);
             this.demand(&opposite(is_same), done);
@@ -66,7 +68,9 @@ impl Compiler<'_> {
         let step = |hash: i64, word: i64| (hash * HASH_FACTOR + (word & HASH_MASK)) & HASH_MASK;
         match constant {
             Value::Int(n) => Some(step(before, *n)),
-            Value::Text(text) => Some(text.iter().map(|&letter| self.letter(letter)).fold(before, step)),
+            Value::Text(text) => {
+                Some(text.iter().map(|&letter| self.sites.representation.letter(letter)).fold(before, step))
+            }
             Value::Tuple(items) | Value::List(items) | Value::Set(items) => {
                 items.iter().try_fold(before, |hash, item| stack::deep(|| self.hash_of_constant(hash, item)))
             }
@@ -91,11 +95,19 @@ impl Compiler<'_> {
     }
 
     pub fn look_up(&mut self, dict: &Dict, indices: &[Typed]) -> Written<Typed> {
-        let [key] = indices else { return Err(UNSUPPORTED) };
+        let ([key], false) = (indices, dict.keys.is_empty()) else { return Err(UNSUPPORTED) };
         let place = self.place_among(&dict.keys, key)?;
-        // A missing key leads past the values: in a group to an empty list, and in a dict to the interpreter's error.
-        let values = dict.values.iter().cloned().chain(dict.is_group.then(|| Value::list(vec![])));
-        self.index(&Datum::Known(values.collect()), &[Typed { kind: INT, words: vec![place] }])
+        let (values, last) =
+            (Datum::Known(Value::List(dict.values.clone())), Term::Const(dict.values.len() as i64 - 1));
+        // A missing key leads past the values. In a dict that is the interpreter's error, and in a group an empty list.
+        if !dict.is_group {
+            return self.index(&values, &[Typed { kind: INT, words: vec![place] }]);
+        }
+        let nearest = self.apply(&place, Op::Min, &last);
+        let mut list = self.index(&values, &[Typed { kind: INT, words: vec![nearest] }])?;
+        supported(matches!(list.kind, Type::List(_)).then_some(()))?;
+        list.words[1] = self.fix(place.at_most(last).choose(list.words[1].clone(), ZERO));
+        Ok(list)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::builder::Builder;
 use super::compiler::{Compiler, UNSUPPORTED, Written};
-use super::types::{INT, Type, Typed};
+use super::data::Typed;
+use crate::jit::types::{INT, Type};
 use crate::mir::Variable;
 use crate::shape::schema::Schema;
 use crate::shape::{Interval, Op, Term};

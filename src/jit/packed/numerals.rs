@@ -1,7 +1,8 @@
 //! Numbers as digits and letters, and back. The code gives up on a negative number, and on text other than digits.
 
 use super::compiler::{Compiler, Written};
-use super::types::{Type, Typed};
+use super::data::Typed;
+use crate::jit::types::Type;
 use crate::shape::{Interval, Op, Term};
 
 const ZERO: Term = Term::Const(0);
@@ -20,7 +21,7 @@ impl Compiler<'_> {
 
     /// `str(n)`.
     pub fn spelled(&mut self, number: &Term) -> Written<Typed> {
-        let codes: std::sync::Arc<[i64]> = ('0'..='9').map(|digit| self.letter(digit)).collect();
+        let codes: std::sync::Arc<[i64]> = ('0'..='9').map(|digit| self.sites.representation.letter(digit)).collect();
         self.numeral(number, &Term::Const(10), Type::Text, &|digit| Term::Item(digit.into(), codes.clone()))
     }
 

@@ -1,7 +1,8 @@
 //! The order of numbers, and the lexicographic one of strings, tuples and lists.
 
 use super::compiler::{Compiler, UNSUPPORTED, Written};
-use super::types::{Datum, Type, Typed, opposite};
+use super::data::{Datum, Typed, opposite};
+use crate::jit::types::Type;
 use crate::mir::{Block, Variable};
 use crate::shape::{Interval, Op, Term};
 
@@ -22,6 +23,7 @@ impl Compiler<'_> {
     fn first_difference(&mut self, a: &Typed, b: &Typed, holds: Variable, done: Block) -> Written<()> {
         let (x, y) = match (&a.kind, &b.kind) {
             (Type::Int(_), Type::Int(_)) => (a.words[0].clone(), b.words[0].clone()),
+            (Type::Int(_) | Type::Fraction, Type::Int(_) | Type::Fraction) => self.numerators(a, b)?.into(),
             (Type::Letter, Type::Letter) => (self.ord(&a.words[0]), self.ord(&b.words[0])),
             (Type::Tuple(xs), Type::Tuple(ys)) if xs.len() == ys.len() => {
                 let [a, b] = [a, b].map(|tuple| tuple.parts(self.room.set_words).unwrap_or_default());

@@ -4,8 +4,9 @@
 
 use super::clauses::{Heart, conjuncts};
 use super::compiler::{Compiler, Scope, Written};
-use super::types::{Datum, Type};
+use super::data::Datum;
 use crate::ir::{Expr, Slot, Step};
+use crate::jit::types::Type;
 use crate::mir::Block;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
@@ -33,7 +34,7 @@ impl<'a> Compiler<'a> {
         let Datum::Typed(range) = range else { return None };
         let [Term::Const(first), last] = &range.words[..] else { return None };
         let turns = self.emit.range(last).high - i128::from(*first);
-        (!self.emit.is_query && turns >= self.host.budget().threshold(LEAST_TURNS)).then_some(())?;
+        (!self.emit.runs_once() && turns >= self.host.budget().threshold(LEAST_TURNS)).then_some(())?;
         let (mut at_a_turn, mut own) = (scope.clone(), conjuncts(filter));
         at_a_turn.slots[slot] = Datum::Known(Value::Int(*first));
         let others = own.split_off(own.iter().take_while(|part| at_a_turn.knows(part)).count());
@@ -50,7 +51,8 @@ impl<'a> Compiler<'a> {
         heart: Heart<'_, 'a>,
     ) -> Written<()> {
         let Filtered { slot, first, last, own, others } = filtered;
-        let (state, list) = (Term::Const(self.emit.buffer(vec![0, *first])), self.buffer(LONGEST_LIST as usize));
+        let (state, list) =
+            [vec![0, *first], vec![0; LONGEST_LIST as usize]].map(|words| Term::Const(self.emit.buffer(words))).into();
         let (counts, turns) = (Interval::new(0, 1 << 62), Interval::new((*first).into(), i64::MAX.into()));
         let read = |this: &mut Self, start: &Term, index: &Term, range| {
             this.load(start, index, &Type::Int(range)).words[0].clone()

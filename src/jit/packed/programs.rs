@@ -1,75 +1,29 @@
-//! The four kinds of program that the compiler writes, and how each is run. They write to their own buffers, so a run
-//! needs `&mut`.
+//! The four kinds of program that the compiler writes, and how each is run.
 
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::compiler::{Compiler, Scope, Shortage, Stop, Written};
-use super::queries::{Yield, read};
-use super::types::Datum;
-use crate::backend::Backend;
-use crate::base::{Budget, Flow, Result};
+use super::code::{Code, Extras, Heading, signed};
+use super::compiler::{Compiler, Scope, Shortage};
+use super::data::Datum;
+use super::queries::Rows;
+use super::recursion::Results;
+use crate::base::{Budget, Result, Span};
 use crate::interp::{Goal, Host};
 use crate::ir::{Ending, Player, Step};
 use crate::jit::callback::Shared;
+use crate::jit::emit::Lifetime;
 use crate::jit::interface::{
-    Compiled, Exit, Listed, Pending, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Sweep, Uncompiled, View,
+    Called, Compiled, Exit, Listed, Pending, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Sweep,
 };
-use crate::jit::program::Program;
+use crate::jit::memo::{Memo, Sizes};
+use crate::jit::profile::Jit;
+use crate::jit::sites::Sites;
+use crate::shape::Interval;
 use crate::shape::packing::Packing;
-use crate::shape::{Callee, Interval};
 use crate::value::{Linked, Ruleset, Value};
-
-struct Code<T = ()> {
-    program: Program,
-    room: Room,
-    /// What the compiler has to say about it.
-    about: T,
-}
-
-impl<T> Code<T> {
-    /// Code without inputs is a whole query.
-    fn compile(
-        (backend, name): (&Backend, &str),
-        host: &mut dyn Host,
-        (packing, mut room): (&Packing, Room),
-        inputs: Vec<Interval>,
-        body: impl FnOnce(&mut Compiler) -> Written<T>,
-    ) -> Result<Compiled<Code<T>>> {
-        let (mut done, count) = (Err(Stop::Dead), inputs.len());
-        let program = Program::compile(backend, name, inputs, count, count == 0, |emitter| {
-            let mut compiler = Compiler::new(emitter, host, packing, room);
-            (done, room) = (body(&mut compiler), compiler.room);
-            if done.is_ok() {
-                compiler.write_shortages();
-            }
-            emitter.is_abandoned = done.is_err();
-        });
-        match done {
-            Ok(about) => Ok(program.map(|program| Code { program, room, about }).ok_or(Uncompiled::Obstacle(None))),
-            Err(Stop::Error(error)) => Err(error),
-            Err(Stop::Unsupported(place)) => Ok(Err(Uncompiled::Obstacle(place))),
-            Err(Stop::Needs(wider)) => Ok(Err(Uncompiled::Needs(wider))),
-            Err(Stop::Dead) => Ok(Err(Uncompiled::Obstacle(None))),
-        }
-    }
-
-    fn ran<R>(&self, (exit, result): (Exit, i64), done: impl FnOnce(i64) -> R) -> Ran<R> {
-        match exit {
-            Exit::Done | Exit::Stopped => Ran::Done(done(result)),
-            Exit::Escaped => Shortage::ALL[result as usize].widened(self.room).map_or(Ran::GaveUp, Ran::Needs),
-            Exit::GaveUp => Ran::GaveUp,
-        }
-    }
-}
-
-#[inline]
-fn inputs(key: &[u64]) -> &[i64] {
-    // SAFETY: the two types have the same layout, and any bits are a value of both.
-    unsafe { std::slice::from_raw_parts(key.as_ptr().cast(), key.len()) }
-}
 
 /// One player's moves.
 pub struct PackedMoves(Code);
@@ -77,17 +31,21 @@ pub struct PackedMoves(Code);
 impl PackedMoves {
     /// It leaves out the rules for which `wanted` has false.
     pub fn compile(
-        backend: &Backend,
+        jit: &Jit,
         host: &mut dyn Host,
         ruleset: &Ruleset,
         (player, wanted): (Player, &[bool]),
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::ALL; layout.0.words];
-        Ok(Code::compile((backend, "moves"), host, layout, inputs, |compiler| {
-            compiler.position(ruleset, player, wanted)
-        })?
-        .map(PackedMoves))
+        let heading = Heading { owner: ruleset.definition(), lifetime: Lifetime::Short, inputs };
+        Ok(Code::compile(jit, host, heading, layout, |compiler| compiler.position(ruleset, player, wanted))?
+            .map(PackedMoves))
+    }
+
+    /// The first expression that calls the interpreter.
+    pub fn interpreted_at(&self) -> Option<Span> {
+        self.0.interpreted_at
     }
 
     /// Writes the options of a position, one key after another.
@@ -96,7 +54,7 @@ impl PackedMoves {
         let span = options.as_mut_ptr_range();
         let shared = Shared { cells: span.start as u64, end: span.end as u64, ..Shared::default() };
         // SAFETY: the code writes a key only after comparing its end with `end`. It checks each index into a buffer.
-        Ok(match unsafe { self.0.program.run_with(shared, inputs(key), runtime) }? {
+        Ok(match unsafe { self.0.run(shared, signed(key), runtime, Extras::default()) }? {
             (Exit::Stopped, code) => Ran::Done(
                 [Ending::Win, Ending::Lose, Ending::Draw]
                     .get(code as usize)
@@ -118,20 +76,17 @@ pub struct PackedScan {
 
 impl PackedScan {
     pub fn compile(
-        backend: &Backend,
+        jit: &Jit,
         host: &mut dyn Host,
         ruleset: &Ruleset,
         sweep: Sweep,
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::new(0, 1 << layout.0.bits.min(60)); 2];
+        let heading = Heading { owner: ruleset.definition(), lifetime: Lifetime::Short, inputs };
         let body = |compiler: &mut Compiler| compiler.scan(ruleset, sweep).map(|()| compiler.lists_turns);
         let Sweep { scanned, descends, .. } = sweep;
-        Ok(Code::compile((backend, "scan"), host, layout, inputs, body)?.map(|code| PackedScan {
-            code,
-            scanned,
-            descends,
-        }))
+        Ok(Code::compile(jit, host, heading, layout, body)?.map(|code| PackedScan { code, scanned, descends }))
     }
 
     pub fn lists_turns(&self) -> bool {
@@ -160,7 +115,8 @@ impl PackedScan {
             let shared = Shared { cells, end, pending: address, room_for_pending, reached, ..Shared::default() };
             // SAFETY: the code writes the cells of the keys, which are there, and reads none beyond the one that it fills.
             // One that descends compares every other key with `end`, and their number with the room for them.
-            match (unsafe { self.code.program.run_with(shared, &[reached, keys.end as i64], runtime) }?, &mut pending) {
+            let ended = unsafe { self.code.run(shared, &[reached, keys.end as i64], runtime, Extras::default()) }?;
+            match (ended, &mut pending) {
                 ((Exit::Stopped, _), Some(pending)) => pending.widen(runtime.budget())?,
                 ((Exit::GaveUp, key), _) => return Ok(Ran::Done(keys.start.max(key as usize))),
                 (ended, _) => return Ok(self.code.ran(ended, |_| keys.end)),
@@ -169,48 +125,83 @@ impl PackedScan {
     }
 }
 
-/// The body of a recursive function. It finds the results of its own calls by their keys: in an array of their
-/// places, which may be empty, or else by asking.
-pub struct PackedFunction(Code);
+/// The functions of a recursion, with their memo.
+pub struct PackedFunction {
+    code: Code<Results>,
+    memo: Memo,
+}
 
 impl PackedFunction {
+    /// It takes over the results of earlier code for the same keys, if they have the same types.
     pub fn compile(
-        backend: &Backend,
+        jit: &Jit,
         host: &mut dyn Host,
         recursion: &Recursion,
         layout: (&Packing, Room),
+        earlier: Option<PackedFunction>,
     ) -> Result<Compiled<Self>> {
-        let inputs = vec![Interval::ALL; layout.0.words];
-        Ok(Code::compile((backend, "function"), host, layout, inputs, |compiler| compiler.function(recursion))?
-            .map(PackedFunction))
+        let (inputs, key_words, key_bits) = (vec![Interval::ALL; layout.0.words], layout.0.words, layout.0.bits);
+        let heading = Heading { owner: &recursion.members[0], lifetime: Lifetime::Long, inputs };
+        let earlier = earlier.filter(|earlier| earlier.code.room.set_words >= layout.1.set_words);
+        let earlier = earlier.map(|Self { code, memo }| (Results { form: memo.form, ..code.about }, memo));
+        let kept = earlier.as_ref().map(|(results, _)| results);
+        let code = Code::compile(jit, host, heading, layout, |compiler| compiler.recursion(recursion, kept))?;
+        Ok(code.map(|code| match earlier {
+            Some((results, memo)) if results == code.about => PackedFunction { code, memo },
+            _ => {
+                PackedFunction { memo: Memo::new(Sizes { key_words, key_bits, result_words: code.about.words }), code }
+            }
+        }))
     }
 
-    #[inline]
-    pub fn run(
-        &mut self,
-        key: &[u64],
-        (places, results): (&[u32], &[i64]),
-        runtime: &mut dyn Runtime,
-    ) -> Result<Ran<i64>> {
-        let shared = Shared {
-            cells: places.as_ptr() as u64,
-            end: places.len() as u64,
-            results: results.as_ptr() as u64,
-            result_count: results.len() as u64,
-            ..Shared::default()
-        };
-        // SAFETY: the code only reads the two arrays, and compares each index with the length first.
-        let ended = unsafe { self.0.program.run_with(shared, inputs(key), runtime) }?;
-        Ok(self.0.ran(ended, |result| result))
+    /// How many results it has, and their bytes.
+    pub fn size(&self) -> (usize, usize) {
+        (self.memo.len(), self.memo.bytes())
+    }
+
+    /// The result of this member of the recursion at a key of its own, if the memo has it.
+    pub fn known(&self, member: usize, key: &[u64]) -> Option<Value> {
+        let mut words = smallvec::SmallVec::<[i64; 4]>::from_elem(0, self.memo.sizes.result_words);
+        self.memo.get(signed(key), &mut words)?;
+        // SAFETY: a result holds no address.
+        Some(unsafe { self.code.sites.representation.read(&self.code.about.kinds[member], &mut &words[..]) })
+    }
+
+    /// None for a result that is not of the member's type.
+    pub fn remember(&mut self, member: usize, key: &[u64], result: &Value, budget: &Budget) -> Result<Option<()>> {
+        let mut words = vec![0; self.memo.sizes.result_words];
+        let is_written = self.code.sites.representation.write(result, &self.code.about.kinds[member], &mut words);
+        is_written.map_or(Ok(None), |()| self.memo.insert(signed(key), &words, budget))
+    }
+
+    /// Puts the result of a key in the memo, which must not have it yet.
+    pub fn run(&mut self, key: &[u64], runtime: &mut dyn Runtime) -> Result<Ran<Called>> {
+        if self.memo.form != self.code.about.form {
+            return Ok(Ran::Needs(self.code.room));
+        }
+        self.memo.header.depth = 0;
+        let shared = Shared { cells: &raw mut *self.memo.header as u64, ..Shared::default() };
+        // SAFETY: the code is for a memo of this form and these sizes, and ends if its form changes.
+        let ended = unsafe {
+            self.code.run(shared, signed(key), runtime, Extras { memo: Some(&mut self.memo), reader: None })
+        }?;
+        let (depth, key) = (self.memo.header.depth as usize, self.memo.header.stuck);
+        Ok(match (ended, self.code.ran(ended, |_| Called::Done)) {
+            ((Exit::Escaped, code), _) if code == Shortage::Depth as i64 && depth > 1 => {
+                Ran::Done(Called::TooDeep { key, depth })
+            }
+            (_, Ran::GaveUp) if depth > 0 => Ran::Done(Called::Stuck { key, depth }),
+            (_, ran) => ran,
+        })
     }
 }
 
 /// A query loop, with the frame's other values as constants.
-pub struct PackedQuery(Code<Yield>);
+pub struct PackedQuery(Code<Rows>);
 
 impl PackedQuery {
     pub fn compile(
-        backend: &Backend,
+        jit: &Jit,
         host: &mut dyn Host,
         (owner, slots): (&Linked, &[Value]),
         steps: &[Step],
@@ -218,54 +209,24 @@ impl PackedQuery {
         room: Room,
     ) -> Result<Compiled<Self>> {
         let mut scope = Scope { owner: owner.clone(), slots: slots.iter().cloned().map(Datum::Known).collect() };
-        let layout = (&Packing::default(), room);
-        Ok(Code::compile((backend, "query"), host, layout, vec![], |compiler| compiler.query(&mut scope, steps, goal))?
+        let (heading, layout) =
+            (Heading { owner, lifetime: Lifetime::Once, inputs: vec![] }, (&Packing::default(), room));
+        Ok(Code::compile(jit, host, heading, layout, |compiler| compiler.query(&mut scope, steps, goal))?
             .map(PackedQuery))
     }
 
     /// Gives the total, or `none` once each case has been put in the slots and emitted as an empty row.
     pub fn run(&mut self, slots: &RefCell<Vec<Value>>, runtime: &mut dyn Runtime) -> Result<Ran<Value>> {
-        let Code { program, room, about } = &self.0;
-        let mut fill = |row: &[i64]| {
-            let (Yield::Cases(templates), mut words) = (about, &row[1..]) else { return };
-            for (slot, datum) in &templates[row[0] as usize] {
-                slots.borrow_mut()[*slot] = match datum {
-                    Datum::Known(value) => value.clone(),
-                    // SAFETY: the code has just emitted this row for this template.
-                    Datum::Typed(typed) => unsafe { read(&typed.kind, &mut words, room.set_words) },
-                };
-            }
+        let (is_total, templates, mut total) = (self.0.about.is_total, self.0.about.templates.clone(), [Value::None]);
+        let reader = &mut |sites: &Sites, row: &[i64]| {
+            let slots = if is_total { &mut total[..] } else { &mut slots.borrow_mut()[..] };
+            // SAFETY: the code has just emitted this row for this template.
+            unsafe { sites.fill(&templates[row[0] as usize], &row[1..], slots) };
+            !is_total
         };
-        let ended = program.run(&[], &mut Filling { runtime, fill: &mut fill })?;
-        Ok(self.0.ran(ended, |total| match about {
-            Yield::Total { is_bool: true } => Value::Bool(total != 0),
-            Yield::Total { .. } => Value::Int(total),
-            Yield::Cases(_) => Value::None,
-        }))
-    }
-}
-
-/// Reads each row before it is passed on.
-struct Filling<'a> {
-    runtime: &'a mut dyn Runtime,
-    fill: &'a mut dyn FnMut(&[i64]),
-}
-
-impl Runtime for Filling<'_> {
-    fn budget(&self) -> &Budget {
-        self.runtime.budget()
-    }
-
-    fn call(&mut self, callee: &Callee, arguments: &[i64]) -> Result<Option<i64>> {
-        self.runtime.call(callee, arguments)
-    }
-
-    fn view(&mut self, callee: &Callee) -> Option<View<'_>> {
-        self.runtime.view(callee)
-    }
-
-    fn emit(&mut self, row: &[i64]) -> Result<Flow> {
-        (self.fill)(row);
-        self.runtime.emit(&[])
+        // SAFETY: a query reads no address in `Shared` but those of its views.
+        let ended =
+            unsafe { self.0.run(Shared::default(), &[], runtime, Extras { memo: None, reader: Some(reader) }) }?;
+        Ok(self.0.ran(ended, |_| std::mem::take(&mut total[0])))
     }
 }

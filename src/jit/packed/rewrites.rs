@@ -2,12 +2,13 @@
 
 use super::arrival::Destination;
 use super::compiler::{Compiler, Scope, Stop, Written, supported};
+use super::data::{Datum, opposite};
 use super::rules::Position;
-use super::types::{Datum, INT, Type, opposite};
 use crate::base::Flow;
 use crate::builtin::Builtin;
 use crate::interp::Frame;
 use crate::ir::{self, Expr, ExprKind, Slot};
+use crate::jit::types::{INT, Type};
 use crate::mir::Word;
 use crate::shape::{Interval, Op, Term};
 use crate::value::{Grid, Rewrite, Value};

@@ -4,12 +4,14 @@ use std::mem::offset_of;
 
 use super::arrival::Destination;
 use super::compiler::{Compiler, Scope, Shortage, Stop, UNSUPPORTED, Written, supported};
-use super::types::{Datum, INT, Type, Typed, opposite};
+use super::data::{Datum, Typed, opposite};
+use super::stack::ADDRESSES;
 use crate::builtin::Builtin;
 use crate::interp;
 use crate::ir::{self, Expr, ExprKind, Gather, Kind, Operator, Player, Target};
 use crate::jit::callback::Shared;
 use crate::jit::interface::Exit;
+use crate::jit::types::{INT, Type};
 use crate::mir::{Block, Variable, Word};
 use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::shape::{Interval, Op, Term};
@@ -18,8 +20,6 @@ use crate::value::{Ruleset, Value};
 const ZERO: Term = Term::Const(0);
 /// The result that stands for a goal, after those for the three endings.
 const GOAL: i64 = 3;
-/// Addresses are far from overflowing.
-const ADDRESSES: Interval = Interval { high: 1 << 60, ..Interval::NATURAL };
 
 /// The position whose moves are being written.
 pub struct Position<'r> {
@@ -52,13 +52,10 @@ impl Position<'_> {
 impl Compiler<'_> {
     /// The scope of the rules at a key.
     pub fn enter(&mut self, ruleset: &Ruleset, player: Player, key: &[Word]) -> Written<Scope> {
-        let (rules, packing, mut scope) = (ruleset.rules(), self.packing, Scope::new(ruleset.definition()));
-        let known = (0..).zip(ruleset.parameters().iter().cloned());
-        let implicit =
-            [(rules.own_slot, Value::Ruleset(ruleset.clone())), (rules.mover_slot, Value::Outcome(player.outcome()))];
-        known
-            .chain(implicit.into_iter().filter_map(|(slot, value)| Some((slot?, value))))
-            .for_each(|(slot, value)| scope.slots[slot] = Datum::Known(value));
+        let (rules, packing, mut scope) = (ruleset.rules(), self.packing, Scope::of_rules(ruleset));
+        if let Some(slot) = rules.mover_slot {
+            scope.slots[slot] = Datum::Known(Value::Outcome(player.outcome()));
+        }
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
             if rules.reads(rules.slot_of(index)) || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {

@@ -1,63 +1,29 @@
 //! Sets as bit masks. A member is a small natural number, a pair of them, or one of the keys' universe.
 
 use super::compiler::{Compiler, Shortage, Source, Turn, UNSUPPORTED, Written, supported};
-use super::types::{Datum, INT, Type, Typed};
+use super::data::{Datum, Typed};
 use crate::ir::Operator;
-use crate::jit::interface::Room;
+use crate::jit::types::{INT, Type};
 use crate::mir::{Block, Unary};
-use crate::shape::packing::{Column, Member};
+use crate::shape::packing::Column;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
 
 impl<'a> Compiler<'a> {
-    /// The number of a constant's bit, if a mask of enough words would have one.
-    pub fn bit_of(&self, member: &Value) -> Option<usize> {
-        match member {
-            _ if self.packing.is_in_universe(Member::of(member)) => self.packing.universe.binary_search(member).ok(),
-            Value::Int(n) => usize::try_from(*n).ok(),
-            Value::Tuple(pair) if let [Value::Int(row @ 0..), Value::Int(column @ 0..)] = pair[..] => {
-                let number = row.checked_mul(self.pair_columns)?.checked_add(column)?;
-                (column < self.pair_columns && number < 64 * Room::MOST.set_words as i64).then_some(number as usize)
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether sets of such items are subsets of the universe.
-    pub fn is_in_universe(&self, item: &Type) -> bool {
-        self.packing.is_in_universe(match item {
-            Type::Int(_) => Some(Member::Number),
-            Type::Text | Type::Letter => Some(Member::Text),
-            Type::Tuple(parts) if parts.iter().all(|part| matches!(part, Type::Int(_))) => {
-                Some(Member::Tuple { width: parts.len() })
-            }
-            Type::List(item) if matches!(**item, Type::Int(_) | Type::Never) => Some(Member::List),
-            Type::Set(member) if matches!(**member, Type::Int(_) | Type::Never) => Some(Member::Set),
-            _ => None,
-        })
-    }
-
-    pub fn universe_type(&self) -> Type {
-        match self.packing.universe.first().and_then(Member::of) {
-            Some(Member::Number) => INT,
-            Some(Member::Text) => Type::Text,
-            Some(Member::Tuple { width }) => Type::Tuple(vec![INT; width]),
-            Some(Member::List) => Type::List(INT.into()),
-            Some(Member::Set) => Type::Set(INT.into()),
-            None => Type::Never,
-        }
-    }
-
     /// The number of an item's bit, and the type of a set that holds it. An item that has none goes to `outside`.
     fn bit_number(&mut self, item: &Typed, outside: Block) -> Written<(Term, Type)> {
-        let (packing, columns, bits) = (self.packing, self.pair_columns, 64 * self.room.set_words as i64);
-        if let Some((_, number)) = self.looped_members.iter().find(|(member, _)| member == item) {
-            return Ok((number.clone(), self.universe_type()));
-        } else if self.is_in_universe(&item.kind) {
+        let (packing, columns, bits) =
+            (self.packing, self.sites.representation.pair_columns, 64 * self.room.set_words as i64);
+        if let Some((_, number)) = self.local.looped_members.iter().find(|(member, _)| member == item) {
+            return Ok((number.clone(), self.sites.representation.universe_type()));
+        } else if self.sites.representation.is_in_universe(&item.kind) {
             let (place, last) = (self.place_among(&packing.universe, item)?, packing.universe.len() as i64 - 1);
-            return Ok((self.within(&place, &ZERO, &Term::Const(last), outside), self.universe_type()));
+            return Ok((
+                self.within(&place, &ZERO, &Term::Const(last), outside),
+                self.sites.representation.universe_type(),
+            ));
         }
         let mut below = |term: &Term, end: i64| self.within(term, &ZERO, &Term::Const(end - 1), outside);
         match &item.kind {
@@ -82,7 +48,7 @@ impl<'a> Compiler<'a> {
 
     pub fn singleton(&mut self, item: &Typed) -> Written<Typed> {
         let may_grow = matches!(item.kind, Type::Int(_)) || self.packing.pair_columns == 0;
-        let may_grow = may_grow && !self.is_in_universe(&item.kind);
+        let may_grow = may_grow && !self.sites.representation.is_in_universe(&item.kind);
         let outside = if may_grow { self.short_of(Shortage::SetWords) } else { self.emit.give_up };
         self.singleton_or(item, outside)
     }
@@ -169,12 +135,12 @@ impl<'a> Compiler<'a> {
             let number =
                 index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
             let number = this.fix(number);
-            let outer = this.looped_members.len();
-            let item = match (&**member, this.pair_columns) {
-                _ if this.is_in_universe(member) => {
+            let outer = this.local.looped_members.len();
+            let item = match (&**member, this.sites.representation.pair_columns) {
+                _ if this.sites.representation.is_in_universe(member) => {
                     let place = Typed { kind: INT, words: vec![number.clone()] };
                     let item = this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?;
-                    this.looped_members.push((item.clone(), number));
+                    this.local.looped_members.push((item.clone(), number));
                     item.into()
                 }
                 (Type::Tuple(_), columns) => {
@@ -185,7 +151,7 @@ impl<'a> Compiler<'a> {
                 _ => this.number(number),
             };
             this.case(|this, next| turn(this, item, next))?;
-            this.looped_members.truncate(outer);
+            this.local.looped_members.truncate(outer);
             this.emit.jump(again);
             this.emit.code.switch_to(done);
             Ok(())

@@ -1,9 +1,10 @@
 //! Collections whose items are made one by one, so that the collection itself needs no machine type.
 
 use super::compiler::{Compiler, Scope, Turn, UNSUPPORTED, Written};
-use super::types::{Datum, INT, Type, Typed};
+use super::data::{Datum, Typed};
 use crate::ir::{Collection, Expr, ExprKind, Gather, Operator};
 use crate::jit::interface::Room;
+use crate::jit::types::{INT, Type};
 use crate::shape::{Op, Term};
 
 const ZERO: Term = Term::Const(0);

@@ -1,8 +1,10 @@
 //! What only strings have: substrings, `split`, `join`, and the numbers of letters.
 
 use super::builder::Builder;
-use super::compiler::{Compiler, STRANGE_LETTERS, UNSUPPORTED, Written};
-use super::types::{Datum, Type, Typed, opposite};
+use super::compiler::{Compiler, UNSUPPORTED, Written};
+use super::data::{Datum, Typed, opposite};
+use crate::jit::representation::STRANGE_LETTERS;
+use crate::jit::types::Type;
 use crate::shape::{Interval, Op, Term};
 
 const ZERO: Term = Term::Const(0);

@@ -1,11 +1,12 @@
-//! Expressions that need no code of their own: those that are looked up in a table, and those that are terms.
+//! Loops that are evaluated while compiling, for each value of the few small numbers that they read.
 
 use super::compiler::{Compiler, Scope, Stop, Written};
-use super::types::{Datum, Type, Typed};
+use super::data::{Datum, Typed};
 use crate::base::{Fault, stack};
 use crate::builtin::Builtin;
-use crate::ir::{Expr, ExprKind, Gather, Operator, Unary};
-use crate::shape::{self, Interval, Op, Partial, Term};
+use crate::ir::{Expr, ExprKind, Gather};
+use crate::jit::types::Type;
+use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
 const MAX_ENTRIES: i128 = 1024;
@@ -42,7 +43,7 @@ impl Compiler<'_> {
         self.steps_for_tables = (before + self.steps_for_tables).saturating_sub(self.host.budget().steps());
         let is_whole = values.len() as i64 == ranges.iter().map(size).product::<i64>();
         let table = match self.typed(&Datum::Known(Value::list(values))) {
-            Ok(table) if is_whole => self.array(&table)?,
+            Ok(table) if is_whole && table.kind != Type::Handle => self.array(&table)?,
             Err(stop @ (Stop::Error(_) | Stop::Needs(_))) => return Err(stop),
             _ => return Ok(None),
         };
@@ -87,49 +88,10 @@ impl Compiler<'_> {
     /// Whether each set in the value fits a mask.
     fn fits(&self, value: &Value) -> bool {
         match value {
-            Value::Set(members) => {
-                members.iter().all(|member| self.bit_of(member).is_some_and(|bit| bit < 64 * self.room.set_words))
-            }
+            Value::Set(members) => members.iter().all(|member| {
+                self.sites.representation.bit_of(member).is_some_and(|bit| bit < 64 * self.room.set_words)
+            }),
             _ => value.items().is_none_or(|items| items.iter().all(|item| stack::deep(|| self.fits(item)))),
         }
-    }
-
-    /// Arithmetic on fractions, and questions about positions of numbers, have their code as terms.
-    pub fn as_term(&mut self, scope: &Scope, expr: &Expr) -> Written<Option<Datum>> {
-        let needs_terms = &mut |part: &Expr| match &part.kind {
-            ExprKind::Binary(operator, _) => *operator == Operator::Divide,
-            ExprKind::Number(_) => true,
-            _ => matches!(
-                scope.known(part),
-                Some(Value::Builtin(Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness))
-            ),
-        };
-        let is_root = matches!(
-            expr.kind,
-            ExprKind::Compare(..) | ExprKind::Call(_) | ExprKind::Unary(Unary::Floor | Unary::Ceiling, _)
-        );
-        if !is_root || !expr.any(needs_terms) {
-            return Ok(None);
-        }
-        let mut slots = vec![Partial::Known(Value::None); scope.slots.len()];
-        for slot in expr.reads() {
-            slots[slot] = match &scope.slots[slot] {
-                Datum::Known(value) => Partial::Known(value.clone()),
-                Datum::Typed(Typed { kind: Type::Int(_), words }) => Partial::Int(words[0].clone()),
-                Datum::Typed(Typed { kind: Type::Bool, words }) => Partial::Bool(words[0].clone()),
-                _ => return Ok(None),
-            };
-        }
-        let mut vars = self.emit.ranges.clone();
-        let partial = shape::specialised(self.host, &scope.owner, slots, &mut vars, expr).map_err(Stop::Error)?;
-        while self.emit.ranges.len() < vars.len() {
-            let unset = self.emit.constant(0);
-            self.name(unset, Interval::ALL);
-        }
-        Ok(match partial {
-            Some(Partial::Int(term)) => Some(self.number(term)),
-            Some(Partial::Bool(term)) => Some(Datum::bool(self.fix(term))),
-            _ => None,
-        })
     }
 }

@@ -2,8 +2,9 @@
 
 use super::arrival::Destination;
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
-use super::types::{Type, Typed, opposite};
+use super::data::{Typed, opposite};
 use crate::ir::{self, Kind, Update};
+use crate::jit::types::Type;
 use crate::mir::Block;
 use crate::shape::packing::Content;
 use crate::shape::{Op, Term};

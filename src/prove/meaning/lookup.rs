@@ -88,7 +88,6 @@ impl Reader<'_> {
             (Callee::Grundy(_), _) => return out_of_reach("a call of `grundy`"),
             (Callee::Remoteness(_), _) => return out_of_reach("a call of `remoteness`"),
             (Callee::Recursion, _) => return out_of_reach("a recursion"),
-            (Callee::List(_) | Callee::Item, _) => return out_of_reach("a list"),
             (Callee::Outcome(_), _) => return out_of_reach("a call of `outcome`"),
         };
         let (mut vars, mut cases, mut fails) = (vec![], vec![], Relation::constant(false));

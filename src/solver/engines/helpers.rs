@@ -54,7 +54,7 @@ pub fn wins_together<const W: usize>(
     while kits.len() < helpers && graph.solver.budget.has_room(4 * (1 + helpers) * memo.keys.bytes()) {
         // The code has buffers of its own, so each thread needs a copy.
         let players = Player::BOTH.into_iter().take(1 + usize::from(contest.player.is_some()));
-        let compile = |player| graph.keys.compile(&graph.solver.backend.clone(), graph.solver, graph.ruleset, player);
+        let compile = |player| graph.keys.compile(&graph.solver.jit.clone(), graph.solver, graph.ruleset, player);
         match players.map(compile).collect::<Result<Result<Vec<_>, _>, _>>() {
             Ok(Ok(code)) => kits.push((kits.len() + 1, code, memo.clone())),
             Ok(Err(_)) => break,

@@ -73,7 +73,7 @@ impl KeyGraph<'_> {
     /// False if the layout has widened instead.
     #[cold]
     fn compile(&mut self, player: Player) -> Attempt<bool> {
-        let compiled = self.keys.compile(&self.solver.backend.clone(), self.solver, self.ruleset, player)?;
+        let compiled = self.keys.compile(&self.solver.jit.clone(), self.solver, self.ruleset, player)?;
         let search = &mut self.solver.entry(self.ruleset).search;
         self.keys.compilations += 1;
         (search.obstacle, self.keys.code[player as usize]) = match compiled {

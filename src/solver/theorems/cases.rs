@@ -151,8 +151,10 @@ fn least_false(solver: &mut Solver, counters: &[Counter], range: [i64; 2]) -> Re
 
 /// None if native code can check no case.
 pub fn search_cases(solver: &mut Solver, claims: &[Claim]) -> Result<Option<Search>> {
-    let counters: Option<Vec<_>> =
-        claims.iter().map(|claim| Counter::of(&solver.backend, claim).filter(|its| !its.endless.is_empty())).collect();
+    let counters: Option<Vec<_>> = claims
+        .iter()
+        .map(|claim| Counter::of(&solver.jit.backend, claim).filter(|its| !its.endless.is_empty()))
+        .collect();
     let Some(counters) = counters.filter(|_| !solver.is_plain) else { return Ok(None) };
     let (mut checked, mut range, mut cases, mut has_false) = (None, [0, 0], 0, false);
     let trial = solver.budget.begin_trial(STEPS);

@@ -7,8 +7,8 @@ use crate::ir::{Ending, Player};
 use crate::jit::callback::Shared;
 use crate::jit::interface::{FIRST_VALUE, Scanned, Sweep};
 use crate::jit::packed::compiler::{Compiler, Written};
+use crate::jit::packed::data::opposite;
 use crate::jit::packed::rules::{Position, Sink};
-use crate::jit::packed::types::opposite;
 use crate::mir::{Block, Relation, Unary, Variable, Word};
 use crate::shape::{Interval, Op, Term};
 use crate::theory::{Convention, Outcome};
@@ -27,7 +27,7 @@ impl Compiler<'_> {
     /// The inputs are the first key and the end. Where the code gives up, its result is the key at which it did.
     pub fn scan(&mut self, ruleset: &Ruleset, sweep: Sweep) -> Written<()> {
         let Sweep { scanned, bounds, descends, has_few_moves } = sweep;
-        self.unrolls_rules = has_few_moves;
+        self.local.unrolls_rules = has_few_moves;
         let cells = self.emit.get(offset_of!(Shared, cells));
         self.count(&Term::Var(0), &Term::Var(1), &mut |this, here, next| {
             let here = this.emit.term(&here);
@@ -66,13 +66,13 @@ impl Compiler<'_> {
         for player in Player::BOTH.into_iter().take(1 + usize::from(rules.is_partizan)) {
             let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
             let mut scope = self.enter(ruleset, player, &key)?;
-            let (done, outer) = (self.emit.block(), self.long_loops);
+            let (done, outer) = (self.emit.block(), self.local.long_loops);
             let take = move |this: &mut Compiler, option: Word| {
                 let skip = this.emit.block();
                 let its = this.read_option(cell, option, [skip, next]);
                 this.take_option(cell, total, its);
                 // A long loop stops at the first winning move. In a short one, the branch would cost more than it saves.
-                if matches!(cell.scanned, Scanned::Outcomes(_)) && this.long_loops > outer {
+                if matches!(cell.scanned, Scanned::Outcomes(_)) && this.local.long_loops > outer {
                     let seen = this.current(total, Interval::ALL);
                     this.demand(&opposite(seen.apply(Op::AND, winning_codes(player))), done);
                 }

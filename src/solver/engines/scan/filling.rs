@@ -214,7 +214,7 @@ impl Scan {
             Some(code) => code,
             None => self.code.insert(
                 PackedScan::compile(
-                    &solver.backend.clone(),
+                    &solver.jit.clone(),
                     solver,
                     &job.request.position().ruleset,
                     sweep,

@@ -141,7 +141,7 @@ impl CellRules for Runner<'_> {
         {
             let terms = rules.constraints.iter().map(|constraint| &constraint.term);
             let compile = |term| {
-                Scalar::compile(&self.solver.backend, term, rules.vars[..rules.arity].to_vec(), rules.vars.len())
+                Scalar::compile(&self.solver.jit.backend, term, rules.vars[..rules.arity].to_vec(), rules.vars.len())
             };
             compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
         }
@@ -168,7 +168,7 @@ impl CellRules for Runner<'_> {
         let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
         if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
             && let Some(kernel) =
-                self.compiled.kernel(&self.solver.backend, self.rules, &self.naturals.other_rules, layout, storage)
+                self.compiled.kernel(&self.solver.jit.backend, self.rules, &self.naturals.other_rules, layout, storage)
         {
             return kernel.run(
                 cell,
@@ -180,7 +180,7 @@ impl CellRules for Runner<'_> {
     }
 
     fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Arc<Kernel>> {
-        self.compiled.kernel(&self.solver.backend, self.rules, &self.naturals.other_rules, layout, storage).cloned()
+        self.compiled.kernel(&self.solver.jit.backend, self.rules, &self.naturals.other_rules, layout, storage).cloned()
     }
 
     fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {

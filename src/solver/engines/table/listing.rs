@@ -45,12 +45,14 @@ impl Listing {
 }
 
 fn passing_turns(solver: &mut Solver, filtered: &Filtered, variables: usize) -> Result<Option<Vec<i64>>> {
-    let nest = (filtered.steps.clone(), vec![Term::Var(filtered.var)]);
-    let (Some(code), mut passing) = (Selection::compile(&solver.backend, &[nest], variables), vec![]) else {
+    let turn = Term::Var(filtered.var);
+    let (Some(code), mut passing) =
+        (Selection::compile(&solver.jit.backend, &filtered.steps, &turn, variables), vec![])
+    else {
         return Ok(None);
     };
     let emit = &mut |_: &mut Solver, row: &[i64]| {
-        passing.push(row[1]);
+        passing.push(row[0]);
         Ok(Flow::stop_if(passing.len() > LONGEST_LIST))
     };
     match within(solver, STEPS_A_TURN * filtered.turns() as u64, |solver| Ok(code.run(&mut Server { solver, emit })?)) {

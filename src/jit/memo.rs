@@ -1,0 +1,215 @@
+//! The results of a recursive function, where its code can read and write them.
+
+use crate::base::{Budget, Result};
+use crate::mir::Width;
+use crate::shape::packing::MAX_KEY_WORDS;
+
+/// The highest bit of a key's first word is not part of the arguments. It marks a slot as taken.
+pub const TAKEN: i64 = i64::MIN;
+pub const HASH_FACTOR: i64 = 0x9e37_79b9_7f4a_7c15_u64 as i64;
+const FIRST_SLOTS: usize = 256;
+/// An array may span this many times the bytes of the hash table. Only the pages that are written take memory.
+const WIDEST_ARRAY: usize = if cfg!(target_family = "wasm") { 8 } else { 256 };
+const PAGE_BYTES: usize = 4096;
+
+/// How the results are kept. Code is compiled for one form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// A table with linear probing. A slot is a key and a result.
+    Hashed,
+    /// An array by key. A cell is 0, or a result of one word with the highest bit of the cell flipped.
+    Dense(Width),
+}
+
+/// The part that the code reads and writes.
+#[derive(Default)]
+#[repr(C)]
+pub struct Header {
+    pub start: i64,
+    /// A key's first slot is its hash, shifted right by this.
+    pub shift: i64,
+    /// The number of slots, less 1.
+    pub mask: i64,
+    pub count: i64,
+    /// The count at which a hash table must grow.
+    pub capacity: i64,
+    /// How many calls were open when the code last failed, and the key of the innermost.
+    pub depth: i64,
+    pub stuck: [u64; MAX_KEY_WORDS],
+}
+
+/// The widths of the keys and of the results.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Sizes {
+    pub key_words: usize,
+    /// Of a key of one word.
+    pub key_bits: u32,
+    pub result_words: usize,
+}
+
+/// A result for each key that has been computed.
+pub struct Memo {
+    pub header: Box<Header>,
+    pub form: Form,
+    pub sizes: Sizes,
+    words: Vec<i64>,
+    /// Whether a result has been too large for half a word.
+    needs_whole_words: bool,
+}
+
+impl Memo {
+    pub fn new(sizes: Sizes) -> Memo {
+        let mut memo =
+            Memo { header: Box::default(), form: Form::Hashed, sizes, words: vec![], needs_whole_words: false };
+        memo.start(Form::Hashed, FIRST_SLOTS);
+        memo
+    }
+
+    pub fn len(&self) -> usize {
+        self.header.count as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
+    fn stride(&self) -> usize {
+        self.sizes.key_words + self.sizes.result_words
+    }
+
+    /// Empties it, and gives its old words.
+    fn start(&mut self, form: Form, slots: usize) -> Vec<i64> {
+        let (length, capacity) = match form {
+            Form::Hashed => (slots * self.stride(), slots as i64 * 5 / 8),
+            Form::Dense(width) => ((slots * width.bytes() as usize).div_ceil(8), i64::MAX),
+        };
+        let old = std::mem::replace(&mut self.words, vec![0; length]);
+        let (start, shift) = (self.words.as_mut_ptr() as i64, i64::from(u64::BITS - slots.ilog2()));
+        (*self.header, self.form) =
+            (Header { start, shift, mask: slots as i64 - 1, capacity, ..Header::default() }, form);
+        old
+    }
+
+    /// The first word of the key's slot, or of the free one where it would go.
+    fn find(&self, key: &[i64]) -> usize {
+        let hash =
+            key.iter().fold(0i64, |hash, word| (hash ^ (hash as u64 >> 32) as i64 ^ word).wrapping_mul(HASH_FACTOR));
+        let mut slot = (hash as u64 >> self.header.shift) as usize;
+        loop {
+            let own = &self.words[slot * self.stride()..][..key.len()];
+            if own[0] == 0 || (own[0] == key[0] | TAKEN && own[1..].iter().eq(&key[1..])) {
+                return slot * self.stride();
+            }
+            slot = (slot + 1) & self.header.mask as usize;
+        }
+    }
+
+    /// Copies the key's result, if it has one.
+    pub fn get(&self, key: &[i64], result: &mut [i64]) -> Option<()> {
+        if let Form::Dense(width) = self.form {
+            let (bit, unused) = (key[0] as u64 * u64::from(width.bits()), 64 - width.bits());
+            let cell = self.words[(bit / 64) as usize] >> (bit % 64) << unused;
+            return (cell != 0).then(|| result[0] = (cell ^ i64::MIN) >> unused);
+        }
+        let at = self.find(key);
+        (self.words[at] != 0).then(|| result.copy_from_slice(&self.words[at + key.len()..][..result.len()]))
+    }
+
+    /// For a key without a result. It is not kept if it has no code in a cell.
+    fn put(&mut self, key: &[i64], result: &[i64]) -> Option<()> {
+        if let Form::Dense(width) = self.form {
+            let bit = key[0] as u64 * u64::from(width.bits());
+            self.words[(bit / 64) as usize] |= (cell(result[0], width)? << (bit % 64)) as i64;
+        } else {
+            let at = self.find(key);
+            self.words[at..][..key.len()].copy_from_slice(key);
+            self.words[at + key.len()..][..result.len()].copy_from_slice(result);
+            self.words[at] |= TAKEN;
+        }
+        self.header.count += 1;
+        Some(())
+    }
+
+    /// None if the result cannot be kept.
+    pub fn insert(&mut self, key: &[i64], result: &[i64], budget: &Budget) -> Result<Option<()>> {
+        if self.header.count >= self.header.capacity {
+            self.make_room(budget)?;
+        }
+        if self.put(key, result).is_none() {
+            self.make_room(budget)?;
+            return Ok(self.put(key, result));
+        }
+        Ok(Some(()))
+    }
+
+    /// A full hash table grows, or becomes an array. An array whose cell is too narrow for a result starts again.
+    pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        if self.form != Form::Hashed {
+            self.needs_whole_words = true;
+            self.start(Form::Hashed, FIRST_SLOTS);
+            return Ok(());
+        }
+        let (slots, stride) = (2 * (self.header.mask as usize + 1), self.stride());
+        budget.reserve::<i64>(slots * stride)?;
+        let old = match self.width_of_array(8 * slots * stride, budget) {
+            Some(width) => self.start(Form::Dense(width), 1 << self.sizes.key_bits),
+            None => self.start(Form::Hashed, slots),
+        };
+        let mut key = vec![0; self.sizes.key_words];
+        for slot in old.chunks_exact(stride).filter(|slot| slot[0] != 0) {
+            key.copy_from_slice(&slot[..self.sizes.key_words]);
+            key[0] &= !TAKEN;
+            self.put(&key, &slot[key.len()..]);
+        }
+        Ok(())
+    }
+
+    /// Of its cells, if the keys so far would take no more pages in an array than in a hash table of so many bytes.
+    fn width_of_array(&self, hashed_bytes: usize, budget: &Budget) -> Option<Width> {
+        let Sizes { key_words: 1, key_bits: bits @ ..40, result_words: 1 } = self.sizes else { return None };
+        let entries = || self.words.chunks_exact(2).filter(|slot| slot[0] != 0);
+        let fits = |width| entries().all(|slot| cell(slot[1], width).is_some());
+        let mut widths = [Width::Bits32, Width::Bits64].into_iter().skip(self.needs_whole_words.into());
+        (4u64 << bits <= (hashed_bytes as u64) * WIDEST_ARRAY as u64).then_some(())?;
+        let width = widths.find(|&width| fits(width))?;
+        let bytes = usize::try_from(u64::from(width.bytes()) << bits).ok()?;
+        let mut is_written = vec![false; bytes.div_ceil(PAGE_BYTES)];
+        entries().for_each(|slot| is_written[(slot[0] & !TAKEN) as usize * width.bytes() as usize / PAGE_BYTES] = true);
+        let written = PAGE_BYTES * is_written.into_iter().filter(|&is_written| is_written).count();
+        (written <= 2 * hashed_bytes && budget.has_room(bytes)).then_some(width)
+    }
+}
+
+/// The code of a result in a cell of this width.
+fn cell(result: i64, width: Width) -> Option<u64> {
+    let code = u64::try_from(i128::from(result) + (1 << (width.bits() - 1))).ok()?;
+    (code != 0 && u128::from(code) >> width.bits() == 0).then_some(code)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::base::Limits;
+
+    #[test]
+    fn keys_that_fill_a_box_get_an_array_and_others_a_hash_table() {
+        let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
+        let cases =
+            [(12, 100, Form::Dense(Width::Bits32)), (12, 1 << 40, Form::Dense(Width::Bits64)), (30, 9, Form::Hashed)];
+        for (key_bits, most, form) in cases {
+            let (mut memo, mut map) = (Memo::new(Sizes { key_words: 1, key_bits, result_words: 1 }), HashMap::new());
+            for _ in 0..5000 {
+                let (key, mut found) = (random.i64(0..1 << key_bits), [0]);
+                assert_eq!(memo.get(&[key], &mut found).map(|()| found[0]), map.get(&key).copied());
+                map.entry(key).or_insert_with(|| {
+                    let result = random.i64(-most..most);
+                    memo.insert(&[key], &[result], &budget).unwrap().unwrap();
+                    result
+                });
+            }
+            assert!(memo.form == form && memo.len() == map.len());
+        }
+    }
+}
