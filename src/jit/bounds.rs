@@ -11,6 +11,14 @@ pub const SMALL: i128 = 1 << 31;
 /// Clamps that go on lowering each other after this many passes are left to the interpreter.
 const PASSES: usize = 2;
 
+/// The steps from a move's target to the positions where it lands, and those positions.
+pub fn landing(rules: &Rules, one: &Move, tests_require: bool) -> (Landing, Vec<Vec<Term>>) {
+    let passes = if rules.clamps_at_once() { 1 } else { PASSES };
+    let mut landing = Landing { steps: vec![], free: rules.vars.len(), passes };
+    let parts = rules.land(one, tests_require, &mut landing);
+    (landing, parts)
+}
+
 /// The constraints and endings must be within reach.
 impl Emitter {
     pub fn give_up_if_play_has_ended(&mut self, rules: &Rules) {
@@ -22,9 +30,7 @@ impl Emitter {
 
     /// Computes where a move lands, and jumps to `skip` if it is not offered.
     pub fn land(&mut self, rules: &Rules, one: &Move, tests_require: bool, skip: Block) -> Vec<Vec<Word>> {
-        let passes = if rules.clamps_at_once() { 1 } else { PASSES };
-        let mut landing = Landing { steps: vec![], free: rules.vars.len(), passes };
-        let parts = rules.land(one, tests_require, &mut landing);
+        let (landing, parts) = landing(rules, one, tests_require);
         for step in &landing.steps {
             match step {
                 Step::Let(var, term) => {

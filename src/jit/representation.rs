@@ -269,6 +269,7 @@ impl Representation {
                 let values = Items::new(keys.iter().map(|_| part(values, &mut own)).collect());
                 Value::Dict(Dict { keys: Items::new(keys.clone()), values, is_group: false }.into())
             }
+            Type::Position(ruleset) => ruleset.game_at(own.iter().copied().map(Value::Int)).into(),
             Type::Optional(inner) if own[0] != 0 => part(inner, &mut &own[1..]),
             Type::Optional(_) | Type::Never | Type::Handle => Value::None,
         }

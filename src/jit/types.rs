@@ -1,7 +1,7 @@
 //! The machine types: how a value of the language lies in words.
 
 use crate::shape::Interval;
-use crate::value::Value;
+use crate::value::{Ruleset, Value};
 
 /// What a value is at run time, as far as the code knows.
 #[derive(Clone, PartialEq)]
@@ -35,6 +35,8 @@ pub enum Type {
         keys: Vec<Value>,
         values: Box<Type>,
     },
+    /// One that exists, as its coordinates.
+    Position(Ruleset),
     /// Whether it is other than `none`, and then the value.
     Optional(Box<Type>),
     /// Any value at all, which the interpreter holds under this word. It is never part of another type.
@@ -51,6 +53,7 @@ impl Type {
             Type::Fraction | Type::Range | Type::List(_) | Type::Text => 2,
             Type::Tuple(parts) => parts.iter().map(|part| part.words(set_words)).sum(),
             Type::Set(_) => set_words,
+            Type::Position(ruleset) => ruleset.arity(),
             Type::Dict { keys, values } => keys.len() * values.words(set_words),
             Type::Optional(inner) => 1 + inner.words(set_words),
         }

@@ -107,6 +107,15 @@ impl Shape {
     }
 }
 
+impl Rules {
+    /// Those of an impartial game on natural numbers, if it [is plain](Naturals::is_plain).
+    pub fn plain(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Option<Rules>> {
+        let rules = if ruleset.rules().has_only_naturals() { Rules::of(host, ruleset, UNROLL)? } else { None };
+        let naturals = rules.filter(|rules| rules.out_of_reach().is_none()).map(|rules| Naturals::of(ruleset, rules));
+        Ok(naturals.filter(|its| its.is_plain).map(|its| its.rules))
+    }
+}
+
 impl HeapRules {
     pub fn of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Option<HeapRules>> {
         if !ruleset.rules().is_heap_game() || ruleset.is_misere() || !ruleset.rules().endings.is_empty() {

@@ -41,6 +41,7 @@ pub use goals::{Condition, Relation};
 pub use heaps::{HeapRules, Take};
 pub use interval::Interval;
 pub use linear::Linear;
+pub use nests::{Nest, join};
 pub use order::fill_order;
 pub use partial::Partial;
 pub use powers::{Powers, over_powers};

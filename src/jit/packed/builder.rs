@@ -84,14 +84,19 @@ impl Compiler<'_> {
     /// What the item holds must last as long as the list.
     pub fn push_shared(&mut self, list: &mut Builder, item: &Typed) -> Written<()> {
         list.item = supported(list.item.join(&item.kind, false))?;
-        let capacity = self.room.items as i64;
-        let start = list.start.get_or_insert_with(|| self.buffer(self.room.items * item.words.len())).clone();
-        let index = self.current(list.count, Interval::new(0, capacity.into()));
+        let (capacity, Array { start, length: index, .. }) = (self.room.items as i64, self.so_far(list, item));
         let short = self.short_of(Shortage::Items);
         self.demand(&index.clone().at_most(Term::Const(capacity - 1)), short);
         self.store(&start, &index, &item.words);
         self.assign(list.count, &index.plus(1));
         Ok(())
+    }
+
+    /// The items so far, of a list that is to get one like this.
+    pub fn so_far(&mut self, list: &mut Builder, like: &Typed) -> Array {
+        let start = list.start.get_or_insert_with(|| self.buffer(self.room.items * like.words.len())).clone();
+        let length = self.current(list.count, Interval::new(0, self.room.items as i128));
+        Array { start, length, item: like.kind.clone() }
     }
 
     pub fn finish(&mut self, list: Builder) -> Typed {

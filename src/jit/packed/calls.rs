@@ -2,10 +2,11 @@
 
 use super::compiler::{Compiler, Scope, UNSUPPORTED, Written, supported};
 use super::data::{Datum, Typed};
+use super::positions::coords_value;
 use super::sources::is_written_set;
 use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Expr, ExprKind, Function, Gather};
-use crate::jit::types::Type;
+use crate::jit::types::{INT, Type};
 use crate::shape::{Callee, Interval, Op, Term};
 use crate::value::{Linked, Value};
 
@@ -14,16 +15,17 @@ const ZERO: Term = Term::Const(0);
 const MOST_INLINED: usize = 32;
 
 impl Compiler<'_> {
-    pub fn call(&mut self, scope: &mut Scope, call: &Call) -> Written<Datum> {
+    pub fn call(&mut self, scope: &mut Scope, whole: &Expr, call: &Call) -> Written<Datum> {
         let Datum::Known(callee) = self.expr(scope, &call.callee)? else { return Err(UNSUPPORTED) };
         if let Value::Builtin(builtin) = callee {
             let fits = builtin.entry().arity.contains(&call.unnamed.len());
-            return if fits { self.builtin(scope, builtin, call) } else { Err(UNSUPPORTED) };
+            return if fits { self.builtin(scope, builtin, whole, call) } else { Err(UNSUPPORTED) };
         }
         supported(call.named.is_empty().then_some(()))?;
         let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
         match &callee {
             Value::Closure(closure) => self.inline(&closure.owner, &closure.function, &closure.captured, arguments),
+            Value::Ruleset(ruleset) => self.position_at(ruleset, &arguments).map(Datum::from),
             Value::Definition(linked) if let Some(member) = self.member_number(linked) => {
                 self.recurse(member, &arguments)
             }
@@ -63,7 +65,7 @@ impl Compiler<'_> {
         result
     }
 
-    fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
+    fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, whole: &Expr, call: &Call) -> Written<Datum> {
         let takes_option = matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog);
         let option = match &call.named[..] {
             [] => None,
@@ -82,7 +84,7 @@ impl Compiler<'_> {
                 return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
             }
             [game] if matches!(builtin, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness) => {
-                return self.question(scope, builtin, game);
+                return self.question(scope, (builtin, whole), game);
             }
             [operand] if matches!(builtin, Builtin::Floor | Builtin::Ceil) => {
                 return self.rounded(scope, operand, builtin == Builtin::Ceil);
@@ -136,6 +138,10 @@ impl Compiler<'_> {
             (Builtin::Subsets | Builtin::Tuples, [xs, k]) => {
                 let (k, may_repeat) = (self.integer(k)?, builtin == Builtin::Tuples);
                 self.collect(false, &mut |this, take| this.each_choice(xs, &k, may_repeat, take)).map(Datum::from)
+            }
+            (Builtin::WinningMoves, [Datum::Typed(position)]) => self.winning_moves(position).map(Datum::from),
+            (Builtin::Coords, [Datum::Typed(Typed { kind: Type::Position(_), words })]) => {
+                Ok(coords_value(words.iter().map(|word| Typed { kind: INT, words: vec![word.clone()] }).collect()))
             }
             (Builtin::Dict, [Datum::Typed(pairs)]) => self.dict(pairs).map(Datum::from),
             (Builtin::Abs, [Datum::Typed(Typed { kind: Type::Fraction, words })]) => {

@@ -198,7 +198,9 @@ impl<'a> Compiler<'a> {
 
     /// Values of unlike kinds are refused, as the interpreter would raise an error.
     pub fn equal(&mut self, a: &Typed, b: &Typed) -> Written<Term> {
-        let kind = supported(a.kind.join(&b.kind, true))?;
+        // Games compare by value, and not at all inside a collection.
+        let is_game = |kind: &Type| matches!(kind, Type::Position(_));
+        let kind = supported(a.kind.join(&b.kind, true).filter(|kind| !kind.any(is_game)))?;
         let [a, b] = [a, b].map(|value| Typed { words: self.convert(value, &kind), kind: kind.clone() });
         let all = |terms: Vec<Term>| terms.into_iter().reduce(|a, b| a.apply(Op::AND, b)).unwrap_or(true.into());
         match &kind {

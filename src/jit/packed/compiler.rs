@@ -302,6 +302,12 @@ impl<'a> Compiler<'a> {
     pub fn within(&mut self, term: &Term, low: &Term, high: &Term, otherwise: Block) -> Term {
         self.demand(&low.clone().at_most(term.clone()), otherwise);
         self.demand(&term.clone().at_most(high.clone()), otherwise);
+        if let (Term::Const(n), Term::Const(least)) = (term, low)
+            && least <= n
+            && i128::from(*n) <= self.emit.range(high).high
+        {
+            return term.clone();
+        }
         let (range, word) = (self.emit.range(term), self.emit.term(term));
         let low = range.low.max(self.emit.range(low).low);
         self.name(word, Interval::new(low, range.high.min(self.emit.range(high).high).max(low)))

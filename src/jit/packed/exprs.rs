@@ -38,15 +38,11 @@ impl Compiler<'_> {
             1.. if !self.refused.contains(&address) => self.attempt(|this| this.compound(scope, expr))?,
             _ => None,
         };
-        native.map_or_else(
-            || {
-                self.refused.insert(address);
-                self.attempt(|this| this.as_term(scope, expr))?
-                    .flatten()
-                    .map_or_else(|| self.interpreted(scope, expr), Ok)
-            },
-            Ok,
-        )
+        let Some(datum) = native else {
+            self.refused.insert(address);
+            return self.interpreted(scope, expr);
+        };
+        Ok(datum)
     }
 
     /// The interpreter's result for an expression that reads only what is known, within so many steps.
@@ -73,7 +69,7 @@ impl Compiler<'_> {
         exprs.iter().map(|expr| self.operand(scope, expr)).collect()
     }
 
-    fn operand(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Typed> {
+    pub fn operand(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Typed> {
         self.expr(scope, expr).and_then(|datum| self.present(&datum))
     }
 
@@ -146,7 +142,7 @@ impl Compiler<'_> {
                 let (whole, first) = (self.operand(scope, &pair[0])?, self.int(scope, &pair[1])?);
                 self.slice(&whole, &first, None)?.into()
             }
-            ExprKind::Call(call) => self.call(scope, call)?,
+            ExprKind::Call(call) => self.call(scope, expr, call)?,
             _ => return Err(UNSUPPORTED),
         })
     }
@@ -301,7 +297,7 @@ impl Compiler<'_> {
             return self.contains(&Datum::Known(Value::set(keys.clone())), item);
         }
         let item = self.typed(item)?;
-        supported((item.kind != Type::Handle).then_some(()))?;
+        supported((!item.kind.any(|kind| matches!(kind, Type::Handle | Type::Position(_)))).then_some(()))?;
         if let (Datum::Known(known), Type::Int(_)) = (collection, &item.kind)
             && let Some(mut numbers) =
                 known.items().and_then(|items| items.iter().map(Value::small).collect::<Option<Vec<_>>>())

@@ -5,7 +5,7 @@ use super::data::Typed;
 use super::fractions::ratio;
 use super::nested::Sequence;
 use crate::jit::types::{INT, Type};
-use crate::mir::Word;
+use crate::mir::{Relation, Variable, Word};
 use crate::shape::packing::{Column, Content, Field, Place};
 use crate::shape::{Interval, Op, Term};
 
@@ -222,19 +222,43 @@ impl Compiler<'_> {
         if array.item == Type::Never {
             return Ok(());
         }
-        let words: Vec<Term> = key.iter().map(|&word| self.name(word, Interval::ALL)).collect();
-        let variables: Vec<_> = words.iter().map(|word| self.variable(word)).collect();
-        let current =
-            |this: &mut Self| -> Vec<Word> { variables.iter().map(|&variable| this.emit.code.get(variable)).collect() };
-        self.repeat(&ZERO, &array.length, true, &mut |this, index, _| {
-            let item = this.load(&array.start, &index, &array.item);
-            let mut key: Vec<Word> = current(this);
-            this.write_entry(&mut key, column, &index, &item.words, false);
-            variables.iter().zip(key).for_each(|(&variable, word)| this.emit.code.set(variable, word));
+        if let Some(indices) = self.unrolled(&ZERO, &array.length) {
+            for index in indices.map(Term::Const) {
+                let item = self.load(&array.start, &index, &array.item);
+                self.write_entry(key, column, &index, &item.words, false);
+            }
+            return Ok(());
+        }
+        let (all, per_word) = (self.variable(&ZERO), column.items_a_word() as i64);
+        for (place, first) in column.words().zip((0..).step_by(per_word as usize)) {
+            let end = self.apply(&numbers, Op::Min, &Term::Const(first + per_word));
+            let codes = self.joined_codes(&array.start, [Term::Const(first), end], column.item, all)?;
+            let shift = self.emit.constant(column.items_at.shift.into());
+            let codes = self.emit.code.shift_left(codes, shift);
+            key[place] = self.emit.code.or(key[place], codes);
+        }
+        let all = self.emit.code.get(all);
+        self.emit.give_up_if(all, Relation::Above, column.item.mask() as i64);
+        Ok(())
+    }
+
+    /// The codes of a run of numbers side by side, the first lowest. `all` gets their bits too, to be checked at once.
+    fn joined_codes(&mut self, start: &Term, [first, end]: [Term; 2], field: Field, all: Variable) -> Written<Word> {
+        let (codes, shift) = (self.variable(&ZERO), self.variable(&ZERO));
+        self.count(&first, &end, &mut |this, index, _| {
+            let number = this.load(start, &index, &INT).words;
+            let emit = &mut *this.emit;
+            let (number, places) = (emit.term(&number[0]), emit.code.get(shift));
+            let (code, further) = (emit.plus(number, field.low.wrapping_neg()), emit.plus(places, field.bits.into()));
+            for (variable, bits) in [(codes, emit.code.shift_left(code, places)), (all, code)] {
+                let before = emit.code.get(variable);
+                let after = emit.code.or(before, bits);
+                emit.code.set(variable, after);
+            }
+            emit.code.set(shift, further);
             Ok(())
         })?;
-        key.copy_from_slice(&current(self));
-        Ok(())
+        Ok(self.emit.code.get(codes))
     }
 }
 

@@ -27,6 +27,7 @@ mod nested;
 mod numerals;
 mod order;
 mod passing;
+mod positions;
 mod programs;
 mod queries;
 mod questions;
