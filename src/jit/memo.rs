@@ -17,8 +17,8 @@ const PAGE_BYTES: usize = 4096;
 pub enum Form {
     /// A table with linear probing. A slot is a key and a result.
     Hashed,
-    /// An array by key. A cell is 0, or a result of one word with the highest bit of the cell flipped.
-    Dense(Width),
+    /// An array by key, at this address. A cell is 0, or a result of one word with the highest bit of the cell flipped.
+    Dense(Width, i64),
 }
 
 /// The part that the code reads and writes.
@@ -61,7 +61,7 @@ impl Memo {
     pub fn new(sizes: Sizes) -> Memo {
         let mut memo =
             Memo { header: Box::default(), form: Form::Hashed, sizes, words: vec![], needs_whole_words: false };
-        memo.start(Form::Hashed, FIRST_SLOTS);
+        memo.start(None, FIRST_SLOTS);
         memo
     }
 
@@ -77,16 +77,16 @@ impl Memo {
         self.sizes.key_words + self.sizes.result_words
     }
 
-    /// Empties it, and gives its old words.
-    fn start(&mut self, form: Form, slots: usize) -> Vec<i64> {
-        let (length, capacity) = match form {
-            Form::Hashed => (slots * self.stride(), slots as i64 * 5 / 8),
-            Form::Dense(width) => ((slots * width.bytes() as usize).div_ceil(8), i64::MAX),
+    /// Empties it, as an array if the cells have a width. Gives its old words.
+    fn start(&mut self, width: Option<Width>, slots: usize) -> Vec<i64> {
+        let (length, capacity) = match width {
+            None => (slots * self.stride(), slots as i64 * 5 / 8),
+            Some(width) => ((slots * width.bytes() as usize).div_ceil(8), i64::MAX),
         };
         let old = std::mem::replace(&mut self.words, vec![0; length]);
         let (start, shift) = (self.words.as_mut_ptr() as i64, i64::from(u64::BITS - slots.ilog2()));
-        (*self.header, self.form) =
-            (Header { start, shift, mask: slots as i64 - 1, capacity, ..Header::default() }, form);
+        *self.header = Header { start, shift, mask: slots as i64 - 1, capacity, ..Header::default() };
+        self.form = width.map_or(Form::Hashed, |width| Form::Dense(width, start));
         old
     }
 
@@ -106,7 +106,7 @@ impl Memo {
 
     /// Copies the key's result, if it has one.
     pub fn get(&self, key: &[i64], result: &mut [i64]) -> Option<()> {
-        if let Form::Dense(width) = self.form {
+        if let Form::Dense(width, _) = self.form {
             let (bit, unused) = (key[0] as u64 * u64::from(width.bits()), 64 - width.bits());
             let cell = self.words[(bit / 64) as usize] >> (bit % 64) << unused;
             return (cell != 0).then(|| result[0] = (cell ^ i64::MIN) >> unused);
@@ -117,7 +117,7 @@ impl Memo {
 
     /// For a key without a result. It is not kept if it has no code in a cell.
     fn put(&mut self, key: &[i64], result: &[i64]) -> Option<()> {
-        if let Form::Dense(width) = self.form {
+        if let Form::Dense(width, _) = self.form {
             let bit = key[0] as u64 * u64::from(width.bits());
             self.words[(bit / 64) as usize] |= (cell(result[0], width)? << (bit % 64)) as i64;
         } else {
@@ -146,14 +146,14 @@ impl Memo {
     pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
         if self.form != Form::Hashed {
             self.needs_whole_words = true;
-            self.start(Form::Hashed, FIRST_SLOTS);
+            self.start(None, FIRST_SLOTS);
             return Ok(());
         }
         let (slots, stride) = (2 * (self.header.mask as usize + 1), self.stride());
         budget.reserve::<i64>(slots * stride)?;
         let old = match self.width_of_array(8 * slots * stride, budget) {
-            Some(width) => self.start(Form::Dense(width), 1 << self.sizes.key_bits),
-            None => self.start(Form::Hashed, slots),
+            Some(width) => self.start(Some(width), 1 << self.sizes.key_bits),
+            None => self.start(None, slots),
         };
         let mut key = vec![0; self.sizes.key_words];
         for slot in old.chunks_exact(stride).filter(|slot| slot[0] != 0) {
@@ -196,9 +196,8 @@ mod tests {
     #[test]
     fn keys_that_fill_a_box_get_an_array_and_others_a_hash_table() {
         let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
-        let cases =
-            [(12, 100, Form::Dense(Width::Bits32)), (12, 1 << 40, Form::Dense(Width::Bits64)), (30, 9, Form::Hashed)];
-        for (key_bits, most, form) in cases {
+        let cases = [(12, 100, Some(Width::Bits32)), (12, 1 << 40, Some(Width::Bits64)), (30, 9, None)];
+        for (key_bits, most, width) in cases {
             let (mut memo, mut map) = (Memo::new(Sizes { key_words: 1, key_bits, result_words: 1 }), HashMap::new());
             for _ in 0..5000 {
                 let (key, mut found) = (random.i64(0..1 << key_bits), [0]);
@@ -209,7 +208,8 @@ mod tests {
                     result
                 });
             }
-            assert!(memo.form == form && memo.len() == map.len());
+            assert_eq!(if let Form::Dense(width, _) = memo.form { Some(width) } else { None }, width);
+            assert_eq!(memo.len(), map.len());
         }
     }
 }

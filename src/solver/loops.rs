@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::native::Server;
-use super::report::Report;
+use super::report::{Obstacle, Report};
 use super::state::Solver;
 use crate::backend;
 use crate::base::{Fault, Flow, Result, Span};
@@ -61,7 +61,7 @@ fn compile_and_run(
     steps: &[Step],
     goal: Goal,
     take: CaseTaker,
-    obstacle: &mut Option<Span>,
+    obstacle: &mut Option<Obstacle>,
 ) -> Result<Option<(Value, bool)>> {
     let (slots, mut room, mut taken) = (RefCell::new(frame.1.to_vec()), Room::default(), 0u64);
     loop {
@@ -73,12 +73,13 @@ fn compile_and_run(
         let mut code = match compiled {
             Ok(Ok(code)) => code,
             Ok(Err(Uncompiled::Obstacle(place))) => {
-                *obstacle = place;
+                *obstacle = place.filter(|&place| place != site.1).map(Obstacle::Uncompiled);
                 return Ok(None);
             }
             Err(error) if error.fault != Fault::Allowance => return Err(error),
             _ => return Ok(None),
         };
+        *obstacle = code.interpreted_at().map(Obstacle::Interpreted);
         let (compiled, mut seen) = (solver.budget.steps(), 0);
         // Code that starts again must not give the same cases twice.
         let mut emit = |solver: &mut Solver, _: &[i64]| {

@@ -1,6 +1,6 @@
 //! What is kept for a recursion that runs as native code.
 
-use super::report::Report;
+use super::report::{Obstacle, Report};
 use crate::base::{Budget, Span};
 use crate::interp::Arguments;
 use crate::jit::{PackedFunction, Recursion, Room};
@@ -44,7 +44,10 @@ impl NativeFunction {
             (names.join(", ").into(), self.code.as_ref().map_or((0, 0), PackedFunction::size));
         std::mem::take(&mut self.has_grown).then_some(match self.refusal {
             Some(obstacle) => Report::UncompiledFunction { name, obstacle },
-            None => Report::Function { name, results, bytes, is_native: true },
+            None => {
+                let obstacle = self.code.as_ref().and_then(PackedFunction::interpreted_at).map(Obstacle::Interpreted);
+                Report::Function { name, results, bytes, is_native: true, obstacle }
+            }
         })
     }
 

@@ -9,19 +9,29 @@ pub struct Work {
     pub bytes: usize,
 }
 
+/// What keeps a piece of work from being all native code.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    /// This text keeps it from being compiled.
+    Uncompiled(Span),
+    /// The code calls the interpreter for this expression, and maybe for later ones.
+    Interpreted(Span),
+}
+
 pub enum Report {
     /// With the engines that declined and their reasons, and what keeps the rules from being compiled.
     Engine {
         ruleset: String,
         work: Work,
         refusals: Vec<String>,
-        obstacle: Option<Span>,
+        obstacle: Option<Obstacle>,
     },
     Function {
         name: Name,
         results: usize,
         bytes: usize,
         is_native: bool,
+        obstacle: Option<Obstacle>,
     },
     UncompiledFunction {
         name: Name,
@@ -30,7 +40,7 @@ pub enum Report {
     Loop {
         span: Span,
         is_native: bool,
-        obstacle: Option<Span>,
+        obstacle: Option<Obstacle>,
     },
 }
 
@@ -38,9 +48,13 @@ fn place(span: Span, sources: &Sources) -> String {
     format!("{}:{}", sources.get(span.source).name, sources.get(span.source).place(span.start()).0)
 }
 
+fn quoted(span: Span, sources: &Sources) -> String {
+    let quote = words::clip(&words::join(sources.text(span).split_whitespace(), " "), 50);
+    format!("`{quote}` ({})", place(span, sources))
+}
+
 fn cause(obstacle: Span, sources: &Sources) -> String {
-    let quote = words::clip(&words::join(sources.text(obstacle).split_whitespace(), " "), 50);
-    format!("`{quote}` ({}) has no machine type", place(obstacle, sources))
+    format!("{} has no machine type", quoted(obstacle, sources))
 }
 
 pub fn slow_rules(ruleset: &str, obstacle: Span, sources: &Sources) -> String {
@@ -50,34 +64,36 @@ pub fn slow_rules(ruleset: &str, obstacle: Span, sources: &Sources) -> String {
 impl Report {
     pub fn text(&self, sources: &Sources) -> String {
         let place = |span| place(span, sources);
-        let blame = |span| format!("; not compiled, as {}", cause(span, sources));
+        let blame = |obstacle: Option<Obstacle>| match obstacle {
+            Some(Obstacle::Uncompiled(span)) => format!("; not compiled, as {}", cause(span, sources)),
+            Some(Obstacle::Interpreted(span)) => format!("; the interpreter does {}", quoted(span, sources)),
+            None => String::new(),
+        };
         match self {
             Report::Engine { ruleset, work: Work { method, positions, bytes }, refusals, obstacle } => {
                 let why: String = refusals.iter().map(|refusal| format!("; {refusal}")).collect();
                 let (positions, bytes) = (words::plural(*positions, "position"), words::bytes(*bytes));
-                format!("{ruleset}: {method}, {positions}, {bytes}{why}{}", obstacle.map_or(String::new(), blame))
+                format!("{ruleset}: {method}, {positions}, {bytes}{why}{}", blame(*obstacle))
+            }
+            Report::UncompiledFunction { name, obstacle: None } => {
+                format!("def {name}: left to the interpreter, as its numbers or its depth outgrow native code")
             }
             Report::UncompiledFunction { name, obstacle } => {
-                format!(
-                    "def {name}: left to the interpreter{}",
-                    obstacle.map_or(", as its numbers or its depth outgrow native code".into(), blame)
-                )
+                format!("def {name}: left to the interpreter{}", blame(obstacle.map(Obstacle::Uncompiled)))
             }
-            Report::Function { name, results, bytes, is_native } => {
-                format!(
-                    "def {name}: {} and memoised, {}, {}",
-                    if *is_native { "native code" } else { "interpreted" },
-                    words::plural(*results, "result"),
-                    words::bytes(*bytes)
-                )
+            Report::Function { name, results, bytes, is_native, obstacle } => {
+                let (results, bytes) = (words::plural(*results, "result"), words::bytes(*bytes));
+                format!("def {name}: {} and memoised, {results}, {bytes}{}", how(*is_native), blame(*obstacle))
             }
-            Report::Loop { span, is_native: true, .. } => format!("loop at {}: native code", place(*span)),
-            Report::Loop { span, obstacle, .. } => {
-                let why = obstacle.filter(|obstacle| obstacle != span).map_or(String::new(), blame);
-                format!("loop at {}: interpreted{why}", place(*span))
+            Report::Loop { span, is_native, obstacle } => {
+                format!("loop at {}: {}{}", place(*span), how(*is_native), blame(*obstacle))
             }
         }
     }
+}
+
+fn how(is_native: bool) -> &'static str {
+    if is_native { "native code" } else { "interpreted" }
 }
 
 pub fn on_threads(threads: usize) -> String {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::keys::Keys;
-use super::report::{Report, Work};
+use super::report::{Obstacle, Report, Work};
 use super::request::Want;
-use crate::base::{Map, Set, Span};
+use crate::base::{Map, Set};
 use crate::jit::View;
 use crate::prove::Theorem;
 use crate::shape::Shape;
@@ -72,8 +72,7 @@ pub struct Searching {
     pub is_native: bool,
     /// The steps that its moves have taken in the interpreter.
     pub interpreted: u64,
-    /// What keeps the rules from being compiled.
-    pub obstacle: Option<Span>,
+    pub obstacle: Option<Obstacle>,
     /// The largest store that a puzzle's search has had to itself.
     pub own_bytes: Option<usize>,
 }

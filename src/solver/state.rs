@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::recursions::NativeFunction;
-use super::report::{Report, slow_rules};
+use super::report::{Obstacle, Report, slow_rules};
 use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
@@ -188,7 +188,8 @@ impl Solver {
         let steps = self.budget.steps() - before;
         let search = &mut self.entry(ruleset).search;
         search.interpreted += steps;
-        if let (Some(obstacle), true) = (search.obstacle, search.interpreted >= LONG_INTERPRETED) {
+        if let (Some(Obstacle::Uncompiled(obstacle)), true) = (search.obstacle, search.interpreted >= LONG_INTERPRETED)
+        {
             self.budget.advise(|| slow_rules(&ruleset.brief(), obstacle, &self.sources));
         }
     }
@@ -245,7 +246,7 @@ impl Solver {
         let entry = &mut self.rulesets.entries[index];
         entry.shape = shape.as_ref().ok().cloned();
         if let Some(Shape::Naturals(naturals)) = entry.shape.as_deref() {
-            entry.search.obstacle = naturals.rules.out_of_reach();
+            entry.search.obstacle = naturals.rules.out_of_reach().map(Obstacle::Uncompiled);
         }
         shape
     }
@@ -253,8 +254,13 @@ impl Solver {
     /// The reports on what has been used since the last call.
     pub fn take_reports(&mut self) -> Vec<Report> {
         let mut reports = self.rulesets.take_reports(self.store.bytes(), self.is_plain);
-        let remembered =
-            |Remembered { name, results, bytes }| Report::Function { name, results, bytes, is_native: false };
+        let remembered = |Remembered { name, results, bytes }| Report::Function {
+            name,
+            results,
+            bytes,
+            is_native: false,
+            obstacle: None,
+        };
         reports.extend(self.calls.memo.take_grown().into_iter().map(remembered));
         let mut functions: Vec<_> = self.functions.iter_mut().collect();
         functions.sort_by_cached_key(|(identity, _)| **identity);

@@ -38,7 +38,7 @@ fn a_set_of_sets_may_hold_large_members() {
             "game G(n, s: set) {{ move n -= len(t) for t in s }}
             assert grundy(G(n, {{{{{member}}}}})) == n % 2 for n in [9000, 9001]"
         );
-        holds(&code, "native moves");
+        holds(&code, if member < 512 { "native moves" } else { "search" });
     }
 }
 

@@ -3,6 +3,7 @@
 mod brute_force;
 mod certificates;
 mod command;
+mod compiler;
 mod data;
 mod docs;
 mod endings;

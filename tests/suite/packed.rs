@@ -259,9 +259,9 @@ fn threads_share_the_search_for_the_winner() {
 
 #[test]
 fn a_long_interpreted_run_says_so_once() {
-    let code = "game G(n) { move n - t for t in 1..n if len(str([t])) > 0 and len([t] * 5000) > 0 }
+    let code = "game G(n) { move self(n - t) + Nim(0) for t in 1..n if len([t] * 5000) > 0 }
         print count(grundy(G(n)) >= 0 for n < 200)";
-    let errors = run(&["-e", code]).fails(0, "`str([t])`").stderr;
+    let errors = run(&["-e", code]).fails(0, "self(n - t) + Nim(0)").stderr;
     assert_eq!(errors.matches("are interpreted, which is slow").count(), 1);
 }
 

@@ -44,9 +44,11 @@ impl KeyMemo {
             + 8 * self.narrow.as_ref().map_or(0, NarrowTable::slots)
     }
 
-    /// The number of each key of one word, once the keys have become indices. Until then it is empty.
-    pub fn array(&self) -> &[u32] {
-        &self.cells
+    /// Each key that has a number other than 0, with that number.
+    pub fn entries<const W: usize>(&self) -> impl Iterator<Item = ([u64; W], u32)> {
+        let short = (0..).zip(self.cells.iter().copied()).chain(self.narrow.iter().flat_map(NarrowTable::entries));
+        let long = self.slots.chunks_exact(W + 1).map(|slot| (std::array::from_fn(|word| slot[word]), slot[W] as u32));
+        short.map(|(key, number)| ([key; W], number)).chain(long).filter(|&(_, number)| number != 0)
     }
 
     /// The first word of the key's first slot.

@@ -3,6 +3,7 @@
 use super::collections::Array;
 use super::compiler::{Compiler, Shortage, UNSUPPORTED, Written, supported};
 use super::data::Typed;
+use crate::jit::interface::Room;
 use crate::jit::types::Type;
 use crate::mir::Variable;
 use crate::shape::{Interval, Op, Term};
@@ -154,7 +155,7 @@ impl Compiler<'_> {
 
     /// A list or string, so many times over.
     pub fn cycled(&mut self, whole: &Typed, times: &Term) -> Written<Typed> {
-        let times = self.within(times, &ZERO, &Term::Const(self.room.items as i64), self.emit.give_up);
+        let times = self.within(times, &ZERO, &Term::Const(Room::MOST.items as i64), self.emit.give_up);
         let (array, mut list) = (self.array(whole)?, self.builder());
         supported((array.item != Type::Never).then_some(()))?;
         self.count(&ZERO, &times, &mut |this, _, _| {

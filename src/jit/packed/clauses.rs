@@ -51,6 +51,20 @@ impl<'a> Compiler<'a> {
                     this.inside(scope, inner, next, heart)
                 });
             }
+            // A short body goes through the lists of a sum one after another, so that the sum is never built.
+            Step::Each(pattern, sum @ Expr { kind: ExprKind::Binary(Operator::Add, _), .. })
+                if self.local.is_in_expression
+                    && self.local.copies == 1
+                    && inner.iter().all(|step| matches!(step, Step::If(_)))
+                    && let Some(lists) = self.attempt(|this| this.lists_of_sum(scope, sum))? =>
+            {
+                return self.unroll(lists, &mut |this, list, _| {
+                    this.each(&list.into(), true, &mut |this, item, next| {
+                        this.bind(scope, pattern, item)?;
+                        this.inside(scope, inner, next, heart)
+                    })
+                });
+            }
             Step::Each(pattern, source) => {
                 let source = self.looped(scope, source)?;
                 (pattern, self.narrowed(scope, pattern, &source, inner.first())?.unwrap_or(source))
@@ -84,6 +98,13 @@ impl<'a> Compiler<'a> {
                 this.inside(scope, inner, next, heart)
             })
         })
+    }
+
+    /// Their items must have the same words, as each copy of a loop's body may add to one list.
+    fn lists_of_sum(&mut self, scope: &mut Scope, sum: &Expr) -> Written<Vec<Typed>> {
+        let lists = self.summands(scope, sum)?;
+        let kind = lists.iter().try_fold(Type::Never, |kind, list| kind.join(&list.kind, false));
+        supported((matches!(kind, Some(Type::List(_))) && lists.len() <= 4).then_some(lists))
     }
 
     /// Jumps to `skip` unless the condition holds. False if it never does.

@@ -9,6 +9,8 @@ use crate::value::Value;
 const ZERO: Term = Term::Const(0);
 /// A loop with a constant number of turns is unrolled while there are no more copies of its body than this.
 const MAX_COPIES: usize = 16;
+/// So is one that takes at most so many turns, each under a test.
+const MAX_GUARDED_COPIES: usize = 4;
 
 /// The address, the length and the type of the items of a list or string.
 pub struct Array {
@@ -48,10 +50,16 @@ impl<'a> Compiler<'a> {
 
     /// A loop over `first..end`, unrolled if that is allowed and it is short.
     pub fn repeat(&mut self, first: &Term, end: &Term, may_unroll: bool, turn: Turn<'_, 'a, Term>) -> Written<()> {
-        match self.unrolled(first, end).filter(|_| may_unroll) {
-            Some(turns) => self.unroll(turns.map(Term::Const).collect(), turn),
-            None => self.count(first, end, turn),
-        }
+        let most = Term::Const(i64::try_from(self.emit.range(end).high).unwrap_or(i64::MAX));
+        let is_short = |turns: &std::ops::Range<i64>| *end == most || turns.clone().count() <= MAX_GUARDED_COPIES;
+        let Some(turns) = self.unrolled(first, &most).filter(|turns| may_unroll && is_short(turns)) else {
+            return self.count(first, end, turn);
+        };
+        let end = self.fix(end.clone());
+        self.unroll(turns.collect(), &mut |this, index, next| {
+            this.demand(&Term::Const(index + 1).at_most(end.clone()), next);
+            turn(this, Term::Const(index), next)
+        })
     }
 
     /// A copy of the turn for each item.
@@ -177,8 +185,8 @@ impl<'a> Compiler<'a> {
         let end = end.map_or(length.clone(), |end| self.within(end, &ZERO, &length, self.emit.give_up));
         let first = self.within(first, &ZERO, &end, self.emit.give_up);
         let bytes = first.clone().apply(Op::MULTIPLY, Term::Const(8 * item.words(self.room.set_words) as i64));
-        let words =
-            vec![self.apply(&start, Op::ADD, &bytes), self.fix(end.apply(Op::SUBTRACT, first).apply(Op::Max, ZERO))];
+        let length = self.difference(&end, &first);
+        let words = vec![self.apply(&start, Op::ADD, &bytes), self.apply(&length, Op::Max, &ZERO)];
         Ok(Typed { kind: if matches!(whole.kind, Type::List(_)) { whole.kind.clone() } else { Type::Text }, words })
     }
 

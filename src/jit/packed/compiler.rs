@@ -19,7 +19,7 @@ use crate::jit::sites::Sites;
 use crate::jit::types::Type;
 use crate::mir::{Block, Relation, Variable, Word};
 use crate::shape::packing::Packing;
-use crate::shape::{Interval, Op, Term};
+use crate::shape::{Interval, Linear, Op, Term, Var};
 use crate::theory::Convention;
 use crate::value::{Linked, Ruleset, Value};
 
@@ -27,6 +27,7 @@ use crate::value::{Linked, Ruleset, Value};
 const FUEL: usize = 40_000;
 /// The interpreter's steps that may go into the tables of one program.
 const STEPS_FOR_TABLES: u64 = 10_000_000;
+const LARGEST_SUM: usize = 16;
 const FEW_TURNS: i128 = 16;
 
 pub enum Stop {
@@ -174,12 +175,14 @@ pub struct Local {
     pub written_lists: Vec<(Term, Vec<Term>)>,
     /// The members of the universe that the open loops stand at, each with the number of its bit.
     pub looped_members: Vec<(Typed, Term)>,
+    /// By variable: the sum that it holds.
+    sums: Map<Var, Term>,
     shortages: [Option<Block>; Shortage::ALL.len()],
 }
 
 impl Default for Local {
     fn default() -> Local {
-        let (frame, helper, written_lists, looped_members, shortages) = Default::default();
+        let (frame, helper, written_lists, looped_members, sums, shortages) = Default::default();
         let (inlined, copies, long_loops, is_in_expression, unrolls_rules) = (0, 1, 0, false, false);
         Local {
             frame,
@@ -191,6 +194,7 @@ impl Default for Local {
             unrolls_rules,
             written_lists,
             looped_members,
+            sums,
             shortages,
         }
     }
@@ -229,12 +233,13 @@ impl<'a> Compiler<'a> {
     /// None if the work has no machine code. What it has written is then taken back.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Written<T>) -> Written<Option<T>> {
         let Local { copies, long_loops, .. } = self.local;
-        let (mark, members) = (self.emit.code.mark(), self.local.looped_members.len());
+        let (mark, members, site) = (self.emit.code.mark(), self.local.looped_members.len(), self.interpreted_at);
         let result = work(self);
         (self.local.copies, self.local.long_loops) = (copies, long_loops);
         self.local.looped_members.truncate(members);
         if let Err(Stop::Unsupported(_)) = result {
             self.emit.code.go_back(mark);
+            self.interpreted_at = site;
             return Ok(None);
         }
         result.map(Some)
@@ -252,7 +257,26 @@ impl<'a> Compiler<'a> {
             return term;
         }
         let (word, range) = (self.emit.term(&term), self.emit.range(&term));
-        self.name(word, Interval::new(range.low.max(i64::MIN.into()), range.high.min(i64::MAX.into())))
+        self.name_for(&term, word, Interval::new(range.low.max(i64::MIN.into()), range.high.min(i64::MAX.into())))
+    }
+
+    /// A name for the word of a term. That of a sum is remembered, so that differences can cancel.
+    fn name_for(&mut self, term: &Term, word: Word, range: Interval) -> Term {
+        if let Term::Var(_) | Term::Apply(Op::ADD | Op::SUBTRACT, _) = term {
+            let expanded = Some(self.expanded(term)).filter(|sum| !sum.is_larger_than(LARGEST_SUM));
+            self.local.sums.extend(expanded.map(|sum| (self.emit.variables.len(), sum)));
+        }
+        self.name(word, range)
+    }
+
+    fn expanded(&self, term: &Term) -> Term {
+        term.mapped(&|part| if let Term::Var(var) = part { self.local.sums.get(var).cloned() } else { None })
+    }
+
+    /// `a - b`, as a constant if it is one.
+    pub fn difference(&mut self, a: &Term, b: &Term) -> Term {
+        let constant = Linear::difference(&self.expanded(a), &self.expanded(b)).and_then(|gap| gap.as_constant());
+        constant.map_or_else(|| self.apply(a, Op::SUBTRACT, b), Term::Const)
     }
 
     pub fn apply(&mut self, a: &Term, op: Op, b: &Term) -> Term {
@@ -310,7 +334,7 @@ impl<'a> Compiler<'a> {
         }
         let (range, word) = (self.emit.range(term), self.emit.term(term));
         let low = range.low.max(self.emit.range(low).low);
-        self.name(word, Interval::new(low, range.high.min(self.emit.range(high).high).max(low)))
+        self.name_for(term, word, Interval::new(low, range.high.min(self.emit.range(high).high).max(low)))
     }
 
     /// The interpreter would raise an error here.

@@ -101,6 +101,10 @@ impl Compiler<'_> {
             return Ok(datum);
         }
         Ok(match &expr.kind {
+            ExprKind::Binary(Operator::Add, _) => {
+                let summands = self.summands(scope, expr)?;
+                self.add_up(summands)?
+            }
             ExprKind::Binary(operator, pair) => {
                 let left = self.expr(scope, &pair[0])?;
                 self.binary(scope, left, *operator, &pair[1])?
@@ -145,6 +149,30 @@ impl Compiler<'_> {
             ExprKind::Call(call) => self.call(scope, expr, call)?,
             _ => return Err(UNSUPPORTED),
         })
+    }
+
+    /// The operands of `a + b + c`.
+    pub fn summands(&mut self, scope: &mut Scope, sum: &Expr) -> Written<Vec<Typed>> {
+        match &sum.kind {
+            ExprKind::Binary(Operator::Add, pair) if !scope.knows(sum) => {
+                let mut all = stack::with_stack(|| self.summands(scope, &pair[0]))?;
+                all.push(self.operand(scope, &pair[1])?);
+                Ok(all)
+            }
+            _ => Ok(vec![self.operand(scope, sum)?]),
+        }
+    }
+
+    /// Lists and strings are copied only once.
+    pub fn add_up(&mut self, summands: Vec<Typed>) -> Written<Datum> {
+        let are_texts = summands.iter().all(|summand| matches!(summand.kind, Type::Text | Type::Letter));
+        if are_texts || summands.iter().all(|summand| matches!(summand.kind, Type::List(_))) {
+            let arrays = summands.iter().map(|summand| self.array(summand)).collect::<Written<Vec<_>>>()?;
+            return self.concatenate(&arrays, false, &summands[0].kind).map(Datum::from);
+        }
+        let mut add =
+            |sum: Typed, next: &Typed| self.operate(&sum, Operator::Add, next).and_then(|sum| self.typed(&sum));
+        summands[1..].iter().try_fold(summands[0].clone(), &mut add).map(Datum::from)
     }
 
     pub fn rounded(&mut self, scope: &mut Scope, operand: &Expr, is_up: bool) -> Written<Datum> {

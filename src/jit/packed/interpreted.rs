@@ -21,7 +21,6 @@ const ZERO: Term = Term::Const(0);
 impl<'a> Compiler<'a> {
     /// The operands have their own code where each is always evaluated, once.
     pub fn interpreted(&mut self, scope: &mut Scope, expr: &Expr) -> Written<Datum> {
-        self.interpreted_at.get_or_insert(expr.span);
         let owner = scope.owner.clone();
         if let Some(operation) = on_slots(scope, expr).filter(|_| self.fuel > 0 && !scope.knows(expr))
             && let Some(operands) = self.attempt(|this| this.children(scope, expr))?
@@ -84,6 +83,9 @@ impl<'a> Compiler<'a> {
         let address = self.buffer(result_words(&result, self.room.set_words));
         let (inputs, words) = self.inputs(inputs);
         let head = self.emit.terms(&[Term::Const(self.sites.all.len() as i64), address.clone()]);
+        if let Task::Evaluate { expr, .. } = &task {
+            self.interpreted_at.get_or_insert(expr.span);
+        }
         self.sites.all.push(Site { origin: self.origin(part), task, inputs, result: result.clone() });
         let (is_outdated, outdated) =
             (self.emit.ask(INTERPRET, &[head, words].concat()), self.short_of(Shortage::Profile));

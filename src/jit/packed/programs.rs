@@ -154,6 +154,11 @@ impl PackedFunction {
         }))
     }
 
+    /// The first expression that calls the interpreter.
+    pub fn interpreted_at(&self) -> Option<Span> {
+        self.code.interpreted_at
+    }
+
     /// How many results it has, and their bytes.
     pub fn size(&self) -> (usize, usize) {
         (self.memo.len(), self.memo.bytes())
@@ -213,6 +218,11 @@ impl PackedQuery {
             (Heading { owner, lifetime: Lifetime::Once, inputs: vec![] }, (&Packing::default(), room));
         Ok(Code::compile(jit, host, heading, layout, |compiler| compiler.query(&mut scope, steps, goal))?
             .map(PackedQuery))
+    }
+
+    /// The first expression that calls the interpreter.
+    pub fn interpreted_at(&self) -> Option<Span> {
+        self.0.interpreted_at
     }
 
     /// Gives the total, or `none` once each case has been put in the slots and emitted as an empty row.

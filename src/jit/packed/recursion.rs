@@ -159,8 +159,8 @@ impl Compiler<'_> {
 
     /// The words of the key's result. Where it has none, the code goes to `miss`.
     fn recall(&mut self, results: &Results, key: &[Word], miss: Block) -> Vec<Word> {
-        if let Form::Dense(width) = results.form {
-            let start = self.header(offset_of!(Header, start));
+        if let Form::Dense(width, start) = results.form {
+            let start = self.emit.constant(start);
             let cell = self.emit.item(start, key[0], width);
             self.emit.jump_if_is(cell, Relation::Equal, 0, miss);
             return vec![self.emit.plus(cell, half(width).wrapping_neg())];
@@ -170,13 +170,12 @@ impl Compiler<'_> {
     }
 
     fn remember(&mut self, results: &Results, key: &[Word], words: &[Word]) {
-        if let Form::Dense(width) = results.form {
+        if let Form::Dense(width, start) = results.form {
             let cell = self.emit.plus(words[0], half(width));
             let less = self.emit.plus(cell, -1);
             let is_too_wide = self.emit.is(less, Relation::NotBelow, (u64::MAX >> (64 - width.bits())) as i64);
             self.make_room_if(is_too_wide);
-            let (start, offset) =
-                (self.header(offset_of!(Header, start)), self.emit.times(key[0], width.bytes().into()));
+            let (start, offset) = (self.emit.constant(start), self.emit.times(key[0], width.bytes().into()));
             let address = self.emit.code.add(start, offset);
             self.emit.code.store(width, cell, address, 0);
         } else {

@@ -4,7 +4,9 @@ use super::helpers::{MOST_HELPERS, wins_together};
 use super::turns::{Patience, take_turns};
 use crate::algorithms::packed::{self, Contest, Forming, KeyMemo, Mex, Remoteness, WinnerMemo, with_words};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::base::{Budget, Result};
 use crate::shape::Shape;
+use crate::shape::packing::Packing;
 use crate::solver::keys::Keys;
 use crate::solver::positions::KeyGraph;
 use crate::solver::puzzles::solution;
@@ -13,6 +15,7 @@ use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
 use crate::solver::state::{Engine, Solver};
 use crate::theory::Form;
+use crate::value::Coords;
 
 /// A search for the winner takes turns with the search for a value, which is far quicker on a board that falls apart,
 /// and which alone copes with endless play. For each of that one's steps it gets this many.
@@ -20,12 +23,17 @@ const SHARE_BESIDE_BITBOARDS: u64 = 8;
 const SHARE: u64 = 256;
 /// A turn of this many steps is shared with other threads.
 const STEPS_ALONE: u64 = 16_000_000;
+/// About what it costs to move a value to a wider key.
+const STEPS_TO_REPACK: u64 = 256;
 
 /// Each line of the plan has one of its own, so its memo is for one kind of answer.
 #[derive(Default)]
 pub struct Packed {
     keys: Keys,
     memo: Option<KeyMemo>,
+    /// The layout of the memo's keys, and the steps that its entries have taken.
+    layout: Packing,
+    steps: u64,
     winners: Option<WinnerMemo>,
     /// How many threads may join the present turn, the most that have shared one, and how many turns were shared.
     helpers: usize,
@@ -99,14 +107,37 @@ impl Packed {
         (self.earlier_work, self.memo, self.winners) = (self.work(), None, None);
     }
 
+    /// Moves the values to the wider keys, where that costs less than finding them again.
+    fn follow_layout(&mut self, budget: &Budget) -> Result<()> {
+        self.earlier_work = self.work();
+        let (old, new) = (std::mem::replace(&mut self.layout, self.keys.packing.clone()), &self.keys.packing);
+        let (memo, steps) = (self.memo.take(), std::mem::take(&mut self.steps));
+        self.winners = None;
+        let Some(memo) = memo.filter(|memo| steps >= budget.threshold(STEPS_TO_REPACK) * memo.len() as u64) else {
+            return Ok(());
+        };
+        let mut wider = KeyMemo::new(new.words, new.bits);
+        let mut keep = |coords: Coords, number| {
+            // A layout that has started afresh need not hold the old positions.
+            let Some(key) = new.pack(&coords) else { return Ok(()) };
+            with_words!(new.words, W => wider.make_room::<W>(budget).map(|()| wider.set::<W>(&std::array::from_fn(|word| key[word]), number)))
+                .and_then(|()| budget.spend(STEPS_TO_REPACK as usize / 8))
+        };
+        with_words!(old.words, W => memo.entries::<W>().try_for_each(|(key, number)| keep(old.unpack(&key), number)))?;
+        (self.memo, self.steps) = (Some(wider), steps);
+        Ok(())
+    }
+
     /// Starts again whenever the layout of the keys widens.
     fn search(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
         loop {
             let root = self.keys.root(&request.position().coords)?;
             if std::mem::take(&mut self.keys.is_widened) {
-                self.drop_memo();
+                self.follow_layout(&solver.budget)?;
             }
+            let before = solver.budget.steps();
             let reply = with_words!(self.keys.packing.words, W => self.search_from::<W>(solver, request, shape, &root));
+            self.steps += solver.budget.steps() - before;
             if !self.keys.is_widened {
                 return reply;
             }

@@ -9,6 +9,7 @@ use crate::jit::{Listed, Ran, Uncompiled};
 use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{Server, tolerated};
+use crate::solver::report::Obstacle;
 use crate::solver::state::Solver;
 use crate::value::{Atom, Position, Ruleset, Term};
 
@@ -77,8 +78,8 @@ impl KeyGraph<'_> {
         let search = &mut self.solver.entry(self.ruleset).search;
         self.keys.compilations += 1;
         (search.obstacle, self.keys.code[player as usize]) = match compiled {
-            Ok(code) => (None, Some(Some(code))),
-            Err(Uncompiled::Obstacle(place)) => (place.or(search.obstacle), Some(None)),
+            Ok(code) => (code.interpreted_at().map(Obstacle::Interpreted), Some(Some(code))),
+            Err(Uncompiled::Obstacle(place)) => (place.map(Obstacle::Uncompiled).or(search.obstacle), Some(None)),
             Err(Uncompiled::Needs(wider)) => {
                 self.keys.adopt(*wider);
                 return Ok(false);
