@@ -33,6 +33,7 @@ fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) 
         let (programs, choices): (Vec<_>, Vec<_>) = seeds.iter().map(|&seed| grammar.random(family, seed)).unzip();
         for ((found, choices), seed) in compare(&programs, "60s").into_iter().zip(choices).zip(seeds) {
             if let Some(difference) = found.difference {
+                println!("{}, seed {seed}: {difference}\n{}", family.name, grammar.replay(family, &choices).0);
                 let first_bad =
                     |programs: &[String]| compare(programs, "3s").iter().position(|one| one.difference.is_some());
                 let small = shrink(choices, |choices| grammar.replay(family, choices), first_bad);

@@ -78,7 +78,7 @@ fn positions_may_hold_dicts_fractions_and_outcomes() {
 fn winning_moves_are_a_loop() {
     let code = "game G(x, y, z) { reduce x, y, z }
         def expected(x, y, z) = [p for p in [(y xor z, y, z), (x, x xor z, z), (x, y, x xor y)] if sum(p) < x + y + z]
-        assert [coords(p) for p in winning_moves(G(x, y, z))] == expected(x, y, z) for (x, y, z) in positions(G, 20)";
+        assert count([coords(p) for p in winning_moves(G(x, y, z))] == expected(x, y, z) for (x, y, z) in positions(G, 20)) == 21^3";
     let run = run(&["--stats", "-e", code]).fails(0, ": native code");
     assert!(!run.stderr.contains("the interpreter does"), "{}", run.stderr);
 }

@@ -82,8 +82,8 @@ impl<'a> Compiler<'a> {
     pub fn winning_moves(&mut self, position: &Typed) -> Written<Typed> {
         let Type::Position(ruleset) = &position.kind else { return Err(UNSUPPORTED) };
         let rules = supported(Rules::plain(self.host, ruleset).map_err(Stop::Error)?)?;
-        let (mut found, first_var) = (self.builder(), self.emit.variables.len());
         let is_won = self.fix(Term::call(Callee::Outcome(ruleset.clone()), position.words.clone()));
+        let (mut found, first_var) = (self.builder(), self.emit.variables.len());
         let moves = supported(rules.all_moves().ok())?.into_iter().map(|one| {
             let (landing, mut cells) = landing(&rules, one, true);
             let steps = one.steps.iter().chain(&landing.steps).map(|step| step.renumbered(first_var)).collect();
