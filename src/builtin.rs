@@ -143,7 +143,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         IsNumber "is_number(g)" 1..=1 => values::is_number, "Whether g equals a number." "is_number({0 | 1})";
         LeftStop "left_stop(g)" 1..=1 => loopy::stop(Left), "The number reached with best play when Left starts. In a stopper it may be loopy." "left_stop({3 | 1}) == 3";
         RightStop "right_stop(g)" 1..=1 => loopy::stop(Right), "The number reached with best play when Right starts. In a stopper it may be loopy." "right_stop({3 | 1}) == 1";
-        Mean "mean(g)" 1..=1 => values::measure(|forms, g, budget| Ok(forms.thermograph(g, budget)?.mean)), "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
+        Mean "mean(g)" 1..=1 => values::measure(|forms, g, budget| forms.mean(g, budget)), "What one copy is worth in a large multiple." "mean({3 | 1}) == 2";
         Temperature "temperature(g)" 1..=1 => values::measure(|forms, g, budget| Ok(forms.thermograph(g, budget)?.temperature)), "The cooling at which g freezes; k/2^n in lowest terms has -1/2^n." "temperature({3 | 1}) == 1";
         Thermograph "thermograph(g)" 1..=1 => values::thermograph, "The .mean, the .temperature, and the corners (t, x) of the .left and .right walls." "last(thermograph({3 | 1}).left) == (1, 2)";
         Cool "cool(g, t)" 2..=2 => values::cool, "g with a tax of t on every move." "cool({4 | 0}, 1) == {3 | 1}";

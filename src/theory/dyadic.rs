@@ -10,13 +10,13 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 
 /// Binary places of a small number. The 43 bits that remain hold 10^12.
-const PLACES: u64 = 20;
+const PLACES: u64 = 84;
 
 /// Each number has one representation, so equality is structural.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Dyadic {
     /// The number times 2^`PLACES`.
-    Small(i64),
+    Small(i128),
     /// n / 2^k in lowest terms.
     Large(Arc<(BigInt, u64)>),
 }
@@ -30,7 +30,7 @@ impl Dyadic {
     fn new(numerator: BigInt, exponent: u64) -> Dyadic {
         let common = numerator.trailing_zeros().map_or(exponent, |zeros| zeros.min(exponent));
         let (numerator, exponent) = (numerator >> common, exponent - common);
-        let small = PLACES.checked_sub(exponent).and_then(|shift| numerator.to_i64()?.checked_mul(1 << shift));
+        let small = PLACES.checked_sub(exponent).and_then(|shift| numerator.to_i128()?.checked_mul(1 << shift));
         small.map_or_else(|| Large(Arc::new((numerator, exponent))), Small)
     }
 
@@ -162,7 +162,7 @@ impl Neg for &Dyadic {
 
     fn neg(self) -> Dyadic {
         match self {
-            Small(x) if *x != i64::MIN => Small(-x),
+            Small(x) if *x != i128::MIN => Small(-x),
             _ => self.times(&BigInt::from(-1)),
         }
     }

@@ -25,13 +25,24 @@ impl Forms {
         self.shared_thermograph(g, budget).map(Arc::unwrap_or_clone)
     }
 
+    /// That of a number with ups and a star is the number.
+    pub fn mean(&mut self, g: Form, budget: &Budget) -> Result<BigRational> {
+        match self.compact(g) {
+            Some(nus) => Ok(nus.number.to_rational()),
+            None => Ok(self.shared_thermograph(g, budget)?.mean.clone()),
+        }
+    }
+
+    /// The walls of a number are quick to make and large to keep.
     pub(super) fn shared_thermograph(&mut self, g: Form, budget: &Budget) -> Result<Arc<Thermograph>> {
         budget.tick()?;
         if let Some(known) = self.walls.get(&g) {
             return Ok(known.clone());
         }
         let thermograph = Arc::new(match self.as_nus(g) {
-            Some((number, ups, nimber)) if ups.is_zero() && nimber.is_zero() => of_number(number, budget)?,
+            Some((number, ups, nimber)) if ups.is_zero() && nimber.is_zero() => {
+                return of_number(number, budget).map(Arc::new);
+            }
             Some((number, ups, nimber)) => {
                 // Further ups and larger nimbers only repeat the walls of the options.
                 let alike = self.nus(&number, &ups.clamp((-3).into(), 3.into()), &nimber.min(3u8.into()));

@@ -43,7 +43,8 @@ impl<'a> Compiler<'a> {
             Step::Each(pattern, source @ Expr { kind: ExprKind::Call(call), .. })
                 if let Some(Value::Builtin(choice @ (Builtin::Subsets | Builtin::Tuples))) =
                     scope.known(&call.callee)
-                    && let ([xs, k], true, false) = (&call.unnamed[..], call.named.is_empty(), scope.knows(source)) =>
+                    && let ([xs, k], true, false) =
+                        (&call.unnamed[..], call.named.is_empty(), scope.knows(source) && !self.emit.runs_once()) =>
             {
                 let (xs, k) = (self.expr(scope, xs)?, self.int(scope, k)?);
                 return self.each_choice(&xs, &k, choice == Builtin::Tuples, &mut |this, item, next| {
