@@ -77,18 +77,18 @@ impl Program {
         Some((word, text))
     }
 
-    /// Where the name is defined; on an `import`, the start of the file. The prelude has no file.
-    pub fn definition(&self, offset: usize) -> Option<Span> {
-        let span = match self.word_at(offset).map(|word| self.meaning(word)) {
-            Some(Meaning::Local(unit, slot)) => unit.binders[slot]?,
-            Some(Meaning::Declared(declaration)) => declaration.place,
+    /// The name where it is defined, and its whole definition; on an `import`, the start of the file. The prelude has no file.
+    pub fn definition(&self, offset: usize) -> Option<[Span; 2]> {
+        let spans = match self.word_at(offset).map(|word| self.meaning(word)) {
+            Some(Meaning::Local(unit, slot)) => [unit.binders[slot]?; 2],
+            Some(Meaning::Declared(declaration)) => [declaration.place, declaration.statement],
             _ => {
                 let (_, file) =
                     self.imports.iter().find(|(place, _)| (place.start()..=place.end()).contains(&offset))?;
-                Span::new(*file, 0, 0)
+                [Span::new(*file, 0, 0); 2]
             }
         };
-        (span.source != SourceId::PRELUDE).then_some(span)
+        (spans[0].source != SourceId::PRELUDE).then_some(spans)
     }
 
     /// Where the word that is being typed starts, and all that it could become.

@@ -1,184 +1,154 @@
-//! The texts that are open in the editor, and places in them as the protocol counts them.
+//! The texts that are open in the editor, and what is known of each.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use lsp_server::{Message, Notification};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
+use super::capabilities::Client;
+use super::files::{self, OpenFiles, Resource};
+use super::lines::Lines;
+use super::transport;
 use crate::analysis::{Offsets, Problem, Program};
-use crate::base::files::{Files, Inputs};
-use crate::base::{Error, Result, Span};
-use crate::system::Disk;
+use crate::base::files::Inputs;
+use crate::base::{SourceId, Span};
 
-const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// A text whose places are lines, and columns of UTF-16 units.
+/// A text under the URI by which the client knows it.
 #[derive(Clone)]
-struct Lines {
-    text: Arc<str>,
-    starts: Vec<usize>,
+pub struct Text {
+    pub uri: String,
+    lines: Lines,
+    offsets: Offsets,
 }
 
-impl Lines {
-    fn of(text: &str) -> Lines {
-        let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-        Lines { text: text.into(), starts: [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect() }
+impl Text {
+    /// With the normalised text.
+    fn of(uri: &str, lines: Lines) -> (Text, String) {
+        let (offsets, normalised) = Offsets::of(&lines.text);
+        (Text { uri: uri.to_owned(), lines, offsets }, normalised)
     }
 
-    fn position(&self, offset: usize) -> Json {
-        let offset = self.text.floor_char_boundary(offset);
-        let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        json!({ "line": line, "character": self.text[self.starts[line]..offset].encode_utf16().count() })
+    /// Of a part of the normalised text.
+    pub fn range(&self, range: Range<usize>) -> Json {
+        self.lines.range(self.offsets.typed_range(range))
     }
 
-    fn range(&self, range: Range<usize>) -> Json {
-        json!({ "start": self.position(range.start), "end": self.position(range.end) })
-    }
-
-    /// A place past the end of a line, or of the text, is that end.
-    fn offset(&self, position: &Json) -> Option<usize> {
-        let [line, column] = ["line", "character"].map(|name| usize::try_from(position[name].as_u64()?).ok());
-        let (column, Some(&start)) = (column?, self.starts.get(line?)) else { return Some(self.text.len()) };
-        Some(start + crate::analysis::byte_offset(self.text[start..].split(['\n', '\r']).next()?, column))
+    pub fn span(&self, span: Span) -> Json {
+        self.range(span.start()..span.end())
     }
 }
 
 pub struct Document {
-    lines: Lines,
-    offsets: Offsets,
+    pub text: Text,
     pub program: Program,
 }
 
 impl Document {
-    pub fn range(&self, range: Range<usize>) -> Json {
-        self.lines.range(self.offsets.typed(range.start)..self.offsets.typed(range.end))
+    fn of(uri: &str, lines: Lines, files: Arc<OpenFiles>) -> Document {
+        let (resource, (text, normalised)) = (Resource::of(uri), Text::of(uri, lines));
+        let path = resource.path().unwrap_or(Path::new(""));
+        Document { text, program: Program::of(path, normalised, &Inputs::new(Some(files))) }
     }
 
     pub fn offset(&self, position: &Json) -> Option<usize> {
-        Some(self.program.text().floor_char_boundary(self.offsets.normalised(self.lines.offset(position)?)))
+        let Text { lines, offsets, .. } = &self.text;
+        Some(self.program.text().floor_char_boundary(offsets.normalised(lines.offset(position)?)))
     }
 
     fn diagnostic(&self, Problem { range, message, hint }: &Problem) -> Json {
         let message = hint.as_ref().map_or_else(|| message.clone(), |hint| format!("{message}\nhelp: {hint}"));
-        json!({ "range": self.range(range.clone()), "severity": 1, "source": "sprague", "message": message })
+        json!({ "range": self.text.range(range.clone()), "severity": 1, "source": "sprague", "message": message })
     }
 }
 
-fn path_of(uri: &str) -> PathBuf {
-    let path = percent_decode_str(uri.strip_prefix("file://").unwrap_or(uri)).decode_utf8_lossy();
-    PathBuf::from(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
+struct Open {
+    uri: String,
+    version: Option<i64>,
+    lines: Lines,
 }
 
-fn uri_of(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    let path =
-        if cfg!(windows) { format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/")) } else { path.into() };
-    format!("file://{}", utf8_percent_encode(&path, IN_A_PATH))
-}
-
-fn identity(uri: &str) -> PathBuf {
-    Disk.identity(&path_of(uri)).unwrap_or_else(|| path_of(uri))
-}
-
-/// The disk, under the texts that are open.
-struct OpenFiles(BTreeMap<PathBuf, Arc<str>>);
-
-impl Files for OpenFiles {
-    fn read(&self, path: &Path, most: usize) -> Result<Vec<u8>> {
-        match self.identity(path).and_then(|path| self.0.get(&path)) {
-            Some(text) => Ok(text.as_bytes().to_vec()),
-            // To read a pipe or a device could take for ever.
-            None if path.exists() && !path.is_file() => {
-                Err(Error::new(format!("{} is not a regular file", path.display())))
-            }
-            None => Disk.read(path, most),
-        }
-    }
-
-    fn standard_input(&self, _: usize) -> Result<Vec<u8>> {
-        Ok(vec![])
-    }
-
-    fn identity(&self, path: &Path) -> Option<PathBuf> {
-        Disk.identity(path).or_else(|| self.0.contains_key(path).then(|| path.to_owned()))
-    }
-}
-
-/// By URI.
-#[derive(Default)]
 pub struct Documents {
-    texts: BTreeMap<String, Lines>,
-    analysed: BTreeMap<String, Document>,
+    pub client: Client,
+    open: BTreeMap<Resource, Open>,
+    analysed: BTreeMap<Resource, Rc<Document>>,
 }
 
 impl Documents {
-    pub fn get(&self, uri: &str) -> Option<&Document> {
-        self.analysed.get(uri)
+    pub fn new(client: Client) -> Documents {
+        Documents { client, open: BTreeMap::new(), analysed: BTreeMap::new() }
     }
 
-    pub fn location(&self, uri: &str, from: &Document, span: Span) -> Json {
-        let (range, path) = (span.start()..span.end(), &from.program.paths[&span.source]);
-        let open = self
-            .analysed
-            .iter()
-            .find(|(other, _)| if span.source == from.program.own { *other == uri } else { identity(other) == *path });
-        match open {
-            Some((uri, document)) => json!({ "uri": uri, "range": document.range(range) }),
-            None => {
-                json!({ "uri": uri_of(path), "range": Lines::of(&from.program.sources.get(span.source).text).range(range) })
-            }
+    fn files(&self) -> Arc<OpenFiles> {
+        let texts = self.open.iter().filter_map(|(its, open)| Some((its.identity()?, open.lines.text.clone())));
+        Arc::new(OpenFiles(texts.collect()))
+    }
+
+    fn read(&self, path: &Path) -> Option<Lines> {
+        Some(Lines::of(&self.files().typed(path)?, self.client.encoding))
+    }
+
+    /// A client may ask about a file that it has not opened.
+    pub fn get(&self, uri: &str) -> Option<Rc<Document>> {
+        let resource = Resource::of(uri);
+        let from_disk = || Some(Rc::new(Document::of(uri, self.read(resource.path()?)?, self.files())));
+        self.analysed.get(&resource).cloned().or_else(from_disk)
+    }
+
+    /// The document's own text, or one that it imports.
+    pub fn text(&self, from: &Document, source: SourceId) -> Option<Text> {
+        if source == from.program.own {
+            return Some(from.text.clone());
+        }
+        let path = &from.program.paths[&source];
+        match self.analysed.iter().find(|(its, _)| its.identity().as_ref() == Some(path)) {
+            Some((_, document)) => Some(document.text.clone()),
+            None => Some(Text::of(&files::uri_of(path)?, self.read(path)?).0),
         }
     }
 
     /// Gives the diagnostics to publish. A notification that is malformed or unknown changes nothing.
-    pub fn notified(&mut self, notice: &Notification) -> Vec<Message> {
-        let Some(uri) = notice.params["textDocument"]["uri"].as_str() else { return vec![] };
-        let Some(()) = self.change(uri, notice) else { return vec![] };
-        let files = OpenFiles(self.texts.iter().map(|(uri, lines)| (identity(uri), lines.text.clone())).collect());
-        let (inputs, mut published) = (Inputs::new(Some(Arc::new(files))), vec![]);
-        let mut publish = |uri: &str, diagnostics: Vec<Json>| {
-            let params = json!({ "uri": uri, "diagnostics": diagnostics });
-            published.push(Notification::new("textDocument/publishDiagnostics".into(), params).into());
-        };
-        if self.analysed.remove(uri).is_some() && !self.texts.contains_key(uri) {
-            publish(uri, vec![]);
+    pub fn notified(&mut self, method: &str, params: &Json) -> Vec<Json> {
+        let Some(changed) = self.change(method, params) else { return vec![] };
+        let (files, mut published) = (self.files(), vec![]);
+        if let Some(closed) = self.analysed.remove(&changed).filter(|_| !self.open.contains_key(&changed)) {
+            published.push(publication(&closed.text.uri, None, vec![]));
         }
         // Any other text that imports something may import this one.
-        for (other, lines) in self.texts.iter().filter(|(other, lines)| *other == uri || lines.text.contains("import"))
+        for (its, open) in self.open.iter().filter(|(its, open)| **its == changed || open.lines.text.contains("import"))
         {
-            let (offsets, text) = Offsets::of(&lines.text);
-            let document =
-                Document { lines: lines.clone(), offsets, program: Program::of(&path_of(other), text, &inputs) };
-            publish(other, document.program.problems.iter().map(|problem| document.diagnostic(problem)).collect());
-            self.analysed.insert(other.clone(), document);
+            let document = Document::of(&open.uri, open.lines.clone(), files.clone());
+            let diagnostics = document.program.problems.iter().map(|problem| document.diagnostic(problem)).collect();
+            published.push(publication(&open.uri, open.version.filter(|_| self.client.takes_versions), diagnostics));
+            self.analysed.insert(its.clone(), Rc::new(document));
         }
         published
     }
 
-    fn change(&mut self, uri: &str, Notification { method, params }: &Notification) -> Option<()> {
-        match &**method {
-            "textDocument/didOpen" => {
-                _ = self.texts.insert(uri.to_owned(), Lines::of(params["textDocument"]["text"].as_str()?))
-            }
+    fn change(&mut self, method: &str, params: &Json) -> Option<Resource> {
+        let named = &params["textDocument"];
+        let (uri, version) = (named["uri"].as_str()?, named["version"].as_i64());
+        let resource = Resource::of(uri);
+        let lines = match method {
+            "textDocument/didOpen" => Lines::of(named["text"].as_str()?, self.client.encoding),
             "textDocument/didChange" => {
-                let mut lines = self.texts.get(uri)?.clone();
-                for change in params["contentChanges"].as_array()? {
-                    let (new, old) = (change["text"].as_str()?, &lines.text);
-                    let [start, end] = match &change["range"] {
-                        Json::Null => [0, old.len()],
-                        range => [lines.offset(&range["start"])?, lines.offset(&range["end"])?],
-                    };
-                    lines = Lines::of(&[&old[..start], new, &old[end.max(start)..]].concat());
-                }
-                self.texts.insert(uri.to_owned(), lines);
+                let before = self.open.get(&resource)?.lines.clone();
+                params["contentChanges"].as_array()?.iter().try_fold(before, Lines::changed)?
             }
-            "textDocument/didClose" => _ = self.texts.remove(uri)?,
+            "textDocument/didClose" => return self.open.remove(&resource).map(|_| resource),
             _ => return None,
-        }
-        Some(())
+        };
+        self.open.insert(resource.clone(), Open { uri: uri.to_owned(), version, lines });
+        Some(resource)
     }
+}
+
+fn publication(uri: &str, version: Option<i64>, diagnostics: Vec<Json>) -> Json {
+    let mut params = json!({ "uri": uri, "diagnostics": Json::Array(diagnostics) });
+    if let Some(version) = version {
+        params["version"] = version.into();
+    }
+    transport::notification("textDocument/publishDiagnostics", &params)
 }

@@ -38,8 +38,11 @@ impl Typed<'_> {
 pub fn answer(kind: &str, text: &str, at: u64, folder: &Arc<Folder>) -> Option<Json> {
     let analysed = || {
         let (offsets, normalised) = Offsets::of(text);
-        let offset = normalised
-            .floor_char_boundary(offsets.normalised(byte_offset(text, usize::try_from(at).unwrap_or(usize::MAX))));
+        let offset = normalised.floor_char_boundary(offsets.normalised(byte_offset(
+            text,
+            usize::try_from(at).unwrap_or(usize::MAX),
+            char::len_utf16,
+        )));
         (Typed { text, offsets }, Program::of(Path::new(""), normalised, &Inputs::new(Some(folder.clone()))), offset)
     };
     Some(match kind {

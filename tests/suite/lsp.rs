@@ -16,18 +16,53 @@ struct Client {
 
 impl Client {
     fn start() -> Client {
+        let plain = json!(["plaintext"]);
+        let signature = json!({ "parameterInformation": { "labelOffsetSupport": true } });
+        Client::with(json!({ "textDocument": {
+            "completion": { "completionItem": { "documentationFormat": plain } },
+            "signatureHelp": { "signatureInformation": signature },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+        } }))
+    }
+
+    fn with(capabilities: Value) -> Client {
+        let mut client = Client::uninitialized();
+        client.initialize(capabilities);
+        client
+    }
+
+    fn uninitialized() -> Client {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
         let folder = tempfile::Builder::new().prefix("a é").tempdir().unwrap();
         let mut server =
             command.arg("lsp").current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
-        let mut client = Client { server, output, folder, requests: 0 };
-        assert_eq!(
-            client.request("initialize", json!({ "capabilities": {} }))["result"]["capabilities"]["hoverProvider"],
-            true
-        );
-        client.notify("initialized", json!({}));
-        client
+        Client { server, output, folder, requests: 0 }
+    }
+
+    /// Gives the server's capabilities.
+    fn initialize(&mut self, capabilities: Value) -> Value {
+        let offer =
+            self.request("initialize", json!({ "capabilities": capabilities }))["result"]["capabilities"].take();
+        assert_eq!(offer["hoverProvider"], true);
+        self.notify("initialized", json!({}));
+        offer
+    }
+
+    fn exit(mut self) -> Option<i32> {
+        self.notify("exit", Value::Null);
+        self.server.wait().unwrap().code()
+    }
+
+    /// Gives the diagnostics, which must come under the same spelling of the URI.
+    fn open_uri(&mut self, uri: &str, text: &str) -> Value {
+        self.notify("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": text, "version": 7 } }));
+        self.read(|message| message["params"]["uri"] == uri)["params"].take()
+    }
+
+    fn ask_at(&mut self, method: &str, uri: &str, line: usize, character: usize) -> Value {
+        let params = json!({ "textDocument": { "uri": uri }, "position": { "line": line, "character": character } });
+        self.request(&format!("textDocument/{method}"), params)["result"].take()
     }
 
     fn uri(&self, name: &str) -> String {
@@ -79,10 +114,9 @@ impl Client {
     /// Opens the text without its `‸`, and asks about that place.
     fn ask(&mut self, method: &str, marked: &str) -> Value {
         let before = marked.split('‸').next().unwrap();
-        let position = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().encode_utf16().count() });
+        let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
         self.open("main.game", &marked.replace('‸', ""));
-        let params = json!({ "textDocument": { "uri": self.uri("main.game") }, "position": position });
-        self.request(&format!("textDocument/{method}"), params)["result"].take()
+        self.ask_at(method, &self.uri("main.game"), before.matches('\n').count(), column)
     }
 
     fn hover(&mut self, marked: &str) -> String {
@@ -258,6 +292,142 @@ fn bad_messages_and_broken_texts_do_not_end_it() {
         }
     }
     assert_eq!(client.request("shutdown", Value::Null).get("result"), Some(&Value::Null));
-    client.notify("exit", Value::Null);
-    assert!(client.server.wait().unwrap().success());
+    assert_eq!(client.exit(), Some(0));
+}
+
+#[test]
+fn each_spelling_of_a_file_uri_names_the_file() {
+    let mut client = Client::start();
+    fs::write(client.folder.path().join("lib.game"), "let k = 1").unwrap();
+    let usual = client.uri("main.game");
+    for start in ["file:", "file://localhost", "FILE://"] {
+        let uri = usual.replace("file://", start);
+        assert_eq!(client.open_uri(&uri, "import \"lib.game\"\nprint k")["diagnostics"], json!([]), "{uri}");
+        assert_eq!(client.ask_at("definition", &usual, 1, 6)["uri"], client.uri("lib.game"));
+    }
+    // A file need not be open.
+    assert_eq!(client.ask_at("hover", &client.uri("lib.game"), 0, 4)["contents"]["value"], "let k = 1");
+}
+
+#[test]
+fn other_schemes_name_no_file() {
+    let mut client = Client::start();
+    fs::write(client.folder.path().join("lib.game"), "let k = 1").unwrap();
+    let revision = client.uri("lib.game").replace("file://", "git:");
+    for uri in [&revision, "untitled:Untitled-1", "lib.game"] {
+        assert_eq!(client.open_uri(uri, "let old = 1\nprint old")["diagnostics"], json!([]));
+        assert_eq!(client.ask_at("definition", uri, 1, 6)["uri"], uri);
+        assert_eq!(client.open("main.game", "import \"lib.game\"\nprint k"), []);
+    }
+    // The server runs in the folder of this file.
+    let found = client.open_uri("untitled:Untitled-2", "import \"lib.game\"");
+    assert!(found["diagnostics"][0]["message"].as_str().unwrap().contains("no folder"), "{found}");
+}
+
+#[test]
+fn a_client_without_capabilities_gets_the_plain_forms() {
+    let mut client = Client::with(json!({}));
+    let text = "# Mine.\ndef f(a, bb) = 1\nprint f(1, ‸2)";
+    let signature = &client.ask("signatureHelp", text)["signatures"][0];
+    assert_eq!(signature["parameters"], json!([{ "label": "a" }, { "label": "bb" }]));
+    assert_eq!(signature["documentation"], "Mine.");
+    assert_eq!(client.ask("completion", text)[0]["documentation"], "Mine.");
+    let range = json!({ "start": { "line": 1, "character": 0 }, "end": { "line": 1, "character": 16 } });
+    let location = json!({ "uri": client.uri("main.game"), "range": range });
+    assert_eq!(client.ask("documentSymbol", text), json!([{ "name": "f", "kind": 12, "location": location }]));
+    assert_eq!(client.open_uri("untitled:1", "").get("version"), None);
+}
+
+#[test]
+fn markdown_links_and_versions_go_to_a_client_that_asks() {
+    let formats = json!({ "documentationFormat": ["markdown"] });
+    let mut client = Client::with(json!({ "textDocument": {
+        "hover": { "contentFormat": ["markdown", "plaintext"] },
+        "completion": { "completionItem": formats },
+        "signatureHelp": { "signatureInformation": formats },
+        "definition": { "linkSupport": true },
+        "publishDiagnostics": { "versionSupport": true },
+    } }));
+    let text = "# ``` *a*\ndef f(a) = 1\nprint f(f‸(1))";
+    let fenced = |text: &str| json!({ "kind": "markdown", "value": format!("````text\n{text}\n````") });
+    assert_eq!(client.ask("hover", text)["contents"], fenced("def f(a)\n  ``` *a*"));
+    assert_eq!(client.ask("completion", text)[0]["documentation"], fenced("``` *a*"));
+    assert_eq!(client.ask("signatureHelp", text)["signatures"][0]["documentation"], fenced("``` *a*"));
+    let link = &client.ask("definition", text)[0];
+    assert_eq!([&link["targetRange"], &link["targetSelectionRange"]].map(spelled), ["1:0-12", "1:4-5"]);
+    assert_eq!(client.open_uri("untitled:1", "")["version"], 7);
+}
+
+#[test]
+fn places_count_in_the_encoding_that_the_client_prefers() {
+    for (offered, chosen, start) in [
+        (json!(["utf-8", "utf-16"]), "utf-8", 16),
+        (json!(["other", "utf-32"]), "utf-32", 12),
+        (json!(["other"]), "utf-16", 13),
+    ] {
+        let mut client = Client::uninitialized();
+        assert_eq!(
+            client.initialize(json!({ "general": { "positionEncodings": offered } }))["positionEncoding"],
+            chosen
+        );
+        assert_eq!(client.open("a.game", "print \"𝒢é\", oops")[0].0, format!("0:{start}-{}", start + 4));
+        let [from, to] = [start, start + 4].map(|column| json!({ "line": 0, "character": column }));
+        let changes = json!([{ "range": { "start": from, "end": to }, "text": "len" }]);
+        let uri = client.uri("a.game");
+        client.notify("textDocument/didChange", json!({ "textDocument": { "uri": uri }, "contentChanges": changes }));
+        assert_eq!(client.diagnostics("a.game"), []);
+        assert_eq!(spelled(&client.ask_at("hover", &uri, 0, start)["range"]), format!("0:{start}-{}", start + 3));
+    }
+}
+
+#[test]
+fn places_hold_after_any_text_that_is_normalised() {
+    let mut client = Client::start();
+    for odd in ["\u{1112}\u{1161}\u{11ab}", "하\u{11ab}", "e\u{200b}\u{301}", "\u{b47}\u{b3e}", "\u{958}", "\u{212b}"]
+    {
+        let length = odd.encode_utf16().count();
+        let found = client.open("a.game", &format!("print \"{odd}\", oops\u{200b}"));
+        assert_eq!(found[0].0, format!("0:{}-{}", length + 10, length + 14), "{odd:?}");
+        let (definition, place) = (format!("let (x{odd}, b) = (1, 2)\n"), format!("0:{}-{}", length + 8, length + 9));
+        assert_eq!(client.definition(&format!("{definition}print x{odd}, ‸b")), place);
+        // A file that is not open counts as it is on the disk, without its byte-order mark.
+        fs::write(client.folder.path().join("lib.game"), format!("\u{feff}{definition}")).unwrap();
+        assert_eq!(client.definition("import \"lib.game\"\nprint ‸b"), place);
+    }
+}
+
+#[test]
+fn nothing_is_served_before_initialize_or_after_shutdown() {
+    let mut client = Client::uninitialized();
+    let document = json!({ "textDocument": { "uri": "untitled:1", "text": "oops" } });
+    // The next message must be the response, and no diagnostics.
+    let refusal = |client: &mut Client, method: &str| {
+        client.notify("textDocument/didOpen", document.clone());
+        client.write(&json!({ "jsonrpc": "2.0", "id": "x", "method": method }).to_string());
+        client.read(|_| true)["error"]["code"].take()
+    };
+    assert_eq!(["textDocument/hover", "shutdown"].map(|method| refusal(&mut client, method)), [-32002; 2]);
+    client.initialize(json!({}));
+    assert_eq!(client.request("textDocument/documentSymbol", document.clone())["error"]["code"], -32602);
+    assert_eq!(client.request("initialize", json!({ "capabilities": {} }))["error"]["code"], -32600);
+    client.request("shutdown", Value::Null);
+    assert_eq!(["initialize", "shutdown"].map(|method| refusal(&mut client, method)), [-32600; 2]);
+    assert_eq!([client, Client::uninitialized(), Client::start()].map(Client::exit), [Some(0), Some(1), Some(1)]);
+}
+
+#[test]
+fn a_bad_length_or_body_gets_an_error_and_the_next_message_an_answer() {
+    let mut client = Client::start();
+    for length in ["99999999999999", "18446744073709551615", "99999999999999999999999", "-1"] {
+        write!(client.server.stdin.as_ref().unwrap(), "Content-Length: {length}\r\n\r\n{}", "x".repeat(5000)).unwrap();
+        assert_eq!(client.read(|_| true)["error"]["code"], -32700);
+        assert_eq!(client.request("no/such", Value::Null)["error"]["code"], -32601);
+    }
+    for (body, id, code) in [("{", Value::Null, -32700), ("[]", Value::Null, -32600), ("{\"id\": 9}", json!(9), -32600)]
+    {
+        client.write(body);
+        let reply = client.read(|_| true);
+        assert_eq!((reply.get("id"), &reply["error"]["code"]), (Some(&id), &json!(code)));
+    }
+    crate::runner::run_in(client.folder.path(), &["lsp"], "Content-Length: 100000000\r\n\r\n{}").ends_with(1);
 }
