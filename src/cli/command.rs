@@ -11,6 +11,8 @@ pub enum Command {
     List,
     Time,
     Save,
+    /// `:save!`.
+    SaveOver,
     Quit,
 }
 
@@ -26,22 +28,26 @@ const fn usage(command: Command, name: &'static str, argument: &'static str, hel
     Usage { command, name, argument, help }
 }
 
-pub static COMMANDS: [Usage; 8] = [
+pub static COMMANDS: [Usage; 9] = [
     usage(Command::Help, ":help", "[NAME]", "this overview, or what a name or keyword means"),
     usage(Command::Load, ":load", "FILE", "run a file"),
     usage(Command::Reload, ":reload", "", "run the loaded files and their imports again"),
     usage(Command::Show, ":show", "NAME", "the source of a definition, the prelude's too"),
     usage(Command::List, ":list", "", "your definitions"),
     usage(Command::Time, ":time", "[CODE]", "time this code and name its engines; alone, switch that on or off"),
-    usage(Command::Save, ":save", "FILE", "write the definitions so far to a file"),
+    usage(Command::Save, ":save", "FILE", "write the definitions so far to a new file"),
+    usage(Command::SaveOver, ":save!", "FILE", "the same, and replace the file if it exists"),
     usage(Command::Quit, ":quit", "", "leave; so does Ctrl-D"),
 ];
 
 impl Usage {
-    /// The command with this name, or the only one that starts with it.
+    /// The command with this name, or the only one that starts with it. A final `!` cannot be left out.
     pub fn named(name: &str) -> Result<&'static Usage> {
         let names = || COMMANDS.iter().map(|usage| usage.name);
-        match COMMANDS.iter().filter(|usage| usage.name.starts_with(name)).collect::<Vec<_>>()[..] {
+        let fits = |usage: &&Usage| {
+            usage.name.starts_with(name.trim_end_matches('!')) && usage.name.ends_with('!') == name.ends_with('!')
+        };
+        match COMMANDS.iter().filter(fits).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
             _ => {
                 let hint = words::did_you_mean(name, names())

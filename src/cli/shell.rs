@@ -1,13 +1,13 @@
 //! A session with its output, and the colon commands that act on them.
 
-use std::mem;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{fs, mem};
 
 use super::command::{self, Command};
 use super::help;
 use super::output::Output;
-use crate::base::{Error, Flow, Result, words};
+use crate::base::{Error, Flow, Map, Result, words};
 use crate::render;
 use crate::session::Session;
 use crate::system::saving;
@@ -17,12 +17,14 @@ pub struct Shell {
     pub output: Output,
     /// What `:reload` runs, in order.
     files: Vec<PathBuf>,
+    /// What `:save` has last written to each file.
+    saved: Map<PathBuf, String>,
     timing: bool,
 }
 
 impl Shell {
     pub fn new(session: Session, output: Output, files: Vec<PathBuf>) -> Shell {
-        Shell { session, output, files, timing: false }
+        Shell { session, output, files, saved: Map::default(), timing: false }
     }
 
     pub fn report(&mut self, error: &Error) {
@@ -60,7 +62,8 @@ impl Shell {
                 self.output.info(if self.timing { "timing is on" } else { "timing is off" })?;
             }
             (Command::Time, code) => self.timed(true, |shell| shell.run_code(name, code))?,
-            (Command::Save, file) => self.save(&path(file))?,
+            (Command::Save, file) => self.save(file, false)?,
+            (Command::SaveOver, file) => self.save(file, true)?,
             (Command::Quit, _) => return Ok(Flow::Stop),
         }
         Ok(Flow::Continue)
@@ -101,13 +104,28 @@ impl Shell {
         self.output.info(&format!("reloaded {}", words::list(self.files.iter().map(|file| file.display()), "and")))
     }
 
-    fn save(&self, file: &Path) -> Result<()> {
-        let text = self.session.saved_text();
-        if text.is_empty() {
+    fn save(&mut self, typed: &str, may_replace: bool) -> Result<()> {
+        let file = path(typed);
+        let snapshot = self.session.snapshot(&file, Path::is_file)?;
+        if snapshot.text.is_empty() {
             return Err(Error::new("there are no definitions to save"));
+        } else if !may_replace && self.would_lose_text(&file, &snapshot.text) {
+            return Err(Error::new(format!("{} exists, and its text would be lost", file.display()))
+                .hint(format!("choose another name, or replace it with `:save! {typed}`")));
         }
-        saving::write(file, text.as_bytes())?;
+        saving::write(&file, snapshot.text.as_bytes())?;
+        snapshot.notes.iter().for_each(|note| self.output.note(note));
+        self.saved.extend(file.canonicalize().ok().map(|file| (file, snapshot.text)));
         self.output.info(&format!("saved {}", file.display()))
+    }
+
+    /// Nothing is lost with a file that is empty, has the new text, or is as the last `:save` left it.
+    fn would_lose_text(&self, file: &Path, new: &str) -> bool {
+        let Some(old) = file.metadata().ok().filter(fs::Metadata::is_file) else { return false };
+        let last = file.canonicalize().ok().and_then(|file| self.saved.get(&file)).map_or("", String::as_str);
+        let holds =
+            |text: &str| old.len() == text.len() as u64 && fs::read(file).is_ok_and(|old| old == text.as_bytes());
+        !["", new, last].into_iter().any(holds)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Session;
-use super::scope::Scope;
+use super::scope::{Merged, Scope};
 use crate::base::{Error, Result, SourceId, stack};
 use crate::syntax::tree::StatementKind;
 
@@ -15,7 +15,7 @@ impl Session {
         for statement in self.parse(source)? {
             self.begin_statement(folder);
             match &statement.kind {
-                StatementKind::Import(name) => self.import(&mut scope, &self.inputs.resolve(name)),
+                StatementKind::Import(name) => self.import(&mut scope, &self.inputs.resolve(name)).map(drop),
                 StatementKind::Def { .. } | StatementKind::Game(_) => {
                     self.lower(&statement).map(|unit| scope.define(unit))
                 }
@@ -28,10 +28,10 @@ impl Session {
             }
             .map_err(|error| error.at(statement.span))?;
         }
-        Ok(scope.close(&mut self.last_id))
+        Ok(scope.close(source, &mut self.last_id))
     }
 
-    pub(super) fn import(&mut self, scope: &mut Scope, path: &Path) -> Result<()> {
+    pub(super) fn import(&mut self, scope: &mut Scope, path: &Path) -> Result<Merged> {
         let key = self.inputs.identity(path).unwrap_or_else(|| path.to_owned());
         let module = match self.state.imported.get(&key) {
             Some(Some(module)) => module.clone(),
@@ -53,7 +53,6 @@ impl Session {
                 module
             }
         };
-        scope.merge(&module);
-        Ok(())
+        Ok(scope.merge(&module))
     }
 }

@@ -5,12 +5,14 @@ mod claim;
 mod dialogue;
 mod event;
 mod imports;
+mod journal;
 pub mod play;
 mod proof;
 mod report;
 mod saves;
 mod scope;
 mod settings;
+mod snapshot;
 mod statement;
 mod syntax_hints;
 
@@ -25,7 +27,7 @@ pub use syntax_hints::advise;
 
 use crate::base::files::{self, Decoded, Files, Inputs};
 use crate::base::{
-    Budget, Error, Fault, Ledger, Limits, Map, Name, Result, Set, SourceId, Sources, Span, Threads, stack, words,
+    Budget, Error, Fault, Ledger, Limits, Map, Name, Result, Set, SourceId, Sources, Threads, stack, words,
 };
 use crate::builtin::Builtin;
 use crate::solver::{PLAN, Solver};
@@ -97,13 +99,7 @@ struct State {
     /// The scope of each imported file; none while it is being read.
     imported: Map<PathBuf, Option<Scope>>,
     /// The defining statements, in order.
-    journal: Vec<Entry>,
-}
-
-#[derive(Clone)]
-enum Entry {
-    Source(Span),
-    Rewritten(String),
+    journal: Vec<Arc<journal::Entry>>,
 }
 
 impl Session {
@@ -241,15 +237,6 @@ impl Session {
         let mut all = self.state.scope.describe(&self.sources);
         all.retain(|one| !(one.in_prelude && one.name.starts_with('_')));
         all
-    }
-
-    /// A program that makes the definitions so far.
-    pub fn saved_text(&self) -> String {
-        let line = |entry: &Entry| match entry {
-            Entry::Source(span) => format!("{}\n", self.sources.text(*span)),
-            Entry::Rewritten(text) => format!("{text}\n"),
-        };
-        self.state.journal.iter().map(line).collect()
     }
 }
 

@@ -41,7 +41,29 @@ pub struct Scope {
     pub replaced: Set<u64>,
 }
 
+/// What an import has brought, beside the prelude.
+pub struct Merged {
+    pub names: Vec<Offer>,
+    /// The file, and those that it imports.
+    pub files: Vec<SourceId>,
+}
+
+pub struct Offer {
+    pub name: Name,
+    pub source: SourceId,
+    /// It is not if its file had been taken in before.
+    pub is_taken: bool,
+}
+
 impl Scope {
+    /// What a `let` has stored.
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        match &self.bindings.get(name)?.meaning {
+            Meaning::Value(value) => Some(value),
+            Meaning::Unit(_) => None,
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.bindings.keys().map(|name| &**name)
     }
@@ -72,23 +94,28 @@ impl Scope {
     }
 
     /// Links every definition for good, as at the end of an imported file.
-    pub fn close(mut self, last_id: &mut u64) -> Scope {
+    pub fn close(mut self, source: SourceId, last_id: &mut u64) -> Scope {
         self.link_names(self.in_order().into_iter().map(|(name, _)| name).collect(), last_id);
         for (name, value) in self.linked {
             self.bindings.entry(name).and_modify(|binding| binding.meaning = Meaning::Value(value));
         }
-        self.merged.extend(self.bindings.values().map(|binding| binding.span.source));
+        self.merged.extend(self.bindings.values().map(|binding| binding.span.source).chain([source]));
         Scope { bindings: self.bindings, merged: self.merged, count: self.count, ..Scope::default() }
     }
 
     /// Takes in the definitions of a closed scope, but each file's only once.
-    pub fn merge(&mut self, other: &Scope) {
-        for (name, binding) in other.in_order() {
-            if !self.merged.contains(&binding.span.source) {
-                self.bind(name, binding);
+    pub fn merge(&mut self, other: &Scope) -> Merged {
+        let mut names = vec![];
+        for (name, binding) in other.in_order().into_iter().filter(|(_, its)| its.span.source != SourceId::PRELUDE) {
+            let source = binding.span.source;
+            let is_taken = !self.merged.contains(&source);
+            if is_taken {
+                self.bind(name.clone(), binding);
             }
+            names.push(Offer { name, source, is_taken });
         }
         self.merged.extend(&other.merged);
+        Merged { names, files: other.merged.iter().copied().filter(|&file| file != SourceId::PRELUDE).collect() }
     }
 
     fn in_order(&self) -> Vec<(Name, Binding)> {

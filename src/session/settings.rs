@@ -45,22 +45,35 @@ impl Session {
 
     pub(super) fn evaluate_let_or_setting(&mut self, scope: &mut Scope, unit: Arc<Unit>) -> Result<Vec<(Name, Value)>> {
         let is_set = |name: &Name| self.options.settings.iter().any(|(set, _)| **set == **name);
+        let sees = self.state.journal.len();
         let mut bound = match &unit.body {
             Body::Let(Pattern::Slot(slot), _) if is_set(&unit.slots[*slot]) => {
                 vec![(unit.slots[*slot].clone(), Value::None)]
             }
-            _ => self.evaluate_let(scope, unit)?,
+            _ => {
+                let bound = self.evaluate_let(scope, unit.clone())?;
+                self.record_let(unit, bound.iter().map(|(name, _)| name.clone()).collect(), sees);
+                bound
+            }
         };
         for (index, (set, text)) in self.options.settings.clone().into_iter().enumerate() {
-            if let Some((_, value)) = bound.iter_mut().find(|(name, _)| **name == *set) {
+            if let Some((name, value)) = bound.iter_mut().find(|(name, _)| **name == *set) {
                 self.settings_used[index] = true;
-                *value = self.evaluate_setting(scope, &set, text)?;
+                let (given, expression) = self.evaluate_setting(scope, &set, text)?;
+                self.record_let(expression, vec![name.clone()], sees);
+                *value = given;
             }
         }
         Ok(bound)
     }
 
-    fn evaluate_setting(&mut self, scope: &mut Scope, name: &str, text: String) -> Result<Value> {
+    /// The value, and the expression that gave it.
+    pub(super) fn evaluate_setting(
+        &mut self,
+        scope: &mut Scope,
+        name: &str,
+        text: String,
+    ) -> Result<(Value, Arc<Unit>)> {
         let length = text.len();
         let source = self.sources.add(&format!("--set {name}"), text);
         if let [statement @ Statement { kind: StatementKind::Show(_), .. }] = &self.parse(source)?[..] {
@@ -68,7 +81,7 @@ impl Session {
             let linked = self.lower(statement).and_then(|unit| self.link(scope, unit));
             let linked = linked.map_err(|error| if error.hint.is_some() { error } else { error.hint(hint) })?;
             if let Body::Show(value) = &linked.unit.body {
-                return Frame::new(&mut self.solver, &linked).eval(value);
+                return Ok((Frame::new(&mut self.solver, &linked).eval(value)?, linked.unit.clone()));
             }
         }
         Err(Error::new(format!("--set {name} needs one expression")).at(Span::new(source, 0, length)))

@@ -3,14 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::journal::{Entry, Import};
 use super::scope::Scope;
-use super::{Console, Entry, Event, Session, saves, syntax_hints};
+use super::{Console, Event, Session, saves, syntax_hints};
 use crate::base::{Error, Name, Result, SourceId, words};
 use crate::interp::Frame;
 use crate::ir::{self, Body, Unit};
 use crate::syntax;
 use crate::syntax::tree::{Statement, StatementKind};
-use crate::value::{Global, Linked, Style, Value};
+use crate::value::{Global, Linked, Value};
 
 impl Session {
     pub(super) fn parse(&self, source: SourceId) -> Result<Vec<Statement>> {
@@ -59,16 +60,15 @@ impl Session {
         self.begin_statement(folder);
         if let StatementKind::Import(name) = &statement.kind {
             let path = self.inputs.resolve(name);
-            self.import(scope, &path)?;
-            let whole = Value::text(&self.inputs.identity(&path).unwrap_or(path).to_string_lossy());
-            let (quoted, _) = whole.spelled(Style::Unicode, usize::MAX);
-            self.state.journal.push(Entry::Rewritten(format!("import {quoted}")));
+            let merged = self.import(scope, &path)?;
+            self.record(Entry::Import(Import { name: name.clone(), path, merged }));
             return Ok(());
         }
         let unit = self.lower(statement)?;
         match &unit.body {
             Body::Function(_) | Body::Game(_) => {
                 self.note_holders(scope, &unit.name, console)?;
+                self.record(Entry::Definition(unit.clone()));
                 scope.define(unit);
             }
             Body::Let(..) => {
@@ -84,7 +84,6 @@ impl Session {
             }
             _ => return self.link(scope, unit).and_then(|linked| self.report(&linked, console)),
         }
-        self.state.journal.push(Entry::Source(statement.span));
         Ok(())
     }
 

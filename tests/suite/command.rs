@@ -138,3 +138,67 @@ fn a_setting_without_a_let_is_refused_before_the_run() {
     assert_eq!(refused.stdout, "");
     assert_eq!(run(&["--set", "b=3", "-e", "print 0", "-e", "let (a, b) = (1, 2); print a + b"]).output(), "0\n4\n");
 }
+
+/// Pipes in a script that must succeed, and gives the file that it has saved.
+fn saved(folder: &TempDir, arguments: &[&str], script: &str, file: &str) -> String {
+    run_in(folder.path(), arguments, &format!("{script}\n:save {file}")).output();
+    fs::read_to_string(folder.path().join(file)).unwrap()
+}
+
+#[test]
+fn save_replaces_a_text_only_when_it_is_told_to() {
+    let mine = "# Mine.\nlet k = 1\nassert k == 1\n";
+    let folder = folder_of(&[("mine.game", mine)]);
+    let text = || fs::read_to_string(folder.path().join("mine.game")).unwrap();
+    run_in(folder.path(), &[], ":load mine.game\n:save mine.game\ny").fails(2, ":save! mine.game");
+    run_in(folder.path(), &[], "import \"mine.game\"\n:save! mine.game").fails(2, "import");
+    assert_eq!(text(), mine);
+    run_in(folder.path(), &[], ":load mine.game\n:sa! mine.game").output();
+    assert_eq!(text(), "# Mine.\nlet k = 1\n");
+    // What the REPL has just saved is its own.
+    assert_eq!(saved(&folder, &[], "let a = 1\n:save new.game\nlet a = 2", "new.game"), "let a = 2\n");
+}
+
+#[test]
+fn save_writes_the_settings() {
+    let folder = folder_of(&[]);
+    let script = "let k = 1\nlet m = k + 1\nlet b = 10\nlet (b, c) = (20, 30)\nlet (d, e) = (1, 2)";
+    let text = saved(&folder, &["--set", "k=2+3", "--set", "c=b+1", "--set", "e=m"], script, "out.game");
+    assert!(text.starts_with("let k = 2+3\nlet m = k + 1\n"), "{text}");
+    assert_eq!(run_in(folder.path(), &["out.game", "-e", "print k, m, b, c, d, e"], "").output(), "5 6 20 11 1 6\n");
+}
+
+#[test]
+fn save_keeps_the_replaced_definitions_that_a_let_has_frozen() {
+    let kept = "let k = 2\ngame G(n) { subtract k }\nlet g = G(2)\nlet k = 3\n";
+    assert_eq!(saved(&folder_of(&[]), &[], &format!("let k = 1\ngame G(n) {{ reduce n }}\n{kept}"), "out.game"), kept);
+}
+
+#[test]
+fn saved_paths_lead_to_the_same_files_from_any_folder() {
+    let folder = folder_of(&[
+        ("in/main.game", "import \"lib.game\"\nlet d = read_numbers(\"d.txt\")\nlet e = read(\"d\" + \".txt\")"),
+        ("in/lib.game", "let k = 1"),
+        ("in/d.txt", "2"),
+        ("d.txt", "3"),
+        ("out/d.txt", "4"),
+    ]);
+    let text = saved(&folder, &[], ":load in/main.game\n:reload\ndef f(n) = read(\"d.txt\")", "out/all.game");
+    let start = "import \"../in/lib.game\"\nlet d = read_numbers(\"../in/d.txt\")\nlet e = \"2\"\n";
+    assert!(text.starts_with(start), "{text}");
+    let again = run_in(&folder.path().join("out"), &["all.game", "-e", "print k, d, e, f(0)"], "");
+    assert_eq!(again.output(), "1 [[2]] 2 3\n");
+}
+
+#[test]
+fn a_saved_let_keeps_its_value_when_its_files_have_changed() {
+    let folder = folder_of(&[("d.csv", "1,2"), ("e.csv", "1,2"), ("lib.game", "let k = 1")]);
+    let script = "let a = read_numbers(\"d.csv\")\nlet b = a[0][1]\nlet a = 0\nsave(\"d.csv\", [(3, 4)])";
+    assert_eq!(saved(&folder, &[], script, "data.game"), "let b = 2\nlet a = 0\n");
+    let script =
+        "game G(n) { reduce n }\nlet g = G(read_numbers(\"e.csv\")[0][0])\nsave(\"e.csv\", [(3, 4)])\n:save g.game";
+    run_in(folder.path(), &[], script).fails(2, "cannot save `g`");
+    let script = "let k = 7\n:save seven.game\nimport \"seven.game\"\nlet old = k\nlet k = 0\n:save! seven.game";
+    run_in(folder.path(), &[], script).output();
+    assert_eq!(fs::read_to_string(folder.path().join("seven.game")).unwrap(), "let old = 7\nlet k = 0\n");
+}
