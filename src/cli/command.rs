@@ -36,7 +36,7 @@ pub static COMMANDS: [Usage; 9] = [
     usage(Command::List, ":list", "", "your definitions"),
     usage(Command::Time, ":time", "[CODE]", "time this code and name its engines; alone, switch that on or off"),
     usage(Command::Save, ":save", "FILE", "write the definitions so far to a new file"),
-    usage(Command::SaveOver, ":save!", "FILE", "the same, and replace the file if it exists"),
+    usage(Command::SaveOver, ":save!", "FILE", "write them to a file, and replace its text"),
     usage(Command::Quit, ":quit", "", "leave; so does Ctrl-D"),
 ];
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Session;
 use super::scope::Merged;
-use crate::base::{Name, hash_of};
+use crate::base::{Name, Span, hash_of};
 use crate::builtin::Builtin;
 use crate::ir::Unit;
 use crate::value::{Style, Value};
@@ -20,6 +20,8 @@ pub enum Entry {
 pub struct Let {
     /// The statement, or the expression of a `--set`.
     pub unit: Arc<Unit>,
+    /// Of the `let` in the source.
+    pub statement: Span,
     pub names: Vec<Name>,
     /// How many entries were in force. A `--set` does not see the `let` that it amends.
     pub sees: usize,
@@ -65,7 +67,7 @@ impl Session {
     }
 
     /// Call it when the unit has just been evaluated.
-    pub(super) fn record_let(&mut self, unit: Arc<Unit>, names: Vec<Name>, sees: usize) {
+    pub(super) fn record_let(&mut self, unit: Arc<Unit>, statement: Span, names: Vec<Name>, sees: usize) {
         let reading = |((reader, name), value): (&(Builtin, String), &Value)| Reading {
             reader: *reader,
             name: name.clone(),
@@ -73,7 +75,7 @@ impl Session {
             hash: hash_of(value),
         };
         let readings = self.solver.data.iter().map(reading).collect();
-        self.record(Entry::Let(Let { unit, names, sees, readings }));
+        self.record(Entry::Let(Let { unit, statement, names, sees, readings }));
     }
 
     /// The defining statements as they were typed, for a session with the same files and no settings.

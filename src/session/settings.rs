@@ -45,14 +45,14 @@ impl Session {
 
     pub(super) fn evaluate_let_or_setting(&mut self, scope: &mut Scope, unit: Arc<Unit>) -> Result<Vec<(Name, Value)>> {
         let is_set = |name: &Name| self.options.settings.iter().any(|(set, _)| **set == **name);
-        let sees = self.state.journal.len();
+        let (statement, sees) = (unit.span, self.state.journal.len());
         let mut bound = match &unit.body {
             Body::Let(Pattern::Slot(slot), _) if is_set(&unit.slots[*slot]) => {
                 vec![(unit.slots[*slot].clone(), Value::None)]
             }
             _ => {
                 let bound = self.evaluate_let(scope, unit.clone())?;
-                self.record_let(unit, bound.iter().map(|(name, _)| name.clone()).collect(), sees);
+                self.record_let(unit, statement, bound.iter().map(|(name, _)| name.clone()).collect(), sees);
                 bound
             }
         };
@@ -60,7 +60,7 @@ impl Session {
             if let Some((name, value)) = bound.iter_mut().find(|(name, _)| **name == *set) {
                 self.settings_used[index] = true;
                 let (given, expression) = self.evaluate_setting(scope, &set, text)?;
-                self.record_let(expression, vec![name.clone()], sees);
+                self.record_let(expression, statement, vec![name.clone()], sees);
                 *value = given;
             }
         }

@@ -162,9 +162,9 @@ fn save_replaces_a_text_only_when_it_is_told_to() {
 #[test]
 fn save_writes_the_settings() {
     let folder = folder_of(&[]);
-    let script = "let k = 1\nlet m = k + 1\nlet b = 10\nlet (b, c) = (20, 30)\nlet (d, e) = (1, 2)";
+    let script = "# Size.\nlet k = 1\nlet m = k + 1\nlet b = 10\nlet (b, c) = (20, 30)\nlet (d, e) = (1, 2)";
     let text = saved(&folder, &["--set", "k=2+3", "--set", "c=b+1", "--set", "e=m"], script, "out.game");
-    assert!(text.starts_with("let k = 2+3\nlet m = k + 1\n"), "{text}");
+    assert!(text.starts_with("# Size.\nlet k = 2+3\nlet m = k + 1\n"), "{text}");
     assert_eq!(run_in(folder.path(), &["out.game", "-e", "print k, m, b, c, d, e"], "").output(), "5 6 20 11 1 6\n");
 }
 
@@ -195,8 +195,7 @@ fn a_saved_let_keeps_its_value_when_its_files_have_changed() {
     let folder = folder_of(&[("d.csv", "1,2"), ("e.csv", "1,2"), ("lib.game", "let k = 1")]);
     let script = "let a = read_numbers(\"d.csv\")\nlet b = a[0][1]\nlet a = 0\nsave(\"d.csv\", [(3, 4)])";
     assert_eq!(saved(&folder, &[], script, "data.game"), "let b = 2\nlet a = 0\n");
-    let script =
-        "game G(n) { reduce n }\nlet g = G(read_numbers(\"e.csv\")[0][0])\nsave(\"e.csv\", [(3, 4)])\n:save g.game";
+    let script = "game G(n) { reduce n }\nlet n = read_numbers(\"e.csv\")[0][0]; let g = G(n); let n = 0\nsave(\"e.csv\", [(3, 4)])\n:save g.game";
     run_in(folder.path(), &[], script).fails(2, "cannot save `g`");
     let script = "let k = 7\n:save seven.game\nimport \"seven.game\"\nlet old = k\nlet k = 0\n:save! seven.game";
     run_in(folder.path(), &[], script).output();

@@ -16,7 +16,7 @@ use replay::Replay;
 
 use super::Session;
 use super::journal::{Entry, Import, Let, Reading, quoted};
-use crate::base::{Error, Name, Result, SourceId, hash_of, stack, words};
+use crate::base::{Error, Name, Result, SourceId, Span, hash_of, stack, words};
 use crate::ir::{Body, Unit};
 use crate::syntax::MAX_SOURCE_BYTES;
 use crate::syntax::tokens::{Token, tokens};
@@ -115,7 +115,7 @@ impl Writer<'_> {
         let note = (paths.has_computed && self.is_elsewhere()).then(|| {
             format!("`{}` computes the path that it reads, and the saved program's folder is another one", unit.name)
         });
-        let text = Some(self.statement(unit, &paths, &[]));
+        let text = Some(self.comment(unit.span) + &self.statement(unit, &paths, &[]));
         Draft { text, is_whole: true, reads: !paths.is_empty(), note, ..Draft::default() }
     }
 
@@ -146,12 +146,14 @@ impl Writer<'_> {
             && let Some(draft) = self.values(its, index)
         {
             return draft;
+        } else if !can_repeat {
+            return Draft::default();
         }
         let mut text = self.statement(&its.unit, &paths, &its.readings);
         if let Body::Show(_) = its.unit.body {
             text = format!("let {} = {text}", its.names[0]);
         }
-        Draft { text: can_repeat.then_some(text), needs, is_whole: can_repeat, reads, note: None }
+        Draft { text: Some(self.comment(its.statement) + &text), needs, is_whole: true, reads, note: None }
     }
 
     /// Those of an entry's names that it still binds.
@@ -176,7 +178,7 @@ impl Writer<'_> {
         }
         let names = words::list(held.iter().map(|name| format!("`{name}`")), "and");
         Some(Draft {
-            text: Some(self.comment(&its.unit) + &lines.join("\n")),
+            text: Some(self.comment(its.statement) + &lines.join("\n")),
             is_whole: held.len() == its.names.len(),
             note: Some(format!("the value of {names} is written out, since its `let` might now give another")),
             ..Draft::default()
@@ -204,7 +206,7 @@ impl Writer<'_> {
         is_found && self.can_read(path) && self.evaluate(call).is_some_and(|(now, _)| hash_of(&now) == *hash)
     }
 
-    /// The source with its comment, and with paths that lead to the same files.
+    /// The source with paths that lead to the same files.
     fn statement(&self, unit: &Unit, paths: &DataPaths, readings: &[Reading]) -> String {
         let (mut text, start) = (self.session.sources.text(unit.span).to_owned(), unit.span.start());
         for (span, name) in paths.literal.iter().rev() {
@@ -216,11 +218,11 @@ impl Writer<'_> {
                 text.replace_range(span.start() - start..span.end() - start, &quoted(&path));
             }
         }
-        self.comment(unit) + &text
+        text
     }
 
-    fn comment(&self, unit: &Unit) -> String {
-        let comment = self.session.sources.get(unit.span.source).comment_above(unit.span.start());
+    fn comment(&self, statement: Span) -> String {
+        let comment = self.session.sources.get(statement.source).comment_above(statement.start());
         comment.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect()
     }
 
