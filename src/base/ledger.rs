@@ -64,12 +64,17 @@ impl Ledger {
         self.entries().saved.extend(inputs.identity(path));
     }
 
+    /// The file that a reading of this name would open.
+    pub fn path_of(&self, inputs: &Inputs, name: &str) -> PathBuf {
+        locate(inputs, &self.entries().saved, name)
+    }
+
     /// The file that the program names, or standard input for `-`.
     pub fn read(&self, inputs: &Inputs, name: &str) -> Result<Decoded> {
         if name == "-" {
             return inputs.standard_input(MAX_DATA_BYTES);
         }
-        let path = locate(inputs, &self.entries().saved, name);
+        let path = self.path_of(inputs, name);
         let (reading, bytes) = Reading::of(inputs, path.clone());
         let (hash, earlier) = (reading.hash, self.entries().readings.insert(name.to_owned(), reading));
         self.entries().has_conflict |= earlier.is_some_and(|earlier| earlier.hash != hash);

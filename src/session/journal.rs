@@ -71,7 +71,7 @@ impl Session {
         let reading = |((reader, name), value): (&(Builtin, String), &Value)| Reading {
             reader: *reader,
             name: name.clone(),
-            path: if name == "-" { PathBuf::new() } else { self.inputs.resolve(name) },
+            path: if name == "-" { PathBuf::new() } else { self.solver.ledger.path_of(&self.inputs, name) },
             hash: hash_of(value),
         };
         let readings = self.solver.data.iter().map(reading).collect();
