@@ -145,7 +145,22 @@ pub fn strict_order(a: &Value, b: &Value) -> Result<Ordering> {
 
 /// The items are sorted by kind too, so the last one shows whether the kinds are unlike.
 pub fn is_among(host: &mut dyn Host, ascending: &[Value], item: &Value) -> Result<bool> {
-    Ok(ascending.binary_search(item).is_ok() || ascending.last().map_or(Ok(false), |last| equal(host, item, last))?)
+    let Some(last) = ascending.last() else { return Ok(false) };
+    if ascending.binary_search(item).is_ok() || equal(host, item, last)? {
+        return Ok(true);
+    } else if !may_equal_a_list(item) && !may_equal_a_list(last) {
+        return Ok(false);
+    }
+    ascending.iter().try_fold(false, |is_found, other| Ok(is_found || equal(host, item, other)?))
+}
+
+/// Whether it is or holds what equals the list of its items, and is not sorted beside that list.
+fn may_equal_a_list(value: &Value) -> bool {
+    match value {
+        Value::Range(_) | Value::Table(_) | Value::Positions(_) => true,
+        Value::Tuple(items) | Value::List(items) => stack::deep(|| items.iter().any(may_equal_a_list)),
+        _ => false,
+    }
 }
 
 fn contains(host: &mut dyn Host, collection: &Value, item: &Value) -> Result<bool> {
