@@ -36,4 +36,5 @@ mod stats;
 mod strangers;
 mod tables;
 mod teaching;
+mod tex;
 mod theorems;

@@ -3,36 +3,72 @@
 use super::palette::{Colour, INK};
 use super::shapes::{Drawing, Label, Place, Shape};
 use crate::base::{Error, Result, words};
-use crate::render::latex;
+use crate::render::latex::{self, limits};
 
-/// TeX is slow with more, and then runs out of memory.
-const MOST_COMMANDS: usize = 12_000;
 const POINTS_A_PIXEL: f64 = 0.6;
 /// A larger drawing shrinks to this many points, the text width of an article.
 const USUAL_WIDTH: f64 = 345.0;
 /// It shrinks no further than this, or its labels could not be read; unless TeX's lengths would then overflow.
 const LEAST_UNIT: f64 = 0.35;
-const LONGEST: f64 = 8000.0;
+/// Half of TeX's greatest length, so that a label at the rim still fits.
+const LONGEST: f64 = limits::LENGTH / 2.0;
+/// The time that TikZ takes for a path grows with the square of its length.
+const POINTS_A_PATH: usize = 100;
+
+/// TikZ's own syntax is several times slower. A dot is a line of no length with round ends, which takes
+/// a sixth of the memory of a circle.
+const DOT: &str = r"\def\spot(#1,#2){\pgfpathmoveto{\pgfqpointxy{#1}{#2}}\pgfpathlineto{\pgfqpointxy{#1}{#2}}}";
+const CELL: &str = r"\def\cell#1(#2,#3)(#4,#5){\definecolor{cell}{RGB}{#1}\pgfsetfillcolor{cell}%
+  \pgfpathrectanglecorners{\pgfqpointxy{#2}{#3}}{\pgfqpointxy{#4}{#5}}\pgfusepath{fill}}";
 
 pub fn tikz(Drawing { corner, size, shapes }: &Drawing) -> Result<String> {
-    let count = |shape: &Shape| match shape {
-        Shape::Dots { dots, .. } => dots.len(),
-        Shape::Cells { colours, .. } => colours.len(),
-        Shape::Line { through, .. } => through.len().div_ceil(4),
-        _ => 1,
-    };
-    if shapes.iter().map(count).sum::<usize>() > MOST_COMMANDS {
-        let most = words::plural(MOST_COMMANDS, "shape");
-        return Err(
-            Error::too_large(format!("this picture is too large for TeX: the limit is {most}")).hint("save it as .png")
+    let refusal = |message: String, hint: &str| Err(Error::too_large(message).hint(hint));
+    if shapes.iter().any(|shape| matches!(shape, Shape::Text(label) if limits::width(&label.text) > LONGEST)) {
+        return refusal("a title or label is too long for TeX".to_owned(), "shorten it, or save the picture as .svg");
+    }
+    if let Some(excess) = limits::excess(shapes.iter().map(memory).sum()) {
+        return refusal(
+            format!("this picture is too large for TeX: {excess}"),
+            r"save it as .png, and use \includegraphics",
         );
     }
     let unit = (USUAL_WIDTH / size[0]).clamp(LEAST_UNIT, POINTS_A_PIXEL).min(LONGEST / size[0].max(size[1]));
     let pen = Pen { corner: *corner, unit };
-    let body: String = shapes.iter().flat_map(|shape| pen.commands(shape)).map(|command| command + ";\n").collect();
+    let body: String = shapes.iter().flat_map(|shape| pen.commands(shape)).collect();
     Ok(format!(
-        "% Needs \\usepackage{{tikz}}.\n\\begin{{tikzpicture}}[x=1pt, y=-1pt, line cap=round]\n{body}\\end{{tikzpicture}}\n"
+        "% Needs \\usepackage{{tikz}}.\n\\begin{{tikzpicture}}[x=1pt, y=-1pt, line cap=round, line join=round]\n\
+         {DOT}\n{CELL}\n{body}\\end{{tikzpicture}}\n"
     ))
+}
+
+/// The words that pdfTeX holds for it until the page is finished: those that `\tracingstats` shows, rounded up.
+fn memory(shape: &Shape) -> usize {
+    const PATH: usize = 190;
+    match shape {
+        Shape::Line { through, .. } => PATH + 32 * through.len(),
+        Shape::Curve { arcs, .. } => PATH + 30 + 70 * arcs.len(),
+        Shape::Dots { dots, .. } => batches(dots).map(|batch| PATH + 60 * batch.len()).sum(),
+        Shape::Rectangle { rounding: 0.0, .. } | Shape::Triangle { .. } => PATH + 150,
+        Shape::Circle { .. } | Shape::Rectangle { .. } => PATH + 420,
+        Shape::Text(label) => 600 + limits::memory(&spelled(label)),
+        Shape::Cells { columns, colours, .. } => PATH + 90 * runs(colours, *columns).count(),
+    }
+}
+
+/// The dots that share a path.
+fn batches(dots: &[(Place, Colour)]) -> impl Iterator<Item = &[(Place, Colour)]> {
+    dots.chunk_by(|a, b| a.1 == b.1).flat_map(|alike| alike.chunks(POINTS_A_PATH))
+}
+
+/// The stretches of one colour in each row, with the index of their first cell.
+fn runs(colours: &[Colour], columns: usize) -> impl Iterator<Item = (usize, &[Colour])> {
+    let stretches = colours.chunks(columns).flat_map(|row| row.chunk_by(|a, b| a == b));
+    stretches.scan(0, |next, run| Some((std::mem::replace(next, *next + run.len()), run)))
+}
+
+fn spelled(label: &Label) -> String {
+    let spell = if label.has_fixed_pitch { latex::typewritten } else { latex::prose };
+    spell(&label.text).replace("  ", "~~")
 }
 
 fn tint([red, green, blue]: Colour) -> String {
@@ -65,11 +101,11 @@ impl Pen {
     fn commands(&self, shape: &Shape) -> Vec<String> {
         let stroke = |colour, width| format!("\\draw[draw={}, line width={}", tint(colour), self.length(width));
         let outline = |fill| format!("{}, fill={}", stroke(INK, 1.0), tint(fill));
-        let fill = |colour, path: String| format!("\\fill[fill={}] {path}", tint(colour));
-        let circle = |centre, radius| format!("{} circle[radius={}]", self.at(centre), self.length(radius));
-        vec![match *shape {
+        let command = match *shape {
             Shape::Line { ref through, colour, width } => {
-                format!("{}] {}", stroke(colour, width), self.through(through))
+                let piece = |start: usize| &through[start..through.len().min(start + POINTS_A_PATH + 1)];
+                let pieces = (0..through.len().saturating_sub(1)).step_by(POINTS_A_PATH).map(piece);
+                return pieces.map(|piece| format!("{}] {};\n", stroke(colour, width), self.through(piece))).collect();
             }
             Shape::Curve { start, ref arcs, colour, width } => {
                 let (mut from, mut path) = (start, self.at(start));
@@ -83,13 +119,21 @@ impl Pen {
                 format!("{}] {path}", stroke(colour, width))
             }
             Shape::Dots { ref dots, radius } => {
-                return dots.iter().map(|&(at, colour)| fill(colour, circle(at, radius))).collect();
+                let path = |batch: &[(Place, Colour)]| {
+                    let spots = words::join(batch.iter().map(|(at, _)| format!("\\spot{}", self.at(*at))), "\n  ");
+                    format!("{}] \\pgfextra{{{spots}}};\n", stroke(batch[0].1, 2.0 * radius))
+                };
+                return batches(dots).map(path).collect();
             }
-            Shape::Circle { centre, radius, fill } => format!("{}] {}", outline(fill), circle(centre, radius)),
+            Shape::Circle { centre, radius, fill } => {
+                format!("{}] {} circle[radius={}]", outline(fill), self.at(centre), self.length(radius))
+            }
             Shape::Rectangle { at, size, rounding, fill } => {
                 format!("{}, rounded corners={}] {}", outline(fill), self.length(rounding), self.rectangle(at, size))
             }
-            Shape::Triangle { corners, fill: colour } => fill(colour, self.through(&corners) + " -- cycle"),
+            Shape::Triangle { corners, fill } => {
+                format!("\\fill[fill={}] {} -- cycle", tint(fill), self.through(&corners))
+            }
             Shape::Text(ref label) if label.text.is_empty() => return vec![],
             Shape::Text(ref label) => self.node(label),
             Shape::Cells { at, size, columns, ref colours } => {
@@ -98,14 +142,19 @@ impl Pen {
                     [at[0] + (index % columns) as f64 * side[0], at[1] + (index / columns) as f64 * side[1]]
                 };
                 // Each cell reaches a little under the next, or viewers would show seams.
-                let cell =
-                    |(index, &colour)| fill(colour, self.rectangle(corner(index), side.map(|length| length + 0.3)));
-                return colours.iter().enumerate().map(cell).collect();
+                let cell = |(index, run): (usize, &[Colour])| {
+                    let ([x, y], [red, green, blue]) = (corner(index), run[0]);
+                    let end = [x + side[0] * run.len() as f64 + 0.3, y + side[1] + 0.3];
+                    format!("  \\cell{{{red},{green},{blue}}}{}{}\n", self.at([x, y]), self.at(end))
+                };
+                let cells: String = runs(colours, columns).map(cell).collect();
+                return vec![format!("\\begin{{scope}}\n{cells}\\end{{scope}}\n")];
             }
-        }]
+        };
+        vec![command + ";\n"]
     }
 
-    fn node(&self, Label { at, text, size, anchor, colour, is_upright, has_fixed_pitch }: &Label) -> String {
+    fn node(&self, label @ Label { at, size, anchor, colour, is_upright, has_fixed_pitch, .. }: &Label) -> String {
         format!(
             "\\node[anchor={}, inner sep=0, text={}, scale={:.3}, font=\\fontsize{{10}}{{10}}\\selectfont{}{}] at {} {{{}}}",
             ["mid west", "mid", "mid east"][(anchor * 2.0) as usize],
@@ -114,7 +163,7 @@ impl Pen {
             if *has_fixed_pitch { "\\ttfamily" } else { "" },
             if *is_upright { ", rotate=90" } else { "" },
             self.at(*at),
-            latex::prose(text).replace("  ", "~~")
+            spelled(label)
         )
     }
 }

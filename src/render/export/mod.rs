@@ -56,7 +56,7 @@ pub fn bytes(path: &Path, value: &Value, style: Style) -> Result<Vec<u8>> {
         ("json", _) => json::value(value, style) + "\n",
         ("csv", _) => return csv::write(&Sheet::of(value)?, style),
         ("md", _) => markdown::write(&Sheet::of(value)?, style),
-        ("tex", Subject::Data) => tex::write(&Sheet::of(value)?),
+        ("tex", Subject::Data) => tex::write(&Sheet::of(value)?)?,
         ("txt", _) => bfile::write(value)?,
         ("mona", Subject::Diagram(Source::Automaton(machine))) => machine.certificate.clone().ok_or_else(|| {
             Error::new("this automaton has no certificate")
