@@ -1,4 +1,4 @@
-// Offers the files that a program saves.
+// Offers files: those that a program saves, and a program's own text.
 
 import { make } from "./dom";
 import type { Saved } from "./protocol";
@@ -11,15 +11,23 @@ async function png(svgInBase64: string, scale: number): Promise<Blob> {
   return canvas.convertToBlob({ type: "image/png" });
 }
 
+/** With this type, a saved page is never opened as a part of this site. */
+function address(content: BlobPart): string {
+  return URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+}
+
+export function download(name: string, text: string): void {
+  make("a", { download: name, href: address(text) }).click();
+}
+
 /** `keep` gets a file that a program could read back. */
 export function downloadLink(
   { name, base64, scale }: Saved,
   keep: (name: string, bytes: Uint8Array) => void,
 ): HTMLElement {
   const link = make("a", { className: "download", download: name.replace(/.*\//, "") }, `Download ${name}`);
-  // With this type, a saved page is never opened as a part of this site.
   const offer = (content: BlobPart) => {
-    link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+    link.href = address(content);
   };
   if (scale === null) {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));

@@ -28,9 +28,7 @@ const session = new Session((isBusy) => {
 /** It serves the editor, also while a program runs. */
 const helper = new Engine();
 const results = new Results(list, session, (name, bytes) => session.engine.setFile(name, bytes));
-const editor = new Editor(byId("editor", HTMLElement), helper, (text) => {
-  byId("unsaved", HTMLElement).hidden = programs.keep(text);
-});
+const editor: Editor = new Editor(byId("editor", HTMLElement), helper, (text) => programs.keep(text));
 const programs = new Programs(EXAMPLES, (text) => {
   editor.open(text);
   void run();

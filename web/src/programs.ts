@@ -1,7 +1,9 @@
 // Which program is open. An example or a link is only shown; the first change makes it a program of the user's own.
 
 import { button, byId, dialog, make } from "./dom";
-import { allStored, forget, lastStored, remember, type Stored, store } from "./storage";
+import { Lease } from "./lease";
+import { allStored, forget, lastStored, remember, type Stored, store, stored } from "./storage";
+import { Unsaved } from "./unsaved";
 
 export interface Example {
   group: string;
@@ -32,6 +34,9 @@ function firstLine(text: string): string {
 
 export class Programs {
   private own?: Stored;
+  private lease?: Lease;
+  private readonly unsaved = new Unsaved(firstLine);
+  private readonly copyNote = byId("copy-note", HTMLElement);
   private readonly menu = dialog("open", () => this.fillMenu());
 
   constructor(
@@ -46,19 +51,34 @@ export class Programs {
     const { hash } = location;
     const example = this.examples.find(({ name }) => hash === EXAMPLE + name);
     const text = hash.startsWith(CODE) ? decoded(hash.slice(CODE.length)) : example?.text;
-    this.own = text === undefined ? lastStored() : undefined;
+    this.unsaved.setAside();
+    this.copyNote.hidden = true;
+    this.adopt(text === undefined ? lastStored() : undefined, false);
     this.show(text ?? this.own?.text ?? this.examples[0]?.text ?? "");
   }
 
-  /** Gives whether the browser has kept it. */
-  keep(text: string): boolean {
+  keep(text: string): void {
+    let kept: Stored;
     try {
-      this.own = store(text, this.own);
+      kept = store(text, this.lease?.isHeld ? this.own : undefined);
     } catch {
-      return false;
+      this.unsaved.hold(text);
+      this.copyNote.hidden = true;
+      return;
     }
+    this.unsaved.clear();
+    if (this.own && this.own.id !== kept.id && stored(this.own.id)) this.copyNote.hidden = false;
+    this.adopt(kept, true);
     if (location.hash) history.replaceState(null, "", location.href.replace(/#.*/, ""));
-    return true;
+  }
+
+  private adopt(program: Stored | undefined, isWrittenHere: boolean): void {
+    if (program?.id !== this.own?.id) {
+      this.lease?.end();
+      this.lease = program && new Lease(program.id, isWrittenHere);
+    }
+    this.own = program;
+    if (program) remember(program);
   }
 
   private go(hash: string): void {
@@ -73,7 +93,11 @@ export class Programs {
       this.go("");
     };
     const remove = () => {
-      if (confirm(`Delete “${firstLine(program.text)}” for good?`)) forget(program);
+      if (confirm(`Delete “${firstLine(program.text)}” for good?`)) {
+        forget(program);
+        // There may be room for it now.
+        if (this.unsaved.current !== undefined) this.keep(this.unsaved.current);
+      }
       this.fillMenu();
     };
     const when = new Date(program.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -36,12 +36,19 @@ export function allStored(): Stored[] {
 
 /** The one that this tab last showed, or else the newest. */
 export function lastStored(): Stored | undefined {
-  const [newest] = allStored();
-  return newest && (stored(sessionStorage.getItem(LAST)) ?? newest);
+  try {
+    return stored(sessionStorage.getItem(LAST)) ?? allStored()[0];
+  } catch {
+    return allStored()[0];
+  }
 }
 
 export function remember({ id }: Stored): void {
-  sessionStorage.setItem(LAST, id);
+  try {
+    sessionStorage.setItem(LAST, id);
+  } catch {
+    // The program is kept all the same, and a reload shows the newest.
+  }
 }
 
 /**

@@ -1,7 +1,9 @@
 // Links, and the texts that the browser keeps.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import type { Page } from "playwright-core";
 import { editorText, idle, link, output, press, serve, setText } from "./site";
 
 const site = await serve();
@@ -31,23 +33,108 @@ test("the text survives a reload, an example and a link", async () => {
   assert.equal(await output(page), "111\n");
 });
 
-test("two tabs do not overwrite each other", async () => {
+async function anotherTab(page: Page): Promise<Page> {
+  const other = await page.context().newPage();
+  await other.goto(site.url);
+  await idle(other);
+  return other;
+}
+
+/** All the stored texts, once this tab sees the awaited one. */
+async function kept(page: Page, awaited: string): Promise<string[]> {
+  const texts = "Object.values(localStorage).flatMap((entry) => entry[0] === '{' ? JSON.parse(entry).text : [])";
+  await page.waitForFunction(`${texts}.includes(${JSON.stringify(awaited)})`);
+  return (await page.evaluate<string[]>(texts)).sort();
+}
+
+test("a tab that opens a program after an edit does not overwrite that edit", async () => {
   const one = await site.open();
   await setText(one, "1");
-  const other = await one.context().newPage();
-  await other.goto(site.url);
+  const other = await anotherTab(one);
   await setText(other, "2");
-  await one.waitForFunction(() => Object.values(localStorage).some((entry) => JSON.parse(entry).text === "2"));
+  assert.deepEqual(await kept(one, "2"), ["1", "2"]);
+  assert.ok(await other.getByText("kept as a copy").isVisible());
   await setText(one, "3");
-  const texts = await one.evaluate(() => Object.values(localStorage).map((entry) => JSON.parse(entry).text));
-  assert.deepEqual(texts.sort(), ["2", "3"]);
+  await setText(other, "4");
+  await kept(one, "4");
+  assert.deepEqual(await kept(other, "3"), ["3", "4"]);
+  await Promise.all([one.reload(), other.reload()]);
+  assert.deepEqual([await editorText(one), await editorText(other)], ["3", "4"]);
 });
 
-test("a browser that cannot keep the text says so", async () => {
+test("two tabs with one program keep both edits, whichever comes first", async () => {
+  for (const isReversed of [false, true]) {
+    const one = await site.open();
+    await setText(one, "0");
+    const other = await anotherTab(one);
+    const [first, second] = isReversed ? [other, one] : [one, other];
+    await setText(first, "1");
+    await first.close();
+    await setText(second, "2");
+    await kept(second, "1");
+    assert.deepEqual(await kept(second, "2"), ["1", "2"]);
+  }
+});
+
+test("one tab makes no copies, also after a reload", async () => {
   const page = await site.open();
-  await page.evaluate("Storage.prototype.setItem = () => { throw new Error('full') }");
   await setText(page, "1");
+  await page.reload();
+  await idle(page);
+  await setText(page, "2");
+  assert.deepEqual(await kept(page, "2"), ["2"]);
+});
+
+async function downloaded(page: Page, name: RegExp): Promise<string> {
+  const arrival = page.waitForEvent("download");
+  await page.getByRole("alert").getByRole("button", { name }).click();
+  return readFileSync(await (await arrival).path(), "utf8");
+}
+
+test("when the storage is full, the page says so at once and offers the text", async () => {
+  const page = await site.open();
+  await setText(page, "# small");
+  await page.evaluate(() => {
+    for (let size = 1 << 23, count = 0; size >= 1; ) {
+      try {
+        localStorage.setItem(`filler${count++}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  });
+  const text = `# larger\nprint "${"≤".repeat(40)}"`;
+  await setText(page, text);
   assert.match(await page.getByRole("alert").innerText(), /cannot keep/);
+  assert.deepEqual(await kept(page, "# small"), ["# small"]);
+
+  const asked = page.waitForEvent("dialog");
+  await page.evaluate("setTimeout(() => location.reload())");
+  assert.equal((await asked).type(), "beforeunload");
+  await (await asked).dismiss();
+
+  await press(page, "Examples");
+  await page.getByRole("button", { name: /^jugs/ }).click();
+  assert.equal(await downloaded(page, /larger/), text);
+
+  await setText(page, "# third");
+  await press(page, "Examples");
+  page.once("dialog", (question) => question.accept());
+  await press(page, "Delete");
+  assert.deepEqual(await kept(page, "# third"), ["# third"]);
+  await press(page, "Close");
+  assert.ok(await page.getByRole("alert").isHidden());
+});
+
+test("without any storage, the page runs and offers the text", async () => {
+  const page = await site.blank();
+  await page.addInitScript(`for (const name of ["localStorage", "sessionStorage"])
+    Object.defineProperty(window, name, { get() { throw new DOMException("denied", "SecurityError") } })`);
+  await page.goto(site.url);
+  await idle(page);
+  await setText(page, "print 1");
+  await page.keyboard.type("2");
+  assert.equal(await downloaded(page, /print 12/), "print 12");
 });
 
 test("a shared link opens the same text", async () => {
@@ -71,4 +158,9 @@ test("version 1 of links and of stored programs opens", async () => {
   ];
   const page = await site.open("", { storageState: { cookies: [], origins: [{ origin: site.url, localStorage }] } });
   assert.equal(await output(page), "3\n");
+  assert.equal(await editorText(page), "print 1 ⊕ 2\n");
+  assert.deepEqual(
+    await page.evaluate("({ ...localStorage })"),
+    Object.fromEntries(localStorage.map(({ name, value }) => [name, value])),
+  );
 });
