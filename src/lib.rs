@@ -10,8 +10,8 @@
 //! ```
 
 #![deny(unsafe_code, missing_docs)]
-// Some of the core serves only the command, the compiler or the playground.
-#![cfg_attr(not(all(feature = "cli", feature = "jit", feature = "playground")), allow(dead_code, unused_imports))]
+// The library alone and the playground each use only a part of what the command does.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod algorithms;
 mod analysis;

@@ -118,6 +118,7 @@ impl Inputs {
         self.standard_input.get_or_init(|| self.rest_of_standard_input(most)).clone()
     }
 
+    #[cfg(feature = "playground")]
     pub fn forget_standard_input(&mut self) {
         self.standard_input = Arc::default();
     }

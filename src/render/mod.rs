@@ -19,7 +19,7 @@ use page::Page;
 
 use crate::base::{Error, Fault, Result, Sources};
 use crate::solver::Summary;
-use crate::value::{Style, Table, Value};
+use crate::value::{Style, Value};
 
 /// How output looks. Each method gives whole lines, with their line ends.
 #[derive(Clone, Copy)]
@@ -53,7 +53,8 @@ impl Format {
         Ok(self.finish(page.into_text(), "value", || vec![("value", json::value(value, self.style))]))
     }
 
-    pub fn grids(&self, table: &Table) -> Result<Vec<table::Grid>> {
+    #[cfg(feature = "playground")]
+    pub fn grids(&self, table: &crate::value::Table) -> Result<Vec<table::Grid>> {
         table::grids(&self.page(), table)
     }
 

@@ -228,6 +228,7 @@ fn items(cells: &Value) -> &[Value] {
 }
 
 /// One grid of a table, for a page that lays it out itself.
+#[cfg(feature = "playground")]
 pub struct Grid {
     pub caption: String,
     /// The corner, then the ticks of the columns.
@@ -235,6 +236,7 @@ pub struct Grid {
     pub rows: Vec<(String, Vec<Cell>)>,
 }
 
+#[cfg(feature = "playground")]
 pub fn grids(page: &Page, table: &Table) -> Result<Vec<Grid>> {
     let (ranging, fixed): (Vec<&Axis>, Vec<&Axis>) = table.axes.iter().partition(|axis| axis.ranges);
     let mut caption = table.ruleset.signature();
@@ -244,6 +246,7 @@ pub fn grids(page: &Page, table: &Table) -> Result<Vec<Grid>> {
     grids_of(page, &ranging, &table.cells, caption)
 }
 
+#[cfg(feature = "playground")]
 fn grids_of(page: &Page, axes: &[&Axis], cells: &Value, caption: String) -> Result<Vec<Grid>> {
     let ticks = |axis: &Axis| page.spell_all(axis.ticks.iter().cloned());
     let row = |(label, cells): (String, &Value)| {

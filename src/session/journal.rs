@@ -79,6 +79,7 @@ impl Session {
     }
 
     /// The defining statements as they were typed, for a session with the same files and no settings.
+    #[cfg(feature = "playground")]
     pub fn saved_text(&self) -> String {
         let line = |entry: &Arc<Entry>| match &**entry {
             Entry::Definition(unit) | Entry::Let(Let { unit, .. }) => format!("{}\n", self.sources.text(unit.span)),

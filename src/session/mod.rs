@@ -193,6 +193,7 @@ impl Session {
     }
 
     /// For a match that the console runs itself.
+    #[cfg(feature = "playground")]
     pub fn solver(&mut self) -> &mut Solver {
         self.solver.catch_up_with_files();
         &mut self.solver
@@ -211,6 +212,7 @@ impl Session {
     }
 
     /// For a page, where the user may edit standard input between two inputs.
+    #[cfg(feature = "playground")]
     pub fn forget_standard_input(&mut self) {
         self.inputs.forget_standard_input();
         self.solver.inputs = self.inputs.clone();
