@@ -11,6 +11,14 @@ impl Terminator {
         };
         blocks.into_iter().flatten()
     }
+
+    pub fn redirect(&mut self, mut new: impl FnMut(Block) -> Block) {
+        match self {
+            Terminator::Jump(to) => *to = new(*to),
+            Terminator::Branch { then, otherwise, .. } => (*then, *otherwise) = (new(*then), new(*otherwise)),
+            Terminator::Return(_) => {}
+        }
+    }
 }
 
 impl Function {
@@ -31,6 +39,13 @@ impl Function {
         }
         order.reverse();
         order
+    }
+
+    /// By block, how many edges lead to it from these blocks.
+    pub fn entries(&self, from: &[Block]) -> Vec<u32> {
+        let mut entries = vec![0; self.blocks.len()];
+        from.iter().flat_map(|&block| self[block].terminator.successors()).for_each(|to| entries[to.0 as usize] += 1);
+        entries
     }
 }
 

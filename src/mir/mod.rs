@@ -5,7 +5,10 @@
 
 mod builder;
 mod flow;
+mod operands;
 mod operations;
+mod printer;
+mod verifier;
 
 pub use builder::Builder;
 pub use operations::{Binary, Relation, Unary, Width};
@@ -102,6 +105,19 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Module {
     pub functions: Vec<Function>,
+}
+
+impl Module {
+    /// The number of its instructions and blocks, to which the time to compile it is roughly in proportion.
+    pub fn size(&self) -> usize {
+        self.functions.iter().flat_map(|function| &function.blocks).map(|block| block.instructions.len() + 1).sum()
+    }
+}
+
+impl std::ops::IndexMut<Block> for Function {
+    fn index_mut(&mut self, block: Block) -> &mut BasicBlock {
+        &mut self.blocks[block.0 as usize]
+    }
 }
 
 impl std::ops::Index<Block> for Function {

@@ -1,4 +1,4 @@
-//! The operations on words.
+//! The operations on words, and what each gives.
 
 /// An operation on one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,67 @@ pub enum Width {
     Bits16,
     Bits32,
     Bits64,
+}
+
+impl Unary {
+    pub fn apply(self, word: i64) -> i64 {
+        match self {
+            Unary::CountOnes => word.count_ones().into(),
+            Unary::TrailingZeros => word.trailing_zeros().into(),
+            Unary::Root => (word as f64).sqrt() as i64,
+        }
+    }
+}
+
+impl Binary {
+    /// None for a divisor of 0.
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let (x, y) = (a as u64, b as u64);
+        Some(match self {
+            Binary::Add => a.wrapping_add(b),
+            Binary::Subtract => a.wrapping_sub(b),
+            Binary::Multiply => a.wrapping_mul(b),
+            Binary::MultiplyHigh => ((u128::from(x) * u128::from(y)) >> 64) as i64,
+            Binary::DivideUnsigned => x.checked_div(y)? as i64,
+            Binary::RemainderUnsigned => x.checked_rem(y)? as i64,
+            Binary::And => a & b,
+            Binary::AndNot => a & !b,
+            Binary::Or => a | b,
+            Binary::Xor => a ^ b,
+            Binary::ShiftLeft => a.wrapping_shl(b as u32),
+            Binary::ShiftRight => a.wrapping_shr(b as u32),
+            Binary::ShiftRightUnsigned => x.wrapping_shr(b as u32) as i64,
+            Binary::Min => a.min(b),
+            Binary::Max => a.max(b),
+            Binary::MinUnsigned => x.min(y) as i64,
+        })
+    }
+
+    /// Only a sum, a difference or a product can.
+    pub fn overflows(self, a: i64, b: i64) -> bool {
+        match self {
+            Binary::Add => a.checked_add(b).is_none(),
+            Binary::Subtract => a.checked_sub(b).is_none(),
+            Binary::Multiply => a.checked_mul(b).is_none(),
+            _ => false,
+        }
+    }
+}
+
+impl Relation {
+    pub fn holds(self, a: i64, b: i64) -> bool {
+        match self {
+            Relation::Equal => a == b,
+            Relation::Unequal => a != b,
+            Relation::Less => a < b,
+            Relation::AtMost => a <= b,
+            Relation::Greater => a > b,
+            Relation::AtLeast => a >= b,
+            Relation::Below => (a as u64) < b as u64,
+            Relation::Above => a as u64 > b as u64,
+            Relation::NotBelow => a as u64 >= b as u64,
+        }
+    }
 }
 
 impl Width {
