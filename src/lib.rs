@@ -28,6 +28,7 @@ mod jit;
 #[cfg(feature = "cli")]
 mod lsp;
 mod mir;
+mod passes;
 // Only for the web page: no part of the API.
 #[cfg(feature = "playground")]
 #[doc(hidden)]

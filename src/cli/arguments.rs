@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+
+use crate::passes::PASSES;
 
 const AFTER_HELP: &str = "\
 With no FILE and no -e, sprague opens the REPL, or runs standard input if that is no terminal.
@@ -109,6 +112,18 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub stats: bool,
 
+    /// Write each piece of code that is compiled to standard error, as it is after the passes
+    #[arg(long, global = true)]
+    pub show_code: bool,
+
+    /// Compile without these passes; the answers stay the same
+    #[arg(long, value_name = "NAME,...", global = true, value_delimiter = ',', value_parser = pass_names())]
+    skip_passes: Vec<String>,
+
+    /// For tests: run compiled code in its evaluator
+    #[arg(long, global = true, hide = true)]
+    pub evaluate_code: bool,
+
     /// Write a file for the checker MONA into this folder for each claim that `prove` shows by automata
     #[arg(long, value_name = "DIR", global = true)]
     pub certificates: Option<PathBuf>,
@@ -124,6 +139,20 @@ pub struct Flags {
     /// The most time for a run, a test file or a REPL input, such as 30s or 500ms
     #[arg(long, value_name = "TIME", global = true, value_parser = duration)]
     pub timeout: Option<Duration>,
+}
+
+/// The name that stands for every pass.
+const ALL: &str = "all";
+
+fn pass_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(PASSES.iter().map(|pass| pass.name).chain([ALL]))
+}
+
+impl Flags {
+    pub fn skipped_passes(&self) -> Vec<&'static str> {
+        let is_skipped = |name: &&str| self.skip_passes.iter().any(|given| given == name || given == ALL);
+        PASSES.iter().map(|pass| pass.name).filter(is_skipped).collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -31,7 +31,7 @@ use crate::base::{Fault, Limits, Result};
 use crate::render::{self, Format};
 use crate::session::{Options, Session};
 use crate::value::Style;
-use crate::{lsp, system};
+use crate::{backend, lsp, system};
 
 /// The most bytes that one result may take, however much memory is allowed.
 const MAX_RESULT_BYTES: usize = 128 << 20;
@@ -81,6 +81,11 @@ fn options(arguments: &Arguments) -> Options {
     Options {
         plain: flags.engine == Engine::Plain,
         limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed.limits },
+        backend: backend::Settings {
+            skipped_passes: flags.skipped_passes(),
+            evaluates: flags.evaluate_code,
+            lists_code: flags.show_code,
+        },
         settings: arguments.settings(),
         certificates: flags.certificates.clone(),
         ..allowed

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::base::{Error, Fault, Result, Sources, words};
 use crate::render::Format;
-use crate::session::{Console, Event};
+use crate::session::{Console, Event, Session};
 use crate::system::certificates::Certificates;
 use crate::system::saving;
 
@@ -72,8 +72,10 @@ impl Output {
         self.screen.message(&self.format.note(text));
     }
 
-    /// Says what ran, if that is wanted.
-    pub fn stats(&self, mut lines: Vec<String>) {
+    /// Says what was compiled and what ran, if that is wanted.
+    pub fn account_for(&self, session: &mut Session) {
+        session.take_code().iter().for_each(|listing| self.screen.message(&self.format.code(listing)));
+        let mut lines = session.take_stats();
         if !self.shows_stats {
             return;
         }

@@ -33,13 +33,13 @@ impl Shell {
 
     pub fn run_file(&mut self, file: &Path) -> Result<()> {
         let result = self.session.run_file(file, &mut self.output);
-        self.output.stats(self.session.take_stats());
+        self.output.account_for(&mut self.session);
         result
     }
 
     pub fn run_code(&mut self, name: &str, code: &str) -> Result<()> {
         let result = self.session.run_text(name, code, &mut self.output);
-        self.output.stats(self.session.take_stats());
+        self.output.account_for(&mut self.session);
         result
     }
 

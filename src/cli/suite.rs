@@ -45,7 +45,7 @@ fn run_files(files: &[PathBuf], options: &Options, output: &mut Output) -> Resul
         *latest = None;
         let session = latest.insert(Session::new(options.clone()));
         let result = session.run_file(file, output);
-        output.stats(session.take_stats());
+        output.account_for(session);
         match result {
             Err(error) if matches!(error.fault, Fault::Interrupted | Fault::Closed) => {
                 return Err(Error::of(error.fault, format!("{} in {}", error.message, file.display())));

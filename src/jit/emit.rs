@@ -1,6 +1,7 @@
 //! The state of one function under construction, and the small moves of building it.
 
 use std::mem::offset_of;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::callback::{FUEL, FUEL_WITHOUT_POLLS, POLL, Shared, serve};
@@ -17,6 +18,15 @@ pub struct Memory {
     lists: Vec<Arc<[i64]>>,
     scratch: Map<(usize, usize), Vec<i64>>,
     buffers: Vec<Vec<i64>>,
+}
+
+impl Memory {
+    /// The addresses of each piece.
+    pub fn regions(&self) -> Vec<Range<i64>> {
+        let buffers = self.buffers.iter().chain(self.scratch.values()).map(|words| words.as_ptr_range());
+        let pieces = self.lists.iter().map(|words| words.as_ptr_range()).chain(buffers);
+        pieces.map(|piece| piece.start as i64..piece.end as i64).collect()
+    }
 }
 
 /// How long a program runs.

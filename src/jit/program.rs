@@ -36,7 +36,7 @@ impl Program {
         (!emitter.is_abandoned).then_some(())?;
         let (module, parts) = emitter.finish();
         Some(Program {
-            code: backend.compile(module)?,
+            code: backend.compile(module, parts.memory.regions())?,
             inputs,
             callees: parts.callees,
             lifetime,

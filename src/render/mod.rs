@@ -98,6 +98,10 @@ impl Format {
         self.remark("stats", line)
     }
 
+    pub fn code(&self, listing: &str) -> String {
+        self.remark("code", listing)
+    }
+
     fn remark(&self, kind: &str, text: &str) -> String {
         self.finish(if self.json { text.to_owned() } else { format!("{kind}: {text}") }, kind, Vec::new)
     }

@@ -25,6 +25,7 @@ use scope::Scope;
 pub use scope::nearest_name;
 pub use syntax_hints::advise;
 
+use crate::backend::{self, Backend};
 use crate::base::files::{self, Decoded, Files, Inputs};
 use crate::base::{
     Budget, Error, Fault, Ledger, Limits, Map, Name, Result, Set, SourceId, Sources, Threads, stack, words,
@@ -41,6 +42,7 @@ pub struct Options {
     /// No shortcuts: interpreted rules, every reachable position.
     pub plain: bool,
     pub limits: Limits,
+    pub backend: backend::Settings,
     /// Without them, no file can be run, imported or read.
     pub files: Option<Arc<dyn Files>>,
     /// `--set NAME=EXPR`.
@@ -57,7 +59,8 @@ pub struct Options {
 
 impl Options {
     fn solver(&self) -> Solver {
-        Solver::new(PLAN, Budget::new(self.limits.clone()), self.plain, Threads::of(self.limits.threads))
+        let solver = Solver::new(PLAN, Budget::new(self.limits.clone()), self.plain, Threads::of(self.limits.threads));
+        solver.with_backend(Backend::new(self.backend.clone()))
     }
 }
 
@@ -209,6 +212,11 @@ impl Session {
     pub fn take_stats(&mut self) -> Vec<String> {
         let (reports, mut seen) = (self.solver.take_reports(), Set::default());
         reports.iter().map(|report| report.text(&self.sources)).filter(|line| seen.insert(line.clone())).collect()
+    }
+
+    /// The text of each module that has been compiled since the last call, if the options ask for it.
+    pub fn take_code(&mut self) -> Vec<String> {
+        self.solver.jit.backend.take_listings()
     }
 
     /// For a page, where the user may edit standard input between two inputs.

@@ -9,6 +9,7 @@ use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
+use crate::backend::Backend;
 use crate::base::files::Inputs;
 use crate::base::{Budget, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::builtin::Builtin;
@@ -112,6 +113,10 @@ impl Solver {
             misere_games: Map::default(),
             depth: 0,
         }
+    }
+
+    pub fn with_backend(self, backend: Backend) -> Solver {
+        Solver { jit: Jit::new(backend), ..self }
     }
 
     /// The answer of the first engine that does not decline.

@@ -8,7 +8,6 @@ use std::time::Duration;
 use super::state::Solver;
 use crate::base::{Fault, Flow, Map, Result, Threads, stack};
 use crate::interp::{Frame, Job, JobTaker};
-use crate::jit::Jit;
 use crate::value::{Linked, Value};
 
 /// How often the waiting thread looks at the clock and at Ctrl-C.
@@ -67,9 +66,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
             for (sender, budget) in workers {
                 let (next, cancel) = (&next, &cancel);
                 scope.spawn(move |_| {
-                    let mut solver = Solver::new(plan, budget, plain, Threads::default());
+                    let mut solver = Solver::new(plan, budget, plain, Threads::default()).with_backend(backend.clone());
                     (solver.sources, solver.inputs, solver.ledger) = (sources.clone(), inputs.clone(), ledger.clone());
-                    solver.jit = Jit::new(backend.clone());
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed)) {
                         let done =

@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod certificates;
+mod code;
 mod command;
 mod compiler;
 mod data;
