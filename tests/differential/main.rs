@@ -1,4 +1,4 @@
-//! Seeded random programs write the same under every engine.
+//! Seeded random programs write the same under every engine. The seed also chooses the back end and the passes.
 //!
 //! | variable | meaning |
 //! |---|---|
@@ -15,7 +15,7 @@ use std::sync::Mutex;
 use std::{env, fs, thread};
 
 use grammar::{Family, Grammar};
-use runs::compare;
+use runs::{EAGER_RUNS, compare};
 use shrink::shrink;
 
 const GRAMMAR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/programs.grammar");
@@ -26,19 +26,30 @@ fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().expect("the setting is a number"))
 }
 
+fn eager_flags(seed: u64) -> &'static str {
+    EAGER_RUNS[(seed % EAGER_RUNS.len() as u64) as usize]
+}
+
 /// Gives a line on what ran, or what is wrong.
 fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) -> Result<String, String> {
     let (mut hits, mut errors, mut limits) = (vec![0; aims.len()], 0, 0);
     for seeds in seeds.chunks(BATCH) {
         let (programs, choices): (Vec<_>, Vec<_>) = seeds.iter().map(|&seed| grammar.random(family, seed)).unzip();
-        for ((found, choices), seed) in compare(&programs, "60s").into_iter().zip(choices).zip(seeds) {
+        let flags: Vec<&str> = seeds.iter().copied().map(eager_flags).collect();
+        for ((found, choices), &seed) in compare(&programs, &flags, "60s").into_iter().zip(choices).zip(seeds) {
             if let Some(difference) = found.difference {
                 println!("{}, seed {seed}: {difference}\n{}", family.name, grammar.replay(family, &choices).0);
-                let first_bad =
-                    |programs: &[String]| compare(programs, "3s").iter().position(|one| one.difference.is_some());
+                let first_bad = |programs: &[String]| {
+                    let found = compare(programs, &vec![eager_flags(seed); programs.len()], "3s");
+                    found.iter().position(|one| one.difference.is_some())
+                };
                 let small = shrink(choices, |choices| grammar.replay(family, choices), first_bad);
-                let difference = compare(std::slice::from_ref(&small), "3s").remove(0).difference.unwrap_or(difference);
-                return Err(format!("the engines differ at seed {seed}, shrunk to\n{small}\n{difference}"));
+                // The runs that differ tell whether a pass, a back end or the code before them is at fault.
+                let under_each = compare(&vec![small.clone(); EAGER_RUNS.len()], &EAGER_RUNS, "3s");
+                let mut differences: Vec<String> = under_each.into_iter().filter_map(|one| one.difference).collect();
+                differences.dedup();
+                let differences = if differences.is_empty() { difference } else { differences.join("\n") };
+                return Err(format!("the engines differ at seed {seed}, shrunk to\n{small}\n{differences}"));
             }
             hits.iter_mut().zip(aims).for_each(|(count, aim)| *count += usize::from(found.stats.contains(aim)));
             errors += usize::from(found.plain.has_error);

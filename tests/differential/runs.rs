@@ -1,5 +1,6 @@
 //! Runs a batch of programs under each engine, and compares what they write.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 use std::process::Command;
 use std::{env, fs};
@@ -7,6 +8,21 @@ use std::{env, fs};
 use serde_json::Value;
 
 const START: &str = "start of program";
+
+/// The flags of the eager runs: each back end, with the passes and without. A program gets one of them.
+pub const EAGER_RUNS: [&str; 4] = [
+    "--engine eager",
+    "--engine eager --evaluate-code",
+    "--engine eager --skip-passes all",
+    "--engine eager --evaluate-code --skip-passes all",
+];
+
+/// The evaluator is many times slower than machine code, so it has little time, and is judged by what it gets done.
+const EVALUATOR_TIMEOUT: &str = "2s";
+
+fn evaluates(flags: &str) -> bool {
+    flags.contains("--evaluate-code")
+}
 
 /// What one program wrote.
 #[derive(Default)]
@@ -37,14 +53,15 @@ impl Transcript {
 }
 
 /// One process runs them all, each in a session of its own. After a crash, another goes on with the rest.
-fn transcripts(programs: &[String], engine: &str, timeout: &str) -> Vec<Transcript> {
-    let folder = tempfile::tempdir().unwrap();
+fn transcripts(programs: &[String], flags: &str, timeout: &str) -> Vec<Transcript> {
+    let (folder, timeout) = (tempfile::tempdir().unwrap(), if evaluates(flags) { EVALUATOR_TIMEOUT } else { timeout });
     for (index, program) in programs.iter().enumerate() {
         fs::write(folder.path().join(format!("{index:06}.game")), format!("print \"{START}\"; {program}")).unwrap();
     }
     let (mut log, mut text) = (tempfile::tempfile().unwrap(), String::new());
     let status = Command::new(env::var_os("SPRAGUE").unwrap_or(env!("CARGO_BIN_EXE_sprague").into()))
-        .args(["test", "--json", "--stats", "--max-memory", "1G", "--timeout", timeout, "--engine", engine])
+        .args(["test", "--json", "--stats", "--max-memory", "1G", "--timeout", timeout])
+        .args(flags.split(' '))
         .arg(folder.path())
         .stdout(log.try_clone().unwrap())
         .stderr(log.try_clone().unwrap())
@@ -65,7 +82,7 @@ fn transcripts(programs: &[String], engine: &str, timeout: &str) -> Vec<Transcri
                 .get(all.len()..)
                 .filter(|rest| !rest.is_empty())
                 .into_iter()
-                .flat_map(|rest| transcripts(rest, engine, timeout)),
+                .flat_map(|rest| transcripts(rest, flags, timeout)),
         );
     }
     let unparsed = || text.lines().find(|line| line.contains("\"kind\":\"error\"") && line.contains(", found `"));
@@ -80,13 +97,15 @@ pub struct Comparison {
     pub difference: Option<String>,
 }
 
-fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<String> {
+fn difference(plain: &Transcript, fast: &Transcript, flags: &str) -> Option<String> {
     let is_bug = |line: &&String| ["internal error", "crashed: ", "broken law"].iter().any(|sign| line.contains(sign));
     if let Some(line) = plain.lines.iter().chain(&fast.lines).find(is_bug) {
-        return Some(line.clone());
+        return Some(format!("{flags}: {line}"));
     }
     let compared = if plain.reached_a_limit {
         0
+    } else if evaluates(flags) && fast.lines.last().is_some_and(|line| line.contains("the time limit")) {
+        (fast.lines.len() - 1).min(plain.lines.iter().take_while(|line| !line.starts_with("line ")).count())
     } else if plain.has_error
         && ["search for the winner", "scan of outcomes"].iter().any(|its| fast.stats.contains(its))
     {
@@ -96,21 +115,32 @@ fn difference(plain: &Transcript, fast: &Transcript, engine: &str) -> Option<Str
         plain.lines.len().max(fast.lines.len())
     };
     let at = (0..compared).find(|&at| plain.lines.get(at) != fast.lines.get(at))?;
-    Some(format!("plain: {:?}\n{engine}: {:?}", plain.lines.get(at), fast.lines.get(at)))
+    Some(format!("plain: {:?}\n{flags}: {:?}", plain.lines.get(at), fast.lines.get(at)))
 }
 
-/// The eager engine takes every fast path at once. The default one changes to them in the middle of its work.
-pub fn compare(programs: &[String], timeout: &str) -> Vec<Comparison> {
-    let plain = transcripts(programs, "plain", "1s");
+/// One process for each of the flags, which are given by program.
+fn transcripts_under(programs: &[String], flags: &[&str], timeout: &str) -> Vec<Transcript> {
+    let mut groups = BTreeMap::<&str, Vec<String>>::new();
+    programs.iter().zip(flags).for_each(|(program, flags)| groups.entry(flags).or_default().push(program.clone()));
+    let run = |(flags, programs): (_, Vec<_>)| (flags, transcripts(&programs, flags, timeout).into_iter());
+    let mut written: BTreeMap<_, _> = groups.into_iter().map(run).collect();
+    flags.iter().map(|flags| written.get_mut(flags).and_then(Iterator::next).unwrap()).collect()
+}
+
+/// The eager engine takes every fast path at once, under each program's flags. The default one changes to them in the
+/// middle of its work.
+pub fn compare(programs: &[String], eager_flags: &[&str], timeout: &str) -> Vec<Comparison> {
+    let plain = transcripts(programs, "--engine plain", "1s");
     // What the plain engine cannot finish is left out. If another reaches its longer `timeout`, it hangs.
     let finished =
         |(program, plain): (&String, &Transcript)| if plain.reached_a_limit { String::new() } else { program.clone() };
     let programs: Vec<String> = programs.iter().zip(&plain).map(finished).collect();
-    let [eager, auto] = ["eager", "auto"].map(|engine| transcripts(&programs, engine, timeout));
-    let compared = |(plain, (eager, auto)): (Transcript, (Transcript, Transcript))| Comparison {
-        difference: difference(&plain, &eager, "eager").or_else(|| difference(&plain, &auto, "auto")),
+    let eager = transcripts_under(&programs, eager_flags, timeout).into_iter().zip(eager_flags);
+    let auto = transcripts(&programs, "--engine auto", timeout);
+    let compared = |((plain, auto), (eager, flags)): ((Transcript, Transcript), (Transcript, &&str))| Comparison {
+        difference: difference(&plain, &eager, flags).or_else(|| difference(&plain, &auto, "--engine auto")),
         stats: eager.stats,
         plain,
     };
-    plain.into_iter().zip(eager.into_iter().zip(auto)).map(compared).collect()
+    plain.into_iter().zip(auto).zip(eager).map(compared).collect()
 }
