@@ -1,15 +1,24 @@
 //! Turns a [`Module`] into code that runs. No back end knows the language.
 
+mod cache;
 mod code;
 #[cfg(feature = "jit")]
 mod cranelift;
 mod evaluator;
+mod executable;
+mod skeleton;
+#[cfg(test)]
+mod tests;
 mod translator;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use code::Code as Executable;
+use cache::Cache;
+pub use cache::Runs;
+pub use executable::Executable;
+use executable::Source;
+use skeleton::Skeleton;
 pub use translator::Settings;
 use translator::Translator;
 
@@ -25,17 +34,24 @@ pub const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 256 << 10 } els
 #[derive(Clone, Default)]
 pub struct Backend {
     translator: Arc<Translator>,
+    cache: Arc<Cache>,
 }
 
 impl Backend {
     pub fn new(settings: Settings) -> Backend {
-        Backend { translator: Arc::new(Translator::new(settings)) }
+        Backend { translator: Arc::new(Translator::new(settings)), cache: Arc::default() }
     }
 
     /// None where there is no back end for this machine, or the system allows no new code. The regions are those whose
     /// addresses the module holds.
-    pub fn compile(&self, module: Module, regions: Vec<Range<i64>>) -> Option<Executable> {
-        self.translator.translate(module, &regions)
+    pub fn compile(&self, module: Module, regions: Vec<Range<i64>>, runs: Runs) -> Option<Executable> {
+        let ((skeleton, constants), translator) = (Skeleton::of(module), self.translator.clone());
+        self.cache.executable(Source { skeleton: Arc::new(skeleton), constants, regions, translator }, runs)
+    }
+
+    /// How many modules have gone to a back end, because no earlier code would serve.
+    pub fn compilations(&self) -> u64 {
+        self.translator.compilations()
     }
 
     /// The text of each module that has been compiled since the last call, if the settings ask for it.

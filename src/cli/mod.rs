@@ -85,6 +85,7 @@ fn options(arguments: &Arguments) -> Options {
             skipped_passes: flags.skipped_passes(),
             evaluates: flags.evaluate_code,
             lists_code: flags.show_code,
+            is_eager,
         },
         settings: arguments.settings(),
         certificates: flags.certificates.clone(),

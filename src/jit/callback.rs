@@ -64,6 +64,8 @@ pub struct Context<'a> {
     pub runtime: &'a mut dyn Runtime,
     pub callees: &'a [Callee],
     pub views: Vec<RawView>,
+    /// How often the code has used up its fuel.
+    pub polls: u64,
     /// An error or a panic waits here until the code has returned, as neither can unwind it.
     pub failure: Option<std::thread::Result<Error>>,
 }
@@ -94,7 +96,10 @@ impl Context<'_> {
 
     fn serve(&mut self, request: i64, arguments: &[i64]) -> Result<Exit> {
         let result = match request {
-            POLL => return self.runtime.budget().spend(FUEL as usize).map(|()| Exit::Done),
+            POLL => {
+                self.polls += 1;
+                return self.runtime.budget().spend(FUEL as usize).map(|()| Exit::Done);
+            }
             EMIT if self.runtime.emit(arguments)? == Flow::Stop => return Ok(Exit::Stopped),
             EMIT => Some(0),
             INTERPRET => self.runtime.interpret(arguments)?,

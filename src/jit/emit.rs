@@ -21,11 +21,11 @@ pub struct Memory {
 }
 
 impl Memory {
-    /// The addresses of each piece.
+    /// The addresses of each piece that has any.
     pub fn regions(&self) -> Vec<Range<i64>> {
         let buffers = self.buffers.iter().chain(self.scratch.values()).map(|words| words.as_ptr_range());
         let pieces = self.lists.iter().map(|words| words.as_ptr_range()).chain(buffers);
-        pieces.map(|piece| piece.start as i64..piece.end as i64).collect()
+        pieces.filter(|piece| !piece.is_empty()).map(|piece| piece.start as i64..piece.end as i64).collect()
     }
 }
 

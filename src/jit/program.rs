@@ -4,12 +4,15 @@
 
 use std::panic::resume_unwind;
 
-use super::callback::{Context, RawView, Shared};
+use super::callback::{Context, FUEL, RawView, Shared};
 use super::emit::{Emitter, Lifetime, Memory};
 use super::interface::{Exit, Runtime};
-use crate::backend::{Backend, Executable};
+use crate::backend::{Backend, Executable, Runs};
 use crate::base::Result;
 use crate::shape::{Callee, Interval};
+
+/// What a run costs besides the turns of its loops.
+const STEPS_A_RUN: u64 = 16;
 
 /// Code, with the memory whose addresses it holds.
 pub struct Program {
@@ -35,8 +38,9 @@ impl Program {
         body(&mut emitter);
         (!emitter.is_abandoned).then_some(())?;
         let (module, parts) = emitter.finish();
+        let runs = if lifetime == Lifetime::Short { Runs::Short } else { Runs::Long };
         Some(Program {
-            code: backend.compile(module, parts.memory.regions())?,
+            code: backend.compile(module, parts.memory.regions(), runs)?,
             inputs,
             callees: parts.callees,
             lifetime,
@@ -64,7 +68,7 @@ impl Program {
         {
             return Ok((Exit::GaveUp, 0));
         }
-        let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], failure: None };
+        let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], polls: 0, failure: None };
         if self.lifetime != Lifetime::Short {
             context.views.resize(self.callees.len(), RawView::default());
             context.refresh_views();
@@ -76,7 +80,9 @@ impl Program {
         if let Some(failure) = context.failure {
             return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
         }
-        context.runtime.budget().spend((self.lifetime.fuel() - context.shared.fuel.max(0)) as usize)?;
+        let burnt = (self.lifetime.fuel() - context.shared.fuel.max(0)) as u64;
+        context.runtime.budget().spend(burnt as usize)?;
+        self.code.count(STEPS_A_RUN + burnt + context.polls * FUEL as u64);
         let exit = [Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize];
         Ok((exit, if exit == Exit::GaveUp { context.shared.reached } else { context.shared.result }))
     }
