@@ -3,6 +3,7 @@
 mod budget;
 mod error;
 pub mod files;
+pub mod forecast;
 mod ledger;
 mod source;
 pub mod stack;

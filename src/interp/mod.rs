@@ -44,6 +44,7 @@ pub use recursion::{MAX_CALL_DEPTH, with_own_chain};
 pub use rule_frame::rule_frame;
 use smallvec::SmallVec;
 
+use crate::base::forecast::Forecast;
 use crate::base::{Budget, Flow, Map, Name, Result, Sources, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Notation, Slot, Step};
@@ -85,6 +86,8 @@ pub trait Host: std::any::Any {
     ) -> Result<Option<Value>>;
     /// The result of a recursive function from native code, or none if the interpreter must make the call.
     fn call_natively(&mut self, function: &Linked, arguments: &[Value]) -> Result<Option<Value>>;
+    /// How many times the session has waited for machine code.
+    fn compilations(&self) -> u64;
     fn has_idle_threads(&self) -> bool;
     /// Does a job for each frame's worth of slots. `take` gets the results in order, and none for a job that failed.
     fn sweep(&mut self, owner: &Linked, cases: &[Vec<Value>], job: Job, take: JobTaker) -> Result<Flow>;
@@ -142,6 +145,8 @@ pub struct Calls {
     chain: recursion::Chain,
     /// For each loop, how many of its steps choose its rulesets.
     splits: Map<(u64, Span), Option<usize>>,
+    /// For each loop that has run for a while, whether its next run should wait for the compiler.
+    forecasts: Map<(u64, Span), Forecast>,
     /// For each place that calls a member of a family, its latest parameters and that member.
     members: Map<(u64, Span), (Integers, Value)>,
 }

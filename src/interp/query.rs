@@ -8,6 +8,7 @@ use std::cell::{Cell, RefCell};
 use super::fold::Fold;
 use super::loops::Nest;
 use super::{Frame, Goal, Host, Values, sweep};
+use crate::base::forecast::{Forecast, STEPS_TO_REUSE};
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, Step};
@@ -37,9 +38,17 @@ impl Frame<'_> {
             delivered.set(*seen);
             body.borrow_mut()(frame)
         };
+        // A short run goes by without a look at the forecast.
+        let (start, mut starts_compiled) = (self.host.budget().steps(), None);
+        let [warm, hot] = [STEPS_TO_REUSE, STEPS_BEFORE_COMPILING].map(|n| start + self.host.budget().threshold(n));
         let mut hand_over = |frame: &mut Frame| {
+            let must_wait = warm < hot
+                && !*starts_compiled.get_or_insert_with(|| {
+                    let compilations = frame.host.compilations();
+                    frame.forecast(steps).is_some_and(|forecast| forecast.starts_compiled(compilations))
+                });
             let is_check = matches!(goal, Goal::Counterexample(_));
-            if is_check && delivered.get() == 0 {
+            if (must_wait && frame.host.budget().steps() < hot) || (is_check && delivered.get() == 0) {
                 return Ok(None);
             }
             let (owner, mut seen) = (frame.owner, if is_check { delivered.get() } else { 0 });
@@ -53,13 +62,22 @@ impl Frame<'_> {
             total = done.filter(|total| *total != Value::None);
             Ok(Some(flow))
         };
-        let (mut seen, hot) = (0, self.host.budget().steps() + self.host.budget().threshold(STEPS_BEFORE_COMPILING));
+        let mut seen = 0;
         let mut body = |frame: &mut Frame| deliver(frame, &mut seen);
         // Only the loops of a `prove` itself may be cut short, not those inside its clauses.
         let horizon = self.horizon.take();
-        let flow = self.run_nest(steps, &mut Nest { body: &mut body, when_hot: Some((hot, &mut hand_over)) });
+        let flow = self.run_nest(steps, &mut Nest { body: &mut body, when_hot: Some((warm, &mut hand_over)) });
         self.horizon = horizon;
+        if starts_compiled == Some(false) {
+            let taken = self.host.budget().steps().saturating_sub(warm);
+            self.forecast(steps).into_iter().for_each(|forecast| forecast.note(taken));
+        }
         flow.map(|_| total)
+    }
+
+    fn forecast(&mut self, steps: &[Step]) -> Option<&mut Forecast> {
+        let site = (self.owner.id, steps.iter().flat_map(Step::exprs).next()?.span);
+        Some(self.host.calls().forecasts.entry(site).or_default())
     }
 
     /// Gives `take` the values of `exprs` in each case.

@@ -23,9 +23,13 @@ pub fn run(frame: &mut Frame, steps: &[Step], exprs: &[Expr], work: Work, take: 
     let Some(split) = split(frame, steps, exprs) else { return take(frame, steps, None).map(|_| ()) };
     let (outer, inner) = steps.split_at(split);
     if !frame.host.has_idle_threads() {
-        // The inner loops have one ruleset each time, and so can be compiled.
-        let has_loop = inner.iter().any(|step| matches!(step, Step::Count { .. } | Step::Each(..)));
-        let (outer, inner) = if has_loop { (outer, inner) } else { (&[][..], steps) };
+        // The inner loops have one ruleset each time, and so can be compiled. Code for the whole would ask the interpreter
+        // each question, and gain only on a filter.
+        let is_loop = &mut |expr: &Expr| matches!(expr.kind, ExprKind::Comprehension(..));
+        let has_loop = inner.iter().any(|step| matches!(step, Step::Count { .. } | Step::Each(..)))
+            || exprs.iter().any(|expr| expr.any(is_loop));
+        let has_filter = steps.iter().any(|step| matches!(step, Step::If(_)));
+        let (outer, inner) = if has_filter && !has_loop { (&[][..], steps) } else { (outer, inner) };
         return frame.run(outer, &mut |frame| take(frame, inner, None)).map(|_| ());
     }
     let (mut batch, started) = (vec![], frame.host.budget().steps());

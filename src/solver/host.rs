@@ -89,6 +89,10 @@ impl Host for Solver {
         functions::call(self, function, arguments)
     }
 
+    fn compilations(&self) -> u64 {
+        self.jit.backend.compilations()
+    }
+
     fn has_idle_threads(&self) -> bool {
         self.threads.size() > 1 && self.depth == 0
     }

@@ -1,17 +1,24 @@
 //! For each ruleset met so far, what its engines have computed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::keys::Keys;
 use super::report::{Obstacle, Report, Work};
 use super::request::Want;
+use crate::base::forecast::Forecast;
 use crate::base::{Map, Set};
 use crate::jit::View;
 use crate::prove::Theorem;
 use crate::shape::Shape;
 use crate::theory::Convention;
 use crate::value::Ruleset;
+
+/// The tables of a ruleset are small up to this size.
+const SMALL_BYTES: usize = 2 << 20;
+/// A sweep that never looks back keeps the small tables of so many rulesets, or more if all take less than these bytes.
+const RECENT_RULESETS: usize = 32;
+const RECENT_BYTES: usize = 8 << 20;
 
 /// What an engine has computed for one ruleset.
 pub trait Results: Send {
@@ -52,6 +59,8 @@ pub struct Entry<E: ?Sized> {
     pub search: Searching,
     bytes: usize,
     last_use: u64,
+    /// Whether its tables have been freed.
+    was_evicted: bool,
 }
 
 /// What the searches keep for a ruleset, besides its nodes in the store.
@@ -70,6 +79,8 @@ pub struct Searching {
     /// The compiled moves, which are out of their place while they run, and whether there have been any.
     pub keys: Option<Box<Keys>>,
     pub is_native: bool,
+    /// Whether its engines skip the interpreter; none until the forecast for its family has been asked.
+    pub starts_compiled: Option<bool>,
     /// The steps that its moves have taken in the interpreter.
     pub interpreted: u64,
     pub obstacle: Option<Obstacle>,
@@ -85,6 +96,16 @@ impl<E: Results + ?Sized> Entry<E> {
     #[inline]
     pub fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
         self.idle_engines().find_map(|engine| engine.known(want, cell))
+    }
+
+    fn is_idle(&self) -> bool {
+        self.idle_engines().count() == self.engines.len()
+    }
+
+    /// Frees its tables, and gives their size.
+    fn evict(&mut self) -> usize {
+        (self.shape, self.engines, self.was_evicted) = (None, vec![], true);
+        std::mem::take(&mut self.bytes)
     }
 
     /// A line for each engine that has worked. The last one says why the others declined, here or under misère play.
@@ -134,9 +155,13 @@ impl<E: Results + ?Sized> Entry<E> {
 pub struct Rulesets<E: ?Sized> {
     pub entries: Vec<Entry<E>>,
     indices: Map<Ruleset, usize>,
+    /// For each family, by the identity of its definition.
+    forecasts: Map<u64, Forecast>,
     /// Most questions are about the same ruleset as the last one.
     latest: Option<(Ruleset, usize)>,
     bytes: usize,
+    /// The entries that have tables, oldest first. It is none once an evicted one has been needed again.
+    queue: Option<VecDeque<usize>>,
     clock: u64,
     /// The clock when the last reports were taken.
     reported: u64,
@@ -144,7 +169,21 @@ pub struct Rulesets<E: ?Sized> {
 
 impl<E: Results + ?Sized> Rulesets<E> {
     pub fn new() -> Self {
-        Rulesets { entries: vec![], indices: Map::default(), latest: None, bytes: 0, clock: 0, reported: 0 }
+        let (entries, indices, forecasts) = Default::default();
+        Rulesets {
+            entries,
+            indices,
+            forecasts,
+            latest: None,
+            bytes: 0,
+            queue: Some(VecDeque::new()),
+            clock: 0,
+            reported: 0,
+        }
+    }
+
+    pub fn forecast(&mut self, member: &Ruleset) -> &mut Forecast {
+        self.forecasts.entry(member.definition().id).or_default()
     }
 
     #[inline]
@@ -176,6 +215,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
             search: Searching::default(),
             bytes: 0,
             last_use: self.clock,
+            was_evicted: false,
         });
         self.entries.len() - 1
     }
@@ -211,9 +251,13 @@ impl<E: Results + ?Sized> Rulesets<E> {
     /// Takes note of an entry's size. A sweep over many rulesets keeps only the tables that it used last.
     pub fn weigh(&mut self, index: usize, most_kept: usize) {
         let bytes = self.entries[index].idle_engines().map(E::bytes).sum();
-        self.bytes = self.bytes + bytes - std::mem::replace(&mut self.entries[index].bytes, bytes);
+        let before = std::mem::replace(&mut self.entries[index].bytes, bytes);
+        self.bytes = self.bytes + bytes - before;
+        if before == 0 && bytes > 0 {
+            self.enqueue(index);
+        }
         if self.bytes - bytes > most_kept {
-            let is_idle = |entry: &Entry<E>| entry.bytes > 0 && entry.idle_engines().count() == entry.engines.len();
+            let is_idle = |entry: &Entry<E>| entry.bytes > 0 && entry.is_idle();
             let others = self.entries.iter_mut().enumerate().filter(|(other, entry)| *other != index && is_idle(entry));
             let mut idle: Vec<_> = others.map(|(_, entry)| entry).collect();
             idle.sort_by_cached_key(|entry| std::cmp::Reverse(entry.last_use));
@@ -222,8 +266,25 @@ impl<E: Results + ?Sized> Rulesets<E> {
                 && self.bytes - bytes > most_kept / 2
                 && let Some(entry) = idle.pop()
             {
-                self.bytes -= std::mem::take(&mut entry.bytes);
-                (entry.shape, entry.engines) = Default::default();
+                self.bytes -= entry.evict();
+            }
+        }
+    }
+
+    /// Frees old small tables as new ones come, so that a sweep works in the same few pages of memory.
+    fn enqueue(&mut self, index: usize) {
+        self.queue.take_if(|_| self.entries[index].was_evicted);
+        let Some(queue) = &mut self.queue else { return };
+        queue.push_back(index);
+        // Two go for each that comes, in case the tables grow.
+        for _ in 0..2 {
+            let is_full = queue.len() > RECENT_RULESETS && self.bytes > RECENT_BYTES;
+            let Some(oldest) = queue.pop_front_if(|_| is_full) else { return };
+            let entry = &mut self.entries[oldest];
+            if !entry.is_idle() || entry.last_use + RECENT_RULESETS as u64 / 2 > self.clock {
+                queue.push_back(oldest);
+            } else if entry.bytes <= SMALL_BYTES {
+                self.bytes -= entry.evict();
             }
         }
     }

@@ -31,3 +31,18 @@ fn passes_shorten_the_code_and_can_be_skipped() {
     assert!(all < some && all < lines(&["--skip-passes", "all"]));
     run(&["--skip-passes", "inline", "-e", SQUARES]).fails(2, "fold-constants, thread-jumps");
 }
+
+/// Each of these 120 games needs code for its moves, and for the loop over its positions.
+#[test]
+fn a_sweep_compiles_only_a_few_times() {
+    let program = "game G[a, b](n) { move n - a; move n // b if n > 0 }
+        print sum(count(remoteness(G[a, b](n)) % 2 == 0 for n < 9000) for a in 1..40 for b in [3, 5, 6])";
+    let lost = |a: usize, b: usize| {
+        let mut is_lost = vec![true; 9000];
+        (1..9000).for_each(|n| is_lost[n] = !(is_lost[n / b] || (n >= a && is_lost[n - a])));
+        is_lost.iter().filter(|&&is_lost| is_lost).count() as u64
+    };
+    let shown = code(&[], program, (1..=40).flat_map(|a| [3, 5, 6].map(|b| lost(a, b))).sum());
+    let compilations = shown.matches("code: function").count();
+    assert!((2..40).contains(&compilations), "{compilations}");
+}

@@ -4,12 +4,11 @@
 
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Fault;
+use crate::base::forecast::STEPS_TO_COMPILE;
 use crate::solver::request::{Answer, Request};
 use crate::solver::state::Solver;
 use crate::value::Ruleset;
 
-/// About what compiling costs.
-const STEPS_BEFORE_COMPILING: u64 = 60_000;
 const FIRST_TURN: u64 = 1_000_000;
 
 /// None if the work took more steps.
@@ -30,18 +29,33 @@ pub struct Patience(u64);
 impl Patience {
     /// Whether the search of another game, whose moves lead to this ruleset, has spent as long on it.
     pub fn is_over_for(solver: &mut Solver, ruleset: &Ruleset) -> bool {
-        let (steps, search) = (solver.budget.threshold(STEPS_BEFORE_COMPILING), &solver.entry(ruleset).search);
-        search.is_native || search.interpreted >= steps
+        let (steps, search) = (solver.budget.threshold(STEPS_TO_COMPILE), &solver.entry(ruleset).search);
+        search.is_native || search.starts_compiled == Some(true) || search.interpreted >= steps
     }
 
     /// Their reply, if they have one in time.
     pub fn wait(&mut self, solver: &mut Solver, request: &Request) -> Option<Attempt<Answer>> {
-        let left = solver.budget.threshold(STEPS_BEFORE_COMPILING).checked_sub(self.0).filter(|&left| left > 0)?;
+        let left = solver.budget.threshold(STEPS_TO_COMPILE).checked_sub(self.0).filter(|&left| left > 0)?;
+        let member = request.game.position().map(|one| &one.ruleset).filter(|its| !its.parameters().is_empty());
+        if member.is_some_and(|member| starts_compiled(solver, member)) {
+            return None;
+        }
         let before = solver.budget.steps();
         let reply = within(solver, left, |solver| solver.request(*request));
         self.0 += solver.budget.steps() - before + 16;
+        if let Some(member) = member {
+            solver.rulesets.forecast(member).note(self.0);
+        }
         reply
     }
+}
+
+/// Whether the earlier members of its family have shown that waiting would be in vain.
+fn starts_compiled(solver: &mut Solver, member: &Ruleset) -> bool {
+    solver.entry(member).search.starts_compiled.unwrap_or_else(|| {
+        let starts = solver.rulesets.forecast(member).starts_compiled(solver.jit.backend.compilations());
+        *solver.entry(member).search.starts_compiled.insert(starts)
+    })
 }
 
 /// Runs `work` in ever longer turns, whose steps it is told. After each, the later engines get one step for `share`.
