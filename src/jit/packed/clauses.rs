@@ -87,12 +87,12 @@ impl<'a> Compiler<'a> {
             }
         };
         // Unrolling makes the turns of a loop constant indices, and the letters of a string constant keys.
-        let may_unroll = (matches!(step, Step::Count { .. }) || matches!(source, Datum::Known(Value::Text(_))))
-            && if self.local.is_in_expression {
-                inner.iter().all(|step| matches!(step, Step::With(..)))
-            } else {
-                self.local.unrolls_rules
-            };
+        let gains = matches!(step, Step::Count { .. }) || matches!(source, Datum::Known(Value::Text(_)));
+        let may_unroll = if self.local.is_in_expression {
+            gains && inner.iter().all(|step| matches!(step, Step::With(..)))
+        } else {
+            self.local.unrolls_rules && (gains || matches!(source, Datum::Known(Value::List(_) | Value::Set(_))))
+        };
         self.at(scope.owner.id, step.exprs()[0].span, |this| {
             this.each(&source, may_unroll, &mut |this, item, next| {
                 this.bind(scope, pattern, item)?;

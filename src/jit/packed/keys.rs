@@ -51,9 +51,10 @@ impl Compiler<'_> {
             Content::Set | Content::Pairs | Content::Subset => {
                 let mut words = vec![ZERO; self.room.set_words];
                 for (index, word) in words.iter_mut().enumerate().take(column.longest.div_ceil(64)) {
-                    let bits =
-                        self.bits(key[column.items_at.word + index], column.items_at.shift, set_mask(column, index));
-                    *word = self.name(bits, Interval::ALL);
+                    let mask = set_mask(column, index);
+                    let bits = self.bits(key[column.items_at.word + index], column.items_at.shift, mask);
+                    *word =
+                        self.name(bits, if mask >> 63 == 0 { Interval::new(0, mask.into()) } else { Interval::ALL });
                 }
                 return Ok(Typed { kind: Type::Set(self.members(column).into()), words });
             }

@@ -132,8 +132,11 @@ impl<'a> Compiler<'a> {
             let rest = this.emit.code.and(bits, less);
             this.emit.code.set(left, rest);
             this.emit.burn(one);
-            let number =
-                index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, this.name(lowest, Interval::new(0, 63)));
+            // The fewer members there can be, the smaller is a table that has an entry for each.
+            let Interval { low, high, .. } = this.emit.range(word);
+            let last = if low >= 0 { high.max(1).ilog2().min(63) } else { 63 };
+            let lowest = this.name(lowest, Interval::new(0, last.into()));
+            let number = index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, lowest);
             let number = this.fix(number);
             let outer = this.local.looped_members.len();
             let item = match (&**member, this.sites.representation.pair_columns) {

@@ -99,9 +99,9 @@ impl Compiler<'_> {
                     self.fix(if is_misere { wins.apply(Op::Max, opposite(seen.clone())) } else { wins })
                 });
                 // Branches, which are predicted where outcomes have a pattern. Arithmetic would wait for the cell before.
-                for (outcome, losers) in
-                    [(Outcome::P, &[&left, &right][..]), (Outcome::R, &[&left]), (Outcome::L, &[&right])]
-                {
+                let partizan = [(Outcome::P, &[&left, &right][..]), (Outcome::R, &[&left]), (Outcome::L, &[&right])];
+                let impartial = [(Outcome::P, &[&left][..])];
+                for &(outcome, losers) in if rules.is_partizan { &partizan[..] } else { &impartial } {
                     self.case(|this, other| {
                         losers.iter().for_each(|&wins| this.demand(&opposite(wins.clone()), other));
                         this.write_cell(cell, &Term::Const(code(outcome as i64)));

@@ -10,6 +10,8 @@ use crate::value::Ruleset;
 
 /// A side jumps to the bound of the running loop when it is at least this fraction of it.
 const JUMP: usize = 64;
+/// A shorter side counts as this long, as each new layout takes new code.
+const LEAST_SIDE: usize = 8;
 pub const KEY_BITS: u32 = 40;
 
 /// A request, with the ruleset that keeps its results, and the entries of its position.
@@ -24,7 +26,7 @@ pub struct Job<'a> {
 pub fn bounds_for(old: &[usize], Job { ruleset, cell, .. }: &Job, hints: &[Option<usize>]) -> Option<Vec<usize>> {
     let bound = |axis: usize| {
         let (needed, old) = (base::index(cell[axis]) + 1, old.get(axis).copied().unwrap_or(2));
-        match hints[axis].map(|bound| bound + 1).filter(|&hint| hint / JUMP <= needed) {
+        match hints[axis].map(|bound| bound + 1).filter(|&hint| hint / JUMP <= needed.max(LEAST_SIDE)) {
             // A bound that grows takes the whole side, or loops that grow one by one would each start the table anew.
             Some(hint) if needed <= hint && (hint <= old || hint >= 2 * old) => Some(hint.max(old)),
             hint => needed.max(old).max(hint.unwrap_or(0)).checked_next_power_of_two(),
