@@ -2,6 +2,7 @@
 
 mod measure;
 mod peers;
+mod programs;
 mod workloads;
 
 use std::process::{Command, ExitCode};

@@ -124,6 +124,10 @@ pub struct Flags {
     #[arg(long, global = true, hide = true)]
     pub evaluate_code: bool,
 
+    /// For tests: end the lines of --stats with the count of steps
+    #[arg(long, global = true, hide = true)]
+    pub count_steps: bool,
+
     /// Write a file for the checker MONA into this folder for each claim that `prove` shows by automata
     #[arg(long, value_name = "DIR", global = true)]
     pub certificates: Option<PathBuf>,

@@ -87,6 +87,7 @@ fn options(arguments: &Arguments) -> Options {
             lists_code: flags.show_code,
             is_eager,
         },
+        counts_steps: flags.count_steps,
         settings: arguments.settings(),
         certificates: flags.certificates.clone(),
         ..allowed

@@ -43,6 +43,8 @@ pub struct Options {
     pub plain: bool,
     pub limits: Limits,
     pub backend: backend::Settings,
+    /// For tests: the last line of the statistics is the count of steps.
+    pub counts_steps: bool,
     /// Without them, no file can be run, imported or read.
     pub files: Option<Arc<dyn Files>>,
     /// `--set NAME=EXPR`.
@@ -211,7 +213,8 @@ impl Session {
     /// A line for each engine and each long loop that has run since the last call.
     pub fn take_stats(&mut self) -> Vec<String> {
         let (reports, mut seen) = (self.solver.take_reports(), Set::default());
-        reports.iter().map(|report| report.text(&self.sources)).filter(|line| seen.insert(line.clone())).collect()
+        let lines = reports.iter().map(|report| report.text(&self.sources)).filter(|line| seen.insert(line.clone()));
+        lines.chain(self.options.counts_steps.then(|| format!("{} steps", self.solver.budget.steps()))).collect()
     }
 
     /// The text of each module that has been compiled since the last call, if the options ask for it.

@@ -39,3 +39,4 @@ mod tables;
 mod teaching;
 mod tex;
 mod theorems;
+mod workloads;
