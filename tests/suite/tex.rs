@@ -15,7 +15,8 @@ fn tool(folder: &Path, name: &str, arguments: &[&str]) -> Option<Vec<u8>> {
     let Ok(output) = Command::new(name).current_dir(folder).args(arguments).output() else {
         assert!(env::var_os("SPRAGUE_NEEDS_TEX").is_none(), "{name} is missing");
         // The test harness hides what `eprintln!` writes.
-        writeln!(io::stderr(), "skipped: saved TeX was not checked, as `{name}` is not installed").unwrap();
+        let notice = format!("skipped: saved TeX was not checked, as `{name}` is not installed\n");
+        io::stderr().write_all(notice.as_bytes()).unwrap();
         return None;
     };
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));

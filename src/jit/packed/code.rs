@@ -34,12 +34,14 @@ pub struct Heading<'h> {
     pub inputs: Vec<Interval>,
 }
 
+/// It reads each row before that is passed on, and tells whether it is.
+type Reader<'e> = &'e mut dyn FnMut(&Sites, &[i64]) -> bool;
+
 /// What else a program's requests act on.
 #[derive(Default)]
 pub struct Extras<'e> {
     pub memo: Option<&'e mut Memo>,
-    /// It reads each row before that is passed on, and tells whether it is.
-    pub reader: Option<&'e mut dyn FnMut(&Sites, &[i64]) -> bool>,
+    pub reader: Option<Reader<'e>>,
 }
 
 impl<T> Code<T> {

@@ -3,9 +3,7 @@
 use std::mem::offset_of;
 
 use super::data::{Datum, Typed};
-use super::helpers::Instance;
-use super::recursion::Memoised;
-use super::stack::StackFrame;
+use super::functions::{Instance, Memoised, StackFrame};
 use crate::base::{Error, Map, Set, Span};
 use crate::interp::Host;
 use crate::ir::{Expr, ExprKind};

@@ -7,11 +7,12 @@ use std::mem::offset_of;
 
 use super::compiler::{Compiler, Scope, Stop, UNSUPPORTED, Written, supported};
 use super::data::{Datum, Typed};
+use super::functions::Instance;
 use crate::ir::Function;
 use crate::jit::callback::Shared;
 use crate::jit::sites::{Input, Task};
 use crate::jit::types::Type;
-use crate::mir::{FunctionId, Relation, Word};
+use crate::mir::{Relation, Word};
 use crate::shape::Term;
 use crate::value::{Identity, Linked};
 
@@ -20,18 +21,6 @@ const MOST_CALLS: i64 = 128;
 /// Types that grow with each call would never end.
 const MOST_INSTANCES: usize = 12;
 const ZERO: Term = Term::Const(0);
-
-/// A function, compiled for these arguments.
-#[derive(Clone)]
-pub struct Instance {
-    function: u64,
-    arguments: Vec<Input>,
-    id: FunctionId,
-    /// While the function is being written, this is only what it is assumed to give.
-    result: Type,
-    /// Where it leaves the words of that.
-    address: i64,
-}
 
 impl Compiler<'_> {
     pub fn call_helper(&mut self, linked: &Linked, function: &Function, arguments: Vec<Datum>) -> Written<Datum> {

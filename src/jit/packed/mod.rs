@@ -18,6 +18,7 @@ mod dicts;
 mod exprs;
 mod folds;
 mod fractions;
+mod functions;
 mod graphs;
 mod helpers;
 mod interpreted;

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use super::compiler::{Compiler, Scope, Shortage, UNSUPPORTED, Written, supported};
 use super::data::Datum;
+use super::functions::{Memoised, Results};
 use crate::jit::callback::{MAKE_ROOM, Shared};
 use crate::jit::interface::Recursion;
 use crate::jit::memo::{Form, HASH_FACTOR, Header, TAKEN};
@@ -14,24 +15,6 @@ use crate::shape::{Op, Term};
 const ZERO: Term = Term::Const(0);
 /// The types of the results settle in two or three rounds, unless they grow for ever.
 const MOST_ROUNDS: usize = 8;
-
-/// What the members of a recursion give, and how that is kept.
-#[derive(Clone, PartialEq)]
-pub struct Results {
-    pub kinds: Vec<Type>,
-    pub words: usize,
-    pub form: Form,
-}
-
-/// The recursion that is being written.
-#[derive(Clone)]
-pub struct Memoised {
-    pub recursion: Recursion,
-    results: Results,
-    ids: Vec<FunctionId>,
-    /// Where a member leaves the words of its result.
-    address: i64,
-}
 
 impl Compiler<'_> {
     /// The inputs are a key, whose result the code puts in the memo. That keeps its form if its results keep theirs.

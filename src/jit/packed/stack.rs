@@ -2,22 +2,14 @@
 
 use super::compiler::{Compiler, Shortage, Stop, Written};
 use super::data::Typed;
+use super::functions::StackFrame;
 use crate::backend::STACK_BYTES;
 use crate::jit::types::Type;
-use crate::mir::{FunctionId, Variable, Word};
+use crate::mir::{FunctionId, Word};
 use crate::shape::{Interval, Term};
 
 /// Addresses are far from overflowing.
 pub const ADDRESSES: Interval = Interval { high: 1 << 60, ..Interval::NATURAL };
-
-/// The frame of the function that is being written.
-pub struct StackFrame {
-    start: Term,
-    /// How many words its buffers have so far.
-    words: usize,
-    /// Where the frames of its calls start.
-    end: Variable,
-}
 
 impl Compiler<'_> {
     /// The address of so many words, which may hold anything.

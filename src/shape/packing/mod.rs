@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use columns::numbers_of_tuple;
 pub use columns::{Column, Content, FLAG_BITS, Field, Member, Place};
 
-use super::schema::{Schema, flatten};
+use super::schema::flatten;
 use crate::theory::Outcome;
 use crate::value::{Coords, Dict, Grid, Items, Value};
 
