@@ -7,7 +7,7 @@ use super::powers::lists_powers;
 use super::specialise::{Scope, Specialiser};
 use super::term::{ENDLESS, Op, Step, Term};
 use crate::interp::refuse_signed;
-use crate::ir::{self, Collection, Expr, ExprKind, Pattern};
+use crate::ir::{self, Collection, Expr, ExprKind, Operator, Pattern};
 use crate::value::{Ruleset, Value};
 
 /// Items that are no integers cannot be looped over, only unrolled.
@@ -108,8 +108,8 @@ impl<'a> Specialiser<'a> {
         Ok(())
     }
 
-    /// The turns of a loop over a list comprehension, which may stand in a function. The list is then never built, which
-    /// makes no difference if building it cannot fail.
+    /// The turns of a loop over list comprehensions, which may be added up, be chosen by an `if` or stand in a function.
+    /// The list is then never built, which makes no difference if building it cannot fail.
     fn listed(&mut self, scope: &mut Scope, source: &Expr) -> Reach<Option<Vec<Turn>>> {
         match self.comprehension(scope, source) {
             Ok(turns) => Ok(Some(turns).filter(|turns| {
@@ -144,10 +144,56 @@ impl<'a> Specialiser<'a> {
                 let arguments = call.unnamed.iter().map(|argument| self.eval(scope, argument)).collect::<Reach<_>>()?;
                 let (mut inner, lets) = self.enter_function(&linked, function, &[], arguments)?;
                 let turns = self.comprehension(&mut inner, &function.body)?;
-                Ok(turns.into_iter().map(|(steps, item)| ([lets.clone(), steps].concat(), item)).collect())
+                self.after(lets, turns)
+            }
+            ExprKind::Binary(Operator::Add, pair) => self.concatenation(scope, pair.iter()),
+            ExprKind::Chain(first, rest) if rest.iter().all(|(operator, _)| *operator == Operator::Add) => {
+                self.concatenation(scope, [&**first].into_iter().chain(rest.iter().map(|(_, list)| list)))
+            }
+            ExprKind::If(parts) => {
+                let (condition, mut turns) = (self.bool(scope, &parts[0])?, vec![]);
+                for (guard, list) in [(condition.clone(), &parts[1]), (condition.not(), &parts[2])] {
+                    if guard != false.into() {
+                        let own = self.concatenation(scope, [list].into_iter())?;
+                        turns.extend(
+                            self.after(Vec::from_iter((guard != true.into()).then_some(Step::If(guard))), own)?,
+                        );
+                    }
+                }
+                Ok(turns)
+            }
+            ExprKind::With(steps, body) => {
+                let mut lets = None;
+                self.nest(scope, steps, vec![], &mut |_, _, path| {
+                    lets = Some(path);
+                    Ok(())
+                })?;
+                let turns = self.comprehension(scope, body)?;
+                self.after(or_out_of_reach(lets)?, turns)
             }
             _ => Err(OUT_OF_REACH),
         }
+    }
+
+    /// The turns of each list, one list after another.
+    fn concatenation<'e>(&mut self, scope: &mut Scope, lists: impl Iterator<Item = &'e Expr>) -> Reach<Vec<Turn>> {
+        // The prover also reads sets as loops, and those cannot be added up.
+        or_out_of_reach((!self.is_for_proof).then_some(()))?;
+        let mut turns = vec![];
+        for list in lists {
+            turns.extend(match self.eval(scope, list) {
+                Ok(Partial::Foreign(..)) | Err(Stop::OutOfReach(_)) => self.comprehension(scope, list)?,
+                Ok(list) if list.is_list() => self.turns(&list, true)?,
+                other => return other.and(Err(OUT_OF_REACH)),
+            });
+        }
+        Ok(turns)
+    }
+
+    /// Each turn with these steps before it. Where there is no turn, nothing would show that they fail.
+    fn after(&self, first: Vec<Step>, turns: Vec<Turn>) -> Reach<Vec<Turn>> {
+        or_out_of_reach((!turns.is_empty() || self.are_total(&first)).then_some(()))?;
+        Ok(turns.into_iter().map(|(steps, item)| ([first.clone(), steps].concat(), item)).collect())
     }
 
     fn are_total(&self, steps: &[Step]) -> bool {
