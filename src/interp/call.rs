@@ -11,7 +11,7 @@ use super::recursion::{in_chain, nested};
 use super::{Arguments, Frame, Host, Integers, Stream, Values, position, to_vec};
 use crate::base::{Error, Flow, Name, Result, words};
 use crate::builtin::{Builtin, Topic};
-use crate::ir::{Call, Expr, ExprKind, Function, Gather};
+use crate::ir::{Call, Collection, Expr, ExprKind, Function, Gather};
 use crate::theory::Convention;
 use crate::value::{Game, Global, Linked, Ruleset, Value};
 
@@ -121,16 +121,42 @@ impl<'a> Frame<'a> {
 
     fn look_up(&mut self, question: Builtin, ruleset: &Ruleset, exprs: &[Expr]) -> Option<Value> {
         let mut cell = Integers::new();
-        self.push_machine_integers(exprs, &mut cell)?;
+        if self.push_machine_integers(exprs, &mut cell).is_none() {
+            self.expect_sequences(ruleset, exprs);
+            return None;
+        }
         let answer = self.host.look_up(question, ruleset, &cell);
         if answer.is_none() && !self.ends.is_empty() && cell.len() == ruleset.arity() {
-            let end =
-                |expr: &Expr| self.ends.iter().find(|(slot, _)| matches!(expr.kind, ExprKind::Local(s) if s == *slot));
-            let bounds: SmallVec<[Option<i64>; 4]> =
-                exprs.iter().map(|expr| end(expr).map(|(_, last)| *last)).collect();
-            self.host.expect(ruleset, &bounds);
+            self.expect(ruleset, exprs.iter());
         }
         answer
+    }
+
+    /// Tells the host how far the running loops take these entries of a position.
+    fn expect<'e>(&mut self, ruleset: &Ruleset, entries: impl Iterator<Item = &'e Expr>) {
+        let end =
+            |expr: &Expr| self.ends.iter().find(|(slot, _)| matches!(expr.kind, ExprKind::Local(s) if s == *slot));
+        let bounds: SmallVec<[Option<i64>; 4]> = entries.map(|expr| end(expr).map(|(_, last)| *last)).collect();
+        self.host.expect(ruleset, &bounds);
+    }
+
+    /// The same for coordinates among which tuples are written out.
+    fn expect_sequences(&mut self, ruleset: &Ruleset, coords: &[Expr]) {
+        fn entries(coord: &Expr) -> &[Expr] {
+            if let ExprKind::Collection(Collection::Tuple, items) = &coord.kind {
+                items
+            } else {
+                std::slice::from_ref(coord)
+            }
+        }
+        if !self.ends.is_empty()
+            && coords.len() == ruleset.arity()
+            && coords.iter().any(|coord| entries(coord).len() > 1)
+            && ruleset.rules().is_on_sequences()
+        {
+            let flattened = ruleset.flattened(coords.iter().map(|coord| entries(coord).len()).collect());
+            self.expect(&flattened, coords.iter().flat_map(entries));
+        }
     }
 }
 

@@ -168,11 +168,24 @@ impl Game {
         self.coordinates.iter().all(|coordinate| coordinate.kind == Kind::Natural)
     }
 
-    /// Whether it is an impartial game on lists, and perhaps natural numbers.
-    pub fn is_on_lists(&self) -> bool {
-        let are_natural =
-            self.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::List));
-        are_natural && !self.has_only_naturals() && !self.is_partizan && !self.is_puzzle
+    pub fn has_only_numbers(&self) -> bool {
+        self.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::Int))
+    }
+
+    /// Whether the coordinates are numbers, of which some may be negative.
+    pub fn is_signed(&self) -> bool {
+        self.has_only_numbers() && !self.has_only_naturals()
+    }
+
+    /// Whether it is an impartial game on lists or on what may be tuples, and perhaps natural numbers.
+    pub fn is_on_sequences(&self) -> bool {
+        let suits = |coordinate: &Coordinate| matches!(coordinate.kind, Kind::Natural | Kind::List | Kind::Any);
+        let clamps_numbers = self.clamps.iter().all(|clamp| self.coordinates[clamp.coordinate].kind == Kind::Natural);
+        self.coordinates.iter().all(suits)
+            && clamps_numbers
+            && !self.has_only_naturals()
+            && !self.is_partizan
+            && !self.is_puzzle
     }
 
     pub fn has_board(&self) -> bool {

@@ -35,6 +35,7 @@ pub struct RawView {
     pub last_outcome: u64,
     pub sides: [u64; MAX_VIEW_ARITY],
     pub strides: [u64; MAX_VIEW_ARITY],
+    pub origin: [i64; MAX_VIEW_ARITY],
 }
 
 /// The memory that the code shares with Rust.
@@ -88,6 +89,7 @@ impl Context<'_> {
                 raw.last_outcome = if view.has_outcomes { Outcome::D } else { Outcome::N } as u64;
                 for (axis, (&side, &stride)) in view.sides.iter().zip(view.strides).enumerate() {
                     (raw.sides[axis], raw.strides[axis]) = (side as u64, stride as u64);
+                    raw.origin[axis] = view.origin.get(axis).copied().unwrap_or(0);
                 }
             }
         }

@@ -34,11 +34,12 @@ impl Emitter {
             (Callee::Function { .. }, [_, ..]) if !self.runs_once() || arguments.len() > 1 => {
                 self.recall(number, &arguments, result, done)
             }
-            (Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_), _)
+            (Callee::Grundy(ruleset) | Callee::Outcome(ruleset) | Callee::Remoteness(ruleset), _)
                 if self.polls() && arguments.len() <= MAX_VIEW_ARITY =>
             {
                 let miss = self.cold_block();
-                self.look_up(number, &arguments, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
+                let cell = self.offsets_in_view(number, ruleset, &arguments);
+                self.look_up(number, &cell, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
                 self.code.switch_to(miss);
                 self.ask(number as i64, &arguments)
             }
@@ -94,6 +95,19 @@ impl Emitter {
         self.yield_to(smaller, rest, turn);
         self.code.switch_to(done);
         self.code.get(larger)
+    }
+
+    /// How far a position is from the first cell of the view with this number. A difference that wraps is in no table.
+    fn offsets_in_view(&mut self, number: usize, ruleset: &value::Ruleset, cell: &[Word]) -> Vec<Word> {
+        if !ruleset.rules().is_signed() {
+            return cell.to_vec();
+        }
+        let views = self.get(offset_of!(Shared, views));
+        let offset = |(axis, &coord): (usize, &Word)| {
+            let origin = self.load(views, number * size_of::<RawView>() + offset_of!(RawView, origin) + 8 * axis);
+            self.code.subtract(coord, origin)
+        };
+        cell.iter().enumerate().map(offset).collect()
     }
 
     /// Reads a number, or an outcome by its number, from the view with this number.

@@ -1,5 +1,7 @@
 //! What native code and its users pass to each other.
 
+use std::ops::Range;
+
 use crate::base::{Budget, Flow, Result, Span};
 use crate::interp::Host;
 use crate::ir::Ending;
@@ -56,6 +58,8 @@ pub struct View<'a> {
     pub filled: usize,
     pub sides: &'a [usize],
     pub strides: &'a [usize],
+    /// The coordinates of its first cell, or none if all are 0. Only that of an `int` coordinate may be another number.
+    pub origin: &'a [i64],
     /// Whether its values are outcomes by their numbers. Otherwise each but 0 stands for N.
     pub has_outcomes: bool,
 }
@@ -64,7 +68,14 @@ impl View<'_> {
     /// Of the Grundy values of the heaps from 0 on.
     pub fn of_sequence(values: &[u32], period: Option<usize>) -> View<'_> {
         let codes = Codes::Sequence(values, period);
-        View { codes, filled: values.len(), sides: &[isize::MAX as usize], strides: &[1], has_outcomes: false }
+        View {
+            codes,
+            filled: values.len(),
+            sides: &[isize::MAX as usize],
+            strides: &[1],
+            origin: &[],
+            has_outcomes: false,
+        }
     }
 }
 
@@ -213,8 +224,8 @@ pub enum Scanned {
 #[derive(Clone, Copy)]
 pub struct Sweep<'a> {
     pub scanned: Scanned,
-    /// It passes over the cells where an entry reaches its bound, unless that is all of the first coordinate.
-    pub bounds: &'a [usize],
+    /// It passes over the cells where an entry is out of its range. A number that comes first has no upper bound.
+    pub bounds: &'a [Range<i64>],
     /// Whether a cell first has its unfilled options filled, wherever they are. Otherwise it gets no answer.
     pub descends: bool,
     /// Whether the rules have so few moves that their short loops are unrolled.

@@ -7,7 +7,7 @@ use super::partial::{OUT_OF_REACH, Partial, Reach, Stop, or_out_of_reach, spread
 use super::specialise::{Scope, Specialiser};
 use super::term::{Callee, FoldKind, MAX_TABLE_ARITY, Op, Step, Term};
 use crate::builtin::Builtin;
-use crate::ir::{self, Collection, Expr, ExprKind, Function, Kind};
+use crate::ir::{self, Collection, Expr, ExprKind, Function};
 use crate::theory::Convention;
 use crate::value::{Linked, Value};
 
@@ -55,7 +55,7 @@ impl Specialiser<'_> {
             Value::Definition(linked) => {
                 self.inline(linked, or_out_of_reach(linked.function())?, &[], arguments.clone())
             }
-            Value::Ruleset(ruleset) if ruleset.rules().is_on_lists() && arguments.len() == ruleset.arity() => {
+            Value::Ruleset(ruleset) if ruleset.rules().is_on_sequences() && arguments.len() == ruleset.arity() => {
                 let entries = |(index, argument)| spread(ruleset.rules(), index, argument);
                 let entries = arguments.iter().enumerate().map(entries).collect::<Reach<Vec<_>>>()?;
                 let (flattened, cell) = (ruleset.flattened(entries.iter().map(Vec::len).collect()), entries.concat());
@@ -65,12 +65,10 @@ impl Specialiser<'_> {
             }
             Value::Ruleset(ruleset) => {
                 let (coords, game) = (integers()?, ruleset.rules());
-                let has_numbers =
-                    game.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::Int));
                 let is_sum = game.is_heap_game() && !game.is_puzzle && !ruleset.is_misere();
                 let parts = coords.chunks(ruleset.arity()).map(|coords| (ruleset.clone(), coords.to_vec()));
                 return or_out_of_reach(
-                    (has_numbers && (coords.len() == ruleset.arity() || is_sum))
+                    (game.has_only_numbers() && (coords.len() == ruleset.arity() || is_sum))
                         .then(|| Partial::Positions(parts.collect())),
                 );
             }

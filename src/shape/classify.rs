@@ -16,8 +16,6 @@ use crate::value::{Rewrite, Ruleset, Value};
 const UNROLL: usize = 8;
 /// A set of amounts is unrolled in full, to see whether the game is a subtraction game.
 const UNROLL_FOR_HEAPS: usize = 1 << 14;
-/// With no more moves than this, every Grundy value has a bit in a word.
-const FEW_MOVES: u64 = 61;
 const FEW_ENTRIES: usize = 3;
 const SAMPLE_ENTRY: i64 = 2;
 const STEPS_FOR_A_SAMPLE: u64 = 200_000;
@@ -34,7 +32,7 @@ pub enum Shape {
 
 /// An impartial game on a few natural numbers.
 pub struct Naturals {
-    /// With its convention, and flattened if it has lists.
+    /// With its convention, and flattened if it has lists or tuples.
     pub ruleset: Ruleset,
     pub rules: Rules,
     /// [`Rules::increments`] along the rows.
@@ -53,14 +51,14 @@ pub struct Naturals {
     pub is_plain: bool,
     /// [`Rules::runs`], unless the rules are rays.
     pub runs: Option<Vec<[Term; 2]>>,
-    /// Whether a position has only a few moves, each to one position.
+    /// [`Rules::has_few_moves`].
     pub has_few_moves: bool,
 }
 
 impl Shape {
     pub fn of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
         if !ruleset.lengths().is_empty() {
-            return Shape::of_lists(host, ruleset);
+            return Shape::of_sequences(host, ruleset);
         }
         if !ruleset.is_misere() {
             if ruleset.is_hackenbush() {
@@ -79,20 +77,26 @@ impl Shape {
         Ok(rules.map_or(Shape::Other, |rules| Shape::Naturals(Naturals::of(ruleset, rules).into())))
     }
 
-    /// The flattened ruleset, if the position has short lists. That may have a shape where the ruleset has none.
+    /// The flattened ruleset, if the position has short lists or tuples of naturals. That may have a shape where the
+    /// ruleset has none.
     pub fn flattened(ruleset: &Ruleset, coords: &[Value]) -> Option<Ruleset> {
-        let is_list =
-            |(coordinate, value): (&Coordinate, _)| coordinate.kind != Kind::List || matches!(value, &Value::List(_));
-        let has_lists = ruleset.rules().is_on_lists() && ruleset.rules().coordinates.iter().zip(coords).all(is_list);
-        let lengths = has_lists.then(|| lengths(coords))?;
+        let is_flat = |(coordinate, value): (&Coordinate, &Value)| match (coordinate.kind, value) {
+            (Kind::Any, Value::Tuple(items)) => items.len() > 1 && items.iter().all(|item| item.small() >= Some(0)),
+            (Kind::List, Value::List(_)) | (Kind::Natural, _) => true,
+            _ => false,
+        };
+        let game = ruleset.rules();
+        let lengths =
+            (game.is_on_sequences() && game.coordinates.iter().zip(coords).all(is_flat)).then(|| lengths(coords))?;
         (1..=MAX_TABLE_ARITY).contains(&lengths.iter().sum()).then(|| ruleset.flattened(lengths))
     }
 
-    /// Lists that keep their lengths are as many coordinates. With more than a few, a table pays only where it has
-    /// rays, or where play reaches most of it.
-    fn of_lists(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
+    /// Lists and tuples that keep their lengths are as many coordinates. With more than a few, a table pays only where
+    /// it has rays, or where play reaches most of it.
+    fn of_sequences(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
         let rules = Rules::with_lengths(host, &ruleset.flattened(vec![]), ruleset.lengths(), UNROLL)?;
-        let naturals = rules.filter(|rules| rules.out_of_reach().is_none()).map(|rules| Naturals::of(ruleset, rules));
+        let suits = |rules: &Rules| rules.out_of_reach().is_none() && keeps_tuples_natural(ruleset, rules);
+        let naturals = rules.filter(suits).map(|rules| Naturals::of(ruleset, rules));
         Ok(match naturals {
             Some(its) if its.order.len() <= FEW_ENTRIES || its.has_only_rays() || its.lowers_each_alone(host)? => {
                 Shape::Naturals(its.into())
@@ -114,6 +118,21 @@ impl Rules {
         let naturals = rules.filter(|rules| rules.out_of_reach().is_none()).map(|rules| Naturals::of(ruleset, rules));
         Ok(naturals.filter(|its| its.is_plain).map(|its| its.rules))
     }
+}
+
+/// A move that makes an entry of a list negative is not offered. In a tuple it is, and would lead out of the table.
+fn keeps_tuples_natural(ruleset: &Ruleset, rules: &Rules) -> bool {
+    let coordinates = ruleset.rules().coordinates.iter().zip(ruleset.lengths());
+    let kinds = Vec::from_iter(coordinates.flat_map(|(its, &length)| std::iter::repeat_n(its.kind, length)));
+    rules.moves.iter().flatten().flatten().all(|one| {
+        let mut entries = one.parts.iter().flat_map(|part| part.iter().zip(&kinds));
+        entries.all(|(entry, &kind)| kind != Kind::Any || rules.is_kept_natural(one, entry))
+    })
+}
+
+/// [`Rules::has_few_moves`] of a ruleset that has no shape, as it has an `int` coordinate.
+pub fn has_few_signed_moves(host: &mut dyn Host, ruleset: &Ruleset) -> Result<bool> {
+    Ok(Rules::of(host, ruleset, UNROLL)?.is_some_and(|rules| rules.has_few_moves()))
 }
 
 impl HeapRules {
@@ -150,9 +169,7 @@ impl Naturals {
             is_undivided && all_moves(&|one| !one.is_built && rules.always_falls(one) && !rules.can_fail_in_play(one));
         let runs = rules.runs().filter(|_| other_rules.contains(&true));
         let increments = rules.increments(order[order.len() - 1], &other_rules);
-        let cases = rules.moves.iter().flatten().flatten().map(|one| rules.most_cases(one));
-        let has_few_moves = all_moves(&|one| !one.is_built && rules.never_splits(one))
-            && cases.fold(0, u64::saturating_add) <= FEW_MOVES;
+        let has_few_moves = rules.has_few_moves();
         Naturals {
             ruleset: ruleset.clone(),
             increments,

@@ -34,7 +34,7 @@ mod term;
 
 pub use additions::{Additions, entries};
 pub use claim::Claim;
-pub use classify::{Naturals, Shape};
+pub use classify::{Naturals, Shape, has_few_signed_moves};
 pub use constraints::Landing;
 pub use filters::Filtered;
 pub use goals::{Condition, Relation};

@@ -69,6 +69,19 @@ impl Rules {
             .is_some_and(|below| below.upper_bound(&one.steps, &self.vars) <= 0)
     }
 
+    /// The same, or else one of the move's guards keeps it from being so.
+    pub fn is_kept_natural(&self, one: &Move, coordinate: &Term) -> bool {
+        let guards = one.steps.iter().filter_map(|step| if let Step::If(guard) = step { Some(guard) } else { None });
+        let keeps = |guard: &Term| match guard {
+            Term::Apply(Op::AtMost, pair) => {
+                let slack = pair[1].clone().apply(Op::SUBTRACT, pair[0].clone());
+                self.stays_natural(one, &coordinate.clone().apply(Op::SUBTRACT, slack))
+            }
+            _ => false,
+        };
+        self.stays_natural(one, coordinate) || guards.flat_map(Term::conjuncts).any(keeps)
+    }
+
     pub fn never_raises(&self, axis: usize) -> bool {
         self.moves.iter().flatten().flatten().flat_map(|one| self.rises(one)).all(|rises| rises[axis] <= 0)
     }

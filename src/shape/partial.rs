@@ -257,7 +257,8 @@ pub fn arithmetic(operator: Operator, a: Partial, b: Partial) -> Reach<Partial> 
 pub fn spread(game: &ir::Game, coordinate: usize, value: &Partial) -> Reach<Vec<Term>> {
     match game.coordinates[coordinate].kind {
         Kind::List if value.is_list() => value.items()?.iter().map(Partial::int).collect(),
-        Kind::List => Err(OUT_OF_REACH),
+        Kind::Any if value.is_tuple() && value.items()?.len() > 1 => value.items()?.iter().map(Partial::int).collect(),
+        Kind::List | Kind::Any => Err(OUT_OF_REACH),
         _ => Ok(vec![value.int()?]),
     }
 }

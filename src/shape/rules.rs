@@ -11,6 +11,9 @@ use crate::ir::{self, Collection, Kind, Target};
 use crate::theory::Convention;
 use crate::value::{Ruleset, Value};
 
+/// With no more moves than this, every Grundy value has a bit in a word.
+const FEW_MOVES: u64 = 61;
+
 /// One part of the rules, or the place of what keeps it from having an integer form.
 pub type Part<T> = std::result::Result<T, Span>;
 
@@ -70,7 +73,7 @@ impl Rules {
         if has_list { Ok(None) } else { Rules::with_lengths(host, ruleset, &vec![1; ruleset.arity()], unroll) }
     }
 
-    /// For the positions whose list coordinates have these lengths. A number has length 1.
+    /// For the positions whose lists and tuples have these lengths. A number has length 1.
     pub fn with_lengths(
         host: &mut dyn Host,
         ruleset: &Ruleset,
@@ -167,6 +170,14 @@ impl Rules {
         matches!(&one.parts[..], [part] if part.len() > 1 || part[0].is_integral(&self.vars))
     }
 
+    /// Whether a position has only a few moves, each to one position.
+    pub fn has_few_moves(&self) -> bool {
+        self.all_moves().is_ok_and(|moves| {
+            moves.iter().all(|one| !one.is_built && self.never_splits(one))
+                && moves.iter().map(|one| self.most_cases(one)).fold(0, u64::saturating_add) <= FEW_MOVES
+        })
+    }
+
     /// At least as many as the cases of the move at any position.
     pub fn most_cases(&self, one: &Move) -> u64 {
         let turns = |(place, step): (usize, &Step)| match step {
@@ -205,12 +216,16 @@ impl Specialiser<'_> {
         for (index, (coordinate, &length)) in game.coordinates.iter().zip(lengths).enumerate() {
             let interval = match coordinate.kind {
                 Kind::Natural | Kind::List => Interval::NATURAL,
+                // The caller must see to it that no move makes an entry of this tuple negative.
+                Kind::Any if length > 1 && game.is_on_sequences() => Interval::NATURAL,
                 Kind::Int => Interval::ALL,
                 _ => return None,
             };
             let vars: Vec<Term> = (0..length).map(|_| Term::Var(self.fresh(interval))).collect();
+            let sequence = |kind| Partial::Sequence(kind, vars.iter().cloned().map(Partial::Int).collect());
             scope.slots[game.slot_of(index)] = match coordinate.kind {
-                Kind::List => Partial::Sequence(Collection::List, vars.iter().cloned().map(Partial::Int).collect()),
+                Kind::List => sequence(Collection::List),
+                Kind::Any => sequence(Collection::Tuple),
                 _ => Partial::Int(vars[0].clone()),
             };
             entries.push(vars);
@@ -278,7 +293,8 @@ impl Specialiser<'_> {
         let mut done: Vec<(&ir::Update, usize)> = vec![];
         for update in updates {
             let (coordinate, value) = (update.coordinate, self.eval(scope, &update.value)?);
-            let index = match (&update.indices[..], game.coordinates[coordinate].kind == Kind::List) {
+            let index = match (&update.indices[..], matches!(game.coordinates[coordinate].kind, Kind::List | Kind::Any))
+            {
                 ([], false) => 0,
                 ([], true) if update.operator.is_none() => {
                     entries[coordinate] = spread(game, coordinate, &value)?;

@@ -17,8 +17,8 @@ use crate::value::{Atom, Term};
 pub static PLAN: &[Stage] = &[
     stage::<Sum>(Reduction, &[Grundy, Form], &[NORMAL, HAS_PARTS]),
     stage::<MisereTheory>(SumShortcut, &[LEFT_FIRST, RIGHT_FIRST, Outcome, Grundy], &[NO_LIMIT, IMPARTIAL, MISERE_SUM]),
-    stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NATURALS, NO_TABLE_OF_OUTCOMES]),
-    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NATURALS, NORMAL, MAY_END]),
+    stage::<Scan>(Shortcut("scan"), &[LEFT_FIRST, RIGHT_FIRST], &[NO_LIMIT, ONLY_NUMBERS, NO_TABLE_OF_OUTCOMES]),
+    stage::<Scan>(Shortcut("scan"), &[Remoteness], &[NO_LIMIT, ONLY_NUMBERS, NORMAL, MAY_END]),
     stage::<HeapSequence>(Shortcut("heap sequence"), &[Grundy, Period], &[NORMAL, ONE_HEAP, TAKE_AND_BREAK]),
     stage::<OutcomeSieve>(Shortcut("sieve"), &[Outcome], &[NORMAL, (TAKE_AND_BREAK.0, "")]),
     stage::<SlidingRuns>(Shortcut("sliding window"), &[Grundy, Outcome], &[NORMAL, RUNS]),
@@ -27,7 +27,7 @@ pub static PLAN: &[Stage] = &[
     stage::<Scan>(
         Shortcut("scan"),
         &[Grundy],
-        &[MAY_TABULATE, MAY_SEARCH, NORMAL, IMPARTIAL_RULES, ONLY_NATURALS, NO_GAIN_FROM_TABLE],
+        &[MAY_TABULATE, MAY_SEARCH, NORMAL, IMPARTIAL_RULES, ONLY_NUMBERS, NO_GAIN_FROM_TABLE],
     ),
     stage::<DenseTable<true>>(
         Shortcut("table"),
@@ -80,15 +80,16 @@ const MAY_TABULATE: Need = (|request, _| request.may_tabulate, "");
 const MAY_SEARCH: Need = (|request, _| request.may_search, "");
 /// A table would have no ray to gain from, and would list each cell's options or spend more on the cell than on them.
 const NO_GAIN_FROM_TABLE: Need = (
-    |_, shape| {
+    |request, shape| {
         has_few_moves(shape)
+            || is_signed(request)
             || matches!(shape, Shape::Naturals(its) if its.rays.is_empty() && its.rules.all_moves().is_err())
     },
     "",
 );
-/// Lists count if they keep their lengths and have few moves.
-const ONLY_NATURALS: Need =
-    (|request, shape| has_few_moves(shape) || rules(request).is_some_and(ir::Game::has_only_naturals), "");
+/// Lists and tuples count if they keep their lengths and have few moves.
+const ONLY_NUMBERS: Need =
+    (|request, shape| has_few_moves(shape) || rules(request).is_some_and(ir::Game::has_only_numbers), "");
 /// A scan does not tell a cell that is no position from one at which a rule fails.
 const FEW_MOVES_IN_A_BOX: Need = (
     |_, shape| matches!(shape, Shape::Naturals(its) if its.has_few_moves && !its.rules.has_constraints() && its.ruleset.lengths().is_empty()),
@@ -98,6 +99,7 @@ const FEW_MOVES_IN_A_BOX: Need = (
 const NO_TABLE_OF_OUTCOMES: Need = (
     |request, shape| {
         has_few_moves(shape)
+            || is_signed(request)
             || rules(request).is_some_and(|rules| rules.is_partizan || (!rules.endings.is_empty() && shape.ends()))
     },
     "",
@@ -133,8 +135,10 @@ const NO_QUICK_VALUE: Need = (
 );
 /// Where the rules do not show that play ends, the scan finds out soon if moves are few or have no form as terms.
 const MAY_END: Need = (
-    |_, shape| {
-        shape.ends() || matches!(shape, Shape::Naturals(its) if its.has_few_moves || its.rules.all_moves().is_err())
+    |request, shape| {
+        shape.ends()
+            || is_signed(request)
+            || matches!(shape, Shape::Naturals(its) if its.has_few_moves || its.rules.all_moves().is_err())
     },
     "",
 );
@@ -157,6 +161,11 @@ const ONLY_REWRITES: Need =
 /// Those of the game, if it is one position.
 fn rules<'a>(request: &Request<'a>) -> Option<&'a ir::Game> {
     Some(request.game.position()?.ruleset.rules())
+}
+
+/// Of the tables, only a scan has cells for negative numbers.
+fn is_signed(request: &Request) -> bool {
+    rules(request).is_some_and(ir::Game::is_signed)
 }
 
 fn has_few_moves(shape: &Shape) -> bool {

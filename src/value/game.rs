@@ -64,8 +64,8 @@ impl Ruleset {
         Ruleset(Arc::new(Chosen { convention, ..(*self.0).clone() }))
     }
 
-    /// The ruleset for just the positions whose lists have these lengths, with each entry as a coordinate of its cells.
-    /// It names a table, and no position has it. Without lengths it is the ruleset as written.
+    /// The ruleset for just the positions whose lists and tuples have these lengths, with each entry as a coordinate of
+    /// its cells. It names a table, and no position has it. Without lengths it is the ruleset as written.
     pub fn flattened(&self, lengths: Vec<usize>) -> Ruleset {
         Ruleset(Arc::new(Chosen { lengths, ..(*self.0).clone() }))
     }
@@ -99,6 +99,7 @@ impl Ruleset {
         }
         let coordinate = |(coordinate, &length): (&ir::Coordinate, &usize)| match coordinate.kind {
             ir::Kind::List => entries.by_ref().take(length).collect(),
+            ir::Kind::Any => Value::tuple(entries.by_ref().take(length).collect()),
             _ => entries.next().unwrap_or_default(),
         };
         self.rules().coordinates.iter().zip(self.lengths()).map(coordinate).collect()

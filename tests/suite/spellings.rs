@@ -103,6 +103,11 @@ fn a_scan_descends_where_a_move_raises_a_coordinate() {
         assert sum((x * {SIDE} + y) * grundy(G(x, y)) for x < {SIDE} for y < {SIDE}) == {total}"
     );
     reaches(&code, "G: scan of Grundy values (native moves), depth first");
+    let code = format!(
+        "game G(p: any) {{ move (p[0] + i, p[1] + j) for (i, j) in [(-2, 1), (-2, -1), (-1, -2), (1, -2)] if p[0] + i >= 0 and p[1] + j >= 0 }}
+        assert sum((x * {SIDE} + y) * grundy(G((x, y))) for x < {SIDE} for y < {SIDE}) == {total}"
+    );
+    reaches(&code, "G: scan of Grundy values (native moves), depth first");
 }
 
 /// This is the race to 30,000, which its multiples of 3 lose.
@@ -117,6 +122,39 @@ fn a_scan_grows_to_where_play_ends() {
 fn a_loop_over_rulesets_is_compiled_for_each_on_one_thread() {
     let code = "game G[k](n) { subtract 1..k }; assert grundy(G[k](n)) == n % (k + 1) for k in 1..12 for n < 50000";
     run(&["--stats", "--threads", "1", "-e", code]).fails(0, "native code");
+}
+
+#[test]
+fn a_tuple_is_as_many_coordinates() {
+    let code = "game G(p: any) { move (u, p[1]) for u < p[0]; move (p[0], v) for v < p[1] }
+        assert grundy(G((x, y))) == x xor y for x < 100 for y < 100";
+    reaches(code, "G: table of Grundy values (2 rays)");
+    // An entry may be negative, so this has a move from (0, y), which a table of naturals would not make.
+    let code = "game G(p: any) { move (p[0] - 1, p[1]) if p[0] > -1 }
+        assert grundy(G((x, y))) == (x + 1) % 2 for x < 100 for y < 100";
+    run(&["-e", code]).output();
+}
+
+#[test]
+fn a_helper_that_adds_up_lists_hides_no_ray() {
+    let code = "def straight(x, y) = [(u, y) for u < x] + [(x, v) for v < y]
+        def after(x, y) = straight(x, y) + [] + [(x - t, y - t) for t in 1..m] with m = min(x, y)
+        game G(x, y) { move p for p in after(x, y) }
+        assert grundy(G(x, y)) == grundy(Wythoff(x, y)) for x < 60 for y < 60";
+    reaches(code, "G: table of Grundy values (3 rays)");
+}
+
+/// Each game is Nim with at most three taken, on heaps that are counted from a negative floor.
+#[test]
+fn an_int_coordinate_gets_a_table() {
+    let claim = "assert grundy(G(x, y)) == (x + 40) % 4 xor (y + 90) % 4";
+    let game = "game G(x: int, y: int) { require x >= -40 and y >= -90; move x -= t for t in 1..3; move y -= t for t in 1..3 }";
+    reaches(&format!("{game}; {claim} for x in -40..90 for y in -90..90"), "G: scan of Grundy values (native moves),");
+    // Play leaves the box of this loop at its lower sides.
+    reaches(
+        &format!("{game}; {claim} for x in -9..90 for y in -5..150"),
+        "G: scan of Grundy values (native moves), depth first",
+    );
 }
 
 #[test]

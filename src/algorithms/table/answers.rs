@@ -1,7 +1,7 @@
 //! A box of answers that other engines fill, for loops to read.
 
-use super::Layout;
 use super::cells::{Cells, FIRST_VALUE, Storage};
+use super::{Cell, Layout};
 use crate::algorithms::search::Verdict;
 use crate::jit::{ScannedCells, View};
 use crate::theory::Outcome;
@@ -17,26 +17,41 @@ pub enum Quantity {
 /// A cell whose code is below [`FIRST_VALUE`] has no answer.
 pub struct Answers {
     pub layout: Layout,
+    /// The coordinates of the first cell, from which the layout counts. None is positive.
+    pub origin: Cell,
     pub cells: Cells,
     pub quantity: Quantity,
 }
 
 impl Answers {
     pub fn new(sides: &[usize], quantity: Quantity) -> Option<Answers> {
-        Some(Answers::with_layout(Layout::lexicographic(sides)?, quantity))
+        Some(Answers::with_layout(Layout::lexicographic(sides)?, Cell::from_elem(0, sides.len()), quantity))
     }
 
-    pub fn with_layout(layout: Layout, quantity: Quantity) -> Answers {
+    pub fn with_layout(layout: Layout, origin: Cell, quantity: Quantity) -> Answers {
         let mut cells = Cells::default();
         if quantity == Quantity::Remoteness {
             *cells.storage() = Storage::Words(vec![]);
         }
-        Answers { layout, cells, quantity }
+        Answers { layout, origin, cells, quantity }
+    }
+
+    #[inline]
+    pub fn index(&self, cell: &[i64]) -> Option<usize> {
+        if self.origin.iter().all(|&low| low == 0) {
+            return self.layout.index(cell);
+        }
+        let offsets: Cell = cell.iter().zip(&self.origin).map(|(coord, &low)| coord.saturating_sub(low)).collect();
+        self.layout.index(&offsets).filter(|_| cell.len() == offsets.len())
+    }
+
+    pub fn cell(&self, index: usize) -> Cell {
+        self.layout.cell(index).iter().zip(&self.origin).map(|(offset, low)| offset + low).collect()
     }
 
     #[inline]
     pub fn get(&self, cell: &[i64]) -> Option<u32> {
-        self.cells.get(self.layout.index(cell).filter(|&index| index < self.cells.len())?).checked_sub(FIRST_VALUE)
+        self.cells.get(self.index(cell).filter(|&index| index < self.cells.len())?).checked_sub(FIRST_VALUE)
     }
 
     pub fn set(&mut self, index: usize, answer: u32) {
@@ -57,8 +72,15 @@ impl Answers {
     }
 
     pub fn view(&self) -> View<'_> {
-        let Answers { layout: Layout { sides, strides, .. }, cells, quantity } = self;
-        View { codes: cells.codes(), filled: cells.len(), sides, strides, has_outcomes: *quantity == Quantity::Outcome }
+        let Answers { layout: Layout { sides, strides, .. }, origin, cells, quantity } = self;
+        View {
+            codes: cells.codes(),
+            filled: cells.len(),
+            sides,
+            strides,
+            origin,
+            has_outcomes: *quantity == Quantity::Outcome,
+        }
     }
 
     pub fn for_scan(&mut self) -> ScannedCells<'_> {

@@ -12,7 +12,7 @@ use crate::shape::{Interval, Op, Term};
 const ZERO: Term = Term::Const(0);
 
 impl Compiler<'_> {
-    fn bits(&mut self, word: Word, shift: u32, mask: u64) -> Word {
+    pub fn bits(&mut self, word: Word, shift: u32, mask: u64) -> Word {
         let (shift, mask) = (self.emit.constant(shift.into()), self.emit.constant(mask as i64));
         let shifted = self.emit.code.shift_right_unsigned(word, shift);
         self.emit.code.and(shifted, mask)

@@ -35,9 +35,15 @@ impl Compiler<'_> {
             let columns = &this.packing.columns;
             let entries =
                 columns.iter().flat_map(|column| (0..column.longest).map(|at| (column.item, column.place(at))));
-            for ((field, place), &bound) in entries.zip(bounds).skip(usize::from(columns[0].longest == 1)) {
-                let entry = this.read(&[here], field, place);
-                this.demand(&entry.at_most(Term::Const(bound as i64 - 1)), next);
+            let key = this.transposed(here);
+            for (axis, ((field, place), bound)) in entries.zip(bounds).enumerate() {
+                let entry = this.read(&[key], field, place);
+                if bound.start > field.low {
+                    this.demand(&Term::Const(bound.start).at_most(entry.clone()), next);
+                }
+                if axis > 0 || columns[0].longest != 1 {
+                    this.demand(&entry.at_most(Term::Const(bound.end - 1)), next);
+                }
             }
             let cell = Cell { scanned, cells, here, descent: None };
             if descends { this.descend(ruleset, cell, next) } else { this.fill(ruleset, cell, next) }
@@ -45,7 +51,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn fill(&mut self, ruleset: &Ruleset, cell: Cell, next: Block) -> Written<()> {
-        let (rules, key) = (ruleset.rules(), [cell.here]);
+        let (rules, key) = (ruleset.rules(), [self.transposed(cell.here)]);
         let mut scope = self.enter(ruleset, Player::Left, &key)?;
         let is_clamped = self.arrive(rules, &scope, &mut self.unmoved(rules, &scope, &key), next)?;
         self.demand(&opposite(is_clamped), next);
@@ -69,6 +75,7 @@ impl Compiler<'_> {
             let (done, outer) = (self.emit.block(), self.local.long_loops);
             let take = move |this: &mut Compiler, option: Word| {
                 let skip = this.emit.block();
+                let option = this.transposed(option);
                 let its = this.read_option(cell, option, [skip, next]);
                 this.take_option(cell, total, its);
                 // A long loop stops at the first winning move. In a short one, the branch would cost more than it saves.

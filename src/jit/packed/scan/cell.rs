@@ -4,6 +4,7 @@ use crate::jit::interface::Scanned;
 use crate::jit::packed::compiler::Compiler;
 use crate::mir::{Block, Variable, Width, Word};
 use crate::shape::Term;
+use crate::shape::packing::Content;
 
 /// The cell that is being filled. One that has not been met holds 0.
 #[derive(Clone, Copy)]
@@ -37,6 +38,25 @@ impl Scanned {
 }
 
 impl Compiler<'_> {
+    /// The index of a key, or the key at an index. A key has a tuple's last entry as its most significant, but loops
+    /// take the first for that, and would cross the table against its rows.
+    pub(super) fn transposed(&mut self, word: Word) -> Word {
+        let (packing, mut moved, mut mask) = (self.packing, vec![], 0);
+        for column in packing.columns.iter().filter(|column| column.content == Content::Tuple) {
+            for at in 0..column.longest {
+                let [from, to] = [at, column.longest - 1 - at].map(|at| column.place(at).shift);
+                let (entry, shift) = (self.bits(word, from, column.item.mask()), self.emit.constant(to.into()));
+                moved.push(self.emit.code.shift_left(entry, shift));
+                mask |= column.item.mask() << from;
+            }
+        }
+        if moved.is_empty() {
+            return word;
+        }
+        let others = self.bits(word, 0, !mask & ((1 << packing.bits) - 1));
+        moved.into_iter().fold(others, |all, entry| self.emit.code.or(all, entry))
+    }
+
     pub(super) fn write_cell(&mut self, cell: Cell, code: &Term) {
         let (width, code) = (cell.scanned.width(), self.emit.term(code));
         let offset = self.emit.times(cell.here, width.bytes().into());

@@ -6,11 +6,13 @@
 use std::ops::Range;
 
 use super::growth::{Growth, LEAVES, growth};
-use super::sizing::{Job, KEY_BITS, bounds_for, has_endless_side, laid_out};
+use super::sizing::{Extent, Job, KEY_BITS, bounds_for, has_endless_side, laid_out};
+use super::waiting::Questions;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::{Answers, PPositions, Quantity};
 use crate::backend;
 use crate::base::{self, Flow};
+use crate::ir::Kind;
 use crate::jit::{PackedScan, Pending, Ran, Room, Scanned, Sweep, View};
 use crate::shape::packing::Packing;
 use crate::shape::{self, Shape};
@@ -40,8 +42,11 @@ pub struct Scan {
     packing: Packing,
     code: Option<PackedScan>,
     room: Room,
-    /// The cells at or past one of these are passed over, as the running loop stops short of them.
-    bounds: Vec<usize>,
+    /// The cells outside these are passed over, as the running loop stops short of them.
+    bounds: Vec<Extent>,
+    /// For a game with an `int` coordinate: the questions before it had a table, and then whether its moves are few.
+    questions: Questions,
+    has_few_signed_moves: Option<bool>,
     /// None unless it descends.
     pending: Option<Pending>,
     /// The cells before this one are done.
@@ -60,7 +65,8 @@ impl Results for Scan {
     }
 
     fn view(&self, want: Want) -> Option<View<'_>> {
-        want.among(&self.answers).map(Answers::view)
+        // A loop reads one table, and that of a later engine has the answers that this one lacks.
+        want.among(&self.answers).filter(|_| self.refusal != Some(NO_ANSWER)).map(Answers::view)
     }
 
     fn bytes(&self) -> usize {
@@ -85,7 +91,13 @@ impl Engine for Scan {
         let cell = shape::entries(&request.position().coords).ok_or(TOO_LARGE)?;
         let written = request.position().ruleset.under(request.game.convention());
         let naturals = if let Shape::Naturals(naturals) = shape { Some(naturals) } else { None };
-        let has_few_moves = naturals.is_some_and(|its| its.has_few_moves);
+        if written.rules().is_signed() && self.answers.is_none() && self.refusal.is_none() {
+            self.bounds = self.questions.box_once_due(&cell, &solver.budget).ok_or(Halt::Declined(""))?;
+            if self.has_few_signed_moves.is_none() {
+                self.has_few_signed_moves = Some(shape::has_few_signed_moves(solver, &written)?);
+            }
+        }
+        let has_few_moves = naturals.map(|its| its.has_few_moves).or(self.has_few_signed_moves).unwrap_or(false);
         let job = Job { request, ruleset: naturals.map_or(&written, |its| &its.ruleset), cell: &cell, has_few_moves };
         if let Some(answer) = self.answer(&cell).filter(|_| request.want != Want::PPositions) {
             return Ok(answer);
@@ -97,8 +109,9 @@ impl Engine for Scan {
         } else if let Some(reply) = self.patience.wait(solver, request) {
             return reply;
         }
-        // A descent widens each side alone, which the entries of a list cannot do.
-        let may_descend = self.pending.is_none() && job.ruleset.lengths().is_empty();
+        // A descent takes the first entry for the most significant, which that of a list is not.
+        let has_list = written.rules().coordinates.iter().any(|coordinate| coordinate.kind == Kind::List);
+        let may_descend = self.pending.is_none() && !has_list;
         let rises = || naturals.is_some_and(|its| !(0..cell.len()).all(|axis| its.rules.never_raises(axis)));
         if !(may_descend && self.answers.is_none() && rises()) {
             let reply = self.reach(solver, &job);
@@ -119,11 +132,11 @@ impl Scan {
         let is_near = is_near && self.pending.is_none();
         let wants_box = job.request.want == Want::PPositions;
         let mut work = |solver: &mut Solver, _| {
-            while let Some(index) = self.answers.as_ref().and_then(|answers| answers.layout.index(job.cell))
+            while let Some(index) = self.answers.as_ref().and_then(|answers| answers.index(job.cell))
                 && index >= self.done
-                && let Some(sides) = self.fill(solver, job, (index + 1).max(self.next_end()))?
+                && let Some(extents) = self.fill(solver, job, (index + 1).max(self.next_end()))?
             {
-                self.start(job, &sides).ok_or(TOO_LARGE)?;
+                self.start(job, &extents).ok_or(TOO_LARGE)?;
             }
             let answer = match self.answers.as_ref().filter(|_| wants_box) {
                 Some(answers) => {
@@ -161,36 +174,36 @@ impl Scan {
 
     /// Gives the index of the cell.
     fn make_room(&mut self, solver: &mut Solver, job: &Job) -> Option<usize> {
-        let mut bounded = job.cell.iter().zip(&self.bounds).skip(has_endless_side(job.ruleset).into());
-        if self.answers.is_none() || bounded.any(|(&coord, &bound)| base::index(coord) >= bound) {
+        let is_outside = |(axis, (&coord, bound)): (usize, (&i64, &Extent))| {
+            coord < bound.start || (coord >= bound.end && (axis > 0 || !has_endless_side(job.ruleset)))
+        };
+        if self.answers.is_none() || job.cell.iter().zip(&self.bounds).enumerate().any(is_outside) {
             let bounds = bounds_for(&self.bounds, job, &solver.entry(job.ruleset).hints)?;
-            let index = laid_out(job.ruleset, &bounds)?.0.index(job.cell)?;
+            let index = laid_out(job, &bounds)?.0.index(job.cell)?;
             solver.budget.has_room(index.saturating_mul(4)).then_some(())?;
             self.start(job, &bounds)?;
             self.bounds = bounds;
         }
-        let index =
-            self.answers.as_ref()?.layout.index(job.cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
+        let index = self.answers.as_ref()?.index(job.cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
         let bytes = index.saturating_sub(self.done) * if job.request.want == Want::Remoteness { 4 } else { 1 };
         solver.budget.has_room(bytes).then_some(index)
     }
 
-    fn start(&mut self, job: &Job, least_sides: &[usize]) -> Option<()> {
-        let (layout, packing) = laid_out(job.ruleset, least_sides)?;
-        let answers = Answers::with_layout(layout, job.request.want.quantity());
+    fn start(&mut self, job: &Job, extents: &[Extent]) -> Option<()> {
+        let (answers, packing) = laid_out(job, extents)?;
         (self.answers, self.packing, self.code, self.done) = (Some(answers), packing, None, 0);
         self.pending.iter_mut().for_each(Pending::clear);
         Some(())
     }
 
-    /// Fills so many cells, unless it gives the wider sides that play needs.
-    fn fill(&mut self, solver: &mut Solver, job: &Job, count: usize) -> Attempt<Option<Vec<usize>>> {
+    /// Fills so many cells, unless it gives the wider box that play needs.
+    fn fill(&mut self, solver: &mut Solver, job: &Job, count: usize) -> Attempt<Option<Vec<Extent>>> {
         let count = (count as u64).min(1 << self.packing.bits) as usize;
         while self.done < count {
             let keys = self.done..count.min(self.done + 1 + self.cells_a_run);
             let before = solver.budget.steps();
-            if let Some(sides) = self.run(solver, job, keys.clone())? {
-                return Ok(Some(sides));
+            if let Some(extents) = self.run(solver, job, keys.clone())? {
+                return Ok(Some(extents));
             }
             solver.budget.count(self.done - keys.start);
             solver.budget.spend(16 + 4 * (self.done - keys.start))?;
@@ -201,7 +214,7 @@ impl Scan {
     }
 
     /// One run of the code, which may end before the last key.
-    fn run(&mut self, solver: &mut Solver, job: &Job, keys: Range<usize>) -> Attempt<Option<Vec<usize>>> {
+    fn run(&mut self, solver: &mut Solver, job: &Job, keys: Range<usize>) -> Attempt<Option<Vec<Extent>>> {
         let Some(answers) = &mut self.answers else { return Err(TOO_LARGE) };
         let scanned = match answers.quantity {
             Quantity::Outcome => Scanned::Outcomes(job.request.game.convention()),
@@ -232,7 +245,7 @@ impl Scan {
             (Ran::Done(_), None) => self.done += 1,
             (Ran::Done(_), Some((_, key))) => match growth(solver, job, answers, key, &self.bounds)? {
                 Growth::Cells(count) => answers.cells.resize(count),
-                Growth::Sides(sides) => return Ok(Some(sides)),
+                Growth::Box(extents) => return Ok(Some(extents)),
                 Growth::None => {
                     self.pending.iter_mut().for_each(Pending::clear);
                     self.done += 1;

@@ -1,12 +1,12 @@
 //! Decides how a scan's table grows when play leaves it.
 
-use super::sizing::Job;
+use super::sizing::{Extent, Job, has_endless_side, holding, levelled, lowered, side};
 use crate::algorithms::search::{Attempt, Halt};
 use crate::algorithms::table::Answers;
-use crate::base::{self, Flow};
+use crate::base::Flow;
 use crate::interp::{self, Reached};
-use crate::solver::native::{cell_coords, tolerated};
-use crate::solver::request::Request;
+use crate::shape;
+use crate::solver::native::tolerated;
 use crate::solver::state::Solver;
 use crate::theory::Player;
 
@@ -24,48 +24,64 @@ const ENDLESS: Halt = Halt::Declined(LEAVES);
 pub enum Growth {
     /// It needs so many cells, in the same layout.
     Cells(usize),
-    Sides(Vec<usize>),
+    /// It must start again, with this one.
+    Box(Vec<Extent>),
     /// The code is stuck for another reason.
     None,
 }
 
-/// What the table needs for the options of the cell with this key. `bounds` are those of the scan.
-pub fn growth(solver: &mut Solver, job: &Job, answers: &Answers, key: u64, bounds: &[usize]) -> Attempt<Growth> {
-    let (layout, length) = (&answers.layout, answers.cells.len());
-    let corner = corner_of_options(solver, job.request, &layout.cell(key as usize))?;
-    let side = |(&most, &side): (&usize, &usize)| side.max(most.saturating_add(1)).checked_next_power_of_two();
-    let sides = corner.iter().zip(&layout.sides).map(side).collect::<Option<Vec<usize>>>().ok_or(ENDLESS)?;
-    let asked = base::index(job.cell[0]);
-    let cells = |slabs: usize, sides: &[usize]| sides[1..].iter().fold(slabs, |all, &side| all.saturating_mul(side));
+/// What the table needs for the options of the cell with this index. `bounds` are those of the scan.
+pub fn growth(solver: &mut Solver, job: &Job, answers: &Answers, index: u64, bounds: &[Extent]) -> Attempt<Growth> {
+    let (Answers { layout, origin, .. }, length) = (answers, answers.cells.len());
+    let mut extents = box_of_options(solver, job, &answers.cell(index as usize), origin)?;
+    let mut is_same = true;
+    for (axis, extent) in extents.iter_mut().enumerate() {
+        let (start, old_end) = (lowered(origin[axis], extent.start), origin[axis] + layout.sides[axis] as i64);
+        is_same &= start == origin[axis] && extent.end <= old_end;
+        *extent = start..if axis == 0 { extent.end } else { extent.end.max(old_end) };
+    }
+    // The first entry of a tuple has the side of the second.
+    is_same &= has_endless_side(job.ruleset) || side(&extents[0]) <= layout.sides[1];
+    let slab = |extents: &[Extent], round: fn(usize) -> usize| {
+        extents[1..].iter().fold(1usize, |all, extent| all.saturating_mul(round(side(extent))))
+    };
+    let (slabs, stride) = (
+        side(&extents[0]),
+        slab(&levelled(job.ruleset, &extents), |side| side.checked_next_power_of_two().unwrap_or(side)),
+    );
+    extents[0] = holding(&extents[0], job.cell[0]);
+    let asked = side(&holding(&(bounds[0].start..0), job.cell[0])).saturating_mul(slab(bounds, |side| side));
     let few = solver.budget.threshold(FEW_CELLS).max(FEW_CELLS_IF_EAGER);
-    let most = cells(asked + 1, bounds).saturating_mul(REACH).max(few);
-    let needed = cells(corner[0].max(asked).saturating_add(1), &sides);
-    if sides[1..] == layout.sides[1..] && cells(corner[0].saturating_add(1), &sides) <= length {
+    let needed = side(&extents[0]).saturating_mul(stride);
+    if is_same && slabs.saturating_mul(stride) <= length {
         Ok(Growth::None)
-    } else if needed > most || !solver.budget.has_room(needed.saturating_mul(8)) {
+    } else if needed > asked.saturating_mul(REACH).max(few) || !solver.budget.has_room(needed.saturating_mul(8)) {
         Err(ENDLESS)
     } else if let Err(error) = solver.budget.spend(needed.saturating_sub(length) / CELLS_A_STEP) {
         Err(error.into())
-    } else if sides[1..] == layout.sides[1..] {
-        let slabs = corner[0] + 1;
-        Ok(Growth::Cells(cells(slabs + slabs / 8, &sides)))
+    } else if is_same {
+        Ok(Growth::Cells((slabs + slabs / 8) * stride))
     } else {
-        Ok(Growth::Sides(sides))
+        Ok(Growth::Box(extents))
     }
 }
 
-/// The greatest value of each coordinate among the options of a cell, as far as the rules give them without an error.
-fn corner_of_options(solver: &mut Solver, request: &Request, cell: &[i64]) -> Attempt<Vec<usize>> {
-    let (ruleset, coords, mut corner) = (&request.position().ruleset, cell_coords(cell), vec![0; cell.len()]);
+/// The least box with the origin and the options of a cell, as far as the rules give them without an error.
+fn box_of_options(solver: &mut Solver, job: &Job, cell: &[i64], origin: &[i64]) -> Attempt<Vec<Extent>> {
+    let (ruleset, coords) = (&job.request.position().ruleset, job.ruleset.coords_at(cell));
+    let (mut extents, mut fits) = (Vec::from_iter(origin.iter().map(|&low| low..low + 1)), true);
     for player in Player::BOTH.into_iter().take(1 + usize::from(ruleset.rules().is_partizan)) {
         tolerated(interp::moves(solver, ruleset, &coords, player, &|_| true, &mut |_, reached| {
             if let Reached::Own(option) = reached {
-                for (most, coord) in corner.iter_mut().zip(option) {
-                    *most = coord.small().map_or(usize::MAX, base::index).max(*most);
-                }
+                let entries = shape::entries(option);
+                fits &= entries.is_some();
+                extents
+                    .iter_mut()
+                    .zip(entries.unwrap_or_default())
+                    .for_each(|(extent, entry)| *extent = holding(extent, entry));
             }
             Ok(Flow::Continue)
         }))?;
     }
-    Ok(corner)
+    fits.then_some(extents).ok_or(ENDLESS)
 }

@@ -3,5 +3,6 @@
 mod filling;
 mod growth;
 mod sizing;
+mod waiting;
 
 pub use filling::Scan;

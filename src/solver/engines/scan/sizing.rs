@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::algorithms::table::Layout;
+use crate::algorithms::table::{Answers, Layout};
 use crate::base;
+use crate::ir::{Coordinate, Kind};
 use crate::shape::packing::Packing;
 use crate::solver::request::Request;
 use crate::value::Ruleset;
@@ -22,28 +23,58 @@ pub struct Job<'a> {
     pub has_few_moves: bool,
 }
 
+/// The values of one entry within a box. It starts at 0, or below for an `int` coordinate.
+pub type Extent = Range<i64>;
+
+pub fn holding(extent: &Extent, entry: i64) -> Extent {
+    extent.start.min(entry)..extent.end.max(entry.saturating_add(1))
+}
+
+/// The number of its values, or more than any table has.
+pub fn side(extent: &Extent) -> usize {
+    base::index(extent.end.saturating_sub(extent.start))
+}
+
+/// The start of an extent that holds the entry. It at least doubles, as each change starts the table anew.
+pub fn lowered(start: i64, entry: i64) -> i64 {
+    if entry < start { entry.min(start.saturating_mul(2)) } else { start }
+}
+
 /// Bounds that hold the cell, and are at least the old ones.
-pub fn bounds_for(old: &[usize], Job { ruleset, cell, .. }: &Job, hints: &[Option<usize>]) -> Option<Vec<usize>> {
+pub fn bounds_for(old: &[Extent], Job { ruleset, cell, .. }: &Job, hints: &[Option<usize>]) -> Option<Vec<Extent>> {
     let bound = |axis: usize| {
-        let (needed, old) = (base::index(cell[axis]) + 1, old.get(axis).copied().unwrap_or(2));
-        match hints[axis].map(|bound| bound + 1).filter(|&hint| hint / JUMP <= needed.max(LEAST_SIDE)) {
+        let Extent { start, end: old } = old.get(axis).cloned().unwrap_or(0..2);
+        let (start, needed, old) = (lowered(start, cell[axis]), base::index(cell[axis].max(0)) + 1, base::index(old));
+        let reach = needed.max(base::index(start.saturating_neg())).max(LEAST_SIDE);
+        let end = match hints[axis].map(|bound| bound + 1).filter(|&hint| hint / JUMP <= reach) {
             // A bound that grows takes the whole side, or loops that grow one by one would each start the table anew.
-            Some(hint) if needed <= hint && (hint <= old || hint >= 2 * old) => Some(hint.max(old)),
-            hint => needed.max(old).max(hint.unwrap_or(0)).checked_next_power_of_two(),
-        }
+            Some(hint) if needed <= hint && (hint <= old || hint >= 2 * old) => hint.max(old),
+            hint => needed.max(old).max(hint.unwrap_or(0)).checked_next_power_of_two()?,
+        };
+        Some(start..i64::try_from(end).ok()?)
     };
-    let mut bounds = (0..cell.len()).map(bound).collect::<Option<Vec<usize>>>()?;
-    for entries in coordinates(ruleset, cell.len()) {
-        let widest = bounds[entries.clone()].iter().copied().max().unwrap_or(0);
-        bounds[entries].fill(widest);
+    let mut bounds = (0..cell.len()).map(bound).collect::<Option<Vec<Extent>>>()?;
+    // A list seldom has hints, and moves between its entries would leave a narrower box.
+    for (_, axes) in coordinates(ruleset).into_iter().filter(|(kind, _)| *kind == Kind::List) {
+        level(&mut bounds[axes]);
     }
     Some(bounds)
 }
 
-/// The axes of each coordinate. Those of a list share one width.
-fn coordinates(ruleset: &Ruleset, axes: usize) -> Vec<Range<usize>> {
-    let lengths = if ruleset.lengths().is_empty() { &vec![1; axes][..] } else { ruleset.lengths() };
-    lengths.iter().scan(0, |start, length| Some(std::mem::replace(start, *start + length)..*start)).collect()
+fn level(extents: &mut [Extent]) {
+    let widest = extents.iter().map(|extent| extent.end).max().unwrap_or(0);
+    extents.fill(0..widest);
+}
+
+/// The kind and the axes of each coordinate.
+fn coordinates(ruleset: &Ruleset) -> Vec<(Kind, Range<usize>)> {
+    let mut end = 0;
+    let axes = |(index, coordinate): (usize, &Coordinate)| {
+        let start = end;
+        end += ruleset.lengths().get(index).unwrap_or(&1);
+        (coordinate.kind, start..end)
+    };
+    ruleset.rules().coordinates.iter().enumerate().map(axes).collect()
 }
 
 /// Whether the table grows along the first axis without a new layout.
@@ -51,15 +82,34 @@ pub fn has_endless_side(ruleset: &Ruleset) -> bool {
     ruleset.lengths().first().is_none_or(|&length| length == 1)
 }
 
-/// For at least these sides, each a power of two. In a key, a list's last entry is its most significant.
-pub fn laid_out(ruleset: &Ruleset, least_sides: &[usize]) -> Option<(Layout, Packing)> {
-    let order: Vec<usize> = coordinates(ruleset, least_sides.len()).into_iter().flat_map(Iterator::rev).collect();
-    let mut sides = least_sides.iter().map(|side| side.checked_next_power_of_two()).collect::<Option<Vec<_>>>()?;
+/// The least box round this one in which the entries of a list or a tuple share one side, as they do in a key.
+pub fn levelled(ruleset: &Ruleset, extents: &[Extent]) -> Vec<Extent> {
+    let mut extents = extents.to_vec();
+    for (_, axes) in coordinates(ruleset).into_iter().filter(|(_, axes)| axes.len() > 1) {
+        level(&mut extents[axes]);
+    }
+    extents
+}
+
+/// An empty table for at least this box, with powers of two as sides. A list's last entry is its most significant.
+pub fn laid_out(Job { request, ruleset, .. }: &Job, extents: &[Extent]) -> Option<(Answers, Packing)> {
+    let (extents, mut order) = (levelled(ruleset, extents), vec![]);
+    for (kind, axes) in coordinates(ruleset) {
+        if kind == Kind::List { order.extend(axes.rev()) } else { order.extend(axes) }
+    }
+    let mut sides =
+        extents.iter().map(|extent| side(extent).checked_next_power_of_two()).collect::<Option<Vec<_>>>()?;
     let layout = Layout::new(&order, &sides)?;
     if has_endless_side(ruleset) {
         sides[0] = usize::try_from((1 << KEY_BITS) / layout.strides[0] as u64).ok()?;
     }
     let corner = sides.iter().map(|&side| i64::try_from(side).ok()?.checked_sub(1)).collect::<Option<Vec<i64>>>()?;
-    let packing = Packing::default().widened(&ruleset.coords_at(&corner))?;
-    (packing.words == 1 && packing.bits <= KEY_BITS).then_some((layout, packing))
+    let mut packing = Packing::default().widened(&ruleset.coords_at(&corner))?;
+    for (column, (_, axes)) in packing.columns.iter_mut().zip(coordinates(ruleset)) {
+        column.item.low += extents[axes].first().map_or(0, |extent| extent.start);
+    }
+    let answers =
+        Answers::with_layout(layout, extents.iter().map(|extent| extent.start).collect(), request.want.quantity());
+    let is_near = extents.iter().all(|extent| extent.start >= -(1 << KEY_BITS));
+    (is_near && packing.words == 1 && packing.bits <= KEY_BITS).then_some((answers, packing))
 }

@@ -53,6 +53,7 @@ impl<const HAS_VALUES: bool> Results for DenseTable<HAS_VALUES> {
             filled: table.len(),
             sides: &layout.sides,
             strides: &layout.strides,
+            origin: &[],
             has_outcomes: false,
         })
     }
