@@ -52,8 +52,7 @@ pub static PLAN: &[Stage] = &[
     stage::<DepthFirst>(Search, &[Outcome], &[NO_LOOPY_FORM, NO_SUM_OF_VALUES]),
     stage::<Loopy>(Search, &[Outcome], &[]),
     stage::<DepthFirst>(Search, &[Remoteness], &[NORMAL, SURELY_ENDS]),
-    stage::<PackedBackwards>(Shortcut("packed analysis"), &[Verdict], &[IMPARTIAL_RULES]),
-    stage::<PackedBackwards>(Shortcut("packed analysis"), &[Remoteness], &[IMPARTIAL_RULES]),
+    stage::<PackedBackwards>(Shortcut("packed analysis"), &[Verdict, Remoteness], &[IMPARTIAL_RULES]),
     stage::<Backwards>(Search, &[Verdict, Remoteness], &[]),
     stage::<BreadthFirst>(Search, &[Solution], &[]),
 ];

@@ -191,6 +191,16 @@ fn cycles() {
     holds(code, "box by box");
 }
 
+/// The token walks round a ring either way, and whoever brings it to 0 wins. So only the neighbours of 0 are won, and
+/// their neighbours can turn away for ever. The last coordinate is not counted by the loop.
+#[test]
+fn outcomes_and_remoteness_come_from_one_analysis() {
+    let code = "game G(x, y, turn) { lose if x == 0; move ((x + d) % 200, y, 1 - turn) for d in [-1, 1] }
+        assert sum(remoteness(G(x, y, 0)) + 1 for y < 200 for x < 200 if outcome(G(x, y, 0)) != D) == 200 * 5";
+    let stats = run(&["--stats", "-e", code]).fails(0, "dense retrograde analysis with native moves, 80,000 positions");
+    assert_eq!(stats.stderr.matches("dense retrograde").count(), 1);
+}
+
 /// No move makes y zero, so from a positive y play never ends.
 #[test]
 fn one_position_of_a_large_graph_with_cycles() {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::options::{KeyMoves, Options, SPLITS};
+use super::reversed::ReversedMoves;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::base::{Budget, Result};
 use crate::ir::{Ending, Player};
@@ -17,24 +18,26 @@ const WON: u32 = 3 << 30;
 const NUMBER: u32 = OPEN - 1;
 
 pub struct DenseRetrograde {
-    /// By key, and last for the finished game: its state, and the number of the last move that leads to it, from 1 on.
-    cells: Vec<[u32; 2]>,
-    /// For each move, the key that it starts from, and the number of the move before it with the same target.
-    moves: Vec<[u32; 2]>,
+    /// By key, and last for the finished game. One that has been met but not expanded is open with no option.
+    states: Vec<u32>,
+    moves: ReversedMoves,
     decided: VecDeque<u32>,
-    unexpanded: Vec<u32>,
+    /// The keys that have been met, of which some may have been expanded since.
+    waiting: Vec<u32>,
     options: Options,
     without_a_move: u32,
     count: usize,
+    limit: usize,
 }
 
 impl DenseRetrograde {
-    /// The keys have at most 30 bits.
-    pub fn new(bits: u32, convention: Convention) -> DenseRetrograde {
+    /// The keys have at most 30 bits. It halts once it has met more than `limit` of them.
+    pub fn new(bits: u32, convention: Convention, limit: usize) -> DenseRetrograde {
         let without_a_move = if Verdict::without_a_move(convention) == Verdict::Win { WON } else { LOST };
-        let (mut cells, (moves, unexpanded, options)) = (vec![[0; 2]; (1 << bits) + 1], Default::default());
-        cells[1 << bits][0] = without_a_move;
-        DenseRetrograde { cells, moves, decided: [1 << bits].into(), unexpanded, options, without_a_move, count: 0 }
+        let (mut states, (waiting, options)) = (vec![0; (1 << bits) + 1], Default::default());
+        states[1 << bits] = without_a_move;
+        let (moves, decided) = (ReversedMoves::new(states.len()), [1 << bits].into());
+        DenseRetrograde { states, moves, decided, waiting, options, without_a_move, count: 0, limit }
     }
 
     pub fn len(&self) -> usize {
@@ -43,83 +46,89 @@ impl DenseRetrograde {
 
     /// Pages of keys that were never met take no memory, so this is a lower bound.
     pub fn bytes(&self) -> usize {
-        self.count * size_of::<[u32; 2]>()
+        self.count * size_of::<u32>()
     }
 
-    /// Takes in all that can be reached from a key, unless that makes more than `limit` positions in all.
+    /// Takes in the moves from a key. Keys that come in order touch the same few pages.
     #[inline]
-    pub fn explore(&mut self, graph: &mut impl KeyMoves, root: u64, limit: usize) -> Attempt<()> {
-        self.meet(root as usize);
-        while let Some(key) = self.unexpanded.pop() {
-            self.options.length = 0;
-            let ending = graph.push_options(&[key.into()], Player::Left, &mut self.options)?;
-            let degree = self.options.length;
-            if self.count > limit || self.moves.len() + degree > NUMBER as usize {
-                return Err(Halt::Spent);
-            } else if self.moves.len() + degree > self.moves.capacity() {
-                graph.budget().reserve::<[u32; 2]>(self.moves.len())?;
-            }
-            let state = match ending {
-                Some(Ending::Win) => WON,
-                Some(Ending::Lose) => LOST,
-                None if degree == 0 => self.without_a_move,
-                _ => OPEN + degree as u32,
+    pub fn expand(&mut self, graph: &mut impl KeyMoves, key: u32) -> Attempt<()> {
+        match self.states[key as usize] {
+            0 => self.count += 1,
+            OPEN => {}
+            _ => return Ok(()),
+        }
+        (self.options.length, self.states[key as usize]) = (0, OPEN);
+        let ending = graph.push_options(&[key.into()], Player::Left, &mut self.options)?;
+        let (listed, mut degree) = (self.options.length, 0);
+        if self.count > self.limit || listed > NUMBER as usize || !self.moves.make_room(listed, graph.budget())? {
+            return Err(Halt::Spent);
+        } else if self.waiting.len() + listed > self.waiting.capacity() {
+            self.waiting.retain(|&key| self.states[key as usize] == OPEN);
+            self.waiting.reserve(self.waiting.len() + listed);
+        }
+        for &option in &self.options.words[..listed] {
+            let target = match option {
+                flags if flags & MORE_PARTS != 0 => return Err(SPLITS),
+                flags if flags & FINISHED != 0 => self.states.len() - 1,
+                option => option as usize,
             };
-            self.cells[key as usize][0] = state;
-            if state >= LOST {
-                self.decided.push_back(key);
+            if self.states[target] == 0 {
+                (self.states[target], self.count) = (OPEN, self.count + 1);
+                self.waiting.push(target as u32);
             }
-            for index in 0..degree {
-                let target = match self.options.words[index] {
-                    flags if flags & MORE_PARTS != 0 => return Err(SPLITS),
-                    flags if flags & FINISHED != 0 => self.cells.len() - 1,
-                    option => option as usize,
-                };
-                self.meet(target);
-                self.moves.push([key, self.cells[target][1]]);
-                self.cells[target][1] = self.moves.len() as u32;
-            }
-            graph.budget().count(1);
-            graph.budget().spend(1 + degree)?;
+            degree += u32::from(self.moves.add(key, target as u32));
         }
-        Ok(())
+        let state = match ending {
+            Some(Ending::Win) => WON,
+            Some(Ending::Lose) => LOST,
+            Some(Ending::Draw) => OPEN + 1,
+            None if degree == 0 => self.without_a_move,
+            None => OPEN + degree,
+        };
+        self.states[key as usize] = state;
+        if state >= LOST {
+            self.decided.push_back(key);
+        }
+        graph.budget().count(1);
+        Ok(graph.budget().spend(1 + listed)?)
     }
 
-    #[inline]
-    fn meet(&mut self, key: usize) {
-        if self.cells[key][0] == 0 {
-            (self.cells[key][0], self.count) = (OPEN, self.count + 1);
-            self.unexpanded.push(key as u32);
+    /// Decides all that can be reached from the keys that have been expanded.
+    pub fn finish(&mut self, graph: &mut impl KeyMoves) -> Attempt<()> {
+        while let Some(key) = self.waiting.pop() {
+            self.expand(graph, key)?;
         }
+        self.waiting = vec![];
+        Ok(self.work_backwards(graph.budget())?)
     }
 
     /// A move to a loss wins, and a position whose moves all lead to wins is lost. They are found in order of
     /// remoteness, which makes the winner hurry and the loser stall. What stays open is drawn.
-    pub fn work_backwards(&mut self, budget: &Budget) -> Result<()> {
-        let moves = std::mem::take(&mut self.moves);
-        while let Some(key) = self.decided.pop_front() {
-            let [state, mut number] = self.cells[key as usize];
-            let (is_lost, later) = (state < WON, (state & NUMBER) + 1);
-            while number != 0 {
-                let [source, before] = moves[number as usize - 1];
-                let own = &mut self.cells[source as usize][0];
+    fn work_backwards(&mut self, budget: &Budget) -> Result<()> {
+        let moves = std::mem::replace(&mut self.moves, ReversedMoves::new(0));
+        let (mut decided, states) = (std::mem::take(&mut self.decided), &mut self.states[..]);
+        while let Some(key) = decided.pop_front() {
+            let state = states[key as usize];
+            let (is_lost, later, mut steps) = (state < WON, (state & NUMBER) + 1, 1);
+            moves.each_source(key, |source| {
+                let own = &mut states[source as usize];
                 if *own < LOST && (is_lost || *own == OPEN + 1) {
                     *own = later + if is_lost { WON } else { LOST };
-                    self.decided.push_back(source);
-                } else if *own < LOST {
-                    *own -= 1;
+                    decided.push_back(source);
+                } else {
+                    *own -= u32::from(*own < LOST);
                 }
-                number = before;
-                budget.tick()?;
-            }
+                steps += 1;
+            });
+            budget.spend(steps)?;
         }
         Ok(())
     }
 
-    /// The verdict and the remoteness of a key that has been met, after [`DenseRetrograde::work_backwards`].
+    /// The verdict and the remoteness of a key that has been met, after [`DenseRetrograde::finish`].
     #[inline]
     pub fn found(&self, key: u64) -> Option<(Verdict, u32)> {
-        match self.cells[key as usize][0] {
+        match self.states[key as usize] {
             0 => None,
             OPEN..LOST => Some((Verdict::Draw, 0)),
             state => Some((if state < WON { Verdict::Loss } else { Verdict::Win }, state & NUMBER)),

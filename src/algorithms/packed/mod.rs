@@ -9,6 +9,7 @@ mod exchange;
 mod memo;
 mod narrow;
 mod options;
+mod reversed;
 mod shortest;
 mod sums;
 mod values;

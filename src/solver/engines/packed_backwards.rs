@@ -1,10 +1,12 @@
 //! Retrograde analysis on packed keys. Under a loop over positions it decides a whole box of them at once.
+//!
+//! One analysis gives both outcomes and remoteness.
 
 use super::backwards::{answer, decide};
 use super::dense_backwards::DenseGraph;
 use super::turns::Patience;
 use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
-use crate::algorithms::table::{Answers, Quantity};
+use crate::algorithms::table::{Answers, Cell};
 use crate::backend;
 use crate::base;
 use crate::interp::Constraints;
@@ -31,24 +33,38 @@ const FIRST_PROBE: usize = 4096;
 pub struct PackedBackwards {
     numbered: NumberedKeys,
     analysis: Retrograde,
-    answers: Option<Answers>,
+    /// For outcomes and for remoteness.
+    tables: [Table; 2],
     dense: Option<DenseGraph>,
-    /// The most cells or keys for which a dense analysis has been tried.
-    tried_densely: usize,
-    /// Those since the box was last filled.
-    questions: usize,
+    /// The most keys below a position, and the most cells of a box, for which a dense analysis has been tried.
+    tried_keys: usize,
+    tried_cells: usize,
     patience: Patience,
     /// Why it has declined for good.
     refusal: Option<&'static str>,
 }
 
+/// The answers of one kind for a box, which loops read.
+#[derive(Default)]
+struct Table {
+    answers: Option<Answers>,
+    /// Whether they are those of the present dense analysis.
+    is_dense: bool,
+    /// Those since the box was last filled.
+    questions: usize,
+}
+
+fn place_of(want: Want) -> usize {
+    usize::from(want == Want::Remoteness)
+}
+
 impl Results for PackedBackwards {
     fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
-        want.among(&self.answers)?.get(cell).map(u64::from)
+        want.among(&self.tables[place_of(want)].answers)?.get(cell).map(u64::from)
     }
 
     fn view(&self, want: Want) -> Option<View<'_>> {
-        want.among(&self.answers).map(Answers::view)
+        want.among(&self.tables[place_of(want)].answers).map(Answers::view)
     }
 
     fn bytes(&self) -> usize {
@@ -56,14 +72,14 @@ impl Results for PackedBackwards {
         dense
             + self.numbered.bytes()
             + self.analysis.bytes()
-            + self.answers.as_ref().map_or(0, |answers| answers.cells.bytes())
+            + self.tables.iter().flat_map(|table| &table.answers).map(|answers| answers.cells.bytes()).sum::<usize>()
     }
 
     fn work(&self) -> Option<(String, usize)> {
         if let Some(dense) = &self.dense {
             return Some(("dense retrograde analysis with native moves".to_owned(), dense.analysis.len()));
         }
-        let boxes = if self.answers.is_some() { ", box by box" } else { "" };
+        let boxes = if self.tables.iter().any(|table| table.answers.is_some()) { ", box by box" } else { "" };
         (self.numbered.len() > 0)
             .then(|| (format!("retrograde analysis on packed keys with native moves{boxes}"), self.numbered.len()))
     }
@@ -91,6 +107,7 @@ impl PackedBackwards {
         let (coords, limit) = (&request.position().coords, request.limit.unwrap_or(DEFAULT_LIMIT));
         let (mut probe, mut bits_before) = (solver.budget.threshold(FIRST_PROBE).max(1), 0);
         loop {
+            self.decide_loop(solver, request, self.numbered.len())?;
             if let Some(found) = self.dense.as_ref().and_then(|dense| dense.found(coords)) {
                 return Ok(answer(request, found));
             }
@@ -107,40 +124,44 @@ impl PackedBackwards {
             let packing = self.numbered.packing();
             if packing.bits == bits_before
                 && DenseGraph::suits(solver, packing, probe.saturating_mul(SHARE_BEFORE_DENSE))
-                && 1 << packing.bits > self.tried_densely
+                && 1 << packing.bits > self.tried_keys
             {
-                self.tried_densely = 1 << packing.bits;
+                self.tried_keys = 1 << packing.bits;
                 self.dense = DenseGraph::below(solver, request, packing, limit)?.or(self.dense.take());
             }
             (probe, bits_before) = (probe.saturating_mul(4), packing.bits);
         }
     }
 
-    /// Whether it has decided all that the running loop will ask about, of which this box is a part.
-    fn fill_densely(&mut self, solver: &mut Solver, request: &Request, sides: &[usize]) -> Attempt<bool> {
-        let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
-        let whole = sides.iter().zip(hints).map(|(&side, hint)| hint.map(|bound| side.max(bound + 1)));
-        let Some(whole) = whole.collect::<Option<Vec<usize>>>() else { return Ok(false) };
-        let [count, most] =
-            [&whole[..], sides].map(|sides| sides.iter().fold(1usize, |count, &side| count.saturating_mul(side)));
-        if count / SHARE_BEFORE_DENSE > most || count / 2 < self.tried_densely {
-            return Ok(false);
+    /// Decides all that the running loop will ask about, once the work on so many positions has been a good part of
+    /// that. Gives whether it has just made a table of it.
+    fn decide_loop(&mut self, solver: &mut Solver, request: &Request, positions: usize) -> Attempt<bool> {
+        if let Some(sides) = box_of_loop(solver, request)
+            && let Some(count) = sides.iter().try_fold(1usize, |count, &side| count.checked_mul(side))
+            && count / SHARE_BEFORE_DENSE <= positions
+            && count / 2 >= self.tried_cells
+        {
+            self.tried_cells = count;
+            if let Some(dense) = DenseGraph::of_box(solver, request, &sides, count.saturating_mul(REACH))? {
+                self.dense = Some(dense);
+                self.tables.iter_mut().for_each(|table| table.is_dense = false);
+            }
         }
-        self.tried_densely = count;
-        let Some((dense, answers)) = DenseGraph::of_box(solver, request, &whole, count.saturating_mul(REACH))? else {
+        let table = &mut self.tables[place_of(request.want)];
+        let filled = table.answers.as_ref().map_or(0, |answers| answers.cells.len());
+        let Some(dense) = self.dense.as_ref().filter(|dense| !table.is_dense && dense.cells() >= Some(filled)) else {
             return Ok(false);
         };
-        (self.dense, self.answers, self.questions) = (Some(dense), Some(answers), 0);
+        *table =
+            Table { answers: dense.answers(request.want.quantity(), &solver.budget)?, is_dense: true, questions: 0 };
         Ok(true)
     }
 
     /// The sides of a larger box round the position, if it is time for one.
     fn next_box(&mut self, solver: &mut Solver, request: &Request) -> Option<Vec<usize>> {
         let position = request.position();
-        let cell = position.cell().filter(|_| {
-            position.ruleset.rules().has_only_naturals() && request.limit.is_none_or(|limit| limit == usize::MAX)
-        })?;
-        let old = self.answers.as_ref().map(|old| (&old.layout, old.cells.len()));
+        let (cell, table) = (cell_in_a_box(request)?, &mut self.tables[place_of(request.want)]);
+        let old = table.answers.as_ref().map(|old| (&old.layout, old.cells.len()));
         let hints = &solver.entry(&position.ruleset.under(request.game.convention())).hints;
         let side = |axis: usize| {
             let (needed, hint) = (base::index(cell[axis]) + 1, hints[axis].map_or(usize::MAX, |bound| bound + 1));
@@ -151,21 +172,19 @@ impl PackedBackwards {
         let sides: Vec<usize> = (0..cell.len()).map(side).collect();
         let more = sides.iter().try_fold(1usize, |count, &side| count.checked_mul(side))?
             - old.map_or(0, |(_, length)| length);
-        self.questions += 1;
-        let is_due = more > 0 && (more / CELLS_A_QUESTION).max(solver.budget.threshold(8)) <= self.questions;
+        table.questions += 1;
+        let is_due = more > 0 && (more / CELLS_A_QUESTION).max(solver.budget.threshold(8)) <= table.questions;
         (is_due && solver.budget.has_room(more * BYTES_A_CELL)).then_some(sides)
     }
 
     fn fill_box(&mut self, solver: &mut Solver, request: &Request) -> Attempt<()> {
         let (ruleset, is_exact) = (&request.position().ruleset, request.want == Want::Remoteness);
         let Some(sides) = self.next_box(solver, request) else { return Ok(()) };
-        if self.fill_densely(solver, request, &sides)? {
+        if self.decide_loop(solver, request, sides.iter().product())? {
             return Ok(());
         }
-        let Some(mut answers) = Answers::new(&sides, if is_exact { Quantity::Remoteness } else { Quantity::Outcome })
-        else {
-            return Ok(());
-        };
+        let Some(mut answers) = Answers::new(&sides, request.want.quantity()) else { return Ok(()) };
+        let table = &mut self.tables[place_of(request.want)];
         let (count, mut constraints) = (sides.iter().product::<usize>(), Constraints::of(ruleset));
         answers.cells.resize(count);
         let (mut graph, mut cell) = (KeyNodes::new(solver, request, &mut self.numbered), vec![0; sides.len()]);
@@ -173,7 +192,7 @@ impl PackedBackwards {
         let (mut roots, is_free) = (Vec::<(usize, Node)>::new(), !ruleset.rules().has_constraints());
         for start in (0..count).step_by(CELLS_A_ROUND) {
             for index in start..count.min(start + CELLS_A_ROUND) {
-                if let Some(known) = self.answers.as_ref().and_then(|old| old.get(&cell)) {
+                if let Some(known) = table.answers.as_ref().and_then(|old| old.get(&cell)) {
                     answers.set(index, known);
                 } else if is_free
                     || tolerated(constraints.admit(graph.solver(), &ruleset.coords_at(&cell)))? == Some(true)
@@ -193,9 +212,23 @@ impl PackedBackwards {
                 break;
             }
         }
-        (self.answers, self.questions) = (Some(answers), 0);
+        (table.answers, table.questions) = (Some(answers), 0);
         Ok(())
     }
+}
+
+/// That of the position, if the question is one that a table may answer.
+fn cell_in_a_box(request: &Request) -> Option<Cell> {
+    let (position, has_no_limit) = (request.position(), request.limit.is_none_or(|limit| limit == usize::MAX));
+    position.cell().filter(|_| has_no_limit && position.ruleset.rules().has_only_naturals())
+}
+
+/// The sides of the box that the running loop asks about. A coordinate that it does not count goes as far as the cell's.
+fn box_of_loop(solver: &mut Solver, request: &Request) -> Option<Vec<usize>> {
+    let cell = cell_in_a_box(request)?;
+    let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
+    let side = |(&coord, hint): (&i64, &Option<usize>)| base::index(coord).max(hint.unwrap_or(0)) + 1;
+    hints.iter().any(Option::is_some).then(|| cell.iter().zip(hints).map(side).collect())
 }
 
 /// The next cell of a box, in lexicographic order.
