@@ -1,6 +1,7 @@
 //! A number for each packed key. It is 0 for a key that has not been set.
 
 use super::narrow::NarrowTable;
+use super::wide::{WideTable, is_same};
 use crate::base::{Budget, Result};
 
 /// Keys become indices once an array would be at most this many times as large as the hash table. Only the pages of it
@@ -11,6 +12,8 @@ const TAKEN: u64 = 1 << 32;
 const FIRST_SLOTS: usize = 16;
 /// A longer key leaves too few bits of its word for a number.
 const MOST_NARROW_BITS: u32 = 58;
+/// From so many words on, the memory that free slots would take costs more than a second load.
+const WIDE_WORDS: usize = 4;
 
 #[derive(Clone)]
 pub struct KeyMemo {
@@ -20,6 +23,8 @@ pub struct KeyMemo {
     cells: Vec<u32>,
     /// Until then, for as long as each key fits in a word with its number.
     narrow: Option<NarrowTable>,
+    /// For keys of many words.
+    wide: Option<WideTable>,
     /// Otherwise: a hash table with linear probing, each slot a key and its number.
     slots: Vec<u64>,
     /// The number of slots is 2^(64 - shift).
@@ -30,8 +35,9 @@ pub struct KeyMemo {
 impl KeyMemo {
     pub fn new(words: usize, bits: u32) -> KeyMemo {
         let narrow = (words == 1 && bits <= MOST_NARROW_BITS).then(|| NarrowTable::new(bits, FIRST_SLOTS));
-        let slots = if narrow.is_some() { vec![] } else { vec![0; FIRST_SLOTS * (words + 1)] };
-        KeyMemo { bits, cells: vec![], narrow, slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
+        let wide = (words >= WIDE_WORDS).then(|| WideTable::new(FIRST_SLOTS));
+        let slots = if narrow.is_some() || wide.is_some() { vec![] } else { vec![0; FIRST_SLOTS * (words + 1)] };
+        KeyMemo { bits, cells: vec![], narrow, wide, slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -42,6 +48,7 @@ impl KeyMemo {
         size_of_val(&self.cells[..])
             + size_of_val(&self.slots[..])
             + 8 * self.narrow.as_ref().map_or(0, NarrowTable::slots)
+            + self.wide.as_ref().map_or(0, WideTable::bytes)
     }
 
     /// Each key that has a number other than 0, with that number.
@@ -63,8 +70,7 @@ impl KeyMemo {
         let mut at = self.home(key);
         loop {
             let slot = &self.slots[at..at + W + 1];
-            // `==` on a long key would call `memcmp`.
-            if slot.iter().zip(key).fold(0, |difference, (a, b)| difference | (a ^ b)) == 0 || slot[W] == 0 {
+            if is_same(slot, key) || slot[W] == 0 {
                 return at;
             }
             at = if at + W + 1 == self.slots.len() { 0 } else { at + W + 1 };
@@ -79,6 +85,8 @@ impl KeyMemo {
             cell
         } else if let (1, Some(narrow)) = (W, &self.narrow) {
             narrow.get(key[0], hash(key))
+        } else if let (WIDE_WORDS.., Some(wide)) = (W, &self.wide) {
+            wide.get(key, hash(key))
         } else {
             self.slots[self.find(key) + W] as u32
         }
@@ -91,7 +99,7 @@ impl KeyMemo {
             [] if let (1, Some(narrow)) = (W, &self.narrow) => {
                 numbers.extend(keys.iter().map(|key| narrow.get(key[0], hash(key)).wrapping_sub(base)))
             }
-            [] => numbers.extend(keys.iter().map(|key| (self.slots[self.find(key) + W] as u32).wrapping_sub(base))),
+            [] => numbers.extend(keys.iter().map(|key| self.get(key).wrapping_sub(base))),
             cells => numbers.extend(keys.iter().map(|key| cells[key[0] as usize].wrapping_sub(base))),
         }
     }
@@ -101,6 +109,8 @@ impl KeyMemo {
     pub fn fetch<const W: usize>(&self, keys: &[[u64; W]]) {
         if let (1, Some(narrow)) = (W, self.narrow.as_ref().filter(|narrow| narrow.slots() > 1 << 15)) {
             std::hint::black_box(keys.iter().fold(0, |all, key| all ^ narrow.touch(hash(key))));
+        } else if let (WIDE_WORDS.., Some(wide)) = (W, self.wide.as_ref().filter(|_| self.count > 1 << 15)) {
+            std::hint::black_box(keys.iter().fold(0, |all, key| all ^ wide.touch(hash(key))));
         } else if self.slots.len() > 1 << 15 {
             std::hint::black_box(keys.iter().fold(0, |all, key| all ^ self.slots[self.home(key) + W]));
         }
@@ -118,6 +128,8 @@ impl KeyMemo {
                 Some(is_new) => self.count += usize::from(is_new),
                 None => self.widen_slots(key[0], number),
             }
+        } else if let (WIDE_WORDS.., Some(wide)) = (W, &mut self.wide) {
+            self.count += usize::from(wide.set(key, hash(key), number));
         } else {
             let at = self.find(key);
             self.count += usize::from(self.slots[at + W] == 0);
@@ -144,6 +156,9 @@ impl KeyMemo {
     /// A slot comes from the highest bits of the hash, so the keys keep their order and the new table fills from one end.
     #[cold]
     fn grow<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
+        if let Some(wide) = &mut self.wide {
+            return wide.grow(budget).map(|()| self.shift -= 1);
+        }
         let count = 2usize << (u64::BITS - self.shift);
         budget.reserve::<u64>(if self.narrow.is_some() { count } else { count * (W + 1) })?;
         let (narrow, old) = (self.narrow.take(), std::mem::take(&mut self.slots));
@@ -195,5 +210,19 @@ mod tests {
             }
             assert_eq!((memo.cells.is_empty(), memo.narrow.is_some()), (bits > 10, bits == 30));
         }
+    }
+
+    #[test]
+    fn long_keys_are_kept_as_a_map_keeps_them() {
+        let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
+        let (mut memo, mut map) = (KeyMemo::new(4, 64), HashMap::new());
+        for _ in 0..20_000 {
+            let (key, number) = ([(); 4].map(|()| random.u64(..9)), random.u32(..));
+            assert_eq!(memo.get(&key), map.get(&key).copied().unwrap_or(0));
+            memo.make_room::<4>(&budget).unwrap();
+            memo.set(&key, number);
+            map.insert(key, number);
+        }
+        assert_eq!(memo.len(), map.len());
     }
 }

@@ -13,6 +13,7 @@ mod reversed;
 mod shortest;
 mod sums;
 mod values;
+mod wide;
 
 pub use cutoff::{Contest, WinnerMemo};
 pub use dense_retrograde::DenseRetrograde;
