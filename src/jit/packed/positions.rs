@@ -3,7 +3,6 @@
 use super::clauses::Heart;
 use super::compiler::{Compiler, Scope, Stop, Turn, UNSUPPORTED, Written, supported};
 use super::data::{Datum, Typed, opposite};
-use crate::ir::Kind;
 use crate::jit::bounds::landing;
 use crate::jit::types::{INT, Type};
 use crate::mir::Block;
@@ -17,8 +16,7 @@ const LONGEST_RUN: i64 = 1 << 16;
 /// Whether so many numbers make one position of a game for two.
 pub fn takes_numbers(ruleset: &Ruleset, count: usize) -> bool {
     let rules = ruleset.rules();
-    let are_numbers = rules.coordinates.iter().all(|coordinate| matches!(coordinate.kind, Kind::Natural | Kind::Int));
-    are_numbers && count == ruleset.arity() && !rules.is_puzzle
+    rules.has_only_numbers() && count == ruleset.arity() && !rules.is_puzzle
 }
 
 impl<'a> Compiler<'a> {

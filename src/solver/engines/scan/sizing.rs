@@ -58,6 +58,11 @@ pub fn bounds_for(old: &[Extent], Job { ruleset, cell, .. }: &Job, hints: &[Opti
     for (_, axes) in coordinates(ruleset).into_iter().filter(|(kind, _)| *kind == Kind::List) {
         level(&mut bounds[axes]);
     }
+    // The table is filled only as far as it is asked about, so the first entry of a tuple may take its whole side.
+    if let Some((Kind::Any, axes)) = coordinates(ruleset).into_iter().next() {
+        let widest = bounds[axes].iter().map(side).max()?;
+        bounds[0].end = i64::try_from(widest.checked_next_power_of_two()?).ok()?;
+    }
     Some(bounds)
 }
 
