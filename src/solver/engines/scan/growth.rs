@@ -36,9 +36,12 @@ pub fn growth(solver: &mut Solver, job: &Job, answers: &Answers, index: u64, bou
     let mut extents = box_of_options(solver, job, &answers.cell(index as usize), origin)?;
     let mut is_same = true;
     for (axis, extent) in extents.iter_mut().enumerate() {
-        let (start, old_end) = (lowered(origin[axis], extent.start), origin[axis] + layout.sides[axis] as i64);
-        is_same &= start == origin[axis] && extent.end <= old_end;
-        *extent = start..if axis == 0 { extent.end } else { extent.end.max(old_end) };
+        let (low, old_side) = (origin[axis], layout.sides[axis] as i64);
+        // A side that grows at least doubles, and the new half goes where play does.
+        let start =
+            if axis > 0 && extent.start < low { extent.start.min(low - old_side) } else { lowered(low, extent.start) };
+        is_same &= start == low && extent.end <= low + old_side;
+        *extent = start..if axis == 0 { extent.end } else { extent.end.max(low + old_side) };
     }
     // The first entry of a tuple has the side of the second.
     is_same &= has_endless_side(job.ruleset) || side(&extents[0]) <= layout.sides[1];
