@@ -54,7 +54,8 @@ impl KeyMemo {
     /// Each key that has a number other than 0, with that number.
     pub fn entries<const W: usize>(&self) -> impl Iterator<Item = ([u64; W], u32)> {
         let short = (0..).zip(self.cells.iter().copied()).chain(self.narrow.iter().flat_map(NarrowTable::entries));
-        let long = self.slots.chunks_exact(W + 1).map(|slot| (std::array::from_fn(|word| slot[word]), slot[W] as u32));
+        let words = self.wide.as_ref().map_or(&self.slots[..], WideTable::entries);
+        let long = words.chunks_exact(W + 1).map(|slot| (std::array::from_fn(|word| slot[word]), slot[W] as u32));
         short.map(|(key, number)| ([key; W], number)).chain(long).filter(|&(_, number)| number != 0)
     }
 
@@ -217,12 +218,12 @@ mod tests {
         let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
         let (mut memo, mut map) = (KeyMemo::new(4, 64), HashMap::new());
         for _ in 0..20_000 {
-            let (key, number) = ([(); 4].map(|()| random.u64(..9)), random.u32(..));
+            let (key, number) = ([(); 4].map(|()| random.u64(..9)), random.u32(1..));
             assert_eq!(memo.get(&key), map.get(&key).copied().unwrap_or(0));
             memo.make_room::<4>(&budget).unwrap();
             memo.set(&key, number);
             map.insert(key, number);
         }
-        assert_eq!(memo.len(), map.len());
+        assert_eq!(memo.entries::<4>().collect::<HashMap<_, _>>(), map);
     }
 }

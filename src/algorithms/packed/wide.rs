@@ -10,7 +10,6 @@ pub struct WideTable {
     /// Linear probing. Their number is 2^(64 - shift).
     slots: Vec<u64>,
     shift: u32,
-    /// Each key with its number.
     entries: Vec<u64>,
 }
 
@@ -22,6 +21,11 @@ impl WideTable {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + size_of_val(&self.entries[..])
+    }
+
+    /// The words of each key, and after them its number.
+    pub fn entries(&self) -> &[u64] {
+        &self.entries
     }
 
     /// Where the key's number is among the entries, or else the free slot where the key would go.
