@@ -142,10 +142,10 @@ fn limits_end_them() {
     run(&["--max-memory", "40M", "-e", &format!("{game}; print grundy(g)")]).fails(3, "memory");
 }
 
-/// The P-positions are those of Nakamura, Miyadera and others for k = 3. The `int` keeps the game from a table.
+/// The P-positions are those of Nakamura, Miyadera and others for k = 3. The `any` keeps the game from a table.
 #[test]
 fn clamps() {
-    let code = "game G(x, y, z, unused: int) { clamp y <= (x + z) // 3; reduce x, y, z }
+    let code = "game G(x, y, z, unused: any) { clamp y <= (x + z) // 3; reduce x, y, z }
         assert (grundy(G(x, y, z, 0)) == 0) == (x xor y xor z == 0) for x < 25 for z < 25 for y <= (x + z) // 3";
     holds(code, VALUES);
 }
