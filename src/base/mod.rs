@@ -36,6 +36,9 @@ impl Flow {
     }
 }
 
+/// Whether zeroed memory costs nothing until it is written. A browser clears and counts all of it at once.
+pub const HAS_LAZY_PAGES: bool = !cfg!(target_family = "wasm");
+
 /// A number as an index, to which one may still be added. If it is negative, or too large for a browser's 32 bits, it
 /// becomes an index beyond any memory.
 #[inline]

@@ -1,6 +1,6 @@
 //! The results of a recursive function, where its code can read and write them.
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, HAS_LAZY_PAGES, Result};
 use crate::mir::Width;
 use crate::shape::packing::MAX_KEY_WORDS;
 
@@ -9,7 +9,7 @@ pub const TAKEN: i64 = i64::MIN;
 pub const HASH_FACTOR: i64 = 0x9e37_79b9_7f4a_7c15_u64 as i64;
 const FIRST_SLOTS: usize = 256;
 /// An array may span this many times the bytes of the hash table. Only the pages that are written take memory.
-const WIDEST_ARRAY: usize = if cfg!(target_family = "wasm") { 8 } else { 256 };
+const WIDEST_ARRAY: usize = if HAS_LAZY_PAGES { 256 } else { 8 };
 const PAGE_BYTES: usize = 4096;
 
 /// How the results are kept. Code is compiled for one form.

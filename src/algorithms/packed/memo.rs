@@ -2,11 +2,11 @@
 
 use super::narrow::NarrowTable;
 use super::wide::{WideTable, is_same};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, HAS_LAZY_PAGES, Result};
 
 /// Keys become indices once an array would be at most this many times as large as the hash table. Only the pages of it
 /// that are written take memory.
-const SPARSEST_ARRAY: usize = 16;
+const SPARSEST_ARRAY: usize = if HAS_LAZY_PAGES { 16 } else { 2 };
 /// Marks a slot as taken, whatever its number.
 const TAKEN: u64 = 1 << 32;
 const FIRST_SLOTS: usize = 16;
@@ -163,7 +163,8 @@ impl KeyMemo {
         let count = 2usize << (u64::BITS - self.shift);
         budget.reserve::<u64>(if self.narrow.is_some() { count } else { count * (W + 1) })?;
         let (narrow, old) = (self.narrow.take(), std::mem::take(&mut self.slots));
-        if W == 1 && self.bits <= (4 * SPARSEST_ARRAY * count).ilog2() && budget.has_room(8 << self.bits) {
+        let is_dense = W == 1 && self.bits <= count.saturating_mul(4 * SPARSEST_ARRAY).ilog2();
+        if is_dense && budget.has_room(8usize.saturating_mul(1 << self.bits)) {
             self.cells = vec![0; 1 << self.bits];
         } else if narrow.is_some() {
             self.narrow = Some(NarrowTable::new(self.bits, count));

@@ -3,11 +3,11 @@
 use super::memo::KeyMemo;
 use super::options::{FLAGS, KeyMoves, Options, SPLITS};
 use crate::algorithms::search::{Attempt, Searched};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, HAS_LAZY_PAGES, Result};
 use crate::ir::Player;
 
 /// Keys of up to so many bits are marked in an array of bits, whose pages take memory only once they are written.
-const DENSE_BITS: u32 = 28;
+const DENSE_BITS: u32 = if HAS_LAZY_PAGES { 28 } else { 24 };
 
 enum Seen {
     Bits(Vec<u64>),

@@ -5,6 +5,7 @@
 use super::clauses::{Heart, conjuncts};
 use super::compiler::{Compiler, Scope, Written};
 use super::data::Datum;
+use crate::base::HAS_LAZY_PAGES;
 use crate::ir::{Expr, Slot, Step};
 use crate::jit::types::Type;
 use crate::mir::Block;
@@ -14,7 +15,7 @@ use crate::value::Value;
 /// A shorter loop gains little.
 const LEAST_TURNS: i128 = 256;
 /// Later turns are tested each time. Unused places take no memory.
-const LONGEST_LIST: i64 = 1 << 18;
+const LONGEST_LIST: i64 = if HAS_LAZY_PAGES { 1 << 18 } else { 1 << 16 };
 /// The state of a list: its length, and the first turn that it says nothing of.
 const LENGTH: Term = Term::Const(0);
 const UNTESTED: Term = Term::Const(1);

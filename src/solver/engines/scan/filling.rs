@@ -10,7 +10,6 @@ use super::sizing::{Extent, Job, KEY_BITS, bounds_for, has_endless_side, laid_ou
 use super::waiting::Questions;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::{Answers, PPositions, Quantity};
-use crate::backend;
 use crate::base::{self, Flow};
 use crate::ir::Kind;
 use crate::jit::{PackedScan, Pending, Ran, Room, Scanned, Sweep, View};
@@ -87,7 +86,6 @@ impl Results for Scan {
 
 impl Engine for Scan {
     fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        backend::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
         let cell = shape::entries(&request.position().coords).ok_or(TOO_LARGE)?;
         let written = request.position().ruleset.under(request.game.convention());
         let naturals = if let Shape::Naturals(naturals) = shape { Some(naturals) } else { None };
@@ -185,7 +183,8 @@ impl Scan {
             self.bounds = bounds;
         }
         let index = self.answers.as_ref()?.index(job.cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
-        let bytes = index.saturating_sub(self.done) * if job.request.want == Want::Remoteness { 4 } else { 1 };
+        let bytes =
+            index.saturating_sub(self.done).saturating_mul(if job.request.want == Want::Remoteness { 4 } else { 1 });
         solver.budget.has_room(bytes).then_some(index)
     }
 
@@ -208,7 +207,7 @@ impl Scan {
             solver.budget.count(self.done - keys.start);
             solver.budget.spend(16 + 4 * (self.done - keys.start))?;
             let fitting = keys.len() as u64 * STEPS_A_RUN / (solver.budget.steps() - before);
-            self.cells_a_run = (fitting as usize).min(2 * self.cells_a_run + 1);
+            self.cells_a_run = fitting.min(2 * self.cells_a_run as u64 + 1) as usize;
         }
         Ok(None)
     }

@@ -13,7 +13,8 @@ use crate::value::Ruleset;
 const JUMP: usize = 64;
 /// A shorter side counts as this long, as each new layout takes new code.
 const LEAST_SIDE: usize = 8;
-pub const KEY_BITS: u32 = 40;
+/// A key is an index, so it must fit one.
+pub const KEY_BITS: u32 = if usize::BITS == 64 { 40 } else { 30 };
 
 /// A request, with the ruleset that keeps its results, and the entries of its position.
 pub struct Job<'a> {
