@@ -5,12 +5,16 @@
 #[cfg(feature = "jit")]
 use super::cranelift;
 use super::evaluator;
+#[cfg(target_family = "wasm")]
+use super::wasm;
 use crate::mir::Module;
 
 /// A module in the form in which one back end runs it.
 pub enum Code {
     #[cfg(feature = "jit")]
     Cranelift(Box<cranelift::Executable>),
+    #[cfg(target_family = "wasm")]
+    Wasm(wasm::Executable),
     Evaluated(Module),
 }
 
@@ -20,6 +24,10 @@ impl Code {
         #[cfg(feature = "jit")]
         if !evaluates {
             return cranelift::Executable::of(&module).map(|code| Code::Cranelift(Box::new(code)));
+        }
+        #[cfg(target_family = "wasm")]
+        if !evaluates {
+            return wasm::Executable::of(&module).map(Code::Wasm);
         }
         evaluates.then_some(Code::Evaluated(module))
     }
@@ -33,6 +41,8 @@ impl Code {
             match self {
                 #[cfg(feature = "jit")]
                 Code::Cranelift(code) => code.run(first, second),
+                #[cfg(target_family = "wasm")]
+                Code::Wasm(code) => code.run(first, second),
                 Code::Evaluated(module) => evaluator::run(module, first, second),
             }
         }

@@ -10,6 +10,8 @@ mod skeleton;
 #[cfg(test)]
 mod tests;
 mod translator;
+#[cfg(any(test, target_family = "wasm"))]
+mod wasm;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,11 +23,13 @@ use executable::Source;
 use skeleton::Skeleton;
 pub use translator::Settings;
 use translator::Translator;
+#[cfg(target_family = "wasm")]
+pub use wasm::{Loader, set_loader};
 
 use crate::mir::Module;
 
 /// False in a build without a back end, in which the interpreter does all the work.
-pub const IS_BUILT: bool = cfg!(feature = "jit");
+pub const IS_BUILT: bool = cfg!(any(feature = "jit", target_family = "wasm"));
 
 /// How much of the machine's stack the code may take. A browser's is small, and cannot grow.
 pub const STACK_BYTES: usize = if cfg!(target_family = "wasm") { 256 << 10 } else { 8 << 20 };

@@ -6,6 +6,7 @@ mod images;
 mod matches;
 mod results;
 mod surfaces;
+mod trials;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ use matches::Matches;
 use results::Results;
 use serde_json::{Value as Json, json};
 
+#[cfg(target_family = "wasm")]
+pub use crate::backend::{Loader, set_loader};
 use crate::base::{Error, Limits, Memory, Meter, Progress, Result, words};
 use crate::render::help;
 use crate::session::{Options, Session};
@@ -78,7 +81,7 @@ impl Playground {
         }
     }
 
-    fn new_session(&self) -> Session {
+    fn limits(&self) -> Limits {
         let browser = self.browser.clone();
         let progress = Arc::new(move |Progress { elapsed, positions, .. }: &Progress| {
             let positions =
@@ -88,9 +91,11 @@ impl Playground {
             );
         });
         let meter = Arc::new(Gauges(self.browser.clone()));
-        let limits =
-            Limits { max_memory: MAX_MEMORY, meter: Some(meter), progress: Some(progress), ..Limits::default() };
-        Session::new(Options { limits, files: Some(self.folder.clone()), ..Options::default() })
+        Limits { max_memory: MAX_MEMORY, meter: Some(meter), progress: Some(progress), ..Limits::default() }
+    }
+
+    fn new_session(&self) -> Session {
+        Session::new(Options { limits: self.limits(), files: Some(self.folder.clone()), ..Options::default() })
     }
 
     fn carry_out(&mut self, request: &Json) -> Result<Json> {
@@ -98,7 +103,9 @@ impl Playground {
         if let Some(answer) = editing::answer(kind, text, request["at"].as_u64().unwrap_or(0), &self.folder) {
             return Ok(answer);
         }
-        if kind == "run" {
+        if kind == "test" {
+            return Ok(trials::transcript(request, self.limits()).into());
+        } else if kind == "run" {
             (self.session, self.matches) = Default::default();
         }
         let mut session = self.session.take().unwrap_or_else(|| self.new_session());

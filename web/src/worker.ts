@@ -1,6 +1,7 @@
 // Runs sprague off the page's thread. It answers one request at a time.
 
 import initialise, { Sprague } from "../generated/sprague_wasm.js";
+import { loader } from "./loader";
 import type { FromWorker, ToWorker } from "./protocol";
 
 /** Results that come faster than this are sent together. */
@@ -34,7 +35,9 @@ function panicked(message: string): void {
   panic = message;
 }
 
-Object.assign(globalThis, { spragueHost: { send, now, panicked } });
+const refused = (error: unknown) => console.warn("sprague interprets what the browser would not compile:", error);
+
+Object.assign(globalThis, { spragueHost: { send, now, panicked, ...loader(refused) } });
 
 function cause(error: unknown): string {
   if (panic?.includes("overflow")) return "A size grew too large for the browser. The command can go further.";

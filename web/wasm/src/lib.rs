@@ -2,8 +2,8 @@
 
 #![cfg(target_arch = "wasm32")]
 
-use sprague::playground::{Browser, Playground};
-use wasm_bindgen::prelude::wasm_bindgen;
+use sprague::playground::{Browser, Loader, Playground, set_loader};
+use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 const PAGE_BYTES: usize = 1 << 16;
 
@@ -12,6 +12,8 @@ extern "C" {
     fn send(event: &str);
     fn now() -> f64;
     fn panicked(message: &str);
+    fn load(code: &[u8], memory: JsValue, table: JsValue) -> Option<usize>;
+    fn unload(slot: usize, table: JsValue);
 }
 
 struct Worker;
@@ -31,6 +33,17 @@ impl Browser for Worker {
     }
 }
 
+// SAFETY: `web/src/loader.ts` links the code to this memory and table, and reuses only slots that were unloaded.
+unsafe impl Loader for Worker {
+    fn load(&self, code: &[u8]) -> Option<usize> {
+        load(code, wasm_bindgen::memory(), wasm_bindgen::function_table())
+    }
+
+    fn unload(&self, slot: usize) {
+        unload(slot, wasm_bindgen::function_table());
+    }
+}
+
 #[wasm_bindgen]
 pub struct Sprague(Playground);
 
@@ -38,6 +51,7 @@ pub struct Sprague(Playground);
 impl Sprague {
     pub fn start() -> Sprague {
         std::panic::set_hook(Box::new(|panic| panicked(&panic.to_string())));
+        set_loader(&Worker);
         Sprague(Playground::new(Worker))
     }
 
