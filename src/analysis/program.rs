@@ -107,7 +107,7 @@ impl Reader<'_> {
             };
             module.errors.extend(done.err().map(|error| error.at(statement.span)));
         }
-        module.declarations.sort_by_cached_key(|(from, _)| *from);
+        module.declarations.sort_by_key(|(from, _)| *from);
         self.open.pop();
         (id, module)
     }
@@ -154,7 +154,7 @@ impl Program {
             };
             errors.extend(program.unknown_names());
             program.problems = errors.iter().map(|error| Problem::of(error, &program.sources, own)).collect();
-            program.problems.sort_by_cached_key(|problem| problem.range.start);
+            program.problems.sort_by_key(|problem| problem.range.start);
             program
         })
     }

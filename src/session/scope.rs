@@ -121,7 +121,7 @@ impl Scope {
     fn in_order(&self) -> Vec<(Name, Binding)> {
         let mut all: Vec<(Name, Binding)> =
             self.bindings.iter().map(|(name, binding)| (name.clone(), binding.clone())).collect();
-        all.sort_by_cached_key(|(_, binding)| binding.rank);
+        all.sort_by_key(|(_, binding)| binding.rank);
         all
     }
 

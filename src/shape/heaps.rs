@@ -72,7 +72,7 @@ pub fn heap_rules(rules: &Rules) -> Option<HeapRules> {
             _ => return None,
         }
     }
-    takes.sort_by_cached_key(|take| (take.amount, take.heaps, take.unequal));
+    takes.sort_by_key(|take| (take.amount, take.heaps, take.unequal));
     takes.dedup();
     Some(HeapRules::Takes(takes))
 }

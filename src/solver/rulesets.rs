@@ -260,7 +260,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
             let is_idle = |entry: &Entry<E>| entry.bytes > 0 && entry.is_idle();
             let others = self.entries.iter_mut().enumerate().filter(|(other, entry)| *other != index && is_idle(entry));
             let mut idle: Vec<_> = others.map(|(_, entry)| entry).collect();
-            idle.sort_by_cached_key(|entry| std::cmp::Reverse(entry.last_use));
+            idle.sort_by_key(|entry| std::cmp::Reverse(entry.last_use));
             // The latest other table stays, for a claim that compares two games.
             while idle.len() > 1
                 && self.bytes - bytes > most_kept / 2

@@ -268,7 +268,7 @@ impl Solver {
         };
         reports.extend(self.calls.memo.take_grown().into_iter().map(remembered));
         let mut functions: Vec<_> = self.functions.iter_mut().collect();
-        functions.sort_by_cached_key(|(identity, _)| **identity);
+        functions.sort_by_key(|(identity, _)| **identity);
         reports.extend(functions.into_iter().filter_map(|(_, function)| function.as_mut()?.take_report()));
         reports.append(&mut self.reports);
         reports

@@ -20,7 +20,7 @@ pub fn all_errors<T>(first: Error, text: &str, most: usize, parse: impl Fn(&str)
         rest.replace_range(statement.clone(), &" ".repeat(statement.len()));
         parsed = parse(&rest).map_err(|another| errors.push(another)).ok();
     }
-    errors.sort_by_cached_key(|error| error.span.map(|span| span.start()));
+    errors.sort_by_key(|error| error.span.map(|span| span.start()));
     errors.dedup_by_key(|error| error.span);
     (errors.remove(0).followed_by(errors), parsed)
 }

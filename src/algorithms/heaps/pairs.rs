@@ -54,7 +54,7 @@ impl<T: Cell> Pairs<T> {
     pub fn new(takes: &[Take], kernel: Kernel) -> Pairs<T> {
         let mut takes: Vec<&Take> = takes.iter().filter(|take| take.heaps == 2).collect();
         let band = |take: &Take| (take.unequal, take.amount / SHARED_SPAN);
-        takes.sort_by_cached_key(|take| (take.unequal, take.amount));
+        takes.sort_by_key(|take| (take.unequal, take.amount));
         let (mut splits, mut cuts) = (vec![], vec![]);
         for band in takes.chunk_by(|a, b| band(a) == band(b)) {
             let ring_length = (band[band.len() - 1].amount - band[0].amount + 1).next_power_of_two();

@@ -10,7 +10,6 @@ use super::cells::{ABSENT, Cells, FIRST_VALUE};
 use super::constraints::{Constraints, Standing};
 use super::marks::Marked;
 use super::{Cell, CellRules, Layout};
-use crate::backend;
 use crate::base::{Budget, Result};
 use crate::jit::{Codes, Exit, Kernel, Marking, Storage, Unaided};
 
@@ -72,8 +71,7 @@ impl BlockMarking {
     /// Whether a block should start at this cell.
     #[inline]
     pub fn is_due(&self, here: usize, largest: u32, budget: &Budget) -> bool {
-        backend::IS_BUILT
-            && here >= self.block.end
+        here >= self.block.end
             && self.spent >= budget.threshold(STEPS_BEFORE_LANES)
             && self.cost >= budget.threshold(LEAST_COST + u64::from(largest) / 32)
     }

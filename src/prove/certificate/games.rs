@@ -152,7 +152,7 @@ impl Section {
                 let body = writer.assuming(ends.clone(), |writer| writer.in_some_turn(&landing.steps, &arrives))?;
                 text += &format!("pred {name}(var2 {x}, {y}) = {ends}\n  & {};\n", body.replace('\n', "\n  "));
                 let mut order = Vec::from_iter(0..rules.arity);
-                order.sort_by_cached_key(|&axis| one.parts[0][axis] == Term::Var(axis));
+                order.sort_by_key(|&axis| one.parts[0][axis] == Term::Var(axis));
                 words.moves.push((name, words::join(order.iter().map(|&axis| &words.there[axis]), ", ")));
             }
         }

@@ -126,7 +126,7 @@ impl Table<'_> {
         let mut all = Vec::from_iter(forms(self.bounds.len()).into_iter().flat_map(|form| {
             [1, -1].map(|sign| Vec::from_iter(form.iter().map(|factor| (sign * factor).rem_euclid(modulus))))
         }));
-        all.sort_by_cached_key(|factors| factors.iter().sum::<i64>());
+        all.sort_by_key(|factors| factors.iter().sum::<i64>());
         let through_first = |factors| {
             let sum = Number::sum(factors);
             let shift = (value - sum.at(first)).rem_euclid(modulus);
@@ -143,7 +143,7 @@ impl Table<'_> {
         for shift in [0, 1, -1] {
             let print = fingerprint(sample.iter().map(|row| row.1 - shift));
             let mut found = nim_sums(&positions, &axes, print, bound, self.budget)?;
-            found.sort_by_cached_key(Vec::len);
+            found.sort_by_key(Vec::len);
             for mut parts in found {
                 let rest = parts.iter().fold(sample[0].1 - shift, |sum, part| sum ^ part.at(positions[0]));
                 parts.extend((rest != 0).then_some(Number::Const(rest)));

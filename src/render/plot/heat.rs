@@ -38,7 +38,7 @@ impl Map<'_> {
                 let mut cells = vec![0usize; count + 1];
                 heat.cells.iter().for_each(|&code| cells[code as usize] += 1);
                 listed.extend((0..count).filter(|&level| Some(level) != p_level));
-                listed.sort_by_cached_key(|&level| std::cmp::Reverse(cells[level + 1]));
+                listed.sort_by_key(|&level| std::cmp::Reverse(cells[level + 1]));
                 listed.truncate(if has_room_for_letters { LETTERS.len() } else { CATEGORIES.len() });
                 listed.sort_unstable();
                 for (index, &level) in listed.iter().enumerate() {

@@ -7,7 +7,6 @@ use super::dense_backwards::DenseGraph;
 use super::turns::Patience;
 use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
 use crate::algorithms::table::{Answers, Cell};
-use crate::backend;
 use crate::base;
 use crate::interp::Constraints;
 use crate::jit::View;
@@ -87,7 +86,6 @@ impl Results for PackedBackwards {
 
 impl Engine for PackedBackwards {
     fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        backend::IS_BUILT.then_some(()).ok_or(Halt::Declined(""))?;
         if let Some(reason) = self.refusal {
             return Err(Halt::Declined(reason));
         } else if let Some(reply) = self.patience.wait(solver, request) {

@@ -116,7 +116,7 @@ impl<'a> Oracle<'a> {
             known != Some(&true)
         });
         self.budget.spend(16 * count)?;
-        unknown.sort_by_cached_key(|(counters, _)| *counters);
+        unknown.sort_by_key(|(counters, _)| *counters);
         for (_, option) in unknown {
             is_lost = is_lost && !deep(|| self.is_lost(&option))?;
         }

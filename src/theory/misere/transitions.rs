@@ -78,7 +78,7 @@ impl Transitions {
         let mut open =
             Vec::from_iter(self.0.iter().flatten().map(|known| known.times(heap, monoid)).chain([heap.clone()]));
         while !open.is_empty() {
-            open.sort_by_cached_key(|sum| sum.position.len());
+            open.sort_by_key(|sum| sum.position.len());
             for sum in std::mem::take(&mut open) {
                 budget.spend(monoid.order() + wider.0[sum.element].len())?;
                 if !monoid.is_lost[sum.element] && !sum.wins_beside(0) {

@@ -2,7 +2,6 @@
 
 use crate::algorithms::search::Halt;
 use crate::algorithms::table::Layout;
-use crate::backend;
 use crate::base::{Flow, Result};
 use crate::jit::{Exit, Selection};
 use crate::shape::{Filtered, Rules, Term};
@@ -30,7 +29,7 @@ impl Listing {
     /// Makes the lists hold for so many cells. Gives whether that changes the rules.
     pub fn cover(&mut self, solver: &mut Solver, rules: &Rules, layout: &Layout, cells: usize) -> Result<bool> {
         let (mut sides, needed) = (layout.sides.clone(), cells.div_ceil(layout.strides[layout.outer()]));
-        if !backend::IS_BUILT || needed <= self.outer_side {
+        if needed <= self.outer_side {
             return Ok(false);
         }
         let outer_side = needed + needed.saturating_mul(3).min(MOST_AHEAD);

@@ -24,7 +24,7 @@ pub fn explain_misere(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> R
         for option in options(solver, g, player)? {
             judged.push((prospect(solver, &option, player.other(), None)?, option));
         }
-        judged.sort_by_cached_key(|(verdict, _)| *verdict);
+        judged.sort_by_key(|(verdict, _)| *verdict);
         lines.push([who, has_options(judged.len())].concat());
         for (verdict, option) in judged.iter().take(MOST) {
             let what = ["loses", "draws", "wins"][*verdict as usize];
