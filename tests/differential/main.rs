@@ -6,6 +6,7 @@
 //! | `SPRAGUE_SEED` | the seed of each family's first program |
 //! | `SPRAGUE_FAMILY` | the one family to run |
 //! | `SPRAGUE` | the binary, if not the one just built |
+//! | `SPRAGUE_WASM` | if it is set, Node.js runs the fast engines in the WebAssembly of `web/build` |
 
 mod grammar;
 mod runs;
@@ -15,7 +16,7 @@ use std::sync::Mutex;
 use std::{env, fs, thread};
 
 use grammar::{Family, Grammar};
-use runs::{EAGER_RUNS, compare};
+use runs::{EAGER_RUNS, compare, tests_webassembly};
 use shrink::shrink;
 
 const GRAMMAR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/programs.grammar");
@@ -58,7 +59,10 @@ fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) 
     }
     let paths: Vec<String> = aims.iter().zip(&hits).map(|(aim, count)| format!("`{aim}` in {count}")).collect();
     let line = format!("{} programs, {errors} with an error, {limits} too large; {}", seeds.len(), paths.join(", "));
-    match hits.contains(&0) || 2 * (errors + limits) > seeds.len() {
+    // The page has one thread. Its few programs in CI need not reach every path, as the command's have done so.
+    let is_due =
+        |aim: &str| !tests_webassembly() || (seeds.len() as u64 >= PROGRAMS_A_FAMILY && !aim.contains("threads"));
+    match aims.iter().zip(&hits).any(|(aim, &count)| count == 0 && is_due(aim)) || 2 * (errors + limits) > seeds.len() {
         true => Err(format!("a fast path never ran, or most programs gave no answer: {line}")),
         false => Ok(line),
     }

@@ -52,6 +52,26 @@ impl Transcript {
     }
 }
 
+/// Whether the fast engines are those of the playground's build.
+pub fn tests_webassembly() -> bool {
+    env::var_os("SPRAGUE_WASM").is_some()
+}
+
+/// What runs a folder of programs. The plain engine is always the command's.
+fn runner(flags: &str) -> Command {
+    let mut command;
+    if tests_webassembly() && flags != "--engine plain" {
+        command = Command::new("node");
+        // The depth of a recursion is a limit of the page, and no wrong answer. This is nearly all of a usual stack.
+        command.args(["--stack-size=7000", "--import", "tsx", "scripts/transcripts.ts"]);
+        command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/web"));
+    } else {
+        command = Command::new(env::var_os("SPRAGUE").unwrap_or(env!("CARGO_BIN_EXE_sprague").into()));
+        command.args(["test", "--json", "--stats", "--max-memory", "1G"]);
+    }
+    command
+}
+
 /// One process runs them all, each in a session of its own. After a crash, another goes on with the rest.
 fn transcripts(programs: &[String], flags: &str, timeout: &str) -> Vec<Transcript> {
     let (folder, timeout) = (tempfile::tempdir().unwrap(), if evaluates(flags) { EVALUATOR_TIMEOUT } else { timeout });
@@ -59,8 +79,8 @@ fn transcripts(programs: &[String], flags: &str, timeout: &str) -> Vec<Transcrip
         fs::write(folder.path().join(format!("{index:06}.game")), format!("print \"{START}\"; {program}")).unwrap();
     }
     let (mut log, mut text) = (tempfile::tempfile().unwrap(), String::new());
-    let status = Command::new(env::var_os("SPRAGUE").unwrap_or(env!("CARGO_BIN_EXE_sprague").into()))
-        .args(["test", "--json", "--stats", "--max-memory", "1G", "--timeout", timeout])
+    let status = runner(flags)
+        .args(["--timeout", timeout])
         .args(flags.split(' '))
         .arg(folder.path())
         .stdout(log.try_clone().unwrap())

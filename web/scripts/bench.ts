@@ -1,10 +1,9 @@
 // Measures the download, the first answer, and how much slower the page is than the command. See docs/playground.md.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { DIST, idle, link, press, serve } from "../tests/site";
+import { downloadBytes, idle, link, MOST_DOWNLOAD_BYTES, press, serve } from "../tests/site";
 import { ROOT } from "./examples";
 
 const RUNS = 3;
@@ -42,12 +41,8 @@ async function opening(hash: string, selector: string): Promise<number> {
   return seconds;
 }
 
-const bytes = readdirSync(DIST).reduce(
-  (sum, file) => sum + gzipSync(readFileSync(join(DIST, file)), { level: 9 }).length,
-  0,
-);
-report("download", bytes / 1e6, "MB", 2);
-report("first answer", await best(() => opening("", "#results > *")), "s", 2);
+report("download", downloadBytes() / 1e6, "MB", MOST_DOWNLOAD_BYTES / 1e6);
+report("first answer", await best(() => opening("", "#results > *")), "s", 1);
 report("chocolate", await best(() => opening(link(CHOCOLATE), "#results[aria-busy=false]")), "s", 1);
 
 for (const [name, code] of Object.entries(WORKLOADS)) {

@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { examples, ROOT } from "../scripts/examples";
 import { COMMAND, output, serve } from "./site";
 
-/** These take over ten seconds without native code. */
+/** These are too slow for a test. */
 const SLOW = ["chocolate-survey", "wythoff"];
 
 const site = await serve();

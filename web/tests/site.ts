@@ -1,15 +1,22 @@
 // Serves web/dist on this machine, and drives it in Chromium.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, delimiter, extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { ROOT } from "../scripts/examples";
 
 export const DIST = join(ROOT, "web/dist");
 export const COMMAND = process.env.SPRAGUE ?? join(ROOT, "target/debug/sprague");
 const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+
+export const MOST_DOWNLOAD_BYTES = 3_500_000;
+
+/** Of the whole page, with gzip. */
+export const downloadBytes = (): number =>
+  readdirSync(DIST).reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file)), { level: 9 }).length, 0);
 
 function chromiumPath(): string | undefined {
   const folders = process.env.PATH?.split(delimiter) ?? [];
