@@ -6,6 +6,7 @@ use super::Described;
 use crate::base::{Map, Name, Set, SourceId, Sources, Span, words};
 use crate::builtin::Builtin;
 use crate::ir::Unit;
+use crate::theory;
 use crate::value::{Global, Linked, Member, Value};
 
 #[derive(Clone)]
@@ -241,28 +242,22 @@ fn identity(definition: &Value) -> Option<u64> {
     }
 }
 
-/// Groups of definitions, each after those that it reads, and whether each recurses. What is left when those that
-/// lead to no cycle and those that no cycle leads to are peeled off is one group; every other stands alone.
+/// The groups of definitions that read each other, each after those that it reads, and whether each recurses.
 fn batches(reads: Vec<Vec<usize>>) -> Vec<(Vec<usize>, bool)> {
-    let mut readers = vec![vec![]; reads.len()];
-    for (reader, read) in reads.iter().enumerate() {
-        read.iter().for_each(|&index| readers[index].push(reader));
-    }
-    let mut is_left = vec![true; reads.len()];
-    let mut peel = |blockers: &[Vec<usize>], blocked: &[Vec<usize>]| {
-        let mut waiting: Vec<usize> = blockers.iter().map(Vec::len).collect();
-        let mut free: Vec<usize> = (0..waiting.len()).filter(|&index| waiting[index] == 0).collect();
-        let mut peeled = vec![];
-        while let Some(index) = free.pop() {
-            peeled.extend(std::mem::take(&mut is_left[index]).then(|| (vec![index], false)));
-            for &next in &blocked[index] {
-                waiting[next] -= 1;
-                free.extend((waiting[next] == 0).then_some(next));
-            }
-        }
-        peeled
+    let edges = reads.iter().enumerate().flat_map(|(reader, read)| read.iter().map(move |&index| (reader, index)));
+    let with_recursion = |mut group: Vec<usize>| {
+        group.sort_unstable();
+        let recurses = group.len() > 1 || reads[group[0]].contains(&group[0]);
+        (group, recurses)
     };
-    let (below, above) = (peel(&reads, &readers), peel(&readers, &reads));
-    let cyclic = (0..reads.len()).filter(|&index| is_left[index]).collect();
-    below.into_iter().chain([(cyclic, true)]).chain(above.into_iter().rev()).collect()
+    theory::components(reads.len(), edges).into_iter().map(with_recursion).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn two_recursions_are_two_groups() {
+        let batches = super::batches(vec![vec![0, 1], vec![2], vec![3], vec![2]]);
+        assert_eq!(batches, [(vec![2, 3], true), (vec![1], false), (vec![0], true)]);
+    }
 }

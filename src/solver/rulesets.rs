@@ -89,6 +89,13 @@ pub struct Searching {
 }
 
 impl<E: Results + ?Sized> Entry<E> {
+    /// Takes the first part of the rules that has no integer form for the reason that they are interpreted.
+    pub fn blame_shape(&mut self) {
+        if let Some(Shape::Naturals(naturals)) = self.shape.as_deref() {
+            self.search.obstacle = naturals.rules.out_of_reach().map(Obstacle::Uncompiled);
+        }
+    }
+
     pub fn idle_engines(&self) -> impl Iterator<Item = &E> {
         self.engines.iter().filter_map(|(_, engine)| engine.as_deref())
     }

@@ -250,9 +250,7 @@ impl Solver {
         let shape = self.open(|solver| Shape::of(solver, &ruleset)).map(Arc::new);
         let entry = &mut self.rulesets.entries[index];
         entry.shape = shape.as_ref().ok().cloned();
-        if let Some(Shape::Naturals(naturals)) = entry.shape.as_deref() {
-            entry.search.obstacle = naturals.rules.out_of_reach().map(Obstacle::Uncompiled);
-        }
+        entry.blame_shape();
         shape
     }
 

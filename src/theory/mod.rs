@@ -30,7 +30,7 @@ mod thermograph;
 pub use canonical::Canonical;
 pub use form::Form;
 pub use forms::Forms;
-pub use graphs::Target;
+pub use graphs::{Target, components};
 pub use literal::{Literal, Literals};
 pub use loopy::Vertex;
 pub use operators::Uptimal;

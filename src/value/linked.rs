@@ -59,7 +59,7 @@ impl Linked {
         }
     }
 
-    /// The definitions that were linked with this one. Those that call each other are among them.
+    /// The definitions that this one reads and is read by, directly or not, and itself.
     pub fn group(&self) -> impl Iterator<Item = Linked> {
         (0..self.0.group.len()).map(|index| self.sibling(index))
     }

@@ -119,7 +119,10 @@ impl KeyGraph<'_> {
                     {
                         coords
                     }
-                    _ => return Err(Halt::Declined("as a move leads to another game")),
+                    _ => {
+                        self.solver.entry(ruleset).blame_shape();
+                        return Err(Halt::Declined("as a move leads to another game"));
+                    }
                 };
                 let packing = wider.as_ref().unwrap_or(&self.keys.packing);
                 let Some(mut key) = packing.pack(coords) else {
