@@ -207,3 +207,11 @@ fn a_filter_that_lets_a_position_stay_is_no_fall() {
         assert outcome(G(x)) == (if x == 0 then P else if x < 3 then N else D) for x < 3000";
     reaches(code, "retrograde analysis");
 }
+
+/// Coins that move down a step leave any box. The odd steps play Nim.
+#[test]
+fn a_table_that_play_widens_stays_small() {
+    let code = "game Stairs(step: list) { move step[i] -= t, step[i - 1] += t for i in 1..<len(step) for t in 1..step[i] }
+        assert grundy(Stairs([0, a, b, c, d, e])) == a xor c xor e for a <= 3 for b <= 3 for c <= 3 for d <= 3 for e <= 3";
+    run(&["--max-memory", "200M", "-e", code]).ends_with(0);
+}

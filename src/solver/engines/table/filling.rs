@@ -25,6 +25,8 @@ const CELLS_A_POSITION: usize = 128;
 const CELLS_A_POSITION_MOVE_BY_MOVE: usize = 16;
 /// A loop that walks off the end of a table has this fraction more filled, so that it seldom does.
 const AHEAD: usize = 32;
+/// A table that play has widened may be much larger than the loop's box, so it must earn more cells than these at once.
+const LARGE: usize = 1 << 20;
 const MOSTLY_UNREACHABLE: Halt = Halt::Declined("as most of it would be unreachable");
 const TOO_LARGE: Halt = Halt::Declined("as it would be too large");
 
@@ -34,6 +36,8 @@ pub struct DenseTable<const HAS_VALUES: bool> {
     table: Option<Box<dyn Table>>,
     /// The axes whose sides were taken from a loop's bound.
     hinted: Vec<usize>,
+    /// Whether a side has grown because moves left the table.
+    has_escapes: bool,
     compiled: Compiled,
     listing: Listing,
     rays: usize,
@@ -135,6 +139,7 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
             if is_past_limit || !solver.budget.has_room(if HAS_VALUES { more } else { more / 8 }) {
                 return Err(TOO_LARGE);
             }
+            is_wanted &= !(self.has_escapes && more > LARGE);
             if !is_wanted && (solver.budget.threshold(true) || more > SMALL_IF_EAGER) {
                 search_first(solver, request, naturals, more)?;
             }
@@ -154,7 +159,7 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
                         .ok_or(Halt::Declined("as play leaves it, or meets a cycle, a declared ending or an error"));
                 }
             }
-            is_wanted = false;
+            (is_wanted, self.has_escapes) = (false, true);
         }
     }
 
