@@ -139,9 +139,11 @@ impl<const HAS_VALUES: bool> DenseTable<HAS_VALUES> {
             if is_past_limit || !solver.budget.has_room(if HAS_VALUES { more } else { more / 8 }) {
                 return Err(TOO_LARGE);
             }
-            is_wanted &= !(self.has_escapes && more > LARGE);
-            if !is_wanted && (solver.budget.threshold(true) || more > SMALL_IF_EAGER) {
-                search_first(solver, request, naturals, more)?;
+            // A new layout has lines for a whole layer, however little of it is filled.
+            let cost = if self.has_escapes && filled == 0 { more.max(layout.strides[outer]) } else { more };
+            is_wanted &= !(self.has_escapes && cost > LARGE);
+            if !is_wanted && (solver.budget.threshold(true) || cost > SMALL_IF_EAGER) {
+                search_first(solver, request, naturals, cost)?;
             }
             let end = hints[outer].map_or(usize::MAX, |bound| (bound + 1).saturating_mul(layout.strides[outer]));
             let ahead = if more > 0 { (filled + filled / AHEAD).min(end) } else { 0 };
