@@ -43,8 +43,13 @@ async function anotherTab(page: Page): Promise<Page> {
 /** All the stored texts, once this tab sees the awaited one. */
 async function kept(page: Page, awaited: string): Promise<string[]> {
   const texts = "Object.values(localStorage).flatMap((entry) => entry[0] === '{' ? JSON.parse(entry).text : [])";
-  await page.waitForFunction(`${texts}.includes(${JSON.stringify(awaited)})`);
-  return (await page.evaluate<string[]>(texts)).sort();
+  // The page's security policy forbids waiting on a string of code inside it.
+  for (let tries = 0; tries < 600; tries++) {
+    const seen = await page.evaluate<string[]>(texts);
+    if (seen.includes(awaited)) return seen.sort();
+    await page.waitForTimeout(50);
+  }
+  assert.fail(`"${awaited}" was never stored`);
 }
 
 test("a tab that opens a program after an edit does not overwrite that edit", async () => {
