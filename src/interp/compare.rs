@@ -96,6 +96,12 @@ fn equal(host: &mut dyn Host, a: &Value, b: &Value) -> Result<bool> {
         (Value::Dict(x), Value::Dict(y)) => equal(host, &x.pairs().collect(), &y.pairs().collect()),
         (Value::Text(_), Value::Grid(_)) | (Value::Grid(_), Value::Text(_)) => Ok(a == b),
         (Range(x), Range(y)) => Ok(x == y || (x.start >= x.end && y.start >= y.end)),
+        // A range may be too long to list.
+        (List(items), Range(range)) | (Range(range), List(items))
+            if range.start < range.end && &range.end - &range.start != items.len().into() =>
+        {
+            Ok(false)
+        }
         (List(_) | Range(_) | Table(_) | Positions(_), List(_) | Range(_) | Table(_) | Positions(_)) => {
             let (a, b) = (Value::list(iterate::to_vec(host, a)?), Value::list(iterate::to_vec(host, b)?));
             equal(host, &a, &b)

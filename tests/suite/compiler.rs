@@ -82,3 +82,12 @@ fn winning_moves_are_a_loop() {
     let run = run(&["--stats", "-e", code]).fails(0, ": native code");
     assert!(!run.stderr.contains("the interpreter does"), "{}", run.stderr);
 }
+
+/// A scan also fills cells that no question needs, here those with n > 9.
+#[test]
+fn a_list_is_compared_with_a_huge_range_by_its_length() {
+    let code = "game G(n) { subtract {1}; move n - 2 if n > 9 and partitions(n % 5) == (n..10^20) }
+        assert grundy(G(n)) == n % 2 for n < 12
+        assert [3, 4] == (3..4) and (3..4) != [3] and [] == (5..4) and [1] != (1..10^20)";
+    run(&["--engine", "eager", "--max-memory", "200M", "-e", code]).ends_with(0);
+}
