@@ -25,6 +25,7 @@ mod cli;
 mod interp;
 mod ir;
 mod jit;
+mod lower;
 #[cfg(feature = "cli")]
 mod lsp;
 mod mir;

@@ -19,7 +19,7 @@ impl Jit {
         Jit { backend, profile: Arc::default() }
     }
 
-    pub(super) fn profile(&self) -> MutexGuard<'_, Profile> {
+    pub fn profile(&self) -> MutexGuard<'_, Profile> {
         self.profile.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

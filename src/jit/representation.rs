@@ -12,7 +12,7 @@ use super::types::{INT, Type};
 use crate::shape::Interval;
 use crate::shape::packing::{MAX_DICT_KEYS, Member, Packing};
 use crate::theory::Outcome;
-use crate::value::{Dict, Grid, Items, Range, Value};
+use crate::value::{Dict, Grid, Items, Range, Surd, Value};
 
 /// A letter that no position has so far gets a code from here on, which fits in no key.
 pub const STRANGE_LETTERS: i64 = 1 << 24;
@@ -117,6 +117,7 @@ impl Representation {
             Value::Int(n) => Type::Int(Interval::point(*n)),
             Value::Outcome(_) => Type::Outcome,
             Value::Fraction(_) => fraction(value).map(|_| Type::Fraction)?,
+            Value::Surd(surd) => Type::Surd { d: surd.d.to_i64()?, bottom: integers(surd)?[2] },
             Value::Range(range) => ends(range).map(|_| Type::Range)?,
             Value::Text(text) if text.len() == 1 => Type::Letter,
             Value::Text(_) => Type::Text,
@@ -179,6 +180,7 @@ impl Representation {
             (Value::Bool(truth), Type::Bool) => put(&[(*truth).into()]),
             (Value::Outcome(outcome), Type::Outcome) => put(&[*outcome as i64]),
             (_, Type::Fraction) => put(&fraction(value)?),
+            (Value::Surd(surd), _) if self.type_of(value).as_ref() == Some(kind) => put(&integers(surd)?[..2]),
             (Value::Range(range), Type::Range) => put(&ends(range)?),
             (Value::Text(text), Type::Letter) if let [letter] = text[..] => put(&[self.letter(letter)]),
             (Value::Text(text), Type::Text) => {
@@ -249,6 +251,10 @@ impl Representation {
             Type::Bool => Value::Bool(own[0] != 0),
             Type::Outcome => Value::Outcome(Outcome::ALL[own[0] as usize]),
             Type::Fraction => BigRational::new(own[0].into(), own[1].into()).into(),
+            &Type::Surd { d, bottom } => {
+                let [a, b] = [own[0], own[1]].map(|top| BigRational::new(top.into(), bottom.into()));
+                Surd { a, b, d: d.into() }.into()
+            }
             Type::Range => Value::Range(Range { start: own[0].into(), end: (i128::from(own[1]) + 1).into() }.into()),
             Type::Letter => text(own),
             Type::Text => text(items(own[0], own[1] as usize)),
@@ -302,6 +308,11 @@ fn fraction(value: &Value) -> Option<[i64; 2]> {
         Value::Fraction(q) => Some([q.numer().to_i64()?, q.denom().to_i64()?]),
         _ => None,
     }
+}
+
+fn integers(surd: &Surd) -> Option<[i64; 3]> {
+    let [a, b, bottom] = surd.integers().map(|part| part.to_i64());
+    Some([a?, b?, bottom?])
 }
 
 fn ends(range: &Range) -> Option<[i64; 2]> {

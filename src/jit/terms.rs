@@ -32,6 +32,10 @@ impl Emitter {
                 let (a, b) = (self.term(&sides[0]), self.term(&sides[1]));
                 self.code.compare(Relation::Unequal, a, b)
             }
+            Term::Apply(Op::AtMost, pair) if let Some(less) = pair[0].before() => {
+                let (a, b) = (self.term(less), self.term(&pair[1]));
+                self.code.compare(Relation::Less, a, b)
+            }
             Term::Apply(op @ (Op::Equal | Op::AtMost), pair) => {
                 let (a, b) = (self.term(&pair[0]), self.term(&pair[1]));
                 self.code.compare(if *op == Op::Equal { Relation::Equal } else { Relation::AtMost }, a, b)
@@ -53,11 +57,7 @@ impl Emitter {
             Term::Var(var) => self.variables[*var],
             Term::Apply(Op::Equal | Op::AtMost, _) => self.condition(term),
             Term::Apply(op, pair) => self.arithmetic(*op, pair, self.range(term)),
-            Term::Isqrt(operand) => {
-                let value = self.term(operand);
-                self.give_up_if(value, Relation::NotBelow, EXACT_ROOTS);
-                self.code.unary(Unary::Root, value)
-            }
+            Term::Isqrt(operand) => self.root(operand),
             Term::Popcount(operand) => {
                 let value = self.term(operand);
                 self.give_up_if(value, Relation::Less, 0);
@@ -66,8 +66,10 @@ impl Emitter {
             Term::If(parts) => self.choice(parts),
             Term::In(item, items) => self.membership(item, items),
             Term::Item(index, items) => {
-                let index = self.term(index);
-                self.give_up_if(index, Relation::NotBelow, items.len() as i64);
+                let (range, index) = (self.range(index), self.term(index));
+                if range.low < 0 || range.high >= items.len() as i128 {
+                    self.give_up_if(index, Relation::NotBelow, items.len() as i64);
+                }
                 let list = self.list(items.clone());
                 self.item(list, index, Width::Bits64)
             }
@@ -80,6 +82,28 @@ impl Emitter {
                 zero
             }
         }
+    }
+
+    fn root(&mut self, operand: &Term) -> Word {
+        let (square, range) = (self.term(operand), self.range(operand));
+        let guess = self.code.unary(Unary::Root, square);
+        if range.low >= 0 && range.high < EXACT_ROOTS.into() {
+            return guess;
+        }
+        let (root, inexact, done) = (self.code.variable(), self.cold_block(), self.block());
+        self.jump_if_is(square, Relation::NotBelow, EXACT_ROOTS, inexact);
+        self.yield_to(root, guess, done);
+        self.code.switch_to(inexact);
+        self.give_up_if(square, Relation::Less, 0);
+        // The root is the guess less 1, and 1 more for each of the next two numbers whose square is not too large.
+        let exact = [guess, self.plus(guess, 1)].into_iter().fold(self.plus(guess, -1), |root, next| {
+            let its = self.code.multiply(next, next);
+            let fits = self.code.compare(Relation::NotBelow, square, its);
+            self.code.add(root, fits)
+        });
+        self.yield_to(root, exact, done);
+        self.code.switch_to(done);
+        self.code.get(root)
     }
 
     /// A sum, difference or product. The code gives up where it overflows.
@@ -183,6 +207,11 @@ impl Emitter {
     }
 
     fn choice(&mut self, [condition, then, otherwise]: &[Term; 3]) -> Word {
+        let is_quick_test = |term| self.range(term) == Interval::BOOLEAN && self.is_simple(term);
+        if *otherwise == false.into() && is_quick_test(condition) && is_quick_test(then) && !then.is_larger_than(16) {
+            let (first, second) = (self.term(condition), self.term(then));
+            return self.code.and(first, second);
+        }
         let holds = self.condition(condition);
         if [then, otherwise].into_iter().all(|branch| self.is_simple(branch) && !branch.is_larger_than(16)) {
             let (then, otherwise) = (self.term(then), self.term(otherwise));

@@ -14,6 +14,11 @@ pub enum Type {
     Outcome,
     /// A numerator and a positive denominator, which may have a common factor. It may be whole.
     Fraction,
+    /// (a + b·√d) / bottom, as a and b. The radicand is no square, and the bottom is positive. It may be rational.
+    Surd {
+        d: i64,
+        bottom: i64,
+    },
     /// A string of one letter, as its code.
     Letter,
     Tuple(Vec<Type>),
@@ -50,7 +55,7 @@ impl Type {
         match self {
             Type::Never => 0,
             Type::Int(_) | Type::Bool | Type::Outcome | Type::Letter | Type::Grid { .. } | Type::Handle => 1,
-            Type::Fraction | Type::Range | Type::List(_) | Type::Text => 2,
+            Type::Fraction | Type::Surd { .. } | Type::Range | Type::List(_) | Type::Text => 2,
             Type::Tuple(parts) => parts.iter().map(|part| part.words(set_words)).sum(),
             Type::Set(_) => set_words,
             Type::Position(ruleset) => ruleset.arity(),

@@ -17,6 +17,14 @@ struct Draft {
 pub struct Mark {
     block: Block,
     instructions: usize,
+    writes: usize,
+}
+
+/// An empty block, and the one after it.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    block: Block,
+    rest: Block,
 }
 
 /// A function under construction. Instructions go to the end of its present block.
@@ -27,6 +35,8 @@ pub struct Builder {
     present: Block,
     words: u32,
     variables: u32,
+    /// How many instructions and jumps have been written.
+    writes: usize,
 }
 
 macro_rules! binary {
@@ -40,7 +50,7 @@ macro_rules! binary {
 impl Builder {
     pub fn new(name: &str, parameters: usize) -> Builder {
         let drafts = vec![Draft::default()];
-        Builder { name: name.to_owned(), parameters, drafts, present: Block(0), words: 0, variables: 0 }
+        Builder { name: name.to_owned(), parameters, drafts, present: Block(0), words: 0, variables: 0, writes: 0 }
     }
 
     /// A block that has not been ended leads to `unwritten`.
@@ -59,15 +69,41 @@ impl Builder {
         (self.words + self.variables) as usize
     }
 
-    pub fn mark(&mut self) -> Mark {
-        Mark { block: self.present, instructions: self.draft().instructions.len() }
+    pub fn mark(&self) -> Mark {
+        let instructions = self.drafts[self.present.0 as usize].instructions.len();
+        Mark { block: self.present, instructions, writes: self.writes }
+    }
+
+    pub fn has_written_since(&self, mark: &Mark) -> bool {
+        self.writes > mark.writes
     }
 
     /// Goes on at the mark. What has been written after it can no longer be reached.
-    pub fn go_back(&mut self, Mark { block, instructions }: Mark) {
+    pub fn go_back(&mut self, Mark { block, instructions, writes }: Mark) {
         let draft = &mut self.drafts[block.0 as usize];
         draft.instructions.truncate(instructions);
-        (draft.terminator, self.present) = (None, block);
+        (draft.terminator, self.present, self.writes) = (None, block, writes);
+    }
+
+    /// Leaves room here for code that may be needed later.
+    pub fn gap(&mut self) -> Gap {
+        let [block, rest] = [(); 2].map(|()| self.block());
+        for next in [block, rest] {
+            self.jump(next);
+            self.switch_to(next);
+        }
+        Gap { block, rest }
+    }
+
+    /// Goes on in a gap, which is filled only once. It gives the block to go back to.
+    pub fn open(&mut self, gap: Gap) -> Block {
+        self.drafts[gap.block.0 as usize].terminator = None;
+        std::mem::replace(&mut self.present, gap.block)
+    }
+
+    pub fn close(&mut self, gap: Gap, back: Block) {
+        self.jump(gap.rest);
+        self.switch_to(back);
     }
 
     pub fn block(&mut self) -> Block {
@@ -86,6 +122,7 @@ impl Builder {
     }
 
     fn draft(&mut self) -> &mut Draft {
+        self.writes += 1;
         let draft = &mut self.drafts[self.present.0 as usize];
         assert!(draft.terminator.is_none(), "the block has ended");
         draft

@@ -10,7 +10,7 @@ mod operations;
 mod printer;
 mod verifier;
 
-pub use builder::Builder;
+pub use builder::{Builder, Gap, Mark};
 pub use operations::{Binary, Relation, Unary, Width};
 
 /// The result of one instruction.

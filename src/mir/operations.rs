@@ -6,7 +6,7 @@ pub enum Unary {
     CountOnes,
     /// It is 64 for 0.
     TrailingZeros,
-    /// The square root, rounded down, of a natural number below 2^52. A double gives that exactly.
+    /// The square root, rounded down, of a natural number. It is that of a double, so from 2^52 on it may be 1 off.
     Root,
 }
 

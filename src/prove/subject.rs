@@ -5,10 +5,10 @@ use super::digits::System;
 use super::meaning::system_for;
 use super::obstacle::{Obstacle, Proof, out_of_reach};
 use crate::interp::Host;
+use crate::lower::{self, Purpose};
 use crate::shape::{Move, Op, Rules, Step, Term, Var};
 use crate::value::Ruleset;
 
-const UNROLL: usize = 64;
 const MAX_ARITY: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Topic {
 
 impl Subject {
     pub fn of(host: &mut dyn Host, topic: &Topic) -> Proof<Subject> {
-        let rules = Rules::for_proof(host, &topic.ruleset, UNROLL)?.filter(|_| !topic.ruleset.rules().is_puzzle);
+        let rules = lower::rules(host, &topic.ruleset, Purpose::PROOF)?.filter(|_| !topic.ruleset.rules().is_puzzle);
         let Some(rules) = rules else {
             return out_of_reach("a game that is partizan, or has a coordinate that is no number");
         };

@@ -4,6 +4,7 @@ use super::claim::failure;
 use crate::base::{Error, Fault, Flow, Result, Sources, words};
 use crate::interp::{Frame, Horizon};
 use crate::ir::{Expr, Step};
+use crate::lower;
 use crate::prove::Obstacle;
 use crate::shape::{Claim, Var};
 use crate::solver::{self, Decision, Grounds, Search, Solver};
@@ -59,7 +60,7 @@ pub fn prove(solver: &mut Solver, owner: &Linked, steps: &[Step], claim: &Expr, 
 impl Attempt<'_> {
     fn run(&mut self) -> Result<Proved> {
         let is_endless = self.check_small_cases(STEPS_BEFORE)?;
-        let claims = Claim::all(self.solver, self.owner, self.steps, self.claim)?;
+        let claims = lower::claims(self.solver, self.owner, self.steps, self.claim)?;
         if !is_endless && claims.iter().flatten().all(|claim| claim.endless_variables().is_empty()) {
             return Err(Error::new("`prove` is for infinitely many cases, and these clauses give finitely many")
                 .hint("write `assert` to check them, or range over `positions(G)` or `naturals`"));

@@ -2,15 +2,9 @@
 
 use super::goals::{Region, regions};
 use super::linear::Linear;
-use super::partial::{Reach, Stop, or_out_of_reach};
-use super::specialise::Specialiser;
+use super::rules::Rules;
 use super::term::Term;
-use crate::base::Result;
-use crate::interp::Host;
-use crate::value::{Position, Value};
-
-const MAX_ENTRIES: usize = 200;
-const MAX_MOVES: usize = 4096;
+use crate::value::Value;
 
 /// A relaxation of a puzzle: guards and `require` are left out, so it allows every real solution and maybe more.
 pub struct Additions {
@@ -35,47 +29,27 @@ pub fn lengths(coords: &[Value]) -> Vec<usize> {
 }
 
 impl Additions {
-    /// None unless every move adds a constant and nothing clamps.
-    pub fn of(host: &mut dyn Host, position: &Position) -> Result<Option<Additions>> {
-        match Specialiser::new(host, MAX_MOVES).additions(position) {
-            Ok(additions) => Ok(Some(additions)),
-            Err(Stop::OutOfReach(_)) => Ok(None),
-            Err(Stop::Error(error)) => Err(error),
-        }
-    }
-}
+    pub const MAX_MOVES: usize = 4096;
 
-impl Specialiser<'_> {
-    fn additions(&mut self, Position { ruleset, coords }: &Position) -> Reach<Additions> {
-        let game = ruleset.rules();
-        let start = or_out_of_reach(entries(coords).filter(|all| all.len() <= MAX_ENTRIES && game.clamps.is_empty()))?;
-        let (mut scope, before) = or_out_of_reach(self.enter(ruleset, &lengths(coords)))?;
-        let natural = self.vars.iter().map(|var| var.low == 0).collect();
+    /// None unless every move adds a constant. The rules must have no clamp.
+    pub fn of(rules: &Rules, start: Vec<i64>) -> Option<Additions> {
         let mut moves = vec![];
-        for rule in &game.moves {
-            self.nest(&mut scope, &rule.steps, vec![], &mut |this, scope, _| {
-                let after = or_out_of_reach(
-                    Some(this.target(scope, ruleset, &rule.target, &before)?.0).filter(|parts| parts.len() == 1),
-                )?;
-                let change = |(new, old): (&Term, _)| {
-                    Linear::difference(new, old).filter(|_| new.is_integral(&this.vars))?.as_constant()
-                };
-                let pairs = after.iter().flatten().zip(before.iter().flatten());
-                let added: Vec<i64> = or_out_of_reach(pairs.map(change).collect())?;
-                if added.iter().any(|&amount| amount != 0) && !moves.contains(&added) {
-                    moves.push(added);
-                }
-                or_out_of_reach((moves.len() <= MAX_MOVES).then_some(()))
-            })?;
-        }
-        let mut goals = vec![];
-        for goal in &game.goals {
-            match self.bool(&mut scope, goal) {
-                Ok(goal) => goals.extend(regions(&goal, &self.vars, start.len())),
-                Err(Stop::OutOfReach(_)) => goals.push(Region::new()),
-                Err(error) => return Err(error),
+        for one in rules.all_moves().ok()? {
+            let [after] = &one.parts[..] else { return None };
+            let change = |(axis, new): (usize, &Term)| {
+                Linear::difference(new, &Term::Var(axis)).filter(|_| new.is_integral(&rules.vars))?.as_constant()
+            };
+            let added: Vec<i64> = after.iter().enumerate().map(change).collect::<Option<_>>()?;
+            if added.iter().any(|&amount| amount != 0) && !moves.contains(&added) {
+                moves.push(added);
             }
+            (moves.len() <= Additions::MAX_MOVES).then_some(())?;
         }
-        Ok(Additions { start, natural, moves, goals })
+        let goals = rules.goals.iter().flat_map(|goal| match goal {
+            Ok(goal) => regions(goal, &rules.vars, start.len()),
+            Err(_) => vec![Region::new()],
+        });
+        let natural = rules.vars[..rules.arity].iter().map(|var| var.low == 0).collect();
+        Some(Additions { natural, moves, goals: goals.collect(), start })
     }
 }

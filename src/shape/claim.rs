@@ -2,17 +2,29 @@
 
 use std::sync::Arc;
 
-use super::partial::{OUT_OF_REACH, Partial};
 use super::powers::over_powers;
-use super::rules::{Part, part};
-use super::specialise::{Scope, Specialiser};
 use super::term::{Callee, ENDLESS, Op, Step, Term, Var};
-use crate::base::{Name, Result};
-use crate::interp::Host;
-use crate::ir::{self, Expr, Slot};
-use crate::value::{Linked, Value};
+use crate::base::Name;
+use crate::ir::Slot;
+use crate::value::Value;
 
-const UNROLL: usize = 64;
+/// What a loop of a claim gives a name.
+#[derive(Clone)]
+pub enum Binding {
+    Known(Value),
+    Var(Var),
+    Tuple(Vec<Binding>),
+}
+
+impl Binding {
+    fn value(&self, value_of: &dyn Fn(Var) -> Value) -> Value {
+        match self {
+            Binding::Known(value) => value.clone(),
+            Binding::Var(var) => value_of(*var),
+            Binding::Tuple(parts) => Value::tuple(parts.iter().map(|part| part.value(value_of)).collect()),
+        }
+    }
+}
 
 /// One nest that unrolling leaves of a claim's clauses.
 #[derive(Clone)]
@@ -24,32 +36,10 @@ pub struct Claim {
     /// The variables that stand for a power of the one that was written, each with its base.
     pub powers: Vec<(Var, u64)>,
     pub names: Vec<(Var, Name)>,
-    bound: Vec<(Slot, Partial)>,
+    pub bound: Vec<(Slot, Binding)>,
 }
 
 impl Claim {
-    pub fn all(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &Expr) -> Result<Part<Vec<Claim>>> {
-        let mut claims = vec![];
-        let mut specialiser = Specialiser { is_for_proof: true, ..Specialiser::new(host, UNROLL) };
-        let done = specialiser.nest(&mut Scope::new(owner), steps, vec![], &mut |this, scope, path| {
-            let holds = this.bool(scope, claim)?;
-            let loops = steps.iter().filter(|step| !matches!(step, ir::Step::With(..)));
-            let bound: Vec<_> = loops.flat_map(ir::Step::binds).map(|slot| (slot, scope.slots[slot].clone())).collect();
-            let name = |(slot, partial): &(Slot, Partial)| match partial {
-                Partial::Int(Term::Var(var)) => Some((*var, owner.unit.slots[*slot].clone())),
-                _ => None,
-            };
-            let names = bound.iter().filter_map(name).collect();
-            let nest = Claim { steps: path, holds, free: this.vars.len(), powers: vec![], names, bound };
-            if nest.variables().iter().any(|&var| this.vars[var].low < 0) {
-                return Err(OUT_OF_REACH);
-            }
-            claims.push(nest);
-            Ok(())
-        });
-        part(done.map(|()| claims), claim.span)
-    }
-
     /// The same claim, with loops over powers in place of loops over exponents.
     pub fn over_powers(&self) -> Claim {
         let mut claim = self.clone();
@@ -122,15 +112,7 @@ impl Claim {
 
     /// Puts a case in a frame's slots.
     pub fn fill(&self, value_of: &dyn Fn(Var) -> Value, slots: &mut [Value]) {
-        fn build(partial: &Partial, value_of: &dyn Fn(Var) -> Value) -> Value {
-            match partial {
-                Partial::Known(value) => value.clone(),
-                Partial::Int(Term::Var(var)) => value_of(*var),
-                Partial::Sequence(_, items) => Value::tuple(items.iter().map(|item| build(item, value_of)).collect()),
-                _ => Value::None,
-            }
-        }
-        self.bound.iter().for_each(|(slot, partial)| slots[*slot] = build(partial, value_of));
+        self.bound.iter().for_each(|(slot, binding)| slots[*slot] = binding.value(value_of));
     }
 }
 

@@ -1,7 +1,6 @@
 //! Reads the rules of a board game as patterns: `rewrite` rules, and guarded updates at constant offsets from one cell.
 
-use super::partial::{OUT_OF_REACH, Reach, Stop, or_out_of_reach};
-use crate::base::{Fault, Map, Result};
+use crate::base::{Error, Fault, Map, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Frame, Host};
 use crate::ir::{Collection, Comparison, Expr, ExprKind, Kind, Operator, Pattern, Player, Step, Target};
@@ -12,6 +11,14 @@ const MAX_OFFSET: i64 = 256;
 const STEPS: u64 = 2_000_000;
 
 type Offset = [i64; 2];
+
+/// The error is none where the rules are no patterns.
+type Reach<T> = std::result::Result<T, Option<Error>>;
+const OUT_OF_REACH: Option<Error> = None;
+
+fn or_out_of_reach<T>(option: Option<T>) -> Reach<T> {
+    option.ok_or(OUT_OF_REACH)
+}
 
 /// A value in terms of the board and of the cell at which the rule is tried. An axis is 0 for rows and 1 for columns.
 #[derive(Clone)]
@@ -61,7 +68,7 @@ pub fn patterns(host: &mut dyn Host, ruleset: &Ruleset, player: Player) -> Resul
     let mut own = rules.moves.iter().filter(|rule| rule.is_for(player));
     let read = own.try_for_each(|rule| reader.rule(&mut scope, &rule.steps, &rule.target, Demands::default()));
     reader.host.budget().end_trial(trial)?;
-    if let Err(Stop::Error(error)) = read { Err(error) } else { Ok(read.ok().map(|()| reader.found)) }
+    if let Err(Some(error)) = read { Err(error) } else { Ok(read.ok().map(|()| reader.found)) }
 }
 
 struct Reader<'a> {
@@ -71,9 +78,7 @@ struct Reader<'a> {
 
 /// An error in a rule is left to the interpreter.
 fn unless_it_fails<T>(result: Result<T>) -> Reach<T> {
-    result.map_err(|error| {
-        if error.ends_the_run() && error.fault != Fault::Allowance { Stop::Error(error) } else { OUT_OF_REACH }
-    })
+    result.map_err(|error| Some(error).filter(|error| error.ends_the_run() && error.fault != Fault::Allowance))
 }
 
 fn letter(symbol: &Symbol) -> Reach<char> {

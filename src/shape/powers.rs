@@ -31,7 +31,7 @@ fn power(term: &Term, var: Var) -> Option<(i64, i64)> {
 }
 
 /// Whether the steps are one loop and its filters, and the item is a power that grows with each turn.
-pub(super) fn lists_powers(steps: &[Step], item: &Term) -> bool {
+pub fn lists_powers(steps: &[Step], item: &Term) -> bool {
     let [Step::Range { var, .. }, rest @ ..] = steps else { return false };
     rest.iter().all(|step| matches!(step, Step::If(_))) && power(item, *var).is_some_and(|(_, factor)| factor > 0)
 }

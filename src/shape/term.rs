@@ -27,7 +27,7 @@ pub enum Term {
     With(Arc<(Vec<Step>, Term)>),
     Fold(FoldKind, Arc<(Vec<Step>, Term)>),
     Call(Arc<(Callee, Vec<Term>)>),
-    /// The interpreter raises an error here.
+    /// It has no value here. The interpreter raises an error, or must be asked.
     Fail,
 }
 
@@ -162,9 +162,15 @@ impl Term {
         }
     }
 
+    /// The `a` of a term that is `a + 1`.
+    pub fn before(&self) -> Option<&Term> {
+        if let Term::Apply(Op::ADD, sum) = self { (sum[1] == Term::Const(1)).then_some(&sum[0]) } else { None }
+    }
+
     /// The opposite of a boolean.
     pub fn not(self) -> Term {
         match &self {
+            Term::Apply(Op::AtMost, pair) if let Some(less) = pair[0].before() => pair[1].clone().at_most(less.clone()),
             Term::Apply(Op::AtMost, pair) => pair[1].clone().plus(1).at_most(pair[0].clone()),
             _ => self.apply(Op::Equal, Term::Const(0)),
         }
@@ -176,6 +182,11 @@ impl Term {
 
     pub fn or(self, other: Term) -> Term {
         if other == false.into() { self } else { self.choose(true.into(), other) }
+    }
+
+    /// After steps that only bind variables.
+    pub fn after(self, steps: &[Step]) -> Term {
+        if steps.is_empty() { self } else { Term::With(Arc::new((steps.to_vec(), self))) }
     }
 
     /// The parts of an `and`, in order.
@@ -204,6 +215,16 @@ impl Term {
     /// Whether this term or one below it meets `test`.
     pub fn any(&self, test: &mut impl FnMut(&Term) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    /// Whether the part is evaluated wherever this term is.
+    pub fn evaluates(&self, part: &Term) -> bool {
+        match self {
+            _ if self == part => true,
+            Term::If(parts) => parts[0].evaluates(part),
+            Term::Fold(_, scope) => scope.0.iter().take(1).flat_map(Step::terms).any(|first| first.evaluates(part)),
+            _ => self.children().into_iter().any(|child| child.evaluates(part)),
+        }
     }
 
     /// With a replacement for each part for which `change` gives one.

@@ -8,7 +8,8 @@ use super::state::Solver;
 use crate::backend;
 use crate::base::{Flow, Result};
 use crate::interp::{self, MAX_CALL_DEPTH};
-use crate::jit::{Called, PackedFunction, Ran, Uncompiled};
+use crate::jit::{Called, Ran, Uncompiled};
+use crate::lower::PackedFunction;
 use crate::value::{Linked, Value};
 
 /// The interpreter may do so many calls for the code, and one more for each eight that it does itself.

@@ -4,7 +4,8 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::Player;
-use crate::jit::{Compiled, Jit, PackedMoves, Room};
+use crate::jit::{Compiled, Jit, Room};
+use crate::lower::PackedMoves;
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::value::{Ruleset, Value};
 

@@ -9,7 +9,8 @@ use crate::backend;
 use crate::base::{Fault, Flow, Result, Span};
 use crate::interp::{CaseTaker, Goal};
 use crate::ir::Step;
-use crate::jit::{PackedQuery, Ran, Room, Uncompiled};
+use crate::jit::{Ran, Room, Uncompiled};
+use crate::lower::PackedQuery;
 use crate::value::{Linked, Value};
 
 /// A loop in a rule is compiled afresh at each position. In an eager run no work has paid for that, so it stops here.

@@ -2,6 +2,7 @@
 
 use super::positions::{GameGraph, Sums, ending_of, is_impartial_part, require_impartial, search_error};
 use super::searches::search;
+use super::shapes::heaps_of;
 use super::state::Solver;
 use crate::algorithms::period::{self, Period};
 use crate::algorithms::search::{Attempt, Halt, Memo, Node, Valuation, sums};
@@ -94,12 +95,7 @@ impl HeapQuotient {
                 "a quotient needs one natural coordinate, the same moves for both players, and no declared ending",
             ));
         }
-        Ok(HeapQuotient {
-            quotient: Quotient::default(),
-            period: None,
-            rules: HeapRules::of(solver, &ruleset)?,
-            ruleset,
-        })
+        Ok(HeapQuotient { quotient: Quotient::default(), period: None, rules: heaps_of(solver, &ruleset)?, ruleset })
     }
 
     /// Goes on to this heap, or until the period is proved.

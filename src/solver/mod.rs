@@ -18,6 +18,7 @@ mod report;
 mod request;
 mod rulesets;
 mod searches;
+mod shapes;
 mod sides;
 mod state;
 mod store;

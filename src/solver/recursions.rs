@@ -3,7 +3,8 @@
 use super::report::{Obstacle, Report};
 use crate::base::{Budget, Span};
 use crate::interp::Arguments;
-use crate::jit::{PackedFunction, Recursion, Room};
+use crate::jit::{Recursion, Room};
+use crate::lower::PackedFunction;
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::value::{Linked, Value};
 

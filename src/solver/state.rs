@@ -7,6 +7,7 @@ use super::recursions::NativeFunction;
 use super::report::{Obstacle, Report, slow_rules};
 use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
+use super::shapes::shape_of;
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::backend::Backend;
@@ -247,7 +248,7 @@ impl Solver {
         if self.is_plain || ruleset.rules().is_puzzle {
             return Ok(unknown);
         }
-        let shape = self.open(|solver| Shape::of(solver, &ruleset)).map(Arc::new);
+        let shape = self.open(|solver| shape_of(solver, &ruleset)).map(Arc::new);
         let entry = &mut self.rulesets.entries[index];
         entry.shape = shape.as_ref().ok().cloned();
         entry.blame_shape();

@@ -8,6 +8,7 @@ use crate::shape::{Additions, Shape, entries};
 use crate::solver::puzzles::{NO_COUNTS, Play, separation_in_words};
 use crate::solver::request::{Answer, Request, Solution};
 use crate::solver::rulesets::Results;
+use crate::solver::shapes::additions_of;
 use crate::solver::state::{Engine, Solver};
 use crate::value::{Position, Value};
 
@@ -25,7 +26,7 @@ impl Results for Counting {
 impl Engine for Counting {
     fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
         let start = request.position();
-        let puzzle = Additions::of(solver, start)?.ok_or(Halt::Declined("which needs moves that add constants"))?;
+        let puzzle = additions_of(solver, start)?.ok_or(Halt::Declined("which needs moves that add constants"))?;
         let solution = match separation::separate(&puzzle, &solver.budget)? {
             Some(proof) => Some(Solution::Impossible(separation_in_words(start, &puzzle.start, &proof))),
             None => match least_counts(&puzzle, &solver.budget)? {

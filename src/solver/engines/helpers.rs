@@ -7,7 +7,8 @@ use crate::algorithms::packed::{Contest, Exchange, KeyMoves, Options, WinnerMemo
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Budget;
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, PackedMoves, Ran, Unaided};
+use crate::jit::{Listed, Ran, Unaided};
+use crate::lower::PackedMoves;
 use crate::solver::positions::KeyGraph;
 
 /// Each helper copies the memo, and a few already find most of what can be done apart.

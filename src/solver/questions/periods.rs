@@ -7,6 +7,7 @@ use crate::base::{Error, Map, Result, words};
 use crate::interp::{self, Arguments};
 use crate::shape::{HeapRules, Shape};
 use crate::solver::request::{Answer, Request, Want};
+use crate::solver::shapes::heaps_of;
 use crate::solver::state::Solver;
 use crate::solver::theorems::seek_period;
 use crate::value::{Detail, Record, Ruleset, Value};
@@ -63,7 +64,7 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     }
     let rules = match &*solver.shape(ruleset)? {
         Shape::Heaps(rules) => Some(rules.clone()),
-        _ => HeapRules::of(solver, ruleset)?,
+        _ => heaps_of(solver, ruleset)?,
     };
     let last = limit.unwrap_or_else(|| default_limit(rules.as_ref()));
     // Splits into three are so dear that the first period to show is taken, though it is not proved.

@@ -3,10 +3,10 @@
 use crate::algorithms::puzzle::lattice;
 use crate::base::{Error, Result};
 use crate::interp::{self, Arguments, Constraints};
-use crate::shape::Additions;
 use crate::solver::answers::answer;
 use crate::solver::puzzles::{Play, solved, unsolved};
 use crate::solver::request::{Answer, Solution, Want};
+use crate::solver::shapes::additions_of;
 use crate::solver::state::Solver;
 use crate::value::{Detail, Position, Record, Value};
 
@@ -57,7 +57,7 @@ pub fn solve(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 
 pub fn invariants(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let start = &start(arguments, false)?;
-    let puzzle = Additions::of(solver, start)?.ok_or_else(|| {
+    let puzzle = additions_of(solver, start)?.ok_or_else(|| {
         Error::new(format!("cannot find the invariants of {}", start.brief()))
             .note("every move must add constants to the coordinates, and nothing may clamp")
             .hint("the coordinates must be 64-bit integers or lists of them, with at most 200 entries in all")

@@ -8,15 +8,16 @@ use crate::base::Result;
 use crate::builtin::Builtin;
 use crate::interp::{Constraints, Host};
 use crate::prove::{self, Automaton, Digits, Logic, Measure, Theorem, Topic, attempted};
-use crate::shape::{Callee, HeapRules, Op, Term};
+use crate::shape::{Callee, Op, Term};
 use crate::solver::answers::grundy;
+use crate::solver::shapes::heaps_of;
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
 use crate::value::{Ruleset, Value};
 
 /// The first values, up to the limit or until they prove a period.
 pub fn seek_period(solver: &mut Solver, ruleset: &Ruleset, limit: usize) -> Result<(Option<Period>, Vec<Option<u32>>)> {
-    let rules = HeapRules::of(solver, ruleset)?;
+    let rules = heaps_of(solver, ruleset)?;
     let count = limit + 1;
     let (mut proved, mut values) = (None, vec![]);
     while proved.is_none() && values.len() < count {
@@ -32,7 +33,7 @@ pub fn seek_period(solver: &mut Solver, ruleset: &Ruleset, limit: usize) -> Resu
 /// A period that is proved and short enough for an automaton, with the first values.
 fn proved_period(solver: &mut Solver, ruleset: &Ruleset) -> Result<Option<(Period, Vec<u32>)>> {
     const LIMIT: usize = 5000;
-    if !HeapRules::of(solver, ruleset)?.is_some_and(|rules| period::is_provable(&rules)) {
+    if !heaps_of(solver, ruleset)?.is_some_and(|rules| period::is_provable(&rules)) {
         return Ok(None);
     }
     let (proved, values) = seek_period(solver, ruleset, LIMIT)?;

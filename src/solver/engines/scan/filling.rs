@@ -12,13 +12,15 @@ use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::{Answers, PPositions, Quantity};
 use crate::base::{self, Flow};
 use crate::ir::Kind;
-use crate::jit::{PackedScan, Pending, Ran, Room, Scanned, Sweep, View};
+use crate::jit::{Pending, Ran, Room, Scanned, Sweep, View};
+use crate::lower::PackedScan;
 use crate::shape::packing::Packing;
 use crate::shape::{self, Shape};
 use crate::solver::engines::turns::{Patience, take_turns};
 use crate::solver::native::Server;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::rulesets::Results;
+use crate::solver::shapes::has_few_signed_moves;
 use crate::solver::state::{Engine, Solver};
 use crate::theory::Outcome;
 
@@ -92,7 +94,7 @@ impl Engine for Scan {
         if written.rules().is_signed() && self.answers.is_none() && self.refusal.is_none() {
             self.bounds = self.questions.box_once_due(&cell, &solver.budget).ok_or(Halt::Declined(""))?;
             if self.has_few_signed_moves.is_none() {
-                self.has_few_signed_moves = Some(shape::has_few_signed_moves(solver, &written)?);
+                self.has_few_signed_moves = Some(has_few_signed_moves(solver, &written)?);
             }
         }
         let has_few_moves = naturals.map(|its| its.has_few_moves).or(self.has_few_signed_moves).unwrap_or(false);
