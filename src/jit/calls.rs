@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::callback::{MAX_VIEW_ARITY, RawView, Shared};
 use super::emit::Emitter;
 use crate::builtin::Builtin;
-use crate::mir::{Block, Relation, Variable, Width, Word};
+use crate::mir::{Block, Relation, Unary, Variable, Width, Word};
 use crate::shape::{Callee, Term};
 use crate::value;
 
@@ -77,24 +77,36 @@ impl Emitter {
         value
     }
 
-    /// Euclid's algorithm, which takes fewer than a hundred turns.
+    /// Stein's algorithm, which needs no division and takes at most 126 turns.
     fn gcd(&mut self, a: Word, b: Word) -> Word {
-        let ([larger, smaller], [turn, done]) =
-            ([(); 2].map(|()| self.code.variable()), [(); 2].map(|()| self.block()));
-        for (variable, value) in [(larger, a), (smaller, b)] {
+        let [a, b] = [a, b].map(|value| {
             self.give_up_if(value, Relation::Equal, i64::MIN);
-            let negated = self.times(value, -1);
-            let size = self.code.max(value, negated);
-            self.code.set(variable, size);
-        }
-        self.enter(turn);
-        let (a, b) = (self.code.get(larger), self.code.get(smaller));
-        self.jump_if_is(b, Relation::Equal, 0, done);
-        let rest = self.code.remainder_unsigned(a, b);
-        self.code.set(larger, b);
-        self.yield_to(smaller, rest, turn);
+            self.size_of(value)
+        });
+        let ([odd, other, twos], [turn, done]) =
+            ([(); 3].map(|()| self.code.variable()), [(); 2].map(|()| self.block()));
+        let (either, least, most) = (self.code.or(a, b), self.code.min(a, b), self.code.max(a, b));
+        let [common, in_least, in_most] = [either, least, most].map(|word| self.code.unary(Unary::TrailingZeros, word));
+        let without_twos = self.code.shift_right_unsigned(most, in_most);
+        [(odd, without_twos), (other, least), (twos, in_least)]
+            .into_iter()
+            .for_each(|(its, word)| self.code.set(its, word));
+        self.branch(least, turn, done);
+        self.code.switch_to(turn);
+        let [a, b, shift] = [odd, other, twos].map(|variable| self.code.get(variable));
+        let b = self.code.shift_right_unsigned(b, shift);
+        let gap = self.code.subtract(a, b);
+        let after = [self.code.min(a, b), self.size_of(gap), self.code.unary(Unary::TrailingZeros, gap)];
+        [odd, other, twos].into_iter().zip(after).for_each(|(its, word)| self.code.set(its, word));
+        self.branch(gap, turn, done);
         self.code.switch_to(done);
-        self.code.get(larger)
+        let odd = self.code.get(odd);
+        self.code.shift_left(odd, common)
+    }
+
+    fn size_of(&mut self, value: Word) -> Word {
+        let negated = self.times(value, -1);
+        self.code.max(value, negated)
     }
 
     /// How far a position is from the first cell of the view with this number. A difference that wraps is in no table.
@@ -137,41 +149,38 @@ impl Emitter {
         } else {
             stays_below(self, index, offset_of!(RawView, filled));
         }
-        let [cells, width, last_outcome] =
-            [offset_of!(RawView, cells), offset_of!(RawView, width), offset_of!(RawView, last_outcome)]
-                .map(|field| self.load(views, start + field));
-        let one = self.constant(1);
-        // The likeliest width comes first.
-        for kind in if wants_outcome {
-            [Width::Bits8, Width::Bits16, Width::Bits32]
-        } else {
-            [Width::Bits16, Width::Bits8, Width::Bits32]
-        } {
-            let other = self.block();
-            self.jump_if_is(width, Relation::Unequal, kind.bytes().into(), other);
-            let code = self.item(cells, index, kind);
-            let zero = if kind == Width::Bits32 {
-                self.load(views, start + offset_of!(RawView, zero))
-            } else {
-                self.constant(2)
+        let field = |this: &mut Self, offset: usize| this.load(views, start + offset);
+        let [cells, width] = [offset_of!(RawView, cells), offset_of!(RawView, width)].map(|its| field(self, its));
+        // The likeliest widths come first, and the others stand out of the way. A bit has none.
+        let [byte, half, word] = [Width::Bits8, Width::Bits16, Width::Bits32].map(Some);
+        let kinds: &[_] = if wants_outcome { &[byte, None, half, word] } else { &[half, byte, word] };
+        for (place, &kind) in kinds.iter().enumerate() {
+            let other = if place == 0 { self.block() } else { self.cold_block() };
+            self.jump_if_is(width, Relation::Unequal, kind.map_or(0, Width::bytes).into(), other);
+            let value = match kind {
+                Some(kind) => {
+                    let zero =
+                        if kind == Width::Bits32 { field(self, offset_of!(RawView, zero)) } else { self.constant(2) };
+                    let code = self.item(cells, index, kind);
+                    let value = self.code.subtract(code, zero);
+                    self.jump_if_is(value, Relation::Less, 0, miss);
+                    let last = wants_outcome.then(|| field(self, offset_of!(RawView, last_outcome)));
+                    last.map_or(value, |last| self.code.min(value, last))
+                }
+                None => {
+                    let (exists, is_position) = (field(self, offset_of!(RawView, exists)), self.block());
+                    self.jump_if_is(exists, Relation::Equal, 0, is_position);
+                    let exists = self.bit(exists, index);
+                    self.branch(exists, is_position, miss);
+                    self.code.switch_to(is_position);
+                    let (lost, one) = (self.bit(cells, index), self.constant(1));
+                    self.code.xor(lost, one)
+                }
             };
-            let value = self.code.subtract(code, zero);
-            self.jump_if_is(value, Relation::Less, 0, miss);
-            let value = if wants_outcome { self.code.min(value, last_outcome) } else { value };
             self.yield_to(result, value, done);
             self.code.switch_to(other);
         }
-        if !wants_outcome {
-            return self.jump(miss);
-        }
-        let (exists, is_position) = (self.load(views, start + offset_of!(RawView, exists)), self.block());
-        self.jump_if_is(exists, Relation::Equal, 0, is_position);
-        let exists = self.bit(exists, index);
-        self.branch(exists, is_position, miss);
-        self.code.switch_to(is_position);
-        let lost = self.bit(cells, index);
-        let won = self.code.xor(lost, one);
-        self.yield_to(result, won, done);
+        self.jump(miss);
     }
 
     /// The index of a filled cell with the same value: itself, or one in the last period of the view at `start`.

@@ -178,16 +178,25 @@ pub struct Room {
     pub items: usize,
     /// The words of a set.
     pub set_words: usize,
+    /// Whether a list that is made of a key's list is taken to fit in a word, as that one does.
+    pub lists_fit_words: bool,
+    /// Whether the rules have run so long that unrolling their loops pays.
+    pub is_hot: bool,
 }
 
 impl Default for Room {
     fn default() -> Room {
-        Room { items: 128, set_words: 1 }
+        Room { items: 128, set_words: 1, lists_fit_words: true, is_hot: false }
     }
 }
 
 impl Room {
-    pub const MOST: Room = Room { items: 1 << 16, set_words: MAX_KEY_WORDS };
+    pub const MOST: Room = Room { items: 1 << 16, set_words: MAX_KEY_WORDS, lists_fit_words: false, is_hot: true };
+
+    /// For the code of a wider layout, in which more lists fit.
+    pub fn for_new_layout(self) -> Room {
+        Room { lists_fit_words: true, is_hot: false, ..self }
+    }
 }
 
 /// How a run of typed code ended.

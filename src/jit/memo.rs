@@ -11,6 +11,7 @@ const FIRST_SLOTS: usize = 256;
 /// An array may span this many times the bytes of the hash table. Only the pages that are written take memory.
 const WIDEST_ARRAY: usize = if HAS_LAZY_PAGES { 256 } else { 8 };
 const PAGE_BYTES: usize = 4096;
+const TILE_BITS: u32 = 5;
 
 /// How the results are kept. Code is compiled for one form.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +45,26 @@ pub struct Sizes {
     pub key_words: usize,
     /// Of a key of one word.
     pub key_bits: u32,
+    /// The bits of its last argument.
+    pub row_bits: u32,
     pub result_words: usize,
+}
+
+impl Sizes {
+    /// Two groups of a key's bits change places in its index: those of the mask, and those so much higher. A page of the
+    /// array is then a square of arguments, so a recursion that walks down a column stays in the cache.
+    pub fn tiling(self) -> Option<(i64, u32)> {
+        let has_long_rows = self.row_bits >= 2 * TILE_BITS && self.key_bits >= self.row_bits + TILE_BITS;
+        has_long_rows.then(|| (((1 << TILE_BITS) - 1) << TILE_BITS, self.row_bits - TILE_BITS))
+    }
+
+    fn index(self, key: i64) -> u64 {
+        let swapped = |(mask, distance): (i64, u32)| {
+            let differing = (key >> distance ^ key) & mask;
+            key ^ differing ^ differing << distance
+        };
+        self.tiling().map_or(key, swapped) as u64
+    }
 }
 
 /// A result for each key that has been computed.
@@ -107,7 +127,7 @@ impl Memo {
     /// Copies the key's result, if it has one.
     pub fn get(&self, key: &[i64], result: &mut [i64]) -> Option<()> {
         if let Form::Dense(width, _) = self.form {
-            let (bit, unused) = (key[0] as u64 * u64::from(width.bits()), 64 - width.bits());
+            let (bit, unused) = (self.sizes.index(key[0]) * u64::from(width.bits()), 64 - width.bits());
             let cell = self.words[(bit / 64) as usize] >> (bit % 64) << unused;
             return (cell != 0).then(|| result[0] = (cell ^ i64::MIN) >> unused);
         }
@@ -118,7 +138,7 @@ impl Memo {
     /// For a key without a result. It is not kept if it has no code in a cell.
     fn put(&mut self, key: &[i64], result: &[i64]) -> Option<()> {
         if let Form::Dense(width, _) = self.form {
-            let bit = key[0] as u64 * u64::from(width.bits());
+            let bit = self.sizes.index(key[0]) * u64::from(width.bits());
             self.words[(bit / 64) as usize] |= (cell(result[0], width)? << (bit % 64)) as i64;
         } else {
             let at = self.find(key);
@@ -166,7 +186,7 @@ impl Memo {
 
     /// Of its cells, if the keys so far would take no more pages in an array than in a hash table of so many bytes.
     fn width_of_array(&self, hashed_bytes: usize, budget: &Budget) -> Option<Width> {
-        let Sizes { key_words: 1, key_bits: bits @ ..40, result_words: 1 } = self.sizes else { return None };
+        let Sizes { key_words: 1, key_bits: bits @ ..40, result_words: 1, .. } = self.sizes else { return None };
         let entries = || self.words.chunks_exact(2).filter(|slot| slot[0] != 0);
         let fits = |width| entries().all(|slot| cell(slot[1], width).is_some());
         let mut widths = [Width::Bits32, Width::Bits64].into_iter().skip(self.needs_whole_words.into());
@@ -174,7 +194,9 @@ impl Memo {
         let width = widths.find(|&width| fits(width))?;
         let bytes = usize::try_from(u64::from(width.bytes()) << bits).ok()?;
         let mut is_written = vec![false; bytes.div_ceil(PAGE_BYTES)];
-        entries().for_each(|slot| is_written[(slot[0] & !TAKEN) as usize * width.bytes() as usize / PAGE_BYTES] = true);
+        entries().for_each(|slot| {
+            is_written[self.sizes.index(slot[0] & !TAKEN) as usize * width.bytes() as usize / PAGE_BYTES] = true
+        });
         let written = PAGE_BYTES * is_written.into_iter().filter(|&is_written| is_written).count();
         (written <= 2 * hashed_bytes && budget.has_room(bytes)).then_some(width)
     }
@@ -196,9 +218,10 @@ mod tests {
     #[test]
     fn keys_that_fill_a_box_get_an_array_and_others_a_hash_table() {
         let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
-        let cases = [(12, 100, Some(Width::Bits32)), (12, 1 << 40, Some(Width::Bits64)), (30, 9, None)];
+        let cases = [(15, 100, Some(Width::Bits32)), (12, 1 << 40, Some(Width::Bits64)), (30, 9, None)];
         for (key_bits, most, width) in cases {
-            let (mut memo, mut map) = (Memo::new(Sizes { key_words: 1, key_bits, result_words: 1 }), HashMap::new());
+            let (mut memo, mut map) =
+                (Memo::new(Sizes { key_words: 1, key_bits, row_bits: key_bits - 5, result_words: 1 }), HashMap::new());
             for _ in 0..5000 {
                 let (key, mut found) = (random.i64(0..1 << key_bits), [0]);
                 assert_eq!(memo.get(&[key], &mut found).map(|()| found[0]), map.get(&key).copied());

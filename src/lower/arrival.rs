@@ -1,7 +1,7 @@
 //! Code for the constraints, at the coordinates that a move has reached.
 
 use super::compiler::Compiler;
-use super::data::{Datum, Typed};
+use super::data::Datum;
 use super::scope::Scope;
 use super::stop::{Stop, Written};
 use crate::ir::{self, Arrival, Kind};
@@ -35,7 +35,7 @@ impl Compiler<'_> {
         let (packing, mut is_clamped) = (self.packing, Term::from(false));
         if rules.has_constraints() {
             for &index in &to.patched {
-                to.coords[index] = self.unpack(&to.key, &packing.columns[index])?.into();
+                to.coords[index] = self.unpack(&to.key, &packing.columns[index])?;
             }
             let (places, mut scope) = (rules.slot_of(0)..rules.slot_of(to.coords.len()), scope.clone());
             scope.slots[places.clone()].clone_from_slice(&to.coords);
@@ -45,22 +45,25 @@ impl Compiler<'_> {
             to.unpacked.extend(rules.clamps.iter().map(|clamp| clamp.coordinate));
         }
         for index in (0..to.coords.len()).filter(|index| to.unpacked.contains(index)) {
-            let value = self.typed(&to.coords[index])?;
-            self.pack(&mut to.key, &packing.columns[index], &value)?;
+            self.pack(&mut to.key, &packing.columns[index], &to.coords[index])?;
         }
         Ok(is_clamped)
     }
 
     /// A value for a coordinate of this kind. A natural number that is negative goes to `missing`.
-    pub fn natural(&mut self, kind: Kind, value: Typed, missing: Block) -> Written<Typed> {
-        let value = if matches!(kind, Kind::Natural | Kind::Int) { self.whole(value)? } else { value };
-        match (kind, &value.kind) {
-            (Kind::Natural, Type::Int(_)) => {
-                let number = self.at_least(&value.words[0], &Term::Const(0), missing);
-                return Ok(Typed { kind: Type::Int(self.range(&number)), words: vec![number] });
+    pub fn natural(&mut self, kind: Kind, value: Datum, missing: Block) -> Written<Datum> {
+        let own = match &value {
+            Datum::Listed(listed) => listed.kind.clone(),
+            _ => self.outline(&value)?.kind,
+        };
+        match (kind, own) {
+            (Kind::Natural | Kind::Int, _) => {
+                let number = self.entries_of(kind, &value)?.remove(0);
+                let number = if kind == Kind::Int { number } else { self.at_least(&number, &Term::Const(0), missing) };
+                return Ok(self.number(number));
             }
-            (Kind::List, Type::List(item)) if matches!(**item, Type::Int(Interval { low: ..0, .. })) => {
-                self.each(&value.clone().into(), true, &mut |this, item, _| {
+            (Kind::List, Type::List(item)) if matches!(*item, Type::Int(Interval { low: ..0, .. })) => {
+                self.each(&value, true, &mut |this, item, _| {
                     this.integer(&item).map(|item| this.demand(&Term::Const(0).at_most(item), missing))
                 })?;
             }
@@ -87,9 +90,8 @@ impl Arrival for Code<'_, '_> {
         let (value, bound) = self.sides(clamp)?;
         self.is_clamped = self.compiler.apply(&self.is_clamped, Op::Max, &value.clone().at_most(bound.clone()).not());
         let lowered = self.compiler.number(value.apply(Op::Min, bound));
-        let lowered = self.compiler.typed(&lowered)?;
         let lowered = self.compiler.natural(self.rules.coordinates[clamp.coordinate].kind, lowered, self.missing)?;
-        self.scope.slots[self.rules.slot_of(clamp.coordinate)] = lowered.into();
+        self.scope.slots[self.rules.slot_of(clamp.coordinate)] = lowered;
         Ok(true)
     }
 

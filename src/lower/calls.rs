@@ -89,6 +89,12 @@ impl Compiler<'_> {
         let is_fold = builtin.entry().topic == Topic::Folds;
         match &call.unnamed[..] {
             [Expr { kind: ExprKind::Comprehension(Gather::Stream, steps, item), .. }] if is_fold => {
+                if let (Builtin::Any | Builtin::All, [step], None) = (builtin, &steps[..], &self.reading)
+                    && let Some(truth) =
+                        self.attempt(|this| this.without_branches(scope, step, item, builtin == Builtin::All))?
+                {
+                    return Ok(Datum::bool(truth));
+                }
                 return self.fold(builtin, option, &mut |this, take| this.cases(scope, steps, item, take));
             }
             [list] if is_fold && is_listing(scope, list) && self.may_fuse(stops_early(builtin)) => {
@@ -109,7 +115,13 @@ impl Compiler<'_> {
         }
         let arguments = call.unnamed.iter().map(|argument| self.expr(scope, argument)).collect::<Written<Vec<_>>>()?;
         match (builtin, &arguments[..]) {
-            (Builtin::Reversed, [Datum::Typed(text @ Typed { kind: Type::Text | Type::Letter, .. })]) => {
+            (Builtin::Sum, [Datum::Packed(packed)]) if let Some(sum) = self.sum_of(packed) => Ok(self.number(sum)),
+            (Builtin::Len | Builtin::Rows | Builtin::Columns, [whole @ Datum::Packed(_)]) => {
+                self.outline(whole).and_then(|whole| self.measure(builtin, &whole)).map(|term| self.number(term))
+            }
+            (Builtin::Reversed, [text @ (Datum::Typed(_) | Datum::Packed(_))])
+                if let text @ Typed { kind: Type::Text | Type::Letter, .. } = &self.typed(text)? =>
+            {
                 Ok(self.array(text).and_then(|array| self.concatenate(&[array], true, &Type::Text))?.into())
             }
             (_, [collection]) if is_fold => {

@@ -59,6 +59,9 @@ fn fixed_list(list: &Datum) -> Option<(&Type, i64)> {
         Datum::Typed(Typed { kind: Type::List(item), words }) if let Term::Const(length) = words[1] => {
             Some((item, length))
         }
+        Datum::Packed(packed) if let (Type::List(item), Term::Const(length)) = (&packed.kind, &packed.length) => {
+            Some((item, *length))
+        }
         Datum::Listed(listed) if let Type::List(item) = &listed.kind => Some((item, listed.items.len() as i64)),
         _ => None,
     }

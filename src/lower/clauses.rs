@@ -56,6 +56,20 @@ impl<'a> Compiler<'a> {
                     this.inside(scope, inner, next, heart)
                 });
             }
+            Step::Each(pattern, Expr { kind: ExprKind::Call(call), .. })
+                if scope.known(&call.callee) == Some(Value::Builtin(Builtin::Cells))
+                    && let ([Expr { kind: ExprKind::Local(board), .. }, letter], true) =
+                        (&call.unnamed[..], call.named.is_empty())
+                    && let Datum::Packed(board) = scope.slots[*board].clone()
+                    && let (Type::Grid { columns, .. }, true) = (&board.kind, scope.knows(letter))
+                    && let Typed { kind: Type::Letter, words } = self.value(scope, letter)?
+                    && let Term::Const(letter) = words[0] =>
+            {
+                return self.each_cell(&board, *columns, letter, &mut |this, cell, next| {
+                    this.bind(scope, pattern, cell)?;
+                    this.inside(scope, inner, next, heart)
+                });
+            }
             Step::Each(pattern, list) if is_listing(scope, list) && self.may_fuse(self.local.may_stop) => {
                 let mut turn = |this: &mut Self, scope: &mut Scope, item, next| {
                     this.bind(scope, pattern, item)?;

@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::data::{Datum, Typed};
 use super::stop::{UNSUPPORTED, Written, supported};
 use crate::jit::types::Type;
-use crate::shape::{Op, Term};
+use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
@@ -91,14 +91,20 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// The first index and the length of a slice of so many items. The code gives up unless it lies within them.
+    pub fn span(&mut self, length: &Term, first: &Term, end: Option<&Term>) -> (Term, Term) {
+        let end = end.map_or(length.clone(), |end| self.within(end, &ZERO, length, self.emit.give_up));
+        let first = self.within(first, &ZERO, &end, self.emit.give_up);
+        let length = self.difference(&end, &first);
+        (first, self.narrowed_to(&length, Interval::NATURAL))
+    }
+
     /// It shares the items. A slice that is backwards is left to the interpreter.
     pub fn slice(&mut self, whole: &Typed, first: &Term, end: Option<&Term>) -> Written<Typed> {
         let Array { start, length, item } = self.array(whole)?;
-        let end = end.map_or(length.clone(), |end| self.within(end, &ZERO, &length, self.emit.give_up));
-        let first = self.within(first, &ZERO, &end, self.emit.give_up);
-        let bytes = first.clone().apply(Op::MULTIPLY, Term::Const(8 * item.words(self.room.set_words) as i64));
-        let length = self.difference(&end, &first);
-        let words = vec![self.apply(&start, Op::ADD, &bytes), self.apply(&length, Op::Max, &ZERO)];
+        let (first, length) = self.span(&length, first, end);
+        let bytes = first.apply(Op::MULTIPLY, Term::Const(8 * item.words(self.room.set_words) as i64));
+        let words = vec![self.apply(&start, Op::ADD, &bytes), length];
         Ok(Typed { kind: if matches!(whole.kind, Type::List(_)) { whole.kind.clone() } else { Type::Text }, words })
     }
 }

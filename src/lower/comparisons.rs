@@ -47,6 +47,15 @@ impl<'a> Compiler<'a> {
                     None => false.into(),
                 }
             }
+            Comparison::Equal
+                if let (Datum::Packed(packed), other) | (other, Datum::Packed(packed)) = (a, b)
+                    && let Some(is_same) = self.same_items(packed, other)? =>
+            {
+                is_same
+            }
+            Comparison::Equal if let Some((packed, known)) = packed_and_known(a, b) => {
+                self.typed(packed).and_then(|stored| self.compare(comparison, &stored.into(), known))?
+            }
             Comparison::Equal if let Some(pairs) = self.paired(a, b) => {
                 let mut same = |all: Term, (a, b): &(Datum, Datum)| Ok(all.and(self.compare(comparison, a, b)?));
                 pairs.iter().try_fold(true.into(), &mut same)?
@@ -87,7 +96,8 @@ impl<'a> Compiler<'a> {
             return Ok(self.place_among(items, &item)?.at_most(Term::Const(items.len() as i64 - 1)));
         }
         // A constant set whose members fit no mask is read as a list.
-        if !matches!(collection, Datum::Known(Value::Set(_)) | Datum::Listed(_)) {
+        let is_packed_list = matches!(collection, Datum::Packed(_)) && collection.is_list();
+        if !is_packed_list && !matches!(collection, Datum::Known(Value::Set(_)) | Datum::Listed(_)) {
             let whole = self.present(collection)?;
             match (&whole.kind, &item.kind) {
                 (Type::Set(_), _) => return self.has_member(&whole, &item),
@@ -181,4 +191,9 @@ fn grid_and_text<'d>(a: &'d Datum, b: &'d Datum) -> Option<(&'d Typed, &'d Value
         }
         _ => None,
     }
+}
+
+fn packed_and_known<'d>(a: &'d Datum, b: &'d Datum) -> Option<(&'d Datum, &'d Datum)> {
+    let is_such = |pair: &(&Datum, &Datum)| matches!(pair, (Datum::Packed(_), Datum::Known(_)));
+    [(a, b), (b, a)].into_iter().find(is_such)
 }

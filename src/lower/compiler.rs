@@ -70,6 +70,10 @@ pub struct Local {
     pub is_in_expression: bool,
     /// Whether the rules have so few moves that their own loops are unrolled too.
     pub unrolls_rules: bool,
+    /// While the loops of a hot rule are unrolled: the size at which that is given up.
+    pub most_words: Option<usize>,
+    /// The numbers that are known to stand in a word of a key, each at its lowest bit.
+    pub fields: Vec<(Word, u32, Term)>,
     /// Whether the innermost fold or rule may leave its loops early, and so miss an error in a later turn.
     pub may_stop: bool,
     /// Whether the clauses are those of a list that is never built.
@@ -83,7 +87,8 @@ pub struct Local {
 
 impl Default for Local {
     fn default() -> Local {
-        let (frame, helper, may_stop, is_in_list, looped_members, sums, shortages) = Default::default();
+        let (frame, helper, most_words, fields, may_stop, is_in_list, looped_members, sums, shortages) =
+            Default::default();
         let (inlined, copies, long_loops, is_in_expression, unrolls_rules) = (0, 1, 0, false, false);
         Local {
             frame,
@@ -93,6 +98,8 @@ impl Default for Local {
             long_loops,
             is_in_expression,
             unrolls_rules,
+            most_words,
+            fields,
             may_stop,
             is_in_list,
             looped_members,
@@ -204,6 +211,13 @@ impl<'a> Compiler<'a> {
     pub fn difference(&mut self, a: &Term, b: &Term) -> Term {
         let constant = Linear::difference(&self.expanded(a), &self.expanded(b)).and_then(|gap| gap.as_constant());
         constant.map_or_else(|| self.apply(a, Op::SUBTRACT, b), Term::Const)
+    }
+
+    /// `a + b`, as a constant if it is one. Neither can be negative.
+    pub fn sum_of_lengths(&mut self, a: &Term, b: &Term) -> Term {
+        let sum = a.clone().apply(Op::ADD, b.clone());
+        let constant = Linear::of(&self.expanded(&sum)).and_then(|sum| sum.as_constant());
+        constant.map_or_else(|| self.fix(sum), Term::Const)
     }
 
     pub fn apply(&mut self, a: &Term, op: Op, b: &Term) -> Term {

@@ -22,6 +22,7 @@ impl Compiler<'_> {
             Datum::Typed(typed) => return Ok(typed.clone()),
             Datum::Known(value) => value,
             Datum::Listed(listed) => return self.stored(listed),
+            Datum::Packed(packed) => return self.unpacked(packed),
             Datum::Positions(parts) if let [(ruleset, cell)] = &parts[..] => return self.existing(ruleset, cell),
             Datum::Positions(_) | Datum::Member(..) | Datum::Stream(..) => return Err(UNSUPPORTED),
         };

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::stop::{UNSUPPORTED, Written};
 use crate::jit::types::Type;
-use crate::mir::Gap;
+use crate::mir::{Gap, Word};
 use crate::shape::Term;
+use crate::shape::packing::Field;
 use crate::value::{Ruleset, Value};
 
 /// A value at run time. No word can fail to evaluate, so each may be used any number of times.
@@ -39,6 +40,7 @@ pub enum Datum {
     Known(Value),
     Typed(Typed),
     Listed(Rc<Listed>),
+    Packed(Rc<Packed>),
     /// A sum of positions that nothing has shown to exist. It lasts only until a question or a move takes it.
     Positions(Vec<(Ruleset, Vec<Term>)>),
     /// For the prover: a [family](Ruleset::family) of rulesets, and the values of its free parameters.
@@ -56,6 +58,24 @@ pub struct Listed {
     pub stored: OnceCell<Typed>,
 }
 
+/// A list of numbers, a string or a grid, as the codes of its items side by side in one word. The other bits are 0.
+pub struct Packed {
+    pub codes: Word,
+    pub field: Field,
+    pub length: Term,
+    /// The greatest length that it can have.
+    pub most: i64,
+    pub kind: Type,
+    pub gap: Gap,
+    pub stored: OnceCell<Typed>,
+}
+
+impl Packed {
+    pub fn item(&self) -> &Type {
+        if let Type::List(item) = &self.kind { item } else { &Type::Letter }
+    }
+}
+
 impl Datum {
     pub fn of(kind: Type, words: Vec<Term>) -> Datum {
         Typed { kind, words }.into()
@@ -68,6 +88,7 @@ impl Datum {
     pub fn is_list(&self) -> bool {
         match self {
             Datum::Listed(listed) => matches!(listed.kind, Type::List(_)),
+            Datum::Packed(packed) => matches!(packed.kind, Type::List(_)),
             _ => matches!(self, Datum::Known(Value::List(_)) | Datum::Typed(Typed { kind: Type::List(_), .. })),
         }
     }

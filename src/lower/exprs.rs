@@ -181,6 +181,8 @@ impl Compiler<'_> {
             return Ok(sum);
         } else if let Some(list) = self.joined_lists(&summands)? {
             return Ok(list);
+        } else if let Some(packed) = self.joined_words(&summands)? {
+            return Ok(packed);
         }
         let summands = summands.iter().map(|summand| self.present(summand)).collect::<Written<Vec<_>>>()?;
         let are_texts = summands.iter().all(|summand| matches!(summand.kind, Type::Text | Type::Letter));

@@ -1,5 +1,6 @@
 //! Comprehensions, and the built-ins that fold items into one value.
 
+use super::cheap::is_cheap_test;
 use super::compiler::{Compiler, Source, Turn};
 use super::data::{Datum, Typed};
 use super::scope::Scope;
@@ -41,6 +42,26 @@ impl<'a> Compiler<'a> {
 
     /// One unrolled loop without a filter gives a list whose length is known.
     fn unrolled_list(&mut self, scope: &mut Scope, step: &Step, item: &Expr) -> Written<Datum> {
+        let items = self.at_each_turn(scope, step, &mut |this, scope| this.expr(scope, item))?;
+        self.list(items)
+    }
+
+    /// `all` or `any` of cheap tests in one unrolled loop. To stop early would take a branch that is hard to predict.
+    pub fn without_branches(&mut self, scope: &mut Scope, step: &Step, test: &Expr, is_all: bool) -> Written<Term> {
+        let truths = self.at_each_turn(scope, step, &mut |this, scope| {
+            supported(is_cheap_test(scope, test).then_some(())).and_then(|()| this.bool(scope, test))
+        })?;
+        let flipped = |truth: Term| if is_all { truth } else { truth.not() };
+        Ok(flipped(truths.into_iter().fold(true.into(), |all: Term, truth| self.fix(all.and(flipped(truth))))))
+    }
+
+    /// What `work` gives at each turn of a loop, if that is unrolled.
+    fn at_each_turn<T>(
+        &mut self,
+        scope: &mut Scope,
+        step: &Step,
+        work: &mut dyn FnMut(&mut Self, &mut Scope) -> Written<T>,
+    ) -> Written<Vec<T>> {
         let (pattern, turns): (_, Vec<Datum>) = match step {
             Step::Count { slot, start, end, inclusive } => {
                 let range =
@@ -55,9 +76,7 @@ impl<'a> Compiler<'a> {
             _ => return Err(UNSUPPORTED),
         };
         self.local.copies *= turns.len().max(1);
-        let one = |turn| self.bind(scope, pattern, turn).and_then(|()| self.expr(scope, item));
-        let items = turns.into_iter().map(one).collect::<Written<_>>()?;
-        self.list(items)
+        turns.into_iter().map(|turn| self.bind(scope, pattern, turn).and_then(|()| work(self, scope))).collect()
     }
 
     pub fn collect(&mut self, is_set: bool, source: Source<'_, 'a>) -> Written<Typed> {

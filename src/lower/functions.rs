@@ -1,11 +1,12 @@
 //! What the compiler keeps of the functions that it calls, and does not inline.
 
 use crate::jit::interface::Recursion;
-use crate::jit::memo::Form;
+use crate::jit::memo::{Form, Sizes};
 use crate::jit::sites::Input;
 use crate::jit::types::Type;
 use crate::mir::{FunctionId, Variable};
 use crate::shape::Term;
+use crate::shape::packing::Packing;
 
 /// The frame of the function that is being written.
 pub struct StackFrame {
@@ -34,6 +35,14 @@ pub struct Results {
     pub kinds: Vec<Type>,
     pub words: usize,
     pub form: Form,
+}
+
+impl Results {
+    /// Of the memo for them, under keys of this layout.
+    pub fn sizes(&self, keys: &Packing) -> Sizes {
+        let row_bits = keys.columns.iter().rev().nth(1).map_or(0, |column| column.items_at.shift);
+        Sizes { key_words: keys.words, key_bits: keys.bits, row_bits, result_words: self.words }
+    }
 }
 
 /// The recursion that is being written.

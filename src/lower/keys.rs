@@ -1,8 +1,9 @@
 //! Reads coordinates from a packed key, and writes them to one.
 
 use super::compiler::Compiler;
-use super::data::{Typed, ratio};
+use super::data::{Datum, Typed, ratio};
 use super::nested::Sequence;
+use super::packed::fits_a_word;
 use super::stop::{UNSUPPORTED, Written};
 use crate::jit::types::{INT, Type};
 use crate::mir::{Relation, Variable, Word};
@@ -21,13 +22,32 @@ impl Compiler<'_> {
     pub fn read(&mut self, key: &[Word], field: Field, at: Place) -> Term {
         if field.bits == 0 {
             return Term::Const(field.low);
+        } else if let Some((.., known)) =
+            self.local.fields.iter().find(|its| (its.0, its.1) == (key[at.word], at.shift))
+        {
+            return known.clone();
         }
         let code = self.bits(key[at.word], at.shift, field.mask());
         let number = self.emit.plus(code, field.low);
         self.name(number, range(field))
     }
 
-    pub fn unpack(&mut self, key: &[Word], column: &Column) -> Written<Typed> {
+    pub fn unpack(&mut self, key: &[Word], column: &Column) -> Written<Datum> {
+        if !fits_a_word(column) {
+            return self.copied_out(key, column).map(Datum::from);
+        }
+        let kind = match (column.grid_size(), &column.content) {
+            (Some((rows, columns)), _) => Type::Grid { rows: rows as i64, columns: columns as i64 },
+            (_, Content::Text) => Type::Text,
+            _ => Type::List(Type::Int(range(column.item)).into()),
+        };
+        let codes = self.bits(key[column.items_at.word], column.items_at.shift, items_mask(column));
+        let length = self.read(key, column.length, column.length_at);
+        let length = self.narrowed_to(&length, Interval::new(0, column.longest as i128));
+        Ok(self.packed(codes, column.item, length, kind))
+    }
+
+    fn copied_out(&mut self, key: &[Word], column: &Column) -> Written<Typed> {
         let number = Type::Int(range(column.item));
         let kind = match column.content {
             Content::Number => {
@@ -143,7 +163,49 @@ impl Compiler<'_> {
     }
 
     /// Replaces a whole coordinate.
-    pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
+    pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Datum) -> Written<()> {
+        match (value, &column.content) {
+            (Datum::Packed(packed), Content::List | Content::Text)
+                if fits_a_word(column)
+                    && packed.field == column.item
+                    && (packed.kind == Type::Text, value.is_list())
+                        == (column.content == Content::Text, column.content == Content::List) =>
+            {
+                self.write_length(key, column, &packed.length);
+                let (at, mask) = (column.items_at, items_mask(column));
+                key[at.word] = self.replaced(key[at.word], packed.codes, mask, &Term::Const(at.shift.into()));
+                Ok(())
+            }
+            (Datum::Listed(listed), Content::List) if value.is_list() && listed.items.iter().all(Datum::is_int) => {
+                self.write_length(key, column, &Term::Const(listed.items.len() as i64));
+                self.clear_items(key, column);
+                for (item, index) in listed.items.iter().take(column.longest).zip(0..) {
+                    let item = self.integer(item)?;
+                    self.write_item(key, column, &Term::Const(index), &item, false);
+                }
+                Ok(())
+            }
+            _ => self.present(value).and_then(|value| self.pack_typed(key, column, &value)),
+        }
+    }
+
+    /// The code gives up unless the column has room for so many numbers.
+    fn write_length(&mut self, key: &mut [Word], column: &Column, numbers: &Term) {
+        self.demand(&numbers.clone().at_most(Term::Const(column.longest as i64)), self.emit.give_up);
+        let (length, at) = (self.code(numbers, column.length), column.length_at);
+        key[at.word] = self.replaced(key[at.word], length, column.length.mask(), &Term::Const(at.shift.into()));
+    }
+
+    fn clear_items(&mut self, key: &mut [Word], column: &Column) {
+        for place in column.words() {
+            let places = (0..column.longest).map(|index| column.place(index)).filter(|at| at.word == place);
+            let (zero, mask) =
+                (self.emit.constant(0), places.fold(0, |mask, at| mask | column.item.mask() << at.shift));
+            key[place] = self.replaced(key[place], zero, mask, &ZERO);
+        }
+    }
+
+    fn pack_typed(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
         match (&column.content, &value.kind) {
             (Content::Number, Type::Int(_)) if self.packing.columns.len() == 1 => {
                 key[0] = self.code(&value.words[0], column.item)
@@ -152,7 +214,7 @@ impl Compiler<'_> {
                 self.write_entry(key, column, &ZERO, &value.words, true)
             }
             (Content::Number, Type::Fraction) => {
-                self.whole(value.clone()).and_then(|whole| self.pack(key, column, &whole))?
+                self.whole(value.clone()).and_then(|whole| self.pack_typed(key, column, &whole))?
             }
             (Content::Fraction, Type::Int(_) | Type::Fraction) => {
                 let words = self.lowest_terms(ratio(value)?);
@@ -203,23 +265,13 @@ impl Compiler<'_> {
     }
 
     fn pack_array(&mut self, key: &mut [Word], column: &Column, value: &Typed) -> Written<()> {
-        let (array, zero) = (self.array(value)?, self.emit.constant(0));
+        let array = self.array(value)?;
         let numbers = match column.content {
             Content::Tuples { width } => self.apply(&array.length, Op::MULTIPLY, &Term::Const(width as i64)),
             _ => array.length.clone(),
         };
-        self.demand(&numbers.clone().at_most(Term::Const(column.longest as i64)), self.emit.give_up);
-        let (length, at) = (self.code(&numbers, column.length), column.length_at);
-        key[at.word] = self.replaced(key[at.word], length, column.length.mask(), &Term::Const(at.shift.into()));
-        for place in column.words() {
-            let places = (0..column.longest).map(|index| column.place(index)).filter(|at| at.word == place);
-            key[place] = self.replaced(
-                key[place],
-                zero,
-                places.fold(0, |mask, at| mask | column.item.mask() << at.shift),
-                &ZERO,
-            );
-        }
+        self.write_length(key, column, &numbers);
+        self.clear_items(key, column);
         if array.item == Type::Never {
             return Ok(());
         }
@@ -274,4 +326,9 @@ fn is_tuple(kind: &Type, width: usize) -> bool {
 /// The members that the column has room for, in one word of a set.
 fn set_mask(column: &Column, word: usize) -> u64 {
     1u64.checked_shl(column.longest.saturating_sub(64 * word) as u32).map_or(u64::MAX, |past| past - 1)
+}
+
+/// The bits of the items of a column that [`fits_a_word`], from the lowest on.
+fn items_mask(column: &Column) -> u64 {
+    (1 << (column.longest as u32 * column.item.bits)) - 1
 }

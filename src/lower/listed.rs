@@ -16,7 +16,11 @@ const MOST_ITEMS: usize = 16;
 impl Compiler<'_> {
     /// No list or tuple can hold a handle.
     fn kind_of(&mut self, item: &Datum) -> Written<Type> {
-        let kind = if let Datum::Listed(listed) = item { listed.kind.clone() } else { self.typed(item)?.kind };
+        let kind = match item {
+            Datum::Listed(listed) => listed.kind.clone(),
+            Datum::Packed(packed) => packed.kind.clone(),
+            _ => self.typed(item)?.kind,
+        };
         supported(Some(kind).filter(|kind| *kind != Type::Handle))
     }
 
@@ -58,6 +62,10 @@ impl Compiler<'_> {
             Datum::Known(Value::Tuple(items) | Value::List(items)) if items.len() <= most => {
                 Some(items.iter().cloned().map(Datum::Known).collect())
             }
+            Datum::Packed(packed) if let (Term::Const(length), true) = (&packed.length, whole.is_list()) => {
+                let item = |index| self.item_of(packed, &Term::Const(index)).into();
+                (*length as usize <= most).then(|| (0..*length).map(item).collect())
+            }
             Datum::Typed(Typed { kind: Type::List(item), words }) => {
                 let Term::Const(length) = words[1] else { return None };
                 let load = |index| self.load(&words[0], &Term::Const(index), item).into();
@@ -80,7 +88,7 @@ impl Compiler<'_> {
 
     /// The sum of such lists, if it is short.
     pub fn joined_lists(&mut self, lists: &[Datum]) -> Written<Option<Datum>> {
-        let is_at_hand = |list: &Datum| list.is_list() && !matches!(list, Datum::Typed(_));
+        let is_at_hand = |list: &Datum| list.is_list() && !matches!(list, Datum::Typed(_) | Datum::Packed(_));
         let items = lists.iter().map(|list| self.items(Some(list).filter(|list| is_at_hand(list))?));
         let items = items.collect::<Option<Vec<_>>>().map(|lists| lists.concat());
         let items = items.filter(|items| items.len() <= MOST_ITEMS || self.reading.is_some());
@@ -90,7 +98,7 @@ impl Compiler<'_> {
     /// `whole[indices]`.
     pub fn entry(&mut self, whole: &Datum, indices: &[Typed]) -> Written<Datum> {
         match (whole, indices) {
-            (_, [Typed { kind: Type::Range, words }]) if whole.is_list() => {
+            (_, [Typed { kind: Type::Range, words }]) if whole.is_list() || matches!(whole, Datum::Packed(_)) => {
                 let end = self.fix(words[1].clone().plus(1));
                 self.part_of(whole, &words[0], Some(&end))
             }
@@ -102,6 +110,10 @@ impl Compiler<'_> {
                     && let Some(numbers) = whole.integers() =>
             {
                 Ok(self.number(Term::Item(words[0].clone().into(), numbers.into())))
+            }
+            (Datum::Packed(packed), _) => {
+                let place = self.outline(whole).and_then(|outline| self.offset(&outline, indices))?;
+                Ok(self.item_of(packed, &place).into())
             }
             _ => self.index(whole, indices).map(Datum::from),
         }
@@ -120,6 +132,10 @@ impl Compiler<'_> {
             && let Some(items) = listed.items.get(first..end)
         {
             return self.list(items.to_vec());
+        } else if let Datum::Packed(packed) = whole
+            && !matches!(packed.kind, Type::Grid { .. })
+        {
+            return Ok(self.slice_of(packed, first, end));
         }
         self.present(whole).and_then(|whole| self.slice(&whole, first, end)).map(Datum::from)
     }

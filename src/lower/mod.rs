@@ -35,6 +35,7 @@ mod memory;
 mod nested;
 mod numerals;
 mod order;
+mod packed;
 mod passing;
 mod path;
 mod positions;

@@ -87,13 +87,15 @@ impl Compiler<'_> {
             return Ok(list);
         }
         self.count(&Term::Const(1), &array.length, &mut |this, end, sorted| {
+            let item = this.load(&array.start, &end, &array.item);
             this.count(&ZERO, &end, &mut |this, back, _| {
                 let place = this.apply(&end, Op::SUBTRACT, &back);
-                let places = [this.fix(place.clone().plus(-1)), place];
-                let [a, b] = places.each_ref().map(|place| this.load(&array.start, place, &array.item));
-                let ascends = this.at_most(&a, &b)?;
+                let before = this.fix(place.clone().plus(-1));
+                let other = this.load(&array.start, &before, &array.item);
+                let ascends = this.at_most(&other, &item)?;
                 this.demand(&ascends.not(), sorted);
-                places.iter().zip([b, a]).for_each(|(place, item)| this.store(&array.start, place, &item.words));
+                this.store(&array.start, &place, &other.words);
+                this.store(&array.start, &before, &item.words);
                 Ok(())
             })
         })?;

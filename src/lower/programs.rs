@@ -20,7 +20,7 @@ use crate::jit::emit::Lifetime;
 use crate::jit::interface::{
     Called, Compiled, Exit, Listed, Pending, Ran, Recursion, Room, Runtime, Scanned, ScannedCells, Sweep,
 };
-use crate::jit::memo::{Memo, Sizes};
+use crate::jit::memo::Memo;
 use crate::jit::profile::Jit;
 use crate::jit::sites::Sites;
 use crate::shape::Interval;
@@ -142,7 +142,7 @@ impl PackedFunction {
         layout: (&Packing, Room),
         earlier: Option<PackedFunction>,
     ) -> Result<Compiled<Self>> {
-        let (inputs, key_words, key_bits) = (vec![Interval::ALL; layout.0.words], layout.0.words, layout.0.bits);
+        let inputs = vec![Interval::ALL; layout.0.words];
         let heading = Heading { owner: &recursion.members[0], lifetime: Lifetime::Long, inputs };
         let earlier = earlier.filter(|earlier| earlier.code.room.set_words >= layout.1.set_words);
         let earlier = earlier.map(|Self { code, memo }| (Results { form: memo.form, ..code.about }, memo));
@@ -150,9 +150,7 @@ impl PackedFunction {
         let code = Code::compile(jit, host, heading, layout, |compiler| compiler.recursion(recursion, kept))?;
         Ok(code.map(|code| match earlier {
             Some((results, memo)) if results == code.about => PackedFunction { code, memo },
-            _ => {
-                PackedFunction { memo: Memo::new(Sizes { key_words, key_bits, result_words: code.about.words }), code }
-            }
+            _ => PackedFunction { memo: Memo::new(code.about.sizes(layout.0)), code },
         }))
     }
 

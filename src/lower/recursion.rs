@@ -69,7 +69,7 @@ impl Compiler<'_> {
         for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
             scope.slots[slot] = match constant {
                 Some(value) => Datum::Known(value.clone()),
-                None => self.unpack(key, supported(columns.next())?)?.into(),
+                None => self.unpack(key, supported(columns.next())?)?,
             };
         }
         let result = self.value(&mut scope, &function.body)?;
@@ -96,7 +96,7 @@ impl Compiler<'_> {
         }
         let mut key = vec![self.emit.constant(0); self.packing.words];
         for (argument, column) in varying.iter().zip(&self.packing.columns) {
-            self.present(argument).and_then(|value| self.pack(&mut key, column, &value))?;
+            self.pack(&mut key, column, argument)?;
         }
         let (kind, miss, done) = (&results.kinds[member], self.emit.block(), self.emit.block());
         let variables = Vec::from_iter((0..kind.words(self.room.set_words)).map(|_| self.emit.code.variable()));
@@ -145,13 +145,23 @@ impl Compiler<'_> {
     /// The words of the key's result. Where it has none, the code goes to `miss`.
     fn recall(&mut self, results: &Results, key: &[Word], miss: Block) -> Vec<Word> {
         if let Form::Dense(width, start) = results.form {
-            let start = self.emit.constant(start);
-            let cell = self.emit.item(start, key[0], width);
+            let (start, index) = (self.emit.constant(start), self.index_in_array(results, key[0]));
+            let cell = self.emit.item(start, index, width);
             self.emit.jump_if_is(cell, Relation::Equal, 0, miss);
             return vec![self.emit.plus(cell, half(width).wrapping_neg())];
         }
         let slot = self.probe(results, key, Some(miss));
         (0..results.words).map(|word| self.emit.load(slot, 8 * (key.len() + word))).collect()
+    }
+
+    fn index_in_array(&mut self, results: &Results, key: Word) -> Word {
+        let Some((mask, distance)) = results.sizes(self.packing).tiling() else { return key };
+        let ([mask, distance], code) = ([mask, distance.into()].map(|n| self.emit.constant(n)), &mut self.emit.code);
+        let higher = code.shift_right_unsigned(key, distance);
+        let differing = code.xor(higher, key);
+        let low = code.and(differing, mask);
+        let high = code.shift_left(low, distance);
+        [low, high].into_iter().fold(key, |index, bits| code.xor(index, bits))
     }
 
     fn remember(&mut self, results: &Results, key: &[Word], words: &[Word]) {
@@ -160,7 +170,8 @@ impl Compiler<'_> {
             let less = self.emit.plus(cell, -1);
             let is_too_wide = self.emit.is(less, Relation::NotBelow, (u64::MAX >> (64 - width.bits())) as i64);
             self.make_room_if(is_too_wide);
-            let (start, offset) = (self.emit.constant(start), self.emit.times(key[0], width.bytes().into()));
+            let index = self.index_in_array(results, key[0]);
+            let (start, offset) = (self.emit.constant(start), self.emit.times(index, width.bytes().into()));
             let address = self.emit.code.add(start, offset);
             self.emit.code.store(width, cell, address, 0);
         } else {

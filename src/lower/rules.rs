@@ -61,7 +61,7 @@ impl Compiler<'_> {
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
             if rules.reads(rules.slot_of(index)) || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {
-                scope.slots[rules.slot_of(index)] = self.unpack(key, column)?.into();
+                scope.slots[rules.slot_of(index)] = self.unpack(key, column)?;
             }
         }
         Ok(scope)
@@ -124,7 +124,11 @@ impl Compiler<'_> {
                 continue;
             }
             let mut heart = |this: &mut Self, scope: &mut Scope, skip| this.target(position, scope, &rule.target, skip);
-            self.clauses(scope, &rule.steps, &mut heart).map_err(|stop| stop.at(rule.span))?;
+            if !self.room.is_hot
+                || self.unrolled_if_small(|this| this.clauses(scope, &rule.steps, &mut heart))?.is_none()
+            {
+                self.clauses(scope, &rule.steps, &mut heart).map_err(|stop| stop.at(rule.span))?;
+            }
         }
         Ok(())
     }
@@ -154,7 +158,6 @@ impl Compiler<'_> {
                     return self.sum(position, |this| this.heaps(position, scope, heaps, skip));
                 }
                 let coords = self.spread(position.rules, value)?;
-                let coords = coords.iter().map(|coord| self.typed(coord)).collect::<Written<_>>()?;
                 to = self.destination(position.rules, coords, skip)?;
             }
         }
@@ -199,10 +202,9 @@ impl Compiler<'_> {
     }
 
     /// A position with new coordinates. Where one is negative, the code goes to `missing`.
-    fn destination(&mut self, rules: &ir::Game, coords: Vec<Typed>, missing: Block) -> Written<Destination> {
+    fn destination(&mut self, rules: &ir::Game, coords: Vec<Datum>, missing: Block) -> Written<Destination> {
         let (key, unpacked) = (vec![self.emit.constant(0); self.packing.words], (0..coords.len()).collect());
-        let check =
-            |(coordinate, value): (&ir::Coordinate, _)| self.natural(coordinate.kind, value, missing).map(Datum::from);
+        let check = |(coordinate, value): (&ir::Coordinate, _)| self.natural(coordinate.kind, value, missing);
         let coords = rules.coordinates.iter().zip(coords).map(check).collect::<Written<_>>()?;
         Ok(Destination { key, coords, unpacked, patched: vec![] })
     }
@@ -226,7 +228,7 @@ impl Compiler<'_> {
     }
 
     /// One position of a sum. One that is built is not clamped, but must exist as it is.
-    fn part(&mut self, position: &Position, scope: &Scope, coords: Vec<Typed>, missing: Block) -> Written<()> {
+    fn part(&mut self, position: &Position, scope: &Scope, coords: Vec<Datum>, missing: Block) -> Written<()> {
         let (stack, give_up, mut to) =
             (position.stack()?, self.emit.give_up, self.destination(position.rules, coords, missing)?);
         let is_clamped = self.arrive(position.rules, scope, &mut to, missing)?;
@@ -243,10 +245,8 @@ impl Compiler<'_> {
     /// The interpreter tests the sign of every heap before any `require`, which might fail.
     fn heaps(&mut self, position: &Position, scope: &Scope, heaps: Typed, skip: Block) -> Written<()> {
         let list = heaps.parts(self.room.set_words).map_or(Ok(heaps), |parts| self.list_of(parts))?;
-        let list = self.natural(Kind::List, list, skip)?;
-        self.each(&list.into(), true, &mut |this, heap, _| {
-            this.typed(&heap).and_then(|heap| this.part(position, scope, vec![heap], skip))
-        })
+        let list = self.natural(Kind::List, list.into(), skip)?;
+        self.each(&list, true, &mut |this, heap, _| this.part(position, scope, vec![heap], skip))
     }
 
     /// A target that [`is_built`]. It is an error if one of its positions does not exist.
@@ -264,9 +264,10 @@ impl Compiler<'_> {
                 {
                     self.clauses(scope, steps, &mut |this, scope, _| this.built(position, scope, item))
                 }
-                coords => self
-                    .operands(scope, coords)
-                    .and_then(|coords| self.part(position, scope, coords, self.emit.give_up)),
+                coords => {
+                    let coords = coords.iter().map(|coord| self.expr(scope, coord)).collect::<Written<_>>()?;
+                    self.part(position, scope, coords, self.emit.give_up)
+                }
             },
             _ => Ok(()),
         }

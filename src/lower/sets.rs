@@ -5,7 +5,7 @@ use super::data::{Datum, Typed};
 use super::stop::{Shortage, UNSUPPORTED, Written, supported};
 use crate::ir::Operator;
 use crate::jit::types::{INT, Type};
-use crate::mir::{Block, Unary};
+use crate::mir::{Block, Relation, Unary};
 use crate::shape::packing::Column;
 use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
@@ -119,46 +119,53 @@ impl<'a> Compiler<'a> {
         size
     }
 
+    /// Loops over the places of a word's bits that are 1, from the lowest on.
+    pub fn each_bit(&mut self, word: &Term, turn: Turn<'_, 'a, Term>) -> Written<()> {
+        let (left, again, done) = (self.variable(word), self.emit.block(), self.emit.block());
+        self.emit.enter(again);
+        let bits = self.emit.code.get(left);
+        self.emit.jump_if_is(bits, Relation::Equal, 0, done);
+        let (lowest, less, one) =
+            (self.emit.code.unary(Unary::TrailingZeros, bits), self.emit.plus(bits, -1), self.emit.constant(1));
+        let rest = self.emit.code.and(bits, less);
+        self.emit.code.set(left, rest);
+        self.emit.burn(one);
+        // The fewer places there can be, the smaller is a table that has an entry for each.
+        let Interval { low, high, .. } = self.range(word);
+        let last = if low >= 0 { high.max(1).ilog2().min(63) } else { 63 };
+        let lowest = self.name(lowest, Interval::new(0, last.into()));
+        self.case(|this, next| turn(this, lowest, next))?;
+        self.emit.jump(again);
+        self.emit.code.switch_to(done);
+        Ok(())
+    }
+
     /// In ascending order.
     pub fn each_member(&mut self, set: &Typed, turn: Turn<'_, 'a, Datum>) -> Written<()> {
         let Type::Set(member) = &set.kind else { return Err(UNSUPPORTED) };
         let mut in_word = |this: &mut Self, index: Term, word: &Term| {
-            let (left, again, done) = (this.variable(word), this.emit.block(), this.emit.block());
-            this.emit.enter(again);
-            let bits = this.emit.code.get(left);
-            let named = this.name(bits, Interval::ALL);
-            this.emit.skip_unless(&named, done);
-            let (lowest, less, one) =
-                (this.emit.code.unary(Unary::TrailingZeros, bits), this.emit.plus(bits, -1), this.emit.constant(1));
-            let rest = this.emit.code.and(bits, less);
-            this.emit.code.set(left, rest);
-            this.emit.burn(one);
-            // The fewer members there can be, the smaller is a table that has an entry for each.
-            let Interval { low, high, .. } = this.range(word);
-            let last = if low >= 0 { high.max(1).ilog2().min(63) } else { 63 };
-            let lowest = this.name(lowest, Interval::new(0, last.into()));
-            let number = index.apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, lowest);
-            let number = this.fix(number);
-            let outer = this.local.looped_members.len();
-            let item = match (&**member, this.sites.representation.pair_columns) {
-                _ if this.sites.representation.is_in_universe(member) => {
-                    let place = Typed { kind: INT, words: vec![number.clone()] };
-                    let item = this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?;
-                    this.local.looped_members.push((item.clone(), number));
-                    item.into()
-                }
-                (Type::Tuple(_), columns) => {
-                    let words: Vec<Term> =
-                        [Op::DIVIDE, Op::REMAINDER].map(|op| this.apply(&number, op, &Term::Const(columns))).into();
-                    Datum::of(Type::Tuple(words.iter().map(|word| Type::Int(this.range(word))).collect()), words)
-                }
-                _ => this.number(number),
-            };
-            this.case(|this, next| turn(this, item, next))?;
-            this.local.looped_members.truncate(outer);
-            this.emit.jump(again);
-            this.emit.code.switch_to(done);
-            Ok(())
+            this.each_bit(word, &mut |this, lowest, next| {
+                let number = index.clone().apply(Op::MULTIPLY, Term::Const(64)).apply(Op::ADD, lowest);
+                let number = this.fix(number);
+                let outer = this.local.looped_members.len();
+                let item = match (&**member, this.sites.representation.pair_columns) {
+                    _ if this.sites.representation.is_in_universe(member) => {
+                        let place = Typed { kind: INT, words: vec![number.clone()] };
+                        let item = this.index(&Datum::Known(Value::list(this.packing.universe.clone())), &[place])?;
+                        this.local.looped_members.push((item.clone(), number));
+                        item.into()
+                    }
+                    (Type::Tuple(_), columns) => {
+                        let words: Vec<Term> =
+                            [Op::DIVIDE, Op::REMAINDER].map(|op| this.apply(&number, op, &Term::Const(columns))).into();
+                        Datum::of(Type::Tuple(words.iter().map(|word| Type::Int(this.range(word))).collect()), words)
+                    }
+                    _ => this.number(number),
+                };
+                let result = turn(this, item, next);
+                this.local.looped_members.truncate(outer);
+                result
+            })
         };
         match &set.words[..] {
             _ if **member == Type::Never => Ok(()),

@@ -35,13 +35,15 @@ pub enum Shortage {
     /// Room on the stack.
     Depth,
     SetWords,
+    /// Room in a word, for the items of a list.
+    Bits,
     /// Knowledge, which the profile now has.
     Profile,
 }
 
 impl Shortage {
-    pub const ALL: [Shortage; 5] =
-        [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords, Shortage::Profile];
+    pub const ALL: [Shortage; 6] =
+        [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords, Shortage::Bits, Shortage::Profile];
 
     /// None if there can be no more.
     pub fn widened(self, room: Room) -> Option<Room> {
@@ -51,6 +53,7 @@ impl Shortage {
             Shortage::SetWords if room.set_words < most.set_words => {
                 Some(Room { set_words: (2 * room.set_words).min(most.set_words), ..room })
             }
+            Shortage::Bits => Some(Room { lists_fit_words: false, ..room }),
             Shortage::Profile => Some(room),
             _ => None,
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::collections::Array;
 use super::compiler::{Compiler, Turn};
 use super::data::{Datum, Typed};
-use super::stop::Written;
+use super::stop::{Written, supported};
 use crate::jit::types::Type;
 use crate::shape::Term;
 use crate::value::Value;
@@ -13,7 +13,10 @@ use crate::value::Value;
 const ZERO: Term = Term::Const(0);
 /// A loop with a constant number of turns is unrolled while there are no more copies of its body than this.
 const MAX_COPIES: usize = 16;
-/// So is one that takes at most so many turns, each under a test.
+/// Rules that have run long may have more, within so many words of code a rule.
+const MAX_HOT_COPIES: usize = 1024;
+const MAX_HOT_WORDS: usize = 16_000;
+/// A loop is also unrolled if it takes at most so many turns, each under a test.
 const MAX_GUARDED_COPIES: usize = 4;
 /// A step loops only over numbers, so other items are read one by one up to this many.
 const MAX_READ_ITEMS: usize = 256;
@@ -21,7 +24,21 @@ const MAX_READ_ITEMS: usize = 256;
 impl<'a> Compiler<'a> {
     /// The most turns of a loop that is unrolled here.
     pub fn most_copies(&self) -> usize {
-        self.reading.as_ref().map_or(MAX_COPIES / self.local.copies, |reading| reading.purpose.unroll)
+        let most = if self.local.most_words.is_some() { MAX_HOT_COPIES } else { MAX_COPIES };
+        self.reading.as_ref().map_or(most / self.local.copies, |reading| reading.purpose.unroll)
+    }
+
+    /// Writes a rule with all its constant loops unrolled. None if that takes too much code, which is then taken back.
+    pub fn unrolled_if_small(&mut self, rule: impl FnOnce(&mut Self) -> Written<()>) -> Written<Option<()>> {
+        let before = (self.fuel, self.refused.clone(), self.local.unrolls_rules);
+        (self.local.most_words, self.local.unrolls_rules) = (Some(self.emit.code.size() + MAX_HOT_WORDS), true);
+        let result = self.attempt(|this| rule(this).and_then(|()| this.check_size()));
+        ((self.fuel, self.refused, self.local.unrolls_rules), self.local.most_words) = (before, None);
+        result
+    }
+
+    fn check_size(&self) -> Written<()> {
+        supported(self.local.most_words.is_none_or(|most| self.emit.code.size() <= most).then_some(()))
     }
 
     /// How many turns a loop is unrolled to, if it is.
@@ -51,7 +68,9 @@ impl<'a> Compiler<'a> {
     pub fn unroll<T>(&mut self, items: Vec<T>, turn: Turn<'_, 'a, T>) -> Written<()> {
         let outer = self.local.copies;
         self.local.copies = outer.saturating_mul(items.len().max(1));
-        items.into_iter().try_for_each(|item| self.case(|this, next| turn(this, item, next)))?;
+        items
+            .into_iter()
+            .try_for_each(|item| self.check_size().and_then(|()| self.case(|this, next| turn(this, item, next))))?;
         self.local.copies = outer;
         Ok(())
     }
@@ -70,7 +89,7 @@ impl<'a> Compiler<'a> {
                 let items = value.items().filter(|items| is_few(items.len()));
                 items.map(|items| items.iter().cloned().map(Datum::Known).collect())
             }
-            Datum::Listed(_) | Datum::Typed(Typed { kind: Type::Tuple(_), .. }) => {
+            Datum::Listed(_) | Datum::Packed(_) | Datum::Typed(Typed { kind: Type::Tuple(_), .. }) => {
                 self.items(source).filter(|items| items.len() <= most)
             }
             _ => None,
@@ -89,6 +108,12 @@ impl<'a> Compiler<'a> {
         };
         let source = match source {
             _ if let Some(numbers) = source.integers() => return self.among(numbers.into(), &mut with_number),
+            Datum::Packed(packed) if !matches!(packed.kind, Type::Grid { .. }) => {
+                return self.repeat(&ZERO, &packed.length.clone().plus(-1), may_unroll, &mut |this, index, next| {
+                    let item = this.item_of(packed, &index);
+                    turn(this, item.into(), next)
+                });
+            }
             Datum::Known(Value::Naturals) => return self.count_to(&ZERO, None, &mut with_number),
             Datum::Known(Value::Positions(stream)) => {
                 return self.each_position(&stream.ruleset, &stream.bounds, &[], turn);

@@ -47,15 +47,17 @@ impl Compiler<'_> {
             if own.is_empty() {
                 continue;
             }
-            let whole = self.typed(&to.coords[index])?;
             let has_bits = !matches!(column.content, Content::Nested(_) | Content::Tuple);
             if has_bits && own.iter().all(|change| change.path.len() == 1) {
                 for change in &own {
-                    results.push((index, change.path.first(), self.entry_after(&whole, change, &own)?));
+                    results.push((
+                        index,
+                        change.path.first(),
+                        self.entry_after(&to.coords[index], change, &own)?.into(),
+                    ));
                 }
             } else {
-                let after = self.after(to.coords[index].clone(), &own)?;
-                results.push((index, None, self.typed(&after)?));
+                results.push((index, None, self.after(to.coords[index].clone(), &own)?));
             }
         }
         // Whether the move is offered comes before whether its numbers fit.
@@ -66,11 +68,12 @@ impl Compiler<'_> {
         }
         for (index, place, result) in results {
             if let Some(place) = place {
+                let result = self.typed(&result)?;
                 self.write_entry(&mut to.key, &packing.columns[index], place, &result.words, true);
                 to.patched.extend((!to.patched.contains(&index)).then_some(index));
             } else {
                 to.unpacked.push(index);
-                to.coords[index] = result.into();
+                to.coords[index] = result;
             }
         }
         Ok(())
@@ -114,7 +117,7 @@ impl Compiler<'_> {
                 {
                     Term::Const(place as i64)
                 }
-                _ => self.typed(&whole).and_then(|whole| self.offset(&whole, &indices))?,
+                _ => self.outline(&whole).and_then(|whole| self.offset(&whole, &indices))?,
             });
             if depth < update.indices.len() {
                 whole = self.entry(&whole, &indices)?;
@@ -141,14 +144,18 @@ impl Compiler<'_> {
     }
 
     /// What one entry of a list, string or grid is after all the changes.
-    fn entry_after(&mut self, whole: &Typed, change: &Change, all: &[&Change]) -> Written<Typed> {
+    fn entry_after(&mut self, coord: &Datum, change: &Change, all: &[&Change]) -> Written<Typed> {
+        let whole = self.outline(coord)?;
         let entry = if let Type::List(item) = &whole.kind { &**item } else { &Type::Letter };
         if *entry == Type::Never {
             return Err(self.fail());
         }
         let mut result = self.present(&change.value)?;
         if change.update.operator.is_some() {
-            result = self.load(&whole.words[0], &change.path[0], entry);
+            result = match coord {
+                Datum::Packed(packed) => self.item_of(packed, &change.path[0]),
+                _ => self.load(&whole.words[0], &change.path[0], entry),
+            };
             for other in all {
                 let Some(operator) = other.update.operator else { continue };
                 let Type::Int(_) = result.kind else { return Err(UNSUPPORTED) };

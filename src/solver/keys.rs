@@ -24,6 +24,8 @@ pub struct Keys {
     /// Set when the layout changes. All that was kept under the old keys must then go.
     pub is_widened: bool,
     pub compilations: usize,
+    /// At how many positions the code for this layout has run.
+    pub runs: u64,
     /// The position for which the layout last started afresh.
     pub fresh_root: Vec<Value>,
 }
@@ -58,5 +60,6 @@ impl Keys {
 
     pub fn adopt(&mut self, packing: Packing) {
         (self.packing, self.code, self.is_widened) = (packing, [None, None], true);
+        (self.room, self.runs) = (self.room.for_new_layout(), 0);
     }
 }

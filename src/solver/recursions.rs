@@ -84,6 +84,7 @@ impl NativeFunction {
 
     pub fn adopt(&mut self, packing: Packing) {
         (self.packing, self.code, self.layouts) = (packing, None, self.layouts + 1);
+        self.room = self.room.for_new_layout();
     }
 
     /// The number of the member whose call a key is.

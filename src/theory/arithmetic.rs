@@ -18,7 +18,7 @@ impl Forms {
             return Ok(known);
         }
         let sum = match (self.compact(g), self.compact(h)) {
-            (Some(x), Some(y)) => self.intern_nus(x + y),
+            (Some(x), Some(y)) => self.intern_nus(&*x + &*y),
             _ if self.negatives.get(&g) == Some(&h) => Form::ZERO,
             _ => deep(|| self.add_by_options(g, h, budget))?,
         };
@@ -66,7 +66,7 @@ impl Forms {
             return known;
         }
         let negative = match self.compact(g) {
-            Some(nus) => self.intern_nus(-nus),
+            Some(nus) => self.intern_nus(-&*nus),
             None => deep(|| {
                 let mut options = Player::BOTH
                     .map(|player| self.listed(g, player.other()).map(|i| self.negative(self.pool[i])).collect());

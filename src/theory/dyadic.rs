@@ -42,6 +42,9 @@ impl Dyadic {
 
     pub fn to_rational(&self) -> BigRational {
         let exponent = self.exponent();
+        if let Small(x) = self {
+            return BigRational::new_raw((x >> (PLACES - exponent)).into(), (1u128 << exponent).into());
+        }
         BigRational::new_raw(self.scaled(exponent), BigInt::one() << exponent)
     }
 
@@ -90,6 +93,14 @@ impl Dyadic {
             Bound::Included(x) | Bound::Excluded(x) if *x >= Dyadic::ZERO => x,
             _ => return -&Dyadic::simplest(high.map(Neg::neg).as_ref(), low.map(Neg::neg).as_ref()),
         };
+        if let (Bound::Excluded(&Small(low)), Bound::Excluded(&Small(high))) = (low, high)
+            && low >> PLACES == (high - 1) >> PLACES
+            && low < high - 1
+        {
+            // With no integer between, it has the bits on which the ends agree, and then a 1.
+            let place = (low ^ (high - 1)).ilog2();
+            return Small((high - 1) >> place << place);
+        }
         let first = |places| match low {
             Bound::Included(_) if start.exponent() <= places => start.clone(),
             _ => start.next_multiple(places),

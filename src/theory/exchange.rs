@@ -13,7 +13,7 @@ impl Forms {
             return known.clone();
         }
         let shape = match self.compact(g) {
-            Some(nus) => Shape::Compact(nus.clone()),
+            Some(nus) => Shape::Compact(nus.into_owned()),
             None => Shape::General(deep(|| self.export_general(g))),
         };
         let value = Canonical(Arc::new(shape));

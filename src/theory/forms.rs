@@ -1,5 +1,6 @@
 //! The store of canonical forms. Each value is kept once, so two games are equal exactly when their ids are.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -24,7 +25,9 @@ pub(super) type Options = SmallVec<[Form; 12]>;
 pub(super) struct Node {
     /// The Left stop and the Right stop.
     pub stops: [Dyadic; 2],
-    pub nus: Option<Box<Nus>>,
+    /// A number is its own stop, and needs no more.
+    is_number: bool,
+    nus: Option<Box<Nus>>,
     /// Where each player's options are in the pool. A compact form has none until they are needed.
     options: [Range<u32>; 2],
     /// All nimbers from this one on compare alike with the game. It saturates.
@@ -42,6 +45,8 @@ pub struct Forms {
     pub(super) pool: Vec<Form>,
     /// Every form, under the hash of its compact form or else of its options.
     compact: HashTable<Form>,
+    /// The numbers, each with half of its hash, which saves a look at its node.
+    numbers: HashTable<(u32, Form)>,
     general: HashTable<Form>,
     /// For a number x, where x, x*, x*2, … are in the pool. The nimbers share it as their options.
     ladders: Map<Dyadic, Range<u32>>,
@@ -63,6 +68,7 @@ impl Default for Forms {
             nodes: Vec::new(),
             pool: Vec::new(),
             compact: HashTable::new(),
+            numbers: HashTable::new(),
             general: HashTable::new(),
             ladders: Map::default(),
             order: Map::default(),
@@ -144,7 +150,7 @@ impl Forms {
     /// The height of the canonical form's game tree.
     pub fn birthday(&mut self, g: Form, budget: &Budget) -> Result<BigUint> {
         budget.tick()?;
-        if let Some(day) = self.compact(g).map(Nus::birthday).or_else(|| self.birthdays.get(&g).cloned()) {
+        if let Some(day) = self.compact(g).map(|nus| nus.birthday()).or_else(|| self.birthdays.get(&g).cloned()) {
             return Ok(day);
         }
         let mut day = BigUint::ZERO;
@@ -161,13 +167,14 @@ impl Forms {
     }
 
     #[inline]
-    pub(super) fn compact(&self, g: Form) -> Option<&Nus> {
-        self.node(g).nus.as_deref()
+    pub(super) fn compact(&self, g: Form) -> Option<Cow<'_, Nus>> {
+        let number = || self.dyadic(g).map(|x| Cow::Owned(x.clone().into()));
+        self.node(g).nus.as_deref().map(Cow::Borrowed).or_else(number)
     }
 
     #[inline]
     pub(super) fn dyadic(&self, g: Form) -> Option<&Dyadic> {
-        self.compact(g)?.as_number()
+        self.node(g).is_number.then(|| &self.node(g).stops[0])
     }
 
     /// Where the options of a form that is not compact are in the pool.
@@ -189,7 +196,7 @@ impl Forms {
     /// *m = {0, …, *(m - 1) | the same}, ↑* = {0, * | 0}, and otherwise G = {0 | G + ↓*} if G has ups.
     #[cold]
     fn spell_out(&mut self, g: Form, budget: &Budget) -> Result<()> {
-        let Some(nus) = self.compact(g).cloned() else { return Ok(()) };
+        let Some(nus) = self.compact(g).map(Cow::into_owned) else { return Ok(()) };
         self.nodes[g.0 as usize].options = match nus.leader() {
             None => {
                 let Some(count) = nus.nimber.to_u32().filter(|&count| count <= MAX_LISTED_NIMBER) else {
@@ -235,9 +242,24 @@ impl Forms {
         Form(narrow(self.nodes.len() - 1))
     }
 
+    pub(super) fn intern_number(&mut self, x: Dyadic) -> Form {
+        let (half, whole) = (hash_of(&x) as u32, |half: u32| u64::from(half) << 32 | u64::from(half));
+        if let Some(&(_, known)) = self.numbers.find(whole(half), |&(its, g)| its == half && self.dyadic(g) == Some(&x))
+        {
+            return known;
+        }
+        let (stops, options) = ([x.clone(), x], [0..0, 0..0]);
+        let g = self.push(Node { stops, is_number: true, nus: None, options, remote_star: 2, remote_ups: 2 });
+        self.numbers.insert_unique(whole(half), (half, g), |&(its, _)| whole(its));
+        g
+    }
+
     pub(super) fn intern_nus(&mut self, nus: Nus) -> Form {
+        if nus.as_number().is_some() {
+            return self.intern_number(nus.number);
+        }
         let hash = hash_of(&Some(&nus));
-        if let Some(&known) = self.compact.find(hash, |&g| self.compact(g) == Some(&nus)) {
+        if let Some(&known) = self.compact.find(hash, |&g| self.node(g).nus.as_deref() == Some(&nus)) {
             return known;
         }
         let saturated = |n: &BigUint| n.to_u32().unwrap_or(u32::MAX);
@@ -246,6 +268,7 @@ impl Forms {
             options: [0..0, 0..0],
             remote_star: (saturated(&nus.nimber) | 1).saturating_add(1),
             remote_ups: saturated(nus.ups.magnitude()).saturating_add(2),
+            is_number: false,
             nus: Some(Box::new(nus)),
         });
         self.compact.insert_unique(hash, g, |g| hash_of(&self.nodes[g.0 as usize].nus.as_deref()));
@@ -264,6 +287,7 @@ impl Forms {
         let g = Node {
             stops: Player::BOTH
                 .map(|player| self.best_stop(key[player as usize], player).expect("only numbers lack options").clone()),
+            is_number: false,
             nus: None,
             remote_star: below().map(|node| node.remote_star).fold(0, u32::max),
             remote_ups: below().map(|node| node.remote_ups).fold(0, u32::max).saturating_add(1),

@@ -51,7 +51,7 @@ impl Forms {
             return Ok(known);
         }
         let verdict = match (self.compact(g), self.compact(h)) {
-            (Some(g), Some(h)) => g.at_most(h),
+            (Some(g), Some(h)) => g.at_most(&h),
             _ => {
                 let (g, h) = (self.stand_in(g, h), self.stand_in(h, g));
                 deep(|| self.has_no_refutation(g, h, budget))?
@@ -83,7 +83,7 @@ impl Forms {
         let smaller = if exceeds(nus.ups.magnitude(), ups) {
             Nus { ups: BigInt::from_biguint(nus.ups.sign(), ups.into()), ..nus.number.clone().into() }
         } else if exceeds(&nus.nimber, star) {
-            Nus { nimber: star.into(), ..nus.clone() }
+            Nus { nimber: star.into(), ..nus.into_owned() }
         } else {
             return g;
         };

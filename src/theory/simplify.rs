@@ -33,6 +33,14 @@ impl Forms {
     /// The canonical form of {`left` | `right`}.
     pub fn build(&mut self, left: &[Form], right: &[Form], budget: &Budget) -> Result<Form> {
         budget.tick()?;
+        if left.iter().chain(right).all(|&option| self.dyadic(option).is_some())
+            && let (low, high) = (self.best_stop(left, Player::Left), self.best_stop(right, Player::Right))
+            && low.zip(high).is_none_or(|(low, high)| low < high)
+        {
+            // The simplicity theorem, for which only the best option of each player counts.
+            let [low, high] = [low, high].map(|stop| stop.map_or(Bound::Unbounded, Bound::Excluded));
+            return Ok(self.intern_number(Dyadic::simplest(low, high)));
+        }
         let mut options = [Options::new(), Options::new()];
         for (player, given) in [(Player::Left, left), (Player::Right, right)] {
             for &option in given {

@@ -16,6 +16,7 @@ const OPEN: u32 = 1 << 30;
 const LOST: u32 = 2 << 30;
 const WON: u32 = 3 << 30;
 const NUMBER: u32 = OPEN - 1;
+const BATCH: usize = 256;
 
 pub struct DenseRetrograde {
     /// By key, and last for the finished game. One that has been met but not expanded is open with no option.
@@ -107,20 +108,27 @@ impl DenseRetrograde {
     fn work_backwards(&mut self, budget: &Budget) -> Result<()> {
         let moves = std::mem::replace(&mut self.moves, ReversedMoves::new(0));
         let (mut decided, states) = (std::mem::take(&mut self.decided), &mut self.states[..]);
-        while let Some(key) = decided.pop_front() {
-            let state = states[key as usize];
-            let (is_lost, later, mut steps) = (state < WON, (state & NUMBER) + 1, 1);
-            moves.each_source(key, |source| {
+        let (mut targets, mut sources, mut found) = (vec![], vec![], vec![]);
+        // Each loop over a batch has loads that no branch waits for, so their cache misses overlap.
+        while !decided.is_empty() {
+            let batch = decided.drain(..decided.len().min(BATCH));
+            targets.extend(batch.map(|key| (key, states[key as usize], moves.arrivals(key))));
+            for (key, state, arrivals) in targets.drain(..) {
+                let reply = (state & NUMBER) + 1 + if state < WON { WON } else { LOST };
+                moves.each_source(key, arrivals, |source| sources.push((source, reply)));
+            }
+            budget.spend(1 + sources.len())?;
+            found.resize(found.len().max(sources.len()), 0);
+            let mut count = 0;
+            for (source, reply) in sources.drain(..) {
                 let own = &mut states[source as usize];
-                if *own < LOST && (is_lost || *own == OPEN + 1) {
-                    *own = later + if is_lost { WON } else { LOST };
-                    decided.push_back(source);
-                } else {
-                    *own -= u32::from(*own < LOST);
-                }
-                steps += 1;
-            });
-            budget.spend(steps)?;
+                let is_open = *own < LOST;
+                let is_decided = is_open & ((reply >= WON) | (*own == OPEN + 1));
+                *own = std::hint::select_unpredictable(is_decided, reply, *own - u32::from(is_open));
+                found[count] = source;
+                count += usize::from(is_decided);
+            }
+            decided.extend(&found[..count]);
         }
         Ok(())
     }

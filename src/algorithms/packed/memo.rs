@@ -19,7 +19,8 @@ const WIDE_WORDS: usize = 4;
 pub struct KeyMemo {
     /// The length of a key of one word.
     bits: u32,
-    /// By key, or empty.
+    /// By key, or empty. The cells are bytes until a number is too large for that.
+    bytes: Vec<u8>,
     cells: Vec<u32>,
     /// Until then, for as long as each key fits in a word with its number.
     narrow: Option<NarrowTable>,
@@ -37,7 +38,16 @@ impl KeyMemo {
         let narrow = (words == 1 && bits <= MOST_NARROW_BITS).then(|| NarrowTable::new(bits, FIRST_SLOTS));
         let wide = (words >= WIDE_WORDS).then(|| WideTable::new(FIRST_SLOTS));
         let slots = if narrow.is_some() || wide.is_some() { vec![] } else { vec![0; FIRST_SLOTS * (words + 1)] };
-        KeyMemo { bits, cells: vec![], narrow, wide, slots, shift: u64::BITS - FIRST_SLOTS.ilog2(), count: 0 }
+        KeyMemo {
+            bits,
+            bytes: vec![],
+            cells: vec![],
+            narrow,
+            wide,
+            slots,
+            shift: u64::BITS - FIRST_SLOTS.ilog2(),
+            count: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -45,7 +55,8 @@ impl KeyMemo {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..])
+        self.bytes.len()
+            + size_of_val(&self.cells[..])
             + size_of_val(&self.slots[..])
             + 8 * self.narrow.as_ref().map_or(0, NarrowTable::slots)
             + self.wide.as_ref().map_or(0, WideTable::bytes)
@@ -53,7 +64,8 @@ impl KeyMemo {
 
     /// Each key that has a number other than 0, with that number.
     pub fn entries<const W: usize>(&self) -> impl Iterator<Item = ([u64; W], u32)> {
-        let short = (0..).zip(self.cells.iter().copied()).chain(self.narrow.iter().flat_map(NarrowTable::entries));
+        let cells = self.bytes.iter().copied().map(u32::from).chain(self.cells.iter().copied());
+        let short = (0..).zip(cells).chain(self.narrow.iter().flat_map(NarrowTable::entries));
         let words = self.wide.as_ref().map_or(&self.slots[..], WideTable::entries);
         let long = words.chunks_exact(W + 1).map(|slot| (std::array::from_fn(|word| slot[word]), slot[W] as u32));
         short.map(|(key, number)| ([key; W], number)).chain(long).filter(|&(_, number)| number != 0)
@@ -81,6 +93,10 @@ impl KeyMemo {
     #[inline]
     pub fn get<const W: usize>(&self, key: &[u64; W]) -> u32 {
         if W == 1
+            && let Some(&byte) = self.bytes.get(key[0] as usize)
+        {
+            byte.into()
+        } else if W == 1
             && let Some(&cell) = self.cells.get(key[0] as usize)
         {
             cell
@@ -97,6 +113,9 @@ impl KeyMemo {
     #[inline]
     pub fn get_all<const W: usize>(&self, keys: &[[u64; W]], base: u32, numbers: &mut Vec<u32>) {
         match &self.cells[..] {
+            [] if W == 1 && !self.bytes.is_empty() => {
+                numbers.extend(keys.iter().map(|key| u32::from(self.bytes[key[0] as usize]).wrapping_sub(base)))
+            }
             [] if let (1, Some(narrow)) = (W, &self.narrow) => {
                 numbers.extend(keys.iter().map(|key| narrow.get(key[0], hash(key)).wrapping_sub(base)))
             }
@@ -120,6 +139,11 @@ impl KeyMemo {
     #[inline]
     pub fn set<const W: usize>(&mut self, key: &[u64; W], number: u32) {
         if W == 1
+            && let Some(cell) = self.bytes.get_mut(key[0] as usize)
+        {
+            let Ok(byte) = u8::try_from(number) else { return self.widen_cells(key[0], number) };
+            self.count += usize::from(std::mem::replace(cell, byte) == 0);
+        } else if W == 1
             && let Some(cell) = self.cells.get_mut(key[0] as usize)
         {
             self.count += usize::from(*cell == 0);
@@ -139,6 +163,15 @@ impl KeyMemo {
         }
     }
 
+    /// For a number that a byte cannot hold. The pages without a key stay untouched.
+    #[cold]
+    fn widen_cells(&mut self, key: u64, number: u32) {
+        let bytes = std::mem::take(&mut self.bytes);
+        self.cells = vec![0; bytes.len()];
+        bytes.iter().enumerate().filter(|(_, byte)| **byte != 0).for_each(|(key, &byte)| self.cells[key] = byte.into());
+        self.set(&[key], number);
+    }
+
     /// For a number that a narrow slot cannot hold.
     #[cold]
     fn widen_slots(&mut self, key: u64, number: u32) {
@@ -150,7 +183,8 @@ impl KeyMemo {
     /// To be called before a new key is set.
     #[inline]
     pub fn make_room<const W: usize>(&mut self, budget: &Budget) -> Result<()> {
-        let is_crowded = self.cells.is_empty() && 8 * self.count > 5 << (u64::BITS - self.shift);
+        let is_crowded =
+            self.bytes.is_empty() && self.cells.is_empty() && 8 * self.count > 5 << (u64::BITS - self.shift);
         if is_crowded { self.grow::<W>(budget) } else { Ok(()) }
     }
 
@@ -165,7 +199,7 @@ impl KeyMemo {
         let (narrow, old) = (self.narrow.take(), std::mem::take(&mut self.slots));
         let is_dense = W == 1 && self.bits <= count.saturating_mul(4 * SPARSEST_ARRAY).ilog2();
         if is_dense && budget.has_room(8usize.saturating_mul(1 << self.bits)) {
-            self.cells = vec![0; 1 << self.bits];
+            self.bytes = vec![0; 1 << self.bits];
         } else if narrow.is_some() {
             self.narrow = Some(NarrowTable::new(self.bits, count));
         } else {

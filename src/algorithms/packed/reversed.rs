@@ -75,15 +75,19 @@ impl ReversedMoves {
         self.slots[slot][1]
     }
 
+    /// The mask of the moves to the target, and the number of the last linked one.
+    #[inline]
+    pub fn arrivals(&self, target: u32) -> [u32; 2] {
+        [self.masks[target as usize], if self.linked.is_empty() { 0 } else { self.lasts[target as usize] }]
+    }
+
     /// Visits the source of each move to the target that has counted.
     #[inline]
-    pub fn each_source(&self, target: u32, mut visit: impl FnMut(u32)) {
-        let mut mask = self.masks[target as usize];
+    pub fn each_source(&self, target: u32, [mut mask, mut number]: [u32; 2], mut visit: impl FnMut(u32)) {
         while mask != 0 {
             visit(target.wrapping_add(self.differences[mask.trailing_zeros() as usize]));
             mask &= mask - 1;
         }
-        let mut number = if self.linked.is_empty() { 0 } else { self.lasts[target as usize] };
         while number != 0 {
             let [source, before] = self.linked[number as usize - 1];
             visit(source);
@@ -111,7 +115,7 @@ mod tests {
         assert!(moves.differences.len() == DIFFERENCES && !moves.linked.is_empty());
         for (target, mut expected) in (0..).zip(sources) {
             let mut found = vec![];
-            moves.each_source(target, |source| found.push(source));
+            moves.each_source(target, moves.arrivals(target), |source| found.push(source));
             found.sort_unstable();
             expected.sort_unstable();
             assert_eq!(found, expected);

@@ -1,15 +1,17 @@
 //! Code that goes through the keys, and works out each cell's answer from those of its options.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use super::cell::Cell;
 use crate::ir::{Ending, Player};
 use crate::jit::callback::Shared;
 use crate::jit::interface::{FIRST_VALUE, Scanned, Sweep};
-use crate::lower::compiler::Compiler;
+use crate::lower::compiler::{Compiler, Turn};
 use crate::lower::rules::{Position, Sink};
 use crate::lower::stop::Written;
 use crate::mir::{Block, Relation, Unary, Variable, Word};
+use crate::shape::packing::{Content, Field, Place};
 use crate::shape::{Interval, Op, Term};
 use crate::theory::{Convention, Outcome};
 use crate::value::Ruleset;
@@ -23,30 +25,71 @@ fn winning_codes(player: Player) -> Term {
     Term::Const(1 << code(Outcome::P as i64) | 1 << code(player.outcome() as i64))
 }
 
-impl Compiler<'_> {
+/// One number of a key, with the least and the greatest that are filled.
+struct Entry {
+    field: Field,
+    place: Place,
+    ends: [i64; 2],
+}
+
+impl<'a> Compiler<'a> {
     /// The inputs are the first key and the end. Where the code gives up, its result is the key at which it did.
     pub fn scan(&mut self, ruleset: &Ruleset, sweep: Sweep) -> Written<()> {
         let Sweep { scanned, bounds, descends, has_few_moves } = sweep;
         self.local.unrolls_rules = has_few_moves;
         let cells = self.emit.get(offset_of!(Shared, cells));
-        self.count(&Term::Var(0), &Term::Var(1), &mut |this, here, next| {
-            let here = this.emit.term(&here);
+        let columns = &self.packing.columns;
+        let places = columns.iter().flat_map(|column| (0..column.longest).map(|at| (column.item, column.place(at))));
+        let entry = |(axis, ((field, place), bound)): (usize, ((Field, Place), &Range<i64>))| {
+            // A number that comes first has no upper bound.
+            let last = if axis > 0 || columns[0].longest != 1 { bound.end - 1 } else { field.high() };
+            Entry { field, place, ends: [bound.start, last] }
+        };
+        let mut entries = Vec::from_iter(places.zip(bounds).enumerate().map(entry));
+        let has_rows = !descends && entries.len() > 1 && columns.iter().all(|column| column.content != Content::Tuple);
+        let inner = entries.iter().position(|its| has_rows && its.place.shift == 0 && its.field.bits > 0);
+        let mut visit = |this: &mut Self, here: Word, next| {
             this.emit.put(offset_of!(Shared, reached), here);
-            let columns = &this.packing.columns;
-            let entries =
-                columns.iter().flat_map(|column| (0..column.longest).map(|at| (column.item, column.place(at))));
-            let key = this.transposed(here);
-            for (axis, ((field, place), bound)) in entries.zip(bounds).enumerate() {
-                let entry = this.read(&[key], field, place);
-                if bound.start > field.low {
-                    this.demand(&Term::Const(bound.start).at_most(entry.clone()), next);
-                }
-                if axis > 0 || columns[0].longest != 1 {
-                    this.demand(&entry.at_most(Term::Const(bound.end - 1)), next);
-                }
-            }
             let cell = Cell { scanned, cells, here, descent: None };
             if descends { this.descend(ruleset, cell, next) } else { this.fill(ruleset, cell, next) }
+        };
+        if let Some(inner) = inner.map(|place| entries.remove(place)) {
+            return self.row_by_row(&entries, &inner, &mut visit);
+        }
+        self.count(&Term::Var(0), &Term::Var(1), &mut |this, here, next| {
+            let here = this.emit.term(&here);
+            let key = this.transposed(here);
+            entries.iter().for_each(|entry| _ = this.within_bounds(key, entry, next));
+            visit(this, here, next)
+        })
+    }
+
+    fn within_bounds(&mut self, key: Word, Entry { field, place, ends }: &Entry, outside: Block) -> Term {
+        let number = self.read(&[key], *field, *place);
+        self.within(&number, &Term::Const(ends[0]), &Term::Const(ends[1]), outside)
+    }
+
+    /// The outer entries are read once a row, and the keys beyond its bounds are never met.
+    fn row_by_row(&mut self, outer: &[Entry], inner: &Entry, visit: Turn<'_, 'a, Word>) -> Written<()> {
+        let (first, last, side) = (Term::Var(0), Term::Var(1).plus(-1), Term::Const(1 << inner.field.bits));
+        let rows = [&first, &last].map(|key| self.apply(key, Op::DIVIDE, &side));
+        self.count_to(&rows[0], Some(&rows[1]), &mut |this, row, next_row| {
+            let start = this.apply(&row, Op::MULTIPLY, &side);
+            let key = this.emit.term(&start);
+            let mut numbers = Vec::from_iter(outer.iter().map(|entry| this.within_bounds(key, entry, next_row)));
+            let origin = this.apply(&start, Op::SUBTRACT, &Term::Const(inner.field.low));
+            let [low, high] =
+                [inner.ends[0].max(inner.field.low), inner.ends[1].min(inner.field.high())].map(Term::Const);
+            let [from, to] = [(&first, Op::Max, low), (&last, Op::Min, high)]
+                .map(|(key, op, end)| this.fix(key.clone().apply(Op::SUBTRACT, origin.clone()).apply(op, end)));
+            this.count_to(&from, Some(&to), &mut |this, number, next| {
+                let here = this.emit.term(&origin.clone().apply(Op::ADD, number.clone()));
+                numbers.push(number);
+                let field = |(entry, number): (&Entry, &Term)| (here, entry.place.shift, number.clone());
+                let fields = outer.iter().chain([inner]).zip(&numbers).filter(|(entry, _)| entry.field.bits > 0);
+                this.local.fields = fields.map(field).collect();
+                visit(this, here, next)
+            })
         })
     }
 

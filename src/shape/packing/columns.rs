@@ -26,7 +26,7 @@ impl Field {
         self.low + (key[at.word] >> at.shift & self.mask()) as i64
     }
 
-    pub(super) fn code(self, n: i64) -> Option<u64> {
+    pub fn code(self, n: i64) -> Option<u64> {
         (self.low..=self.high()).contains(&n).then(|| n.abs_diff(self.low))
     }
 

@@ -14,6 +14,9 @@ use crate::solver::state::Solver;
 use crate::value::{Atom, Position, Ruleset, Term};
 
 const MOST_OPTIONS: usize = 1 << 20;
+/// So many positions take about as long as compiling the unrolled rules.
+const RUNS_UNTIL_HOT: u64 = 100_000;
+const RUNS_IF_EAGER: u64 = 8;
 const NOT_COMPILED: Halt = Halt::Declined("which needs rules that can be compiled");
 
 pub struct KeyGraph<'a> {
@@ -47,6 +50,10 @@ impl KeyGraph<'_> {
     #[inline(always)]
     pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
         let start = options.length;
+        self.keys.runs += 1;
+        if self.keys.runs == self.solver.budget.threshold(RUNS_UNTIL_HOT).max(RUNS_IF_EAGER) && self.keys.is_native() {
+            (self.keys.room.is_hot, self.keys.code) = (true, [None, None]);
+        }
         loop {
             let code = match &mut self.keys.code[player as usize] {
                 Some(Some(code)) => code,
