@@ -25,8 +25,7 @@ pub(super) type Options = SmallVec<[Form; 12]>;
 pub(super) struct Node {
     /// The Left stop and the Right stop.
     pub stops: [Dyadic; 2],
-    /// A number is its own stop, and needs no more.
-    is_number: bool,
+    /// A number has neither this nor options: it is its own stop.
     nus: Option<Box<Nus>>,
     /// Where each player's options are in the pool. A compact form has none until they are needed.
     options: [Range<u32>; 2],
@@ -174,7 +173,8 @@ impl Forms {
 
     #[inline]
     pub(super) fn dyadic(&self, g: Form) -> Option<&Dyadic> {
-        self.node(g).is_number.then(|| &self.node(g).stops[0])
+        let Node { stops: [stop, _], nus, options: [left, _], .. } = self.node(g);
+        (nus.is_none() && left.is_empty()).then_some(stop)
     }
 
     /// Where the options of a form that is not compact are in the pool.
@@ -249,7 +249,7 @@ impl Forms {
             return known;
         }
         let (stops, options) = ([x.clone(), x], [0..0, 0..0]);
-        let g = self.push(Node { stops, is_number: true, nus: None, options, remote_star: 2, remote_ups: 2 });
+        let g = self.push(Node { stops, nus: None, options, remote_star: 2, remote_ups: 2 });
         self.numbers.insert_unique(whole(half), (half, g), |&(its, _)| whole(its));
         g
     }
@@ -268,7 +268,6 @@ impl Forms {
             options: [0..0, 0..0],
             remote_star: (saturated(&nus.nimber) | 1).saturating_add(1),
             remote_ups: saturated(nus.ups.magnitude()).saturating_add(2),
-            is_number: false,
             nus: Some(Box::new(nus)),
         });
         self.compact.insert_unique(hash, g, |g| hash_of(&self.nodes[g.0 as usize].nus.as_deref()));
@@ -287,7 +286,6 @@ impl Forms {
         let g = Node {
             stops: Player::BOTH
                 .map(|player| self.best_stop(key[player as usize], player).expect("only numbers lack options").clone()),
-            is_number: false,
             nus: None,
             remote_star: below().map(|node| node.remote_star).fold(0, u32::max),
             remote_ups: below().map(|node| node.remote_ups).fold(0, u32::max).saturating_add(1),

@@ -32,7 +32,7 @@ impl From<BigUint> for Value {
 
 impl From<BigRational> for Value {
     fn from(q: BigRational) -> Value {
-        if q.is_integer() { q.to_integer().into() } else { Value::Fraction(Arc::new(q)) }
+        if q.is_integer() { q.into_raw().0.into() } else { Value::Fraction(Arc::new(q)) }
     }
 }
 
@@ -195,6 +195,7 @@ pub fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value> {
             let (n, places) = (a.as_integer()?, b.as_natural()?.to_u64().unwrap_or(u64::MAX).min(MAX_BITS + 1));
             checked(if operator == Operator::ShiftLeft { &*n << places } else { &*n >> places })
         }
+        _ if let Some(result) = small_field(operator, a, b) => Ok(result),
         _ if has_root(a, b) => quadratic_field(operator, &*a.as_surd()?, &*b.as_surd()?),
         _ => field(operator, &*a.as_rational()?, &*b.as_rational()?),
     }
@@ -209,6 +210,35 @@ fn quadratic_field(operator: Operator, a: &Surd, b: &Surd) -> Result<Value> {
         Operator::Divide => quotient()?.into(),
         Operator::FloorDivide => quotient()?.floor().into(),
         _ => a.plus(&b.times(&BigRational::from(-quotient()?.floor()).into())?)?.into(),
+    })
+}
+
+/// The same as [`field`], where every step fits in two machine words.
+fn small_field(operator: Operator, a: &Value, b: &Value) -> Option<Value> {
+    let parts = |number: &Value| match number {
+        Value::Int(n) => Some(((*n).into(), 1)),
+        Value::Fraction(q) => q.numer().to_i128().zip(q.denom().to_i128()),
+        _ => None,
+    };
+    let ((p, q), (r, s)): ((i128, i128), _) = (parts(a)?, parts(b)?);
+    let (top, bottom) = match operator {
+        Operator::Multiply => (p.checked_mul(r)?, q.checked_mul(s)?),
+        Operator::Add => (p.checked_mul(s)?.checked_add(r.checked_mul(q)?)?, q.checked_mul(s)?),
+        Operator::Subtract => (p.checked_mul(s)?.checked_sub(r.checked_mul(q)?)?, q.checked_mul(s)?),
+        Operator::Divide if r > 0 => (p.checked_mul(s)?, q.checked_mul(r)?),
+        Operator::FloorDivide if r > 0 => (p.checked_mul(s)?.div_euclid(q.checked_mul(r)?), 1),
+        _ => return None,
+    };
+    // The values of games have powers of two as denominators, whose common factor takes no division.
+    let twos = (top | bottom).trailing_zeros();
+    let (mut top, mut bottom) = (top >> twos, bottom >> twos);
+    if bottom.count_ones() > 1 {
+        let common = Integer::gcd(&top.unsigned_abs(), &bottom.unsigned_abs()) as i128;
+        (top, bottom) = (top / common, bottom / common);
+    }
+    Some(match i64::try_from(top) {
+        Ok(whole) if bottom == 1 => Value::Int(whole),
+        _ => BigRational::new_raw(top.into(), bottom.into()).into(),
     })
 }
 
