@@ -15,17 +15,30 @@ enum Seen {
 }
 
 impl Seen {
-    /// Whether the key is new.
-    #[inline]
-    fn insert<const W: usize>(&mut self, key: &[u64; W], budget: &Budget) -> Result<bool> {
+    /// Marks the keys, and gives those that are new.
+    #[inline(always)]
+    fn new_among<'k, const W: usize>(&mut self, keys: &'k mut [[u64; W]], budget: &Budget) -> Result<&'k [[u64; W]]> {
+        let mut count = 0;
         match self {
-            Seen::Bits(words) => {
+            // Whether a key is new is hard to predict, so no branch asks.
+            Seen::Bits(words) => (0..keys.len()).for_each(|index| {
+                let key = keys[index];
                 let (word, bit) = (&mut words[key[0] as usize / 64], 1 << (key[0] % 64));
-                Ok(std::mem::replace(word, *word | bit) & bit == 0)
+                keys[count] = key;
+                count += usize::from(std::mem::replace(word, *word | bit) & bit == 0);
+            }),
+            Seen::Keys(memo) => {
+                memo.fetch(keys);
+                for index in 0..keys.len() {
+                    if memo.get(&keys[index]) == 0 {
+                        memo.make_room::<W>(budget)?;
+                        memo.set(&keys[index], 1);
+                        (keys[count], count) = (keys[index], count + 1);
+                    }
+                }
             }
-            Seen::Keys(memo) if memo.get(key) != 0 => Ok(false),
-            Seen::Keys(memo) => memo.make_room::<W>(budget).map(|()| memo.set(key, 1)).map(|()| true),
         }
+        Ok(&keys[..count])
     }
 }
 
@@ -73,7 +86,7 @@ pub fn shortest_path<const W: usize>(
     let is_dense = W == 1 && bits <= DENSE_BITS && moves.budget().has_room(1 << bits >> 2);
     let mut seen = if is_dense { Seen::Bits(vec![0; (1 << bits >> 6) + 1]) } else { Seen::Keys(KeyMemo::new(W, bits)) };
     let mut queue = Queue { keys: vec![start], parents: vec![] };
-    seen.insert(&start, moves.budget())?;
+    seen.new_among(&mut [start], moves.budget())?;
     let searched = search(moves, &mut seen, &mut queue, limit);
     let bytes = size_of_val(&queue.keys[..]) + if let Seen::Keys(memo) = &seen { memo.bytes() } else { 0 };
     *work = (work.0 + queue.keys.len(), work.1.max(bytes));
@@ -95,20 +108,12 @@ fn search<const W: usize>(
         }
         moves.budget().spend(4 + options.length)?;
         moves.budget().count(1);
-        if let Seen::Keys(memo) = seen {
-            memo.fetch(options.keys::<W>());
+        if options.keys::<W>().iter().fold(0, |flags, key| flags | key[0]) & FLAGS != 0 {
+            return Err(SPLITS);
         }
-        for option in options.keys::<W>().iter() {
-            if option[0] & FLAGS != 0 {
-                return Err(SPLITS);
-            } else if !seen.insert(option, moves.budget())? {
-                continue;
-            } else if queue.keys.len() == limit {
-                is_cut_short = true;
-                break;
-            }
-            queue.push(*option, next);
-        }
+        let (new, room) = (seen.new_among(options.keys::<W>(), moves.budget())?, limit - queue.keys.len());
+        is_cut_short |= new.len() > room;
+        new.iter().take(room).for_each(|&option| queue.push(option, next));
         next += 1;
     }
     Ok(if is_cut_short { Searched::Limit } else { Searched::Exhausted(queue.keys.len()) })
