@@ -95,7 +95,7 @@ impl<'a> Translation<'a> {
         let mut this = Translation { out, code, ids, entry, values, variables, tested: None };
         for block in function.reverse_postorder() {
             this.out.switch_to_block(blocks[block.0 as usize]);
-            if function[block].is_cold {
+            if function[block].is_cold() {
                 this.out.set_cold_block(blocks[block.0 as usize]);
             }
             this.tested = None;

@@ -58,7 +58,7 @@ impl<'m> Frame<'m> {
     }
 
     /// The first byte of the place, and the number of its bytes.
-    fn bytes(&self, Place { address, offset, width }: Place) -> (*mut u8, usize) {
+    fn bytes(&self, Place { address, offset, width, .. }: Place) -> (*mut u8, usize) {
         (self.word(address).wrapping_add(offset.into()) as usize as *mut u8, width.bytes() as usize)
     }
 

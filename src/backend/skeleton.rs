@@ -36,7 +36,7 @@ impl Skeleton {
     /// is the address of two words: the true second argument, and the address of the table.
     pub fn general(&self, constants: &[Option<i64>]) -> Module {
         let (mut module, mut constants, mut offsets) = (self.0.clone(), constants.iter(), (0..).step_by(8));
-        let load = |address, offset| Operation::Load(Place { address, offset, width: Width::Bits64 });
+        let load = |address, offset| Operation::Load(Place { address, offset, width: Width::Bits64, is_steady: true });
         for (index, function) in module.functions.iter_mut().enumerate() {
             let (is_entry, pair, table) = (index == 0, Word(function.words), Word(function.words + 1));
             for instruction in instructions(function) {

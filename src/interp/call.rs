@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use super::collections::Choices;
 use super::fold::Fold;
 use super::machine::machine_integer;
 use super::memo::Key;
@@ -14,6 +15,9 @@ use crate::builtin::{Builtin, Topic};
 use crate::ir::{Call, Collection, Expr, ExprKind, Function, Gather};
 use crate::theory::Convention;
 use crate::value::{Game, Global, Linked, Ruleset, Value};
+
+/// A loop over more would not end in days, so it gets the refusal of a list that is too large.
+const MOST_STREAMED_CHOICES: f64 = 1e13;
 
 /// So that a loop of them is compiled once it has taken about as long as that would.
 const STEPS_A_LOOK_UP: usize = 3;
@@ -68,16 +72,27 @@ impl<'a> Frame<'a> {
         apply(self.host, &callee, arguments)
     }
 
-    /// The items of a call of `p_positions`, which may be far too many for a list.
+    /// The items of a call of `p_positions`, `subsets` or `tuples`, which may be far too many for a list.
     pub(super) fn stream(&mut self, source: &Expr) -> Result<Option<Stream>> {
         let ExprKind::Call(call) = &source.kind else { return Ok(None) };
-        let is_asked = matches!(call.callee.kind, ExprKind::Global(index)
-            if matches!(self.owner.globals[index], Global::Value(Value::Builtin(Builtin::PPositions))));
-        if !is_asked || call.unnamed.len() != 2 || !call.named.is_empty() {
+        let ExprKind::Global(index) = call.callee.kind else { return Ok(None) };
+        let (
+            &Global::Value(Value::Builtin(builtin @ (Builtin::PPositions | Builtin::Subsets | Builtin::Tuples))),
+            [_, _],
+            [],
+        ) = (&self.owner.globals[index], &call.unnamed[..], &call.named[..])
+        else {
             return Ok(None);
-        }
+        };
         let arguments = self.arguments(call, &call.unnamed)?;
-        self.host.stream(&arguments).map_err(|error| self.locate(error, source))
+        let stream = match builtin {
+            Builtin::PPositions => self.host.stream(&arguments),
+            _ => Choices::of(self.host, &arguments, builtin == Builtin::Tuples).map(|choices| {
+                let is_in_reach = choices.count <= MOST_STREAMED_CHOICES;
+                is_in_reach.then(|| Box::new(choices.map(|list| [list].into_iter().collect())) as Stream)
+            }),
+        };
+        stream.map_err(|error| self.locate(error, source))
     }
 
     fn arguments(&mut self, call: &Call, unnamed: &[Expr]) -> Result<Arguments> {

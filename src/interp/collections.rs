@@ -61,31 +61,56 @@ fn reserve_lists(budget: &Budget, count: f64, length: usize) -> Result<()> {
 }
 
 /// Lists of `k` items, by ascending indices: with repetition in any order, or else each choice once.
-pub fn choices(host: &mut dyn Host, arguments: &Arguments, repeats: bool) -> Result<Value> {
-    let items = iterate::to_vec(host, &arguments[0])?;
-    let (budget, n, k) = (host.budget(), items.len(), arguments[1].as_count()?);
-    if k > n && (!repeats || n == 0) {
-        return Ok(Value::list(vec![]));
-    }
-    let count = match repeats {
-        true => (n as f64).powf(k as f64),
-        false => (0..k.min(n - k)).map(|i| (n - i) as f64 / (i + 1) as f64).product(),
-    };
-    reserve_lists(budget, count, k)?;
-    let mut chosen: Vec<usize> = (0..k).map(|place| if repeats { 0 } else { place }).collect();
-    let mut all = vec![];
-    loop {
-        budget.spend(k + 1)?;
-        all.push(chosen.iter().map(|&index| items[index].clone()).collect());
-        let last_index = |place: usize| if repeats { n - 1 } else { n - k + place };
-        let Some(place) = (0..k).rev().find(|&place| chosen[place] < last_index(place)) else {
-            return Ok(Value::list(all));
-        };
-        chosen[place] += 1;
-        for later in place + 1..k {
-            chosen[later] = if repeats { 0 } else { chosen[later - 1] + 1 };
+pub struct Choices {
+    items: Vec<Value>,
+    repeats: bool,
+    /// The indices of the next list.
+    chosen: Option<Vec<usize>>,
+    /// About how many there are.
+    pub count: f64,
+}
+
+impl Choices {
+    pub fn of(host: &mut dyn Host, arguments: &Arguments, repeats: bool) -> Result<Choices> {
+        let items = iterate::to_vec(host, &arguments[0])?;
+        let (n, k) = (items.len(), arguments[1].as_count()?);
+        if k > n && (!repeats || n == 0) {
+            return Ok(Choices { items, repeats, chosen: None, count: 0.0 });
         }
+        let count = match repeats {
+            true => (n as f64).powf(k as f64),
+            false => (0..k.min(n - k)).map(|i| (n - i) as f64 / (i + 1) as f64).product(),
+        };
+        reserve_lists(host.budget(), 1.0, k)?;
+        let chosen = Some((0..k).map(|place| if repeats { 0 } else { place }).collect());
+        Ok(Choices { items, repeats, chosen, count })
     }
+}
+
+impl Iterator for Choices {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        let mut chosen = self.chosen.take()?;
+        let (list, n, k) =
+            (chosen.iter().map(|&index| self.items[index].clone()).collect(), self.items.len(), chosen.len());
+        let last_index = |place: usize| if self.repeats { n - 1 } else { n - k + place };
+        if let Some(place) = (0..k).rev().find(|&place| chosen[place] < last_index(place)) {
+            chosen[place] += 1;
+            for later in place + 1..k {
+                chosen[later] = if self.repeats { 0 } else { chosen[later - 1] + 1 };
+            }
+            self.chosen = Some(chosen);
+        }
+        Some(list)
+    }
+}
+
+pub fn choices(host: &mut dyn Host, arguments: &Arguments, repeats: bool) -> Result<Value> {
+    let choices = Choices::of(host, arguments, repeats)?;
+    let (budget, k) = (host.budget(), choices.chosen.as_ref().map_or(0, Vec::len));
+    reserve_lists(budget, choices.count, k)?;
+    choices.map(|list| budget.spend(k + 1).map(|()| list)).collect::<Result<_>>().map(Value::list)
 }
 
 pub fn partitions(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {

@@ -84,6 +84,15 @@ pub trait Host: std::any::Any {
         goal: Goal,
         take: CaseTaker,
     ) -> Result<Option<Value>>;
+    /// Runs the clauses of a player's rule, by its index, as native code. False if the interpreter must give `take` the
+    /// cases that it has not got yet.
+    fn run_clauses(
+        &mut self,
+        ruleset: &Ruleset,
+        rule: (usize, crate::ir::Player),
+        slots: &[Value],
+        take: CaseTaker,
+    ) -> Result<bool>;
     /// The result of a recursive function from native code, or none if the interpreter must make the call.
     fn call_natively(&mut self, function: &Linked, arguments: &[Value]) -> Result<Option<Value>>;
     /// How many times the session has waited for machine code.

@@ -88,8 +88,10 @@ fn each_turn(
     let mut mover = Mover { ruleset, from: coords, to: vec![], constraints };
     let in_rule = |error: Error| error.in_rule_at(|| ruleset.at(coords.iter().cloned()).brief());
     nested_rule(&mut frame, |frame| {
-        for (_, rule) in rules.moves.iter().enumerate().filter(|(index, rule)| rule.is_for(player) && wanted(*index)) {
-            let flow = frame.run(&rule.steps, &mut |frame| turn(&mut mover, frame, rule));
+        for (index, rule) in
+            rules.moves.iter().enumerate().filter(|(index, rule)| rule.is_for(player) && wanted(*index))
+        {
+            let flow = each_case(frame, ruleset, (index, player), &mut |frame| turn(&mut mover, frame, rule));
             if flow.map_err(|error| in_rule(if error.ends_the_run() { error } else { error.at(rule.span) }))?
                 == Flow::Stop
             {
@@ -97,6 +99,36 @@ fn each_turn(
             }
         }
         Ok(Flow::Continue)
+    })
+}
+
+/// Runs the clauses of a player's rule. The host may have code for those that filter a loop.
+fn each_case(
+    frame: &mut Frame,
+    ruleset: &Ruleset,
+    rule: (usize, Player),
+    body: &mut dyn FnMut(&mut Frame) -> Result<Flow>,
+) -> Result<Flow> {
+    let (steps, owner) = (&ruleset.rules().moves[rule.0].steps, frame.owner);
+    let mut looped = steps.iter().skip_while(|step| matches!(step, Step::If(_) | Step::With(..)));
+    let (mut taken, mut flow) = (0u64, Flow::Continue);
+    let take = &mut |host: &mut dyn Host, slots: &mut Vec<Value>| {
+        let mut frame = Frame::with_slots(host, owner, std::mem::take(slots));
+        (taken, flow) = (taken + 1, body(&mut frame)?);
+        *slots = frame.slots;
+        Ok(flow)
+    };
+    if looped.any(|step| matches!(step, Step::If(_))) && frame.host.run_clauses(ruleset, rule, &frame.slots, take)? {
+        return Ok(flow);
+    } else if taken == 0 {
+        return frame.run(steps, body);
+    }
+    frame.run(steps, &mut |frame| match taken.checked_sub(1) {
+        Some(fewer) => {
+            taken = fewer;
+            Ok(Flow::Continue)
+        }
+        None => body(frame),
     })
 }
 

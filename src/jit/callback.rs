@@ -27,7 +27,9 @@ pub struct RawView {
     pub exists: u64,
     pub filled: u64,
     pub width: u64,
-    /// The code of the value 0, if a cell is a word.
+    /// The code reads four bytes at a cell. These bits of them are its own.
+    pub mask: u64,
+    /// The code of the value 0.
     pub zero: u64,
     /// With which the last of the filled cells repeat, or 0.
     pub period: u64,
@@ -78,8 +80,11 @@ impl Context<'_> {
             if let Some(view) = self.runtime.view(callee).filter(|view| view.sides.len() <= MAX_VIEW_ARITY) {
                 let (width, cells, room) = view.codes.raw();
                 let exists = if let Codes::Bits(_, Some(exists)) = view.codes { exists.as_ptr() as u64 } else { 0 };
+                // The last few narrow cells have no four bytes, so the code asks for those.
+                let room = room.saturating_sub(4usize.checked_div(width).map_or(0, |cells| cells - 1));
                 (raw.cells, raw.exists, raw.filled, raw.width) =
                     (cells as u64, exists, view.filled.min(room) as u64, width as u64);
+                raw.mask = (1 << (8 * width)) - 1;
                 (raw.zero, raw.period) = match view.codes {
                     Codes::Sequence(_, period) => {
                         (0, period.map(|its| its as u64).filter(|&period| period <= raw.filled).unwrap_or(0))

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::callback::{MAX_VIEW_ARITY, RawView, Shared};
+use super::callback::{MAX_VIEW_ARITY, RawView};
 use super::emit::Emitter;
 use crate::builtin::Builtin;
 use crate::mir::{Block, Relation, Unary, Variable, Width, Word};
@@ -109,14 +109,18 @@ impl Emitter {
         self.code.max(value, negated)
     }
 
+    fn of_view(&mut self, views: Word, offset: usize) -> Word {
+        self.code.load_steady(views, offset as u32)
+    }
+
     /// How far a position is from the first cell of the view with this number. A difference that wraps is in no table.
     fn offsets_in_view(&mut self, number: usize, ruleset: &value::Ruleset, cell: &[Word]) -> Vec<Word> {
         if !ruleset.rules().is_signed() {
             return cell.to_vec();
         }
-        let views = self.get(offset_of!(Shared, views));
+        let views = self.views();
         let offset = |(axis, &coord): (usize, &Word)| {
-            let origin = self.load(views, number * size_of::<RawView>() + offset_of!(RawView, origin) + 8 * axis);
+            let origin = self.of_view(views, number * size_of::<RawView>() + offset_of!(RawView, origin) + 8 * axis);
             self.code.subtract(coord, origin)
         };
         cell.iter().enumerate().map(offset).collect()
@@ -131,16 +135,16 @@ impl Emitter {
         result: Variable,
         [miss, done]: [Block; 2],
     ) {
-        let (views, start) = (self.get(offset_of!(Shared, views)), number * size_of::<RawView>());
+        let (views, start) = (self.views(), number * size_of::<RawView>());
         let mut index = self.constant(0);
         let stays_below = |this: &mut Self, value: Word, field: usize| {
-            let bound = this.load(views, start + field);
+            let bound = this.of_view(views, start + field);
             let is_outside = this.code.compare(Relation::NotBelow, value, bound);
             this.jump_if(is_outside, miss);
         };
         for (axis, &coord) in cell.iter().enumerate() {
             stays_below(self, coord, offset_of!(RawView, sides) + 8 * axis);
-            let stride = self.load(views, start + offset_of!(RawView, strides) + 8 * axis);
+            let stride = self.of_view(views, start + offset_of!(RawView, strides) + 8 * axis);
             let part = self.code.multiply(coord, stride);
             index = self.code.add(index, part);
         }
@@ -149,49 +153,44 @@ impl Emitter {
         } else {
             stays_below(self, index, offset_of!(RawView, filled));
         }
-        let field = |this: &mut Self, offset: usize| this.load(views, start + offset);
+        let field = |this: &mut Self, offset: usize| this.of_view(views, start + offset);
         let [cells, width] = [offset_of!(RawView, cells), offset_of!(RawView, width)].map(|its| field(self, its));
-        // The likeliest widths come first, and the others stand out of the way. A bit has none.
-        let [byte, half, word] = [Width::Bits8, Width::Bits16, Width::Bits32].map(Some);
-        let kinds: &[_] = if wants_outcome { &[byte, None, half, word] } else { &[half, byte, word] };
-        for (place, &kind) in kinds.iter().enumerate() {
-            let other = if place == 0 { self.block() } else { self.cold_block() };
-            self.jump_if_is(width, Relation::Unequal, kind.map_or(0, Width::bytes).into(), other);
-            let value = match kind {
-                Some(kind) => {
-                    let zero =
-                        if kind == Width::Bits32 { field(self, offset_of!(RawView, zero)) } else { self.constant(2) };
-                    let code = self.item(cells, index, kind);
-                    let value = self.code.subtract(code, zero);
-                    self.jump_if_is(value, Relation::Less, 0, miss);
-                    let last = wants_outcome.then(|| field(self, offset_of!(RawView, last_outcome)));
-                    last.map_or(value, |last| self.code.min(value, last))
-                }
-                None => {
-                    let (exists, is_position) = (field(self, offset_of!(RawView, exists)), self.block());
-                    self.jump_if_is(exists, Relation::Equal, 0, is_position);
-                    let exists = self.bit(exists, index);
-                    self.branch(exists, is_position, miss);
-                    self.code.switch_to(is_position);
-                    let (lost, one) = (self.bit(cells, index), self.constant(1));
-                    self.code.xor(lost, one)
-                }
-            };
-            self.yield_to(result, value, done);
-            self.code.switch_to(other);
+        if wants_outcome {
+            let (numbers, is_position) = (self.block(), self.block());
+            self.jump_if(width, numbers);
+            let exists = field(self, offset_of!(RawView, exists));
+            self.jump_if_is(exists, Relation::Equal, 0, is_position);
+            let exists = self.bit(exists, index);
+            self.branch(exists, is_position, miss);
+            self.code.switch_to(is_position);
+            let (lost, one) = (self.bit(cells, index), self.constant(1));
+            let is_won = self.code.xor(lost, one);
+            self.yield_to(result, is_won, done);
+            self.code.switch_to(numbers);
+        } else {
+            self.jump_if_is(width, Relation::AtMost, 0, miss);
         }
-        self.jump(miss);
+        let [mask, zero] = [offset_of!(RawView, mask), offset_of!(RawView, zero)].map(|its| field(self, its));
+        let offset = self.code.multiply(index, width);
+        let address = self.code.add(cells, offset);
+        let bytes = self.code.load(Width::Bits32, address, 0);
+        let code = self.code.and(bytes, mask);
+        let value = self.code.subtract(code, zero);
+        self.jump_if_is(value, Relation::Less, 0, miss);
+        let last = wants_outcome.then(|| field(self, offset_of!(RawView, last_outcome)));
+        let value = last.map_or(value, |last| self.code.min(value, last));
+        self.yield_to(result, value, done);
     }
 
     /// The index of a filled cell with the same value: itself, or one in the last period of the view at `start`.
     fn filled_alike(&mut self, index: Word, views: Word, start: usize, miss: Block) -> Word {
         let (alike, past, done) = (self.code.variable(), self.cold_block(), self.block());
-        let filled = self.load(views, start + offset_of!(RawView, filled));
+        let filled = self.of_view(views, start + offset_of!(RawView, filled));
         let is_past = self.code.compare(Relation::NotBelow, index, filled);
         self.jump_if(is_past, past);
         self.yield_to(alike, index, done);
         self.code.switch_to(past);
-        let period = self.load(views, start + offset_of!(RawView, period));
+        let period = self.of_view(views, start + offset_of!(RawView, period));
         self.jump_if_is(period, Relation::Equal, 0, miss);
         let first = self.code.subtract(filled, period);
         let distance = self.code.subtract(index, first);

@@ -8,7 +8,7 @@ use super::callback::{FUEL, FUEL_WITHOUT_POLLS, POLL, Shared, serve};
 use crate::base::Map;
 use crate::jit::interface::Exit;
 use crate::mir::{
-    Block, Builder, Function, FunctionId, HostFunction, Module, Operation, Relation, Variable, Width, Word,
+    Block, Builder, Frequency, Function, FunctionId, HostFunction, Module, Operation, Relation, Variable, Width, Word,
 };
 use crate::shape::{Callee, Interval};
 
@@ -62,6 +62,8 @@ pub struct Emitter {
     pub is_abandoned: bool,
     /// How much fuel a turn of a loop takes.
     pub weight: usize,
+    /// How many places burn fuel so far. Each loop has one before its body.
+    pub burners: usize,
     pub parts: Parts,
     fuel: Variable,
     exit: Variable,
@@ -89,8 +91,9 @@ impl Emitter {
             fuel: code.variable(),
             exit: code.variable(),
             leave: code.block(),
-            give_up: code.cold_block(),
+            give_up: code.block_of(Frequency::Cold),
             weight: 1,
+            burners: 0,
             parts: Parts::default(),
             code,
             lifetime,
@@ -272,6 +275,11 @@ impl Emitter {
         self.load(self.shared, offset)
     }
 
+    /// The address of the views, which only code that polls has.
+    pub fn views(&mut self) -> Word {
+        self.code.load_steady(self.shared, offset_of!(Shared, views) as u32)
+    }
+
     pub fn put(&mut self, offset: usize, value: Word) {
         self.code.store(Width::Bits64, value, self.shared, offset as u32);
     }
@@ -281,7 +289,7 @@ impl Emitter {
     }
 
     pub fn cold_block(&mut self) -> Block {
-        self.code.cold_block()
+        self.code.block_of(Frequency::Cold)
     }
 
     pub fn jump(&mut self, to: Block) {
@@ -341,6 +349,7 @@ impl Emitter {
 
     /// Pays for loop turns, and polls the budget or gives up when the fuel is gone.
     pub fn burn(&mut self, turns: Word) {
+        self.burners += 1;
         let fuel = self.code.get(self.fuel);
         let fuel = self.code.subtract(fuel, turns);
         self.code.set(self.fuel, fuel);

@@ -15,6 +15,8 @@ pub const FIRST_VALUE: u32 = 2;
 
 /// How a run of the code ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A narrower one is copied in pieces that stall the processor after each run.
+#[repr(u64)]
 pub enum Exit {
     Done = 0,
     /// It found what it was looking for, or was told to stop.
@@ -180,22 +182,23 @@ pub struct Room {
     pub set_words: usize,
     /// Whether a list that is made of a key's list is taken to fit in a word, as that one does.
     pub lists_fit_words: bool,
-    /// Whether the rules have run so long that unrolling their loops pays.
-    pub is_hot: bool,
+    /// The words of code that unrolling may make of a rule. It grows with the time for which the rules have run.
+    pub unrolled_words: usize,
 }
 
 impl Default for Room {
     fn default() -> Room {
-        Room { items: 128, set_words: 1, lists_fit_words: true, is_hot: false }
+        Room { items: 128, set_words: 1, lists_fit_words: true, unrolled_words: 0 }
     }
 }
 
 impl Room {
-    pub const MOST: Room = Room { items: 1 << 16, set_words: MAX_KEY_WORDS, lists_fit_words: false, is_hot: true };
+    pub const MOST: Room =
+        Room { items: 1 << 16, set_words: MAX_KEY_WORDS, lists_fit_words: false, unrolled_words: 16_000 };
 
     /// For the code of a wider layout, in which more lists fit.
     pub fn for_new_layout(self) -> Room {
-        Room { lists_fit_words: true, is_hot: false, ..self }
+        Room { lists_fit_words: true, unrolled_words: 0, ..self }
     }
 }
 
@@ -279,18 +282,40 @@ pub enum ScannedCells<'a> {
     Words(&'a mut [u32]),
 }
 
-/// Functions with equally many parameters that call each other, or one that calls itself.
+/// Functions that call each other, or one that calls itself. Their arguments share the places of one list.
 #[derive(Clone)]
 pub struct Recursion {
     pub members: Vec<Linked>,
-    /// By parameter: the value that every call passes on. The other arguments make up the key.
+    /// By member and parameter.
+    pub places: Vec<Vec<usize>>,
+    /// By place: the value that every call passes on. The other places make up the key.
     pub constants: Vec<Option<Value>>,
+    /// By place: what stands there for a member with fewer parameters.
+    pub fillers: Vec<Value>,
 }
 
 impl Recursion {
     /// Whether a key starts with the number of its member.
     pub fn has_tag(&self) -> bool {
         self.members.len() > 1
+    }
+
+    /// The coordinates of the key of a call. `known` makes one of a value.
+    pub fn coords<T: Clone>(&self, member: usize, arguments: &[T], known: impl Fn(Value) -> T) -> Vec<T> {
+        let at = |place: usize| match self.places[member].iter().position(|&own| own == place) {
+            Some(parameter) => arguments[parameter].clone(),
+            None => known(self.fillers[place].clone()),
+        };
+        let varying = (0..self.constants.len()).filter(|&place| self.constants[place].is_none());
+        self.has_tag().then(|| known(member.into())).into_iter().chain(varying.map(at)).collect()
+    }
+
+    /// For each parameter of a member: its constant, or else the index of its coordinate in the key.
+    pub fn sources(&self, member: usize) -> impl Iterator<Item = std::result::Result<&Value, usize>> {
+        let before = |place: usize| self.constants[..place].iter().filter(|its| its.is_none()).count();
+        self.places[member].iter().map(move |&place| {
+            self.constants[place].as_ref().ok_or_else(|| usize::from(self.has_tag()) + before(place))
+        })
     }
 }
 

@@ -73,14 +73,12 @@ pub struct Memo {
     pub form: Form,
     pub sizes: Sizes,
     words: Vec<i64>,
-    /// Whether a result has been too large for half a word.
-    needs_whole_words: bool,
+    may_be_array: bool,
 }
 
 impl Memo {
     pub fn new(sizes: Sizes) -> Memo {
-        let mut memo =
-            Memo { header: Box::default(), form: Form::Hashed, sizes, words: vec![], needs_whole_words: false };
+        let mut memo = Memo { header: Box::default(), form: Form::Hashed, sizes, words: vec![], may_be_array: true };
         memo.start(None, FIRST_SLOTS);
         memo
     }
@@ -127,9 +125,8 @@ impl Memo {
     /// Copies the key's result, if it has one.
     pub fn get(&self, key: &[i64], result: &mut [i64]) -> Option<()> {
         if let Form::Dense(width, _) = self.form {
-            let (bit, unused) = (self.sizes.index(key[0]) * u64::from(width.bits()), 64 - width.bits());
-            let cell = self.words[(bit / 64) as usize] >> (bit % 64) << unused;
-            return (cell != 0).then(|| result[0] = (cell ^ i64::MIN) >> unused);
+            let bit = self.sizes.index(key[0]) * u64::from(width.bits());
+            return result_in(self.words[(bit / 64) as usize], bit % 64, width).map(|found| result[0] = found);
         }
         let at = self.find(key);
         (self.words[at] != 0).then(|| result.copy_from_slice(&self.words[at + key.len()..][..result.len()]))
@@ -150,24 +147,41 @@ impl Memo {
         Some(())
     }
 
-    /// None if the result cannot be kept.
-    pub fn insert(&mut self, key: &[i64], result: &[i64], budget: &Budget) -> Result<Option<()>> {
+    pub fn insert(&mut self, key: &[i64], result: &[i64], budget: &Budget) -> Result<()> {
         if self.header.count >= self.header.capacity {
             self.make_room(budget)?;
         }
-        if self.put(key, result).is_none() {
+        while self.put(key, result).is_none() {
             self.make_room(budget)?;
-            return Ok(self.put(key, result));
         }
-        Ok(Some(()))
+        Ok(())
     }
 
-    /// A full hash table grows, or becomes an array. An array whose cell is too narrow for a result starts again.
-    pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        if self.form != Form::Hashed {
-            self.needs_whole_words = true;
+    /// An array whose cells are too narrow for a result gets wider ones, if there are such and it has room for them.
+    fn widen_cells(&mut self, width: Width, budget: &Budget) -> Result<()> {
+        let (slots, count) = (1 << self.sizes.key_bits, self.header.count);
+        let wider = Width::of_bytes(2 * width.bytes() as usize);
+        let Some(wider) = wider.filter(|wider| budget.has_room(slots * wider.bytes() as usize)) else {
+            self.may_be_array = false;
             self.start(None, FIRST_SLOTS);
             return Ok(());
+        };
+        let (old, bits) = (self.start(Some(wider), slots), width.bits() as usize);
+        for (place, &word) in old.iter().enumerate().filter(|(_, word)| **word != 0) {
+            for shift in (0..64).step_by(bits) {
+                let code = result_in(word, shift as u64, width).and_then(|result| cell(result, wider));
+                let bit = 2 * (64 * place + shift);
+                code.into_iter().for_each(|code| self.words[bit / 64] |= (code << (bit % 64)) as i64);
+            }
+        }
+        self.header.count = count;
+        budget.spend(count as usize)
+    }
+
+    /// A full hash table grows, or becomes an array.
+    pub fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        if let Form::Dense(width, _) = self.form {
+            return self.widen_cells(width, budget);
         }
         let (slots, stride) = (2 * (self.header.mask as usize + 1), self.stride());
         budget.reserve::<i64>(slots * stride)?;
@@ -189,8 +203,8 @@ impl Memo {
         let Sizes { key_words: 1, key_bits: bits @ ..40, result_words: 1, .. } = self.sizes else { return None };
         let entries = || self.words.chunks_exact(2).filter(|slot| slot[0] != 0);
         let fits = |width| entries().all(|slot| cell(slot[1], width).is_some());
-        let mut widths = [Width::Bits32, Width::Bits64].into_iter().skip(self.needs_whole_words.into());
-        (4u64 << bits <= (hashed_bytes as u64) * WIDEST_ARRAY as u64).then_some(())?;
+        let mut widths = [Width::Bits16, Width::Bits32, Width::Bits64].into_iter();
+        (self.may_be_array && 2u64 << bits <= (hashed_bytes as u64) * WIDEST_ARRAY as u64).then_some(())?;
         let width = widths.find(|&width| fits(width))?;
         let bytes = usize::try_from(u64::from(width.bytes()) << bits).ok()?;
         let mut is_written = vec![false; bytes.div_ceil(PAGE_BYTES)];
@@ -200,6 +214,12 @@ impl Memo {
         let written = PAGE_BYTES * is_written.into_iter().filter(|&is_written| is_written).count();
         (written <= 2 * hashed_bytes && budget.has_room(bytes)).then_some(width)
     }
+}
+
+/// The result in the cell that starts at this bit of a word.
+fn result_in(word: i64, shift: u64, width: Width) -> Option<i64> {
+    let cell = word >> shift << (64 - width.bits());
+    (cell != 0).then(|| (cell ^ i64::MIN) >> (64 - width.bits()))
 }
 
 /// The code of a result in a cell of this width.
@@ -218,16 +238,22 @@ mod tests {
     #[test]
     fn keys_that_fill_a_box_get_an_array_and_others_a_hash_table() {
         let (budget, mut random) = (Budget::new(Limits::default()), fastrand::Rng::with_seed(1));
-        let cases = [(15, 100, Some(Width::Bits32)), (12, 1 << 40, Some(Width::Bits64)), (30, 9, None)];
+        let cases = [
+            (15, 100, Some(Width::Bits16)),
+            (14, 50_000, Some(Width::Bits32)),
+            (12, 1 << 40, Some(Width::Bits64)),
+            (30, 9, None),
+        ];
         for (key_bits, most, width) in cases {
             let (mut memo, mut map) =
                 (Memo::new(Sizes { key_words: 1, key_bits, row_bits: key_bits - 5, result_words: 1 }), HashMap::new());
-            for _ in 0..5000 {
+            for turn in 0..5000 {
                 let (key, mut found) = (random.i64(0..1 << key_bits), [0]);
                 assert_eq!(memo.get(&[key], &mut found).map(|()| found[0]), map.get(&key).copied());
                 map.entry(key).or_insert_with(|| {
-                    let result = random.i64(-most..most);
-                    memo.insert(&[key], &[result], &budget).unwrap().unwrap();
+                    // The large results come late, so that an array must widen.
+                    let result = if turn < 4000 { random.i64(-9..9) } else { random.i64(-most..most) };
+                    memo.insert(&[key], &[result], &budget).unwrap();
                     result
                 });
             }

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::ops::RangeInclusive;
 use std::panic::resume_unwind;
 
 use super::callback::{Context, FUEL, RawView, Shared};
@@ -17,8 +18,9 @@ const STEPS_A_RUN: u64 = 16;
 /// Code, with the memory whose addresses it holds.
 pub struct Program {
     code: Executable,
-    /// What the code assumes of its inputs.
-    inputs: Vec<Interval>,
+    arity: usize,
+    /// What the code assumes of its inputs, by their places.
+    assumed: Vec<(usize, RangeInclusive<i64>)>,
     callees: Vec<Callee>,
     lifetime: Lifetime,
     _memory: Memory,
@@ -38,10 +40,18 @@ impl Program {
         body(&mut emitter);
         (!emitter.is_abandoned).then_some(())?;
         let (module, parts) = emitter.finish();
+        let machine_words =
+            |range: &Interval| range.low.max(i64::MIN.into()) as i64..=range.high.min(i64::MAX.into()) as i64;
         let runs = if lifetime == Lifetime::Short { Runs::Short } else { Runs::Long };
         Some(Program {
             code: backend.compile(module, parts.memory.regions(), runs)?,
-            inputs,
+            arity: inputs.len(),
+            assumed: inputs
+                .iter()
+                .map(machine_words)
+                .enumerate()
+                .filter(|(_, its)| *its != (i64::MIN..=i64::MAX))
+                .collect(),
             callees: parts.callees,
             lifetime,
             _memory: parts.memory,
@@ -63,9 +73,7 @@ impl Program {
     /// The cells up to `end` and the rows of stamps in `shared` are as the code was compiled for.
     #[inline(always)]
     pub unsafe fn run_with(&self, shared: Shared, inputs: &[i64], runtime: &mut dyn Runtime) -> Result<(Exit, i64)> {
-        if inputs.len() != self.inputs.len()
-            || !inputs.iter().zip(&self.inputs).all(|(&input, range)| range.has(input.into()))
-        {
+        if inputs.len() != self.arity || !self.assumed.iter().all(|(place, range)| range.contains(&inputs[*place])) {
             return Ok((Exit::GaveUp, 0));
         }
         let mut context = Context { shared, runtime, callees: &self.callees, views: vec![], polls: 0, failure: None };
@@ -81,7 +89,9 @@ impl Program {
             return Err(failure.unwrap_or_else(|panic| resume_unwind(panic)));
         }
         let burnt = (self.lifetime.fuel() - context.shared.fuel.max(0)) as u64;
-        context.runtime.budget().spend(burnt as usize)?;
+        if burnt > 0 {
+            context.runtime.budget().spend(burnt as usize)?;
+        }
         self.code.count(STEPS_A_RUN + burnt + context.polls * FUEL as u64);
         let exit = [Exit::Done, Exit::Stopped, Exit::GaveUp, Exit::Escaped][exit as usize];
         Ok((exit, if exit == Exit::GaveUp { context.shared.reached } else { context.shared.result }))

@@ -9,10 +9,11 @@ use num_traits::ToPrimitive;
 
 use super::interface::Room;
 use super::types::{INT, Type};
+use crate::ir::Operator;
 use crate::shape::Interval;
 use crate::shape::packing::{MAX_DICT_KEYS, Member, Packing};
 use crate::theory::Outcome;
-use crate::value::{Dict, Grid, Items, Range, Surd, Value};
+use crate::value::{Dict, Grid, Items, Range, Surd, Value, number};
 
 /// A letter that no position has so far gets a code from here on, which fits in no key.
 pub const STRANGE_LETTERS: i64 = 1 << 24;
@@ -250,7 +251,7 @@ impl Representation {
             Type::Int(_) => Value::Int(own[0]),
             Type::Bool => Value::Bool(own[0] != 0),
             Type::Outcome => Value::Outcome(Outcome::ALL[own[0] as usize]),
-            Type::Fraction => BigRational::new(own[0].into(), own[1].into()).into(),
+            Type::Fraction => number::apply(Operator::Divide, &own[0].into(), &own[1].into()).unwrap_or_default(),
             &Type::Surd { d, bottom } => {
                 let [a, b] = [own[0], own[1]].map(|top| BigRational::new(top.into(), bottom.into()));
                 Surd { a, b, d: d.into() }.into()

@@ -7,6 +7,7 @@ use super::stop::{Stop, Written};
 use crate::ir::{self, Arrival, Kind};
 use crate::jit::types::Type;
 use crate::mir::{Block, Word};
+use crate::shape::packing::Content;
 use crate::shape::{Interval, Op, Term};
 
 /// Clamps that go on lowering each other after this many passes are left to the interpreter.
@@ -43,6 +44,15 @@ impl Compiler<'_> {
             code.land(rules.clamps.len(), rules.requires.len())?;
             (to.coords, is_clamped) = (code.scope.slots[places].to_vec(), code.is_clamped);
             to.unpacked.extend(rules.clamps.iter().map(|clamp| clamp.coordinate));
+        }
+        let are_numbers = packing.columns.iter().all(|column| column.content == Content::Number);
+        if are_numbers
+            && !self.local.fields.is_empty()
+            && !to.unpacked.is_empty()
+            && to.coords.iter().all(Datum::is_int)
+        {
+            to.key = vec![self.summed_key(&to.coords)?];
+            return Ok(is_clamped);
         }
         for index in (0..to.coords.len()).filter(|index| to.unpacked.contains(index)) {
             self.pack(&mut to.key, &packing.columns[index], &to.coords[index])?;

@@ -26,6 +26,7 @@ impl<'a> Compiler<'a> {
     pub fn inside(&mut self, scope: &mut Scope, steps: &[Step], next: Block, heart: Heart<'_, 'a>) -> Written<()> {
         let Some((step, inner)) = steps.split_first() else { return heart(self, scope, next) };
         let (pattern, source) = match step {
+            Step::If(condition) if inner.is_empty() && self.predicated(scope, condition, next, heart)? => return Ok(()),
             Step::If(condition) => {
                 return if self.filter(scope, condition, next)? {
                     self.inside(scope, inner, next, heart)

@@ -44,6 +44,8 @@ pub struct Compiler<'a> {
     /// The addresses of the expressions that have proved to have no machine code, and the text of the first.
     pub refused: Set<usize>,
     pub interpreted_at: Option<Span>,
+    /// The addresses of the filters that need their branch.
+    pub branching: Set<usize>,
     /// By address.
     pub constant_texts: Map<i64, Value>,
     pub instances: Vec<Instance>,
@@ -72,6 +74,10 @@ pub struct Local {
     pub unrolls_rules: bool,
     /// While the loops of a hot rule are unrolled: the size at which that is given up.
     pub most_words: Option<usize>,
+    /// Whether the options go on a stack, and the rules have run so long that it pays to try them without branches.
+    pub may_predicate: bool,
+    /// The condition under which the next option counts.
+    pub predicate: Option<Term>,
     /// The numbers that are known to stand in a word of a key, each at its lowest bit.
     pub fields: Vec<(Word, u32, Term)>,
     /// Whether the innermost fold or rule may leave its loops early, and so miss an error in a later turn.
@@ -89,16 +95,18 @@ impl Default for Local {
     fn default() -> Local {
         let (frame, helper, most_words, fields, may_stop, is_in_list, looped_members, sums, shortages) =
             Default::default();
-        let (inlined, copies, long_loops, is_in_expression, unrolls_rules) = (0, 1, 0, false, false);
+        let (inlined, long_loops, is_in_expression, unrolls_rules, may_predicate, predicate) = Default::default();
         Local {
             frame,
             helper,
             inlined,
-            copies,
+            copies: 1,
             long_loops,
             is_in_expression,
             unrolls_rules,
             most_words,
+            may_predicate,
+            predicate,
             fields,
             may_stop,
             is_in_list,
@@ -132,6 +140,7 @@ impl<'a> Compiler<'a> {
             place: None,
             refused: Set::default(),
             interpreted_at: None,
+            branching: Set::default(),
             constant_texts: Map::default(),
             instances: vec![],
             memoised: None,

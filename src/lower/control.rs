@@ -7,10 +7,12 @@ use super::data::Typed;
 use super::stop::{Stop, Written, supported};
 use crate::jit::loops::STRETCH;
 use crate::jit::types::Type;
-use crate::mir::{Block, Relation, Variable};
+use crate::mir::{Block, Frequency, Relation, Variable};
 use crate::shape::{ENDLESS, Interval, Op, Step, Term};
 
 const FEW_TURNS: i128 = 16;
+/// Only a loop that may take more is worth a second copy without its checks.
+const MANY_TURNS: i128 = 128;
 
 impl<'a> Compiler<'a> {
     /// Jumps to `otherwise` unless the condition holds. Nothing is written if the ranges show that it does.
@@ -166,7 +168,9 @@ impl<'a> Compiler<'a> {
     /// A loop over `first..end`, in blocks.
     pub fn count(&mut self, first: &Term, end: &Term, turn: Turn<'_, 'a, Term>) -> Written<()> {
         let (low, high) = (self.range(first).low, self.range(end).high - 1);
-        let (stretch, again, done) = (self.emit.block(), self.emit.block(), self.emit.block());
+        let is_long = high - low > self.host.budget().threshold(MANY_TURNS).max(FEW_TURNS - 2);
+        let again = self.emit.code.block_of(if is_long { Frequency::Hot } else { Frequency::Usual });
+        let (stretch, done) = (self.emit.block(), self.emit.block());
         let (counter, [start, stop]) = (self.variable(first), [first, end].map(|term| self.emit.term(term)));
         let is_empty = self.emit.code.compare(Relation::AtLeast, start, stop);
         self.emit.jump_if(is_empty, done);

@@ -1,6 +1,7 @@
 //! Comprehensions, and the built-ins that fold items into one value.
 
 use super::cheap::is_cheap_test;
+use super::clauses::conjuncts;
 use super::compiler::{Compiler, Source, Turn};
 use super::data::{Datum, Typed};
 use super::scope::Scope;
@@ -13,6 +14,8 @@ use crate::shape::{Interval, Op, Term};
 use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
+/// No run lasts long enough to count further.
+const COUNTS: Interval = Interval { high: 1 << 62, ..Interval::NATURAL };
 
 pub fn stops_early(fold: Builtin) -> bool {
     matches!(fold, Builtin::Any | Builtin::All | Builtin::First)
@@ -48,11 +51,18 @@ impl<'a> Compiler<'a> {
 
     /// `all` or `any` of cheap tests in one unrolled loop. To stop early would take a branch that is hard to predict.
     pub fn without_branches(&mut self, scope: &mut Scope, step: &Step, test: &Expr, is_all: bool) -> Written<Term> {
-        let truths = self.at_each_turn(scope, step, &mut |this, scope| {
-            supported(is_cheap_test(scope, test).then_some(())).and_then(|()| this.bool(scope, test))
-        })?;
         let flipped = |truth: Term| if is_all { truth } else { truth.not() };
-        Ok(flipped(truths.into_iter().fold(true.into(), |all: Term, truth| self.fix(all.and(flipped(truth))))))
+        let (mut all, copies) = (Term::from(true), self.local.copies);
+        // Each part of an `and` has a chain of its own, which neighbouring moves then have in common.
+        for part in if is_all { conjuncts(test) } else { vec![test] } {
+            self.local.copies = copies;
+            let truths = self.at_each_turn(scope, step, &mut |this, scope| {
+                supported(is_cheap_test(scope, part).then_some(())).and_then(|()| this.bool(scope, part))
+            })?;
+            let own = truths.into_iter().fold(true.into(), |own: Term, truth| self.fix(own.and(flipped(truth))));
+            all = self.fix(all.and(own));
+        }
+        Ok(flipped(all))
     }
 
     /// What `work` gives at each turn of a loop, if that is unrolled.
@@ -167,7 +177,7 @@ impl<'a> Compiler<'a> {
             _ => (ZERO, Operator::Add),
         };
         let (total, fraction) = (self.variable(&start), [&start, &Term::Const(1)].map(|word| self.variable(word)));
-        let mut has_fractions = false;
+        let (mut has_fractions, mut range, burners) = (false, self.range(&start), self.emit.burners);
         source(self, &mut |this, item, _| {
             if builtin != Builtin::Count
                 && let item @ Typed { kind: Type::Fraction, .. } = this.present(&item)?
@@ -179,11 +189,17 @@ impl<'a> Compiler<'a> {
                 return Ok(());
             }
             let item = if builtin == Builtin::Count { this.truth(&item) } else { this.integer(&item) }?;
-            let after = this.current(total, Interval::ALL).apply(Op::Arithmetic(operator), item);
+            // Outside a loop each item comes at most once, so the items bound the total.
+            if this.emit.burners > burners {
+                range = if builtin == Builtin::Count { COUNTS } else { Interval::ALL };
+            }
+            let after = this.current(total, range).apply(Op::Arithmetic(operator), item);
+            let after = this.fix(after);
             this.assign(total, &after);
+            range = range.hull(this.range(&after));
             Ok(())
         })?;
-        let total = self.gather(INT, &[total]);
+        let total = self.gather(Type::Int(range), &[total]);
         if !has_fractions {
             return Ok(total.into());
         }

@@ -162,6 +162,17 @@ impl Compiler<'_> {
         }
     }
 
+    /// The key of one word for a position of numbers. As a sum, it is seen to move in step with a scan's own.
+    pub fn summed_key(&mut self, coords: &[Datum]) -> Written<Word> {
+        let mut key = self.emit.constant(0);
+        for (coord, column) in coords.iter().zip(&self.packing.columns) {
+            let code = self.integer(coord).map(|number| self.code(&number, column.item))?;
+            let shifted = self.emit.times(code, 1 << column.items_at.shift);
+            key = self.emit.code.add(key, shifted);
+        }
+        Ok(key)
+    }
+
     /// Replaces a whole coordinate.
     pub fn pack(&mut self, key: &mut [Word], column: &Column, value: &Datum) -> Written<()> {
         match (value, &column.content) {

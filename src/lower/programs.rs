@@ -9,6 +9,7 @@ use super::code::{Code, Extras, Heading, signed};
 use super::compiler::Compiler;
 use super::data::Datum;
 use super::functions::Results;
+use super::given::Given;
 use super::queries::Rows;
 use super::scope::Scope;
 use super::stop::Shortage;
@@ -50,20 +51,31 @@ impl PackedMoves {
         self.0.interpreted_at
     }
 
-    /// Writes the options of a position, one key after another.
+    /// Writes the options of a position, one key after another. Where it does not, it may set the room that it needs.
     #[inline(always)]
-    pub fn run(&mut self, key: &[u64], options: &mut [u64], runtime: &mut dyn Runtime) -> Result<Ran<Listed>> {
+    pub fn run(
+        &mut self,
+        key: &[u64],
+        options: &mut [u64],
+        runtime: &mut dyn Runtime,
+        needed: &mut Option<Room>,
+    ) -> Result<Option<Listed>> {
         let span = options.as_mut_ptr_range();
         let shared = Shared { cells: span.start as u64, end: span.end as u64, ..Shared::default() };
         // SAFETY: the code writes a key only after comparing its end with `end`. It checks each index into a buffer.
         Ok(match unsafe { self.0.run(shared, signed(key), runtime, Extras::default()) }? {
-            (Exit::Stopped, code) => Ran::Done(
-                [Ending::Win, Ending::Lose, Ending::Draw]
-                    .get(code as usize)
-                    .map_or(Listed::Goal, |&its| Listed::Ending(its)),
-            ),
-            (Exit::Escaped, code) if code == Shortage::Options as i64 => Ran::Done(Listed::Full),
-            ended => self.0.ran(ended, |end| Listed::Options((end as usize - span.start as usize) / 8)),
+            (Exit::Done, end) => Some(Listed::Options((end as usize - span.start as usize) / 8)),
+            (Exit::Stopped, code) => {
+                let endings = [Ending::Win, Ending::Lose, Ending::Draw];
+                Some(endings.get(code as usize).map_or(Listed::Goal, |&its| Listed::Ending(its)))
+            }
+            (Exit::Escaped, code) if code == Shortage::Options as i64 => Some(Listed::Full),
+            ended => {
+                if let Ran::Needs(room) = self.0.ran(ended, drop) {
+                    *needed = Some(room);
+                }
+                None
+            }
         })
     }
 }
@@ -176,7 +188,7 @@ impl PackedFunction {
     pub fn remember(&mut self, member: usize, key: &[u64], result: &Value, budget: &Budget) -> Result<Option<()>> {
         let mut words = vec![0; self.memo.sizes.result_words];
         let is_written = self.code.sites.representation.write(result, &self.code.about.kinds[member], &mut words);
-        is_written.map_or(Ok(None), |()| self.memo.insert(signed(key), &words, budget))
+        is_written.map(|()| self.memo.insert(signed(key), &words, budget)).transpose()
     }
 
     /// Puts the result of a key in the memo, which must not have it yet.
@@ -201,23 +213,40 @@ impl PackedFunction {
     }
 }
 
-/// A query loop, with the frame's other values as constants.
-pub struct PackedQuery(Code<Rows>);
+/// A query loop or the clauses of a rule. The frame's values are constants, but for those that it is given.
+pub struct PackedQuery(Code<Rows>, Vec<(Given, Vec<i64>)>);
 
 impl PackedQuery {
     pub fn compile(
         jit: &Jit,
         host: &mut dyn Host,
         (owner, slots): (&Linked, &[Value]),
-        steps: &[Step],
-        goal: Goal,
+        given: &[Given],
+        (steps, goal): (&[Step], Goal),
         room: Room,
     ) -> Result<Compiled<Self>> {
         let mut scope = Scope { owner: owner.clone(), slots: slots.iter().cloned().map(Datum::Known).collect() };
         let (heading, layout) =
             (Heading { owner, lifetime: Lifetime::Once, inputs: vec![] }, (&Packing::default(), room));
-        Ok(Code::compile(jit, host, heading, layout, |compiler| compiler.query(&mut scope, steps, goal))?
-            .map(PackedQuery))
+        let mut given = Vec::from_iter(given.iter().map(|given| (given.clone(), vec![0; given.words])));
+        let code = Code::compile(jit, host, heading, layout, |compiler| {
+            given.iter_mut().for_each(|(given, words)| compiler.read_given(&mut scope, given, words));
+            compiler.query(&mut scope, steps, goal)
+        })?;
+        Ok(code.map(|code| PackedQuery(code, given)))
+    }
+
+    /// Takes the values for the next run. None if one does not fit, and then it must not run.
+    pub fn give(&mut self, slots: &[Value]) -> Option<()> {
+        let sites = &mut self.0.sites;
+        self.1.iter_mut().try_for_each(|(given, words)| {
+            if !given.is_handle() {
+                return sites.representation.write(&slots[given.slot], &given.kind, words);
+            }
+            words[0] = words.as_ptr() as i64;
+            sites.handles.insert(words[0], slots[given.slot].clone());
+            Some(())
+        })
     }
 
     /// The first expression that calls the interpreter.

@@ -69,6 +69,8 @@ impl<'a> Compiler<'a> {
             this.nests(&nests, &mut |this, cell, next| {
                 let words = Vec::from_iter(cell.iter().map(|term| this.fix(term.clone())));
                 this.demand(&Term::call(Callee::Outcome(ruleset.clone()), words.clone()).not(), next);
+                let winning = this.emit.cold_block();
+                this.emit.enter(winning);
                 let (option, kind) = (Typed { kind: position.kind.clone(), words }, Type::Tuple(vec![INT; cell.len()]));
                 let known = this.so_far(&mut found, &option);
                 let numbers = Datum::of(Type::List(kind.clone().into()), vec![known.start, known.length]);

@@ -12,7 +12,8 @@ use crate::jit::interface::Recursion;
 use crate::jit::memo::{Form, HASH_FACTOR, Header, TAKEN};
 use crate::jit::types::Type;
 use crate::mir::{Block, FunctionId, Relation, Width, Word};
-use crate::shape::{Op, Term};
+use crate::shape::{Interval, Op, Term};
+use crate::value::Value;
 
 const ZERO: Term = Term::Const(0);
 /// The types of the results settle in two or three rounds, unless they grow for ever.
@@ -65,11 +66,10 @@ impl Compiler<'_> {
         let Memoised { recursion, results, address, .. } = memoised;
         let (linked, packing) = (&recursion.members[member], self.packing);
         let (function, mut scope) = (supported(linked.function())?, Scope::new(linked));
-        let mut columns = packing.columns.iter().skip(recursion.has_tag().into());
-        for (&slot, constant) in function.parameters.iter().zip(&recursion.constants) {
-            scope.slots[slot] = match constant {
-                Some(value) => Datum::Known(value.clone()),
-                None => self.unpack(key, supported(columns.next())?)?,
+        for (&slot, source) in function.parameters.iter().zip(recursion.sources(member)) {
+            scope.slots[slot] = match source {
+                Ok(constant) => Datum::Known(constant.clone()),
+                Err(index) => self.unpack(key, supported(packing.columns.get(index))?)?,
             };
         }
         let result = self.value(&mut scope, &function.body)?;
@@ -85,20 +85,17 @@ impl Compiler<'_> {
     /// A call of a member of the recursion.
     pub fn recurse(&mut self, member: usize, arguments: &[Datum]) -> Written<Datum> {
         let Memoised { recursion, results, ids, address } = supported(self.memoised.clone())?;
-        supported((arguments.len() == recursion.constants.len()).then_some(()))?;
-        let mut varying = Vec::from_iter(recursion.has_tag().then(|| Datum::Known(member.into())));
-        for (argument, constant) in arguments.iter().zip(&recursion.constants) {
-            match (argument, constant) {
-                (Datum::Known(value), Some(constant)) if value.is_identical(constant) => {}
-                (_, Some(_)) => return Err(UNSUPPORTED),
-                (_, None) => varying.push(argument.clone()),
-            }
-        }
+        let is_passed_on = |(argument, source): (&Datum, Result<&Value, usize>)| {
+            source.ok().is_none_or(|constant| matches!(argument, Datum::Known(value) if value.is_identical(constant)))
+        };
+        let fits = arguments.len() == recursion.places[member].len();
+        supported((fits && arguments.iter().zip(recursion.sources(member)).all(is_passed_on)).then_some(()))?;
+        let varying = recursion.coords(member, arguments, Datum::Known);
         let mut key = vec![self.emit.constant(0); self.packing.words];
         for (argument, column) in varying.iter().zip(&self.packing.columns) {
             self.pack(&mut key, column, argument)?;
         }
-        let (kind, miss, done) = (&results.kinds[member], self.emit.block(), self.emit.block());
+        let (kind, miss, done) = (&results.kinds[member], self.emit.cold_block(), self.emit.block());
         let variables = Vec::from_iter((0..kind.words(self.room.set_words)).map(|_| self.emit.code.variable()));
         for (&variable, word) in variables.iter().zip(self.recall(&results, &key, miss)) {
             self.emit.code.set(variable, word);
@@ -109,7 +106,15 @@ impl Compiler<'_> {
         let result = self.load(&Term::Const(address), &ZERO, kind);
         variables.iter().zip(&result.words).for_each(|(&variable, word)| self.assign(variable, word));
         self.emit.enter(done);
-        if *kind == Type::Never { Err(self.fail()) } else { Ok(self.gather(kind.clone(), &variables).into()) }
+        // A call whose result does not fit its cell ends the code.
+        let kind = match (kind, results.form) {
+            (Type::Never, _) => return Err(self.fail()),
+            (Type::Int(_), Form::Dense(width, _)) if width != Width::Bits64 => {
+                Type::Int(Interval::new((-half(width)).into(), half(width).into()))
+            }
+            _ => kind.clone(),
+        };
+        Ok(self.gather(kind, &variables).into())
     }
 
     /// Where the calls do not end well, the header gets the key of the innermost, and their number.

@@ -15,7 +15,7 @@ use crate::jit::callback::Shared;
 use crate::jit::interface::Exit;
 use crate::jit::types::INT;
 use crate::mir::{Block, Variable, Word};
-use crate::shape::packing::{FINISHED, MORE_PARTS};
+use crate::shape::packing::{Content, FINISHED, MORE_PARTS};
 use crate::shape::{Interval, Op, Term};
 use crate::value::{Ruleset, Value};
 
@@ -60,7 +60,8 @@ impl Compiler<'_> {
         }
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
-            if rules.reads(rules.slot_of(index)) || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {
+            let is_read = column.content == Content::Number || rules.reads(rules.slot_of(index));
+            if is_read || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {
                 scope.slots[rules.slot_of(index)] = self.unpack(key, column)?;
             }
         }
@@ -81,6 +82,7 @@ impl Compiler<'_> {
             self.name(address, ADDRESSES)
         });
         let (written, cursor) = (self.variable(&start), self.variable(&start));
+        self.local.may_predicate = self.room.unrolled_words > 0;
         let endings = rules.endings.iter().map(|(ending, condition)| (*ending as i64, condition));
         let mut exits = vec![];
         for (result, condition) in endings.chain(rules.goals.iter().map(|goal| (GOAL, goal))) {
@@ -124,7 +126,7 @@ impl Compiler<'_> {
                 continue;
             }
             let mut heart = |this: &mut Self, scope: &mut Scope, skip| this.target(position, scope, &rule.target, skip);
-            if !self.room.is_hot
+            if self.room.unrolled_words == 0
                 || self.unrolled_if_small(|this| this.clauses(scope, &rule.steps, &mut heart))?.is_none()
             {
                 self.clauses(scope, &rule.steps, &mut heart).map_err(|stop| stop.at(rule.span))?;
@@ -177,7 +179,10 @@ impl Compiler<'_> {
         let is_clamped = self.arrive(position.rules, scope, &mut to, skip)?;
         self.forbid_undoing(position, &to, is_clamped, skip);
         match &position.sink {
-            Sink::Stack(stack) => self.write_key(stack, stack.written, &to.key, &true.into()),
+            Sink::Stack(stack) => {
+                let is_kept = self.local.predicate.take().unwrap_or(true.into());
+                self.write_key(stack, stack.written, &to.key, &is_kept)
+            }
             Sink::Reader(take) => take(self, to.key[0]),
         }
         Ok(())

@@ -13,9 +13,8 @@ use crate::value::Value;
 const ZERO: Term = Term::Const(0);
 /// A loop with a constant number of turns is unrolled while there are no more copies of its body than this.
 const MAX_COPIES: usize = 16;
-/// Rules that have run long may have more, within so many words of code a rule.
+/// Rules that have run long may have more, within the words of code that they have earned.
 const MAX_HOT_COPIES: usize = 1024;
-const MAX_HOT_WORDS: usize = 16_000;
 /// A loop is also unrolled if it takes at most so many turns, each under a test.
 const MAX_GUARDED_COPIES: usize = 4;
 /// A step loops only over numbers, so other items are read one by one up to this many.
@@ -31,7 +30,8 @@ impl<'a> Compiler<'a> {
     /// Writes a rule with all its constant loops unrolled. None if that takes too much code, which is then taken back.
     pub fn unrolled_if_small(&mut self, rule: impl FnOnce(&mut Self) -> Written<()>) -> Written<Option<()>> {
         let before = (self.fuel, self.refused.clone(), self.local.unrolls_rules);
-        (self.local.most_words, self.local.unrolls_rules) = (Some(self.emit.code.size() + MAX_HOT_WORDS), true);
+        (self.local.most_words, self.local.unrolls_rules) =
+            (Some(self.emit.code.size() + self.room.unrolled_words), true);
         let result = self.attempt(|this| rule(this).and_then(|()| this.check_size()));
         ((self.fuel, self.refused, self.local.unrolls_rules), self.local.most_words) = (before, None);
         result

@@ -1,8 +1,8 @@
 //! Writes a function, block by block.
 
 use super::{
-    BasicBlock, Binary, Block, Function, Instruction, Operation, Place, Relation, Terminator, Unary, Variable, Width,
-    Word,
+    BasicBlock, Binary, Block, Frequency, Function, Instruction, Operation, Place, Relation, Terminator, Unary,
+    Variable, Width, Word,
 };
 
 /// A block under construction.
@@ -10,7 +10,7 @@ use super::{
 struct Draft {
     instructions: Vec<Instruction>,
     terminator: Option<Terminator>,
-    is_cold: bool,
+    frequency: Frequency,
 }
 
 /// A place in a function under construction.
@@ -37,6 +37,7 @@ pub struct Builder {
     variables: u32,
     /// How many instructions and jumps have been written.
     writes: usize,
+    branches: usize,
 }
 
 macro_rules! binary {
@@ -50,16 +51,25 @@ macro_rules! binary {
 impl Builder {
     pub fn new(name: &str, parameters: usize) -> Builder {
         let drafts = vec![Draft::default()];
-        Builder { name: name.to_owned(), parameters, drafts, present: Block(0), words: 0, variables: 0, writes: 0 }
+        Builder {
+            name: name.to_owned(),
+            parameters,
+            drafts,
+            present: Block(0),
+            words: 0,
+            variables: 0,
+            writes: 0,
+            branches: 0,
+        }
     }
 
     /// A block that has not been ended leads to `unwritten`.
     pub fn finish(self, unwritten: Block) -> Function {
         let Builder { name, parameters, drafts, words, variables, .. } = self;
-        let block = |Draft { instructions, terminator, is_cold }| BasicBlock {
+        let block = |Draft { instructions, terminator, frequency }| BasicBlock {
             instructions,
             terminator: terminator.unwrap_or(Terminator::Jump(unwritten)),
-            is_cold,
+            frequency,
         };
         Function { name, parameters, blocks: drafts.into_iter().map(block).collect(), words, variables }
     }
@@ -67,6 +77,11 @@ impl Builder {
     /// How many words and variables it has so far.
     pub fn size(&self) -> usize {
         (self.words + self.variables) as usize
+    }
+
+    /// How many it has written, those that were taken back included.
+    pub fn branches(&self) -> usize {
+        self.branches
     }
 
     pub fn mark(&self) -> Mark {
@@ -107,14 +122,12 @@ impl Builder {
     }
 
     pub fn block(&mut self) -> Block {
-        self.drafts.push(Draft::default());
-        Block(self.drafts.len() as u32 - 1)
+        self.block_of(Frequency::Usual)
     }
 
-    pub fn cold_block(&mut self) -> Block {
-        let block = self.block();
-        self.drafts[block.0 as usize].is_cold = true;
-        block
+    pub fn block_of(&mut self, frequency: Frequency) -> Block {
+        self.drafts.push(Draft { frequency, ..Draft::default() });
+        Block(self.drafts.len() as u32 - 1)
     }
 
     pub fn switch_to(&mut self, block: Block) {
@@ -133,6 +146,7 @@ impl Builder {
     }
 
     pub fn branch(&mut self, condition: Word, then: Block, otherwise: Block) {
+        self.branches += 1;
         self.draft().terminator = Some(Terminator::Branch { condition, then, otherwise });
     }
 
@@ -201,10 +215,15 @@ impl Builder {
     }
 
     pub fn load(&mut self, width: Width, address: Word, offset: u32) -> Word {
-        self.define(Operation::Load(Place { address, offset, width }))
+        self.define(Operation::Load(Place { address, offset, width, is_steady: false }))
+    }
+
+    /// A whole word, from a [steady](Place::is_steady) place.
+    pub fn load_steady(&mut self, address: Word, offset: u32) -> Word {
+        self.define(Operation::Load(Place { address, offset, width: Width::Bits64, is_steady: true }))
     }
 
     pub fn store(&mut self, width: Width, word: Word, address: Word, offset: u32) {
-        self.draft().instructions.push(Instruction::Store(Place { address, offset, width }, word));
+        self.draft().instructions.push(Instruction::Store(Place { address, offset, width, is_steady: false }, word));
     }
 }

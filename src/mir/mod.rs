@@ -35,6 +35,8 @@ pub struct Place {
     pub address: Word,
     pub offset: u32,
     pub width: Width,
+    /// Whether it can be read wherever its address is known, and changes only during a call.
+    pub is_steady: bool,
 }
 
 /// What gives a word. A condition holds unless it is 0.
@@ -81,13 +83,29 @@ pub enum Terminator {
     Return(Word),
 }
 
+/// How often a block is likely to run. No result depends on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Frequency {
+    #[default]
+    Usual,
+    /// It belongs out of the way.
+    Cold,
+    /// It is the head of a loop that may take many turns.
+    Hot,
+}
+
 /// Instructions that run one after another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BasicBlock {
     pub instructions: Vec<Instruction>,
     pub terminator: Terminator,
-    /// Whether it seldom runs, so that it belongs out of the way.
-    pub is_cold: bool,
+    pub frequency: Frequency,
+}
+
+impl BasicBlock {
+    pub fn is_cold(&self) -> bool {
+        self.frequency == Frequency::Cold
+    }
 }
 
 /// It starts at its first block. Every loop has one entry, which is its head.

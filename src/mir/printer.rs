@@ -76,7 +76,7 @@ impl Printer<'_> {
         let order = function.reverse_postorder();
         let uses = uses(function, &order);
         for block in order {
-            self.lines.push(format!("  {block}:{}", if function[block].is_cold { " cold" } else { "" }));
+            self.lines.push(format!("  {block}:{}", if function[block].is_cold() { " cold" } else { "" }));
             function[block].instructions.iter().for_each(|instruction| self.instruction(instruction, &uses));
             let line = match function[block].terminator {
                 Terminator::Jump(to) => format!("jump {to}"),
@@ -156,7 +156,7 @@ impl Printer<'_> {
         Text(format!("{name}({})", words::join(arguments.iter().map(|&word| self.word(word).0), ", ")), false)
     }
 
-    fn place(&mut self, Place { address, offset, width }: Place) -> String {
+    fn place(&mut self, Place { address, offset, width, .. }: Place) -> String {
         let offset = if offset == 0 { String::new() } else { format!(" + {offset}") };
         format!("u{}[{}{offset}]", width.bits(), self.word(address).0)
     }

@@ -8,7 +8,7 @@
 use crate::mir::{Binary, Function, Instruction, Operation, Terminator, Word};
 
 /// What an operation comes to.
-enum Folded {
+pub(super) enum Folded {
     Constant(i64),
     Same(Word),
 }
@@ -38,7 +38,7 @@ pub fn run(function: &mut Function) {
     }
 }
 
-fn folded(operation: &Operation, constant: impl Fn(Word) -> Option<i64>) -> Option<Folded> {
+pub(super) fn folded(operation: &Operation, constant: impl Fn(Word) -> Option<i64>) -> Option<Folded> {
     Some(match *operation {
         Operation::Constant(value) => Folded::Constant(value),
         Operation::Unary(unary, word) => Folded::Constant(unary.apply(constant(word)?)),

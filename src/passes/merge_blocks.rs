@@ -5,7 +5,7 @@
 //! b1: return p1            →
 //! ```
 
-use crate::mir::{Block, Function, Terminator};
+use crate::mir::{Block, Frequency, Function, Terminator};
 
 pub fn run(function: &mut Function) {
     let order = function.reverse_postorder();
@@ -17,11 +17,13 @@ pub fn run(function: &mut Function) {
             // What is left of the next block jumps to itself, and nothing else leads to it.
             entries[next.0 as usize] = 0;
             let terminator = std::mem::replace(&mut function[next].terminator, Terminator::Jump(next));
-            let (instructions, is_cold) = (std::mem::take(&mut function[next].instructions), function[next].is_cold);
+            let (instructions, is_cold) = (std::mem::take(&mut function[next].instructions), function[next].is_cold());
             let merged = &mut function[block];
             merged.instructions.extend(instructions);
             merged.terminator = terminator;
-            merged.is_cold |= is_cold && block != Block(0);
+            if is_cold && block != Block(0) {
+                merged.frequency = Frequency::Cold;
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The passes that make a module smaller before a back end reads it, and so quicker to compile.
+//! The passes that make a module smaller or quicker before a back end reads it.
 //!
 //! No answer depends on a pass, and none needs another, so each can be switched off.
 
@@ -8,6 +8,7 @@ mod examples;
 mod fold_constants;
 mod forward_variables;
 mod merge_blocks;
+mod split_loops;
 mod thread_jumps;
 mod unreachable_blocks;
 
@@ -20,11 +21,12 @@ pub struct Pass {
 }
 
 /// In the order in which they run.
-pub static PASSES: [Pass; 6] = [
+pub static PASSES: [Pass; 7] = [
     Pass { name: "forward-variables", run: forward_variables::run },
     Pass { name: "fold-constants", run: fold_constants::run },
     Pass { name: "thread-jumps", run: thread_jumps::run },
     Pass { name: "merge-blocks", run: merge_blocks::run },
+    Pass { name: "split-loops", run: split_loops::run },
     Pass { name: "unreachable-blocks", run: unreachable_blocks::run },
     Pass { name: "dead-code", run: dead_code::run },
 ];

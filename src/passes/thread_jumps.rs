@@ -18,7 +18,7 @@ pub fn run(function: &mut Function) {
         {
             its.terminator = Terminator::Jump(then);
         }
-        if let (Terminator::Jump(to), true) = (its.terminator, its.instructions.is_empty() && !its.is_cold) {
+        if let (Terminator::Jump(to), true) = (its.terminator, its.instructions.is_empty() && !its.is_cold()) {
             ends[block.0 as usize] = to;
         }
     }

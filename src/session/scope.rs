@@ -172,7 +172,9 @@ impl Scope {
             let globals = unit.globals.iter().map(|global| resolve(&global.name)).collect();
             Member { id: *last_id, unit: unit.clone(), globals, recurses }
         };
-        units.iter().map(member).collect()
+        let mut members = Vec::from_iter(units.iter().map(member));
+        Member::spare_relays(&mut members);
+        members.into()
     }
 
     fn missing(&self, name: &str) -> Global {

@@ -8,6 +8,7 @@ use super::loops::run_query;
 use super::misere::misere_form;
 use super::questions::stream_p_positions;
 use super::request::Want;
+use super::rules::run_clauses;
 use super::sides::{order, sides, written};
 use super::state::Solver;
 use super::sweeps::run_jobs;
@@ -15,7 +16,7 @@ use super::{functions, questions};
 use crate::base::{self, Budget, Flow, Result, Sources};
 use crate::builtin::Builtin;
 use crate::interp::{Arguments, Calls, CaseTaker, Goal, Host, Job, JobTaker, Stream};
-use crate::ir::{Notation, Step};
+use crate::ir::{Notation, Player, Step};
 use crate::theory::{Canonical, Outcome};
 use crate::value::{Game, Linked, Ruleset, Value};
 
@@ -83,6 +84,16 @@ impl Host for Solver {
         take: CaseTaker,
     ) -> Result<Option<Value>> {
         run_query(self, owner, slots, steps, goal, take)
+    }
+
+    fn run_clauses(
+        &mut self,
+        ruleset: &Ruleset,
+        rule: (usize, Player),
+        slots: &[Value],
+        take: CaseTaker,
+    ) -> Result<bool> {
+        run_clauses(self, ruleset, rule, slots, take)
     }
 
     fn call_natively(&mut self, function: &Linked, arguments: &[Value]) -> Result<Option<Value>> {

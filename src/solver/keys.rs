@@ -26,6 +26,8 @@ pub struct Keys {
     pub compilations: usize,
     /// At how many positions the code for this layout has run.
     pub runs: u64,
+    /// The count of steps after the first few of those.
+    pub first_steps: u64,
     /// The position for which the layout last started afresh.
     pub fresh_root: Vec<Value>,
 }

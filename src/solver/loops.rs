@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::native::Server;
-use super::report::{Obstacle, Report};
+use super::report::Report;
 use super::state::Solver;
 use crate::backend;
 use crate::base::{Fault, Flow, Result, Span};
@@ -62,25 +62,25 @@ fn compile_and_run(
     steps: &[Step],
     goal: Goal,
     take: CaseTaker,
-    obstacle: &mut Option<Obstacle>,
+    obstacle: &mut Option<Span>,
 ) -> Result<Option<(Value, bool)>> {
     let (slots, mut room, mut taken) = (RefCell::new(frame.1.to_vec()), Room::default(), 0u64);
     loop {
         let (start, trial) = (solver.budget.steps(), solver.budget.begin_trial(STEPS_TO_COMPILE));
         let compiled = compiling(solver, site, |solver| {
-            PackedQuery::compile(&solver.jit.clone(), solver, frame, steps, goal, room)
+            PackedQuery::compile(&solver.jit.clone(), solver, frame, &[], (steps, goal), room)
         });
         solver.budget.end_trial(trial)?;
         let mut code = match compiled {
             Ok(Ok(code)) => code,
             Ok(Err(Uncompiled::Obstacle(place))) => {
-                *obstacle = place.filter(|&place| place != site.1).map(Obstacle::Uncompiled);
+                *obstacle = place.filter(|&place| place != site.1);
                 return Ok(None);
             }
             Err(error) if error.fault != Fault::Allowance => return Err(error),
             _ => return Ok(None),
         };
-        *obstacle = code.interpreted_at().map(Obstacle::Interpreted);
+        *obstacle = code.interpreted_at();
         let (compiled, mut seen) = (solver.budget.steps(), 0);
         // Code that starts again must not give the same cases twice.
         let mut emit = |solver: &mut Solver, _: &[i64]| {

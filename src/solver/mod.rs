@@ -1,6 +1,7 @@
 //! Answers questions about games. A question becomes requests, and the plan gives each to an engine.
 
 mod answers;
+mod clauses;
 mod codec;
 mod engines;
 mod functions;
@@ -16,6 +17,7 @@ mod questions;
 mod recursions;
 mod report;
 mod request;
+mod rules;
 mod rulesets;
 mod searches;
 mod shapes;

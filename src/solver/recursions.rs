@@ -1,7 +1,7 @@
 //! What is kept for a recursion that runs as native code.
 
-use super::report::{Obstacle, Report};
-use crate::base::{Budget, Span};
+use super::report::Report;
+use crate::base::{Budget, Name, Span};
 use crate::interp::Arguments;
 use crate::jit::{Recursion, Room};
 use crate::lower::PackedFunction;
@@ -31,10 +31,13 @@ pub struct NativeFunction {
     pub has_grown: bool,
 }
 
-/// The functions that share a memo with this one, itself among them.
+/// The functions of its group that share a memo. The code inlines the others.
 pub fn members(function: &Linked) -> impl Iterator<Item = Linked> {
-    let arity = |linked: &Linked| linked.function().map(|function| function.parameters.len());
-    function.group().filter(move |member| arity(member) == arity(function))
+    function.group().filter(|member| member.function().is_some() && member.recurses)
+}
+
+fn parameter_names(linked: &Linked) -> Vec<&Name> {
+    linked.function().iter().flat_map(|function| &function.parameters).map(|&slot| &linked.unit.slots[slot]).collect()
 }
 
 impl NativeFunction {
@@ -44,9 +47,9 @@ impl NativeFunction {
         let (name, (results, bytes)) =
             (names.join(", ").into(), self.code.as_ref().map_or((0, 0), PackedFunction::size));
         std::mem::take(&mut self.has_grown).then_some(match self.refusal {
-            Some(obstacle) => Report::UncompiledFunction { name, obstacle },
+            Some(obstacle) => Report::InterpretedFunction { name, obstacle },
             None => {
-                let obstacle = self.code.as_ref().and_then(PackedFunction::interpreted_at).map(Obstacle::Interpreted);
+                let obstacle = self.code.as_ref().and_then(PackedFunction::interpreted_at);
                 Report::Function { name, results, bytes, is_native: true, obstacle }
             }
         })
@@ -65,16 +68,18 @@ impl NativeFunction {
             |(constant, argument): (&Option<Value>, _)| constant.as_ref().is_none_or(|own| own.is_identical(argument));
         if !self.recursion.as_ref().is_some_and(|own| own.constants.iter().zip(arguments).all(is_constant)) {
             self.calls += 1;
-            (self.calls > budget.threshold(CALLS_BEFORE_COMPILING) + self.compilations.pow(2) / 64).then_some(())?;
+            // A call of the member with the most parameters shows what kind each is, so that one is waited for.
+            let is_longest = || members(linked).all(|member| parameter_names(&member).len() <= arguments.len());
+            let due = budget.threshold(CALLS_BEFORE_COMPILING) + self.compilations.pow(2) / 64;
+            (self.calls > due && (is_longest() || self.calls > 2 * due + 16)).then_some(())?;
             let (recursion, compilations, layouts) =
                 (recursion(linked, arguments), self.compilations, self.layouts + 1);
             let refusal = recursion.is_none().then_some(None);
             *self = NativeFunction { recursion, compilations, layouts, refusal, ..NativeFunction::default() };
         }
         let recursion = self.recursion.as_ref()?;
-        let tag = recursion.members.iter().position(|member| member.id == linked.id).filter(|_| recursion.has_tag());
-        let varying = arguments.iter().zip(&recursion.constants).filter(|(_, own)| own.is_none());
-        let coords = Vec::from_iter(tag.map(Value::from).into_iter().chain(varying.map(|(value, _)| value.clone())));
+        let member = recursion.members.iter().position(|member| member.id == linked.id)?;
+        let coords = recursion.coords(member, arguments, |value| value);
         self.packing.pack(&coords).or_else(|| {
             let Some(wider) = self.packing.widened(&coords) else { return self.refuse(Some(linked.unit.span)) };
             self.adopt(wider);
@@ -96,17 +101,35 @@ impl NativeFunction {
     /// The function and the arguments of the call.
     pub fn call_of(&self, key: &Key) -> Option<(Linked, Arguments)> {
         let recursion = self.recursion.as_ref()?;
-        let mut varying = self.packing.unpack(key).into_iter().skip(recursion.has_tag().into());
-        let unnamed = recursion.constants.iter().filter_map(|own| own.clone().or_else(|| varying.next())).collect();
-        Some((recursion.members[self.member(key)].clone(), Arguments { unnamed, ..Arguments::default() }))
+        let (member, coords) = (self.member(key), self.packing.unpack(key));
+        let unnamed = recursion.sources(member).map(|source| source.unwrap_or_else(|index| &coords[index]).clone());
+        Some((recursion.members[member].clone(), Arguments { unnamed: unnamed.collect(), ..Arguments::default() }))
     }
 }
 
 /// A parameter is a constant if each call passes it on as it is. Numbers go into the key, so that one code serves all.
 fn recursion(linked: &Linked, arguments: &[Value]) -> Option<Recursion> {
-    let constant = |(place, argument): (usize, &Value)| {
-        (argument.small().is_none() && linked.passes_on(place)).then(|| argument.clone())
+    let members = Vec::from_iter(members(linked));
+    let longest = members.iter().chain([linked]).map(parameter_names).max_by_key(Vec::len)?;
+    let constant = |place: usize| arguments.get(place).filter(|its| its.small().is_none() && linked.passes_on(place));
+    let constants = Vec::from_iter((0..longest.len()).map(|place| constant(place).cloned()));
+    let places_of = |member: &Linked| places(&parameter_names(member), &longest, &constants);
+    let mut fillers = vec![Value::Int(0); longest.len()];
+    places_of(linked).into_iter().zip(arguments).for_each(|(place, argument)| fillers[place] = argument.clone());
+    let places = members.iter().map(places_of).collect();
+    constants.contains(&None).then(|| Recursion { members, places, constants, fillers })
+}
+
+/// The places of a member's parameters among those of the longest. Parameters of one name are likely to be of one kind.
+fn places(names: &[&Name], longest: &[&Name], constants: &[Option<Value>]) -> Vec<usize> {
+    let place = |(index, name): (usize, &&Name)| match constants[index] {
+        Some(_) => Some(index),
+        None => longest.iter().position(|its| its == name).filter(|&place| constants[place].is_none()),
     };
-    let constants: Vec<_> = arguments.iter().enumerate().map(constant).collect();
-    constants.contains(&None).then(|| Recursion { members: members(linked).collect(), constants })
+    let mut taken: Vec<Option<usize>> = vec![];
+    for found in names.iter().enumerate().map(place) {
+        taken.push(found.filter(|_| !taken.contains(&found)));
+    }
+    let mut free = (0..longest.len()).filter(|&place| !taken.contains(&Some(place)));
+    taken.iter().filter_map(|place| place.or_else(|| free.next())).collect()
 }

@@ -9,38 +9,30 @@ pub struct Work {
     pub bytes: usize,
 }
 
-/// What keeps a piece of work from being all native code.
-#[derive(Clone, Copy)]
-pub enum Obstacle {
-    /// This text keeps it from being compiled.
-    Uncompiled(Span),
-    /// The code calls the interpreter for this expression, and maybe for later ones.
-    Interpreted(Span),
-}
-
+/// An obstacle is the first text that is left to the interpreter.
 pub enum Report {
-    /// With the engines that declined and their reasons, and what keeps the rules from being compiled.
+    /// With the engines that declined and their reasons.
     Engine {
         ruleset: String,
         work: Work,
         refusals: Vec<String>,
-        obstacle: Option<Obstacle>,
+        obstacle: Option<Span>,
     },
     Function {
         name: Name,
         results: usize,
         bytes: usize,
         is_native: bool,
-        obstacle: Option<Obstacle>,
+        obstacle: Option<Span>,
     },
-    UncompiledFunction {
+    InterpretedFunction {
         name: Name,
         obstacle: Option<Span>,
     },
     Loop {
         span: Span,
         is_native: bool,
-        obstacle: Option<Obstacle>,
+        obstacle: Option<Span>,
     },
 }
 
@@ -53,21 +45,16 @@ fn quoted(span: Span, sources: &Sources) -> String {
     format!("`{quote}` ({})", place(span, sources))
 }
 
-fn cause(obstacle: Span, sources: &Sources) -> String {
-    format!("{} has no machine type", quoted(obstacle, sources))
-}
-
 pub fn slow_rules(ruleset: &str, obstacle: Span, sources: &Sources) -> String {
-    format!("the moves of {} are interpreted, which is slow, as {}", words::clip(ruleset, 50), cause(obstacle, sources))
+    let (ruleset, text) = (words::clip(ruleset, 50), quoted(obstacle, sources));
+    format!("the moves of {ruleset} are interpreted, which is slow, as {text} has no machine type")
 }
 
 impl Report {
     pub fn text(&self, sources: &Sources) -> String {
         let place = |span| place(span, sources);
-        let blame = |obstacle: Option<Obstacle>| match obstacle {
-            Some(Obstacle::Uncompiled(span)) => format!("; not compiled, as {}", cause(span, sources)),
-            Some(Obstacle::Interpreted(span)) => format!("; the interpreter does {}", quoted(span, sources)),
-            None => String::new(),
+        let blame = |obstacle: Option<Span>| {
+            obstacle.map_or(String::new(), |span| format!("; the interpreter does {}", quoted(span, sources)))
         };
         match self {
             Report::Engine { ruleset, work: Work { method, positions, bytes }, refusals, obstacle } => {
@@ -75,11 +62,11 @@ impl Report {
                 let (positions, bytes) = (words::plural(*positions, "position"), words::bytes(*bytes));
                 format!("{ruleset}: {method}, {positions}, {bytes}{why}{}", blame(*obstacle))
             }
-            Report::UncompiledFunction { name, obstacle: None } => {
+            Report::InterpretedFunction { name, obstacle: None } => {
                 format!("def {name}: left to the interpreter, as its numbers or its depth outgrow native code")
             }
-            Report::UncompiledFunction { name, obstacle } => {
-                format!("def {name}: left to the interpreter{}", blame(obstacle.map(Obstacle::Uncompiled)))
+            Report::InterpretedFunction { name, obstacle } => {
+                format!("def {name}: left to the interpreter{}", blame(*obstacle))
             }
             Report::Function { name, results, bytes, is_native, obstacle } => {
                 let (results, bytes) = (words::plural(*results, "result"), words::bytes(*bytes));

@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use super::clauses::RuleClauses;
 use super::keys::Keys;
-use super::report::{Obstacle, Report, Work};
+use super::report::{Report, Work};
 use super::request::Want;
 use crate::base::forecast::Forecast;
-use crate::base::{Map, Set};
+use crate::base::{Map, Set, Span};
+use crate::ir::Player;
 use crate::jit::View;
 use crate::prove::Theorem;
 use crate::shape::Shape;
@@ -83,7 +85,10 @@ pub struct Searching {
     pub starts_compiled: Option<bool>,
     /// The steps that its moves have taken in the interpreter.
     pub interpreted: u64,
-    pub obstacle: Option<Obstacle>,
+    /// The first text of its rules that is left to the interpreter.
+    pub obstacle: Option<Span>,
+    /// Once some position or option has proved to have no key: the code for the clauses of each rule, by player.
+    pub clauses: Option<Map<(usize, Player), RuleClauses>>,
     /// The largest store that a puzzle's search has had to itself.
     pub own_bytes: Option<usize>,
 }
@@ -92,7 +97,7 @@ impl<E: Results + ?Sized> Entry<E> {
     /// Takes the first part of the rules that has no integer form for the reason that they are interpreted.
     pub fn blame_shape(&mut self) {
         if let Some(Shape::Naturals(naturals)) = self.shape.as_deref() {
-            self.search.obstacle = naturals.rules.out_of_reach().map(Obstacle::Uncompiled);
+            self.search.obstacle = naturals.rules.out_of_reach();
         }
     }
 
@@ -129,7 +134,12 @@ impl<E: Results + ?Sized> Entry<E> {
             works.push(Work { method: "search for the winner of sums".into(), positions: *sums, bytes: 24 * sums });
         }
         if *expanded > 0 {
-            let moves = if *is_native { "native" } else { "interpreted" };
+            let has_native_clauses = self.search.clauses.iter().flat_map(Map::values).any(|its| its.has_run);
+            let moves = match *is_native {
+                true => "native moves",
+                false if has_native_clauses => "native loops and filters",
+                false => "interpreted moves",
+            };
             let name = if own_bytes.is_some() {
                 "breadth-first search"
             } else if *is_loopy {
@@ -138,7 +148,7 @@ impl<E: Results + ?Sized> Entry<E> {
                 "search"
             };
             works.push(Work {
-                method: format!("{name} with {moves} moves"),
+                method: format!("{name} with {moves}"),
                 positions: *expanded,
                 bytes: own_bytes.unwrap_or(searched_bytes),
             });

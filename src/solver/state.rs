@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::recursions::NativeFunction;
-use super::report::{Obstacle, Report, slow_rules};
+use super::report::{Report, slow_rules};
 use super::request::{Answer, Request, Want};
 use super::rulesets::{Entry, Results, Rulesets};
 use super::shapes::shape_of;
@@ -194,7 +194,7 @@ impl Solver {
         let steps = self.budget.steps() - before;
         let search = &mut self.entry(ruleset).search;
         search.interpreted += steps;
-        if let (Some(Obstacle::Uncompiled(obstacle)), true) = (search.obstacle, search.interpreted >= LONG_INTERPRETED)
+        if let Some(obstacle) = search.obstacle.filter(|_| !search.is_native && search.interpreted >= LONG_INTERPRETED)
         {
             self.budget.advise(|| slow_rules(&ruleset.brief(), obstacle, &self.sources));
         }

@@ -22,7 +22,7 @@ pub struct Member {
     pub unit: Arc<Unit>,
     /// One for each of the unit's globals.
     pub globals: Vec<Global>,
-    /// Whether it may call itself, directly or not.
+    /// Whether it may call itself, directly or not, and is no [relay](Member::spare_relays).
     pub recurses: bool,
 }
 
@@ -90,6 +90,35 @@ impl Linked {
         let family =
             if parameters == 0 { String::new() } else { format!("[{}]", words::join(&slots[..parameters], ", ")) };
         format!("{name}{family}({})", words::join(&slots[parameters..][..arguments], ", "))
+    }
+}
+
+impl Member {
+    /// A relay only hands on to others of its group that do more. Their memo serves it too, so it needs none.
+    pub fn spare_relays(group: &mut [Member]) {
+        let does_more =
+            |callee: &Member| matches!(callee.unit.body, Body::Function(_)) && callee.few_callees().is_none();
+        let is_relay =
+            |member: &Member| member.few_callees().is_some_and(|all| all.iter().all(|&its| does_more(&group[its])));
+        let relays = Vec::from_iter(group.iter().map(is_relay));
+        group.iter_mut().zip(relays).for_each(|(member, is_relay)| member.recurses &= !is_relay);
+    }
+
+    /// The members of its group that a function names, if those are at most two, and it has no loop and no other helper.
+    fn few_callees(&self) -> Option<Vec<usize>> {
+        let (Body::Function(function), mut callees, mut is_small) = (&self.unit.body, vec![], true) else {
+            return None;
+        };
+        function.body.walk(&mut |expr| match expr.kind {
+            ExprKind::Global(index) => match self.globals[index] {
+                Global::Member(member) => callees.push(member),
+                Global::Value(Value::Definition(_) | Value::Closure(_)) => is_small = false,
+                _ => {}
+            },
+            ExprKind::Comprehension(..) => is_small = false,
+            _ => {}
+        });
+        (is_small && callees.len() <= 2).then_some(callees)
     }
 }
 

@@ -46,3 +46,23 @@ fn a_sweep_compiles_only_a_few_times() {
     let compilations = shown.matches("code: function").count();
     assert!((2..40).contains(&compilations), "{compilations}");
 }
+
+/// The P-positions of this game are the multiples of 3.
+#[test]
+fn a_scan_and_the_loop_that_reads_it_get_quick_copies() {
+    let program = "game G(n) { left subtract {1, 2}; right subtract {1, 2} }
+        print count(outcome(G(n)) == P for n < 300000)";
+    let guarded = |flags: &[&str]| {
+        let shown = code(flags, program, 100_000);
+        shown.split("code: function").filter(|module| module.contains(", 0x40000000)")).count()
+    };
+    assert!(guarded(&[]) >= 2 && guarded(&["--skip-passes", "split-loops"]) == 0);
+}
+
+/// Each move sets one of ten bits. The stack of options grows by eight bytes times the filter.
+#[test]
+fn a_short_move_is_listed_without_a_branch() {
+    let program = "puzzle Fill(b: list) { move b[i] = 1 for i < 10 if b[i] == 0; goal sum(b) == 10 }
+        print solve(Fill([0] * 10)).length";
+    assert!(code(&["--engine", "eager"], program, 10).contains("== 0) * 8"));
+}

@@ -91,3 +91,39 @@ fn a_list_is_compared_with_a_huge_range_by_its_length() {
         assert [3, 4] == (3..4) and (3..4) != [3] and [] == (5..4) and [1] != (1..10^20)";
     run(&["--engine", "eager", "--max-memory", "200M", "-e", code]).ends_with(0);
 }
+
+/// Three hundred large numbers fit no key. Only the first twelve can be taken, in any pairs, which lasts six moves.
+#[test]
+fn the_loops_of_a_rule_are_native_where_positions_have_no_key() {
+    let code =
+        "game G(b: list) { move b[i] = 0, b[j] = 0 for j < len(b) if b[j] > 0 for i < j if b[i] + b[j] == 100000 }
+        assert remoteness(G([if i < 12 then 50000 else 1000 + i for i < 300])) == 6";
+    holds(code, &["with native loops and filters"]);
+}
+
+/// A Nim heap of 0 adds nothing, so this takes 1 to 3 counters.
+#[test]
+fn so_are_those_of_a_move_to_another_game() {
+    let code = "game G(n) { move self(n - t) + Nim(0) for t in 1..n if t * t < 10 }
+        assert grundy(G(3001)) == 3001 % 4";
+    holds(code, &["with native loops and filters", "the interpreter does `self(n - t) + Nim(0)`"]);
+}
+
+/// Both count the partitions of 200, as MacMahon did.
+#[test]
+fn functions_that_call_each_other_may_differ_in_their_parameters() {
+    let relay = "def p(n, most) = if n == 0 then 1 else sum(after(k, n) for k in 1..min(n, most))
+        def after(k, n) = p(n - k, k)";
+    let both = "def p(n, most) = if n == 0 then 1 else q(1, most, n)
+        def q(least, most, n) = sum(p(n - k, k) for k in least..min(n, most))";
+    for (code, line) in [(relay, "def p: native code"), (both, "def p, q: native code")] {
+        holds(&format!("{code}; assert p(200, 200) == 3972999029388"), &[line]);
+    }
+}
+
+/// The list of all would take about 250 GB.
+#[test]
+fn a_loop_makes_its_choices_one_by_one() {
+    let code = "assert first(t for t in tuples(0..9, 9) if sum(t) == 19) == [0, 0, 0, 0, 0, 0, 1, 9, 9]";
+    run(&["--engine", "plain", "--max-memory", "100M", "-e", code]).ends_with(0);
+}

@@ -8,7 +8,7 @@ use crate::runner::{files, root};
 
 /// Lowest first. A layer may use only itself and those before it.
 const LAYERS: &str = "base builtin theory syntax ir value interp mir passes backend shape jit lower algorithms prove solver prelude session render analysis playground system lsp cli api";
-const SOLVER_LAYERS: &str = "request report codec keys recursions store rulesets shapes state native positions searches answers sides misere puzzles theorems engines plan questions functions loops sweeps host";
+const SOLVER_LAYERS: &str = "request report clauses codec keys recursions store rulesets shapes state native positions searches answers sides misere puzzles theorems engines plan questions functions loops rules sweeps host";
 /// The layers that may read files, clocks or the environment, or write to a terminal.
 const OUTSIDE: [&str; 5] = ["system", "lsp", "cli", "api", "main"];
 

@@ -1,5 +1,7 @@
 //! Values every position below a key, depth first.
 
+use smallvec::SmallVec;
+
 use super::memo::KeyMemo;
 use super::options::{CYCLE, FLAGS, KeyMoves, MAX_DEPTH, Options, SPLITS, TOO_DEEP};
 use crate::algorithms::search::{Attempt, Halt};
@@ -86,8 +88,8 @@ impl<M> Measure<M> for Forming<M> {
     }
 
     fn combine(&mut self, moves: &mut M, left: &[u32], right: &[u32]) -> Attempt<u32> {
-        let ((forms, budget), [left, right]) =
-            (self.0(moves), [left, right].map(|side| side.iter().copied().map(Form::numbered).collect::<Vec<_>>()));
+        let side = |numbers: &[u32]| SmallVec::<[Form; 16]>::from_iter(numbers.iter().copied().map(Form::numbered));
+        let ((forms, budget), left, right) = (self.0(moves), side(left), side(right));
         Ok(forms.build(&left, &right, budget)?.number())
     }
 }

@@ -70,8 +70,8 @@ fn body(function: &Function) -> Option<(wasm::Function, Vec<BranchHint>)> {
             Step::Jump(to) => _ = writer.out.br(depth - labels[to.0 as usize]),
             Step::JumpIf { condition, when, to } => {
                 writer.condition(condition, when);
-                if present.terminator.successors().any(|other| function[other].is_cold != function[to].is_cold) {
-                    let (branch_func_offset, is_likely) = (body.byte_len() as u32, !function[to].is_cold);
+                if present.terminator.successors().any(|other| function[other].is_cold() != function[to].is_cold()) {
+                    let (branch_func_offset, is_likely) = (body.byte_len() as u32, !function[to].is_cold());
                     hints.push(BranchHint { branch_func_offset, branch_hint_value: is_likely.into() });
                 }
                 body.instructions().br_if(depth - labels[to.0 as usize]);

@@ -87,7 +87,7 @@ fn write_flow(code: &mut Builder, random: &mut Rng, mut words: Vec<Word>, target
         if taken == inner {
             code.switch_to(inner);
             // Every turn of a loop costs fuel, so the function ends.
-            let (left, one, body) = (code.get(fuel), code.constant(1), code.cold_block());
+            let (left, one, body) = (code.get(fuel), code.constant(1), code.block_of(crate::mir::Frequency::Cold));
             let less = code.subtract(left, one);
             code.set(fuel, less);
             code.branch(left, body, targets[0]);

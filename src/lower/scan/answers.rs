@@ -46,7 +46,7 @@ impl<'a> Compiler<'a> {
             Entry { field, place, ends: [bound.start, last] }
         };
         let mut entries = Vec::from_iter(places.zip(bounds).enumerate().map(entry));
-        let has_rows = !descends && entries.len() > 1 && columns.iter().all(|column| column.content != Content::Tuple);
+        let has_rows = !descends && columns.iter().all(|column| column.content != Content::Tuple);
         let inner = entries.iter().position(|its| has_rows && its.place.shift == 0 && its.field.bits > 0);
         let mut visit = |this: &mut Self, here: Word, next| {
             this.emit.put(offset_of!(Shared, reached), here);
@@ -141,8 +141,9 @@ impl<'a> Compiler<'a> {
         let (left, right) = (&totals[0], &totals[totals.len() - 1]);
         let answer = match cell.scanned {
             Scanned::Outcomes(convention) => {
-                self.demand(&left.clone().apply(Op::AND, Term::Const(1)).not(), next);
-                self.demand(&right.clone().apply(Op::AND, Term::Const(1)).not(), next);
+                for seen in &totals {
+                    self.demand(&seen.clone().apply(Op::AND, Term::Const(1)).not(), next);
+                }
                 let [left, right] = [(left, Player::Left), (right, Player::Right)].map(|(seen, player)| {
                     let wins = seen.clone().apply(Op::AND, winning_codes(player));
                     let is_misere = convention == Convention::Misere;

@@ -7,7 +7,7 @@ use crate::algorithms::packed::{Contest, Exchange, KeyMoves, Options, WinnerMemo
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::Budget;
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, Ran, Unaided};
+use crate::jit::{Listed, Unaided};
 use crate::lower::PackedMoves;
 use crate::solver::positions::KeyGraph;
 
@@ -31,13 +31,14 @@ impl KeyMoves for HelperMoves<'_> {
                 key,
                 &mut options.words[options.length..],
                 &mut Unaided(self.budget),
+                &mut None,
             )? {
-                Ran::Done(Listed::Options(words)) => {
+                Some(Listed::Options(words)) => {
                     options.length += words;
                     return Ok(None);
                 }
-                Ran::Done(Listed::Ending(ending)) => return Ok(Some(ending)),
-                Ran::Done(Listed::Full) => options.grow(self.budget)?,
+                Some(Listed::Ending(ending)) => return Ok(Some(ending)),
+                Some(Listed::Full) => options.grow(self.budget)?,
                 _ => return Err(Halt::Declined("")),
             }
         }

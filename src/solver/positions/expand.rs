@@ -95,6 +95,7 @@ fn push_natively(
     let Ok(root) = keys.root(&position.coords) else {
         // Trying costs time too.
         keys.compilations += 1;
+        solver.rulesets.entries[ruleset].search.clauses.get_or_insert_default();
         return Ok(false);
     };
     let (words, mut listed) =

@@ -5,17 +5,19 @@ use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Budget, Flow};
 use crate::interp::{self, Constraints};
 use crate::ir::{Ending, Player};
-use crate::jit::{Listed, Ran, Uncompiled};
+use crate::jit::{Listed, Room, Uncompiled};
 use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
 use crate::solver::keys::{Keys, UNPACKABLE};
 use crate::solver::native::{Server, tolerated};
-use crate::solver::report::Obstacle;
 use crate::solver::state::Solver;
 use crate::value::{Atom, Position, Ruleset, Term};
 
 const MOST_OPTIONS: usize = 1 << 20;
-/// So many positions take about as long as compiling the unrolled rules.
-const RUNS_UNTIL_HOT: u64 = 100_000;
+/// So many steps take about as long as compiling a word of code.
+const STEPS_A_WORD: u64 = 5000;
+const FEWEST_UNROLLED_WORDS: usize = 1000;
+/// How often it looks whether more unrolling is due.
+const RUNS_A_LOOK: u64 = 1 << 12;
 const RUNS_IF_EAGER: u64 = 8;
 const NOT_COMPILED: Halt = Halt::Declined("which needs rules that can be compiled");
 
@@ -32,7 +34,7 @@ impl KeyMoves for KeyGraph<'_> {
         &self.solver.budget
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
         match self.push_natively(key, player, options)? {
             Some(Listed::Ending(ending)) => Ok(Some(ending)),
@@ -51,8 +53,8 @@ impl KeyGraph<'_> {
     pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
         let start = options.length;
         self.keys.runs += 1;
-        if self.keys.runs == self.solver.budget.threshold(RUNS_UNTIL_HOT).max(RUNS_IF_EAGER) && self.keys.is_native() {
-            (self.keys.room.is_hot, self.keys.code) = (true, [None, None]);
+        if self.keys.runs.is_multiple_of(RUNS_A_LOOK) || self.keys.runs == RUNS_IF_EAGER {
+            self.unroll_if_due();
         }
         loop {
             let code = match &mut self.keys.code[player as usize] {
@@ -64,17 +66,35 @@ impl KeyGraph<'_> {
                 },
             };
             let mut server = Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) };
-            match code.run(key, &mut options.words[start..], &mut server)? {
-                Ran::Done(Listed::Full) if options.words.len() - start < MOST_OPTIONS * key.len() => {
+            let mut needed = None;
+            match code.run(key, &mut options.words[start..], &mut server, &mut needed)? {
+                Some(Listed::Options(words)) => {
+                    options.length += words;
+                    return Ok(Some(Listed::Options(words)));
+                }
+                Some(Listed::Full) if options.words.len() - start < MOST_OPTIONS * key.len() => {
                     options.grow(&self.solver.budget)?
                 }
-                Ran::Done(Listed::Full) | Ran::GaveUp => return Ok(None),
-                Ran::Done(listed) => {
-                    options.length += if let Listed::Options(words) = listed { words } else { 0 };
-                    return Ok(Some(listed));
-                }
-                Ran::Needs(room) => (self.keys.room, self.keys.code) = (room, [None, None]),
+                None if let Some(room) = needed => (self.keys.room, self.keys.code) = (room, [None, None]),
+                Some(Listed::Full) | None => return Ok(None),
+                ending => return Ok(ending),
             }
+        }
+    }
+
+    /// The code is compiled again once the work since its first runs has earned four times the words.
+    #[cold]
+    fn unroll_if_due(&mut self) {
+        let (keys, budget, most) = (&mut *self.keys, &self.solver.budget, Room::MOST.unrolled_words);
+        if keys.runs == RUNS_IF_EAGER {
+            keys.first_steps = budget.steps();
+        }
+        let steps = budget.steps().saturating_sub(keys.first_steps);
+        let earned =
+            steps.checked_div(budget.threshold(STEPS_A_WORD)).map_or(most, |words| words.min(most as u64) as usize);
+        let due = (4 * keys.room.unrolled_words).clamp(FEWEST_UNROLLED_WORDS, most);
+        if keys.room.unrolled_words < due && due <= earned && keys.is_native() {
+            (keys.room.unrolled_words, keys.code) = (if earned == most { most } else { due }, [None, None]);
         }
     }
 
@@ -85,8 +105,11 @@ impl KeyGraph<'_> {
         let search = &mut self.solver.entry(self.ruleset).search;
         self.keys.compilations += 1;
         (search.obstacle, self.keys.code[player as usize]) = match compiled {
-            Ok(code) => (code.interpreted_at().map(Obstacle::Interpreted), Some(Some(code))),
-            Err(Uncompiled::Obstacle(place)) => (place.map(Obstacle::Uncompiled).or(search.obstacle), Some(None)),
+            Ok(code) => (code.interpreted_at(), Some(Some(code))),
+            Err(Uncompiled::Obstacle(place)) => {
+                search.clauses.get_or_insert_default();
+                (place.or(search.obstacle), Some(None))
+            }
             Err(Uncompiled::Needs(wider)) => {
                 self.keys.adopt(*wider);
                 return Ok(false);
