@@ -64,5 +64,7 @@ fn a_scan_and_the_loop_that_reads_it_get_quick_copies() {
 fn a_short_move_is_listed_without_a_branch() {
     let program = "puzzle Fill(b: list) { move b[i] = 1 for i < 10 if b[i] == 0; goal sum(b) == 10 }
         print solve(Fill([0] * 10)).length";
-    assert!(code(&["--engine", "eager"], program, 10).contains("== 0) * 8"));
+    let shown = code(&["--engine", "eager"], program, 10);
+    let has_no_branch = |module: &str| module.matches(" * 8)").count() >= 10 && !module.contains("& 1) == 0 then");
+    assert!(shown.split("code: function").any(has_no_branch), "{shown}");
 }

@@ -106,7 +106,7 @@ fn the_loops_of_a_rule_are_native_where_positions_have_no_key() {
 fn so_are_those_of_a_move_to_another_game() {
     let code = "game G(n) { move self(n - t) + Nim(0) for t in 1..n if t * t < 10 }
         assert grundy(G(3001)) == 3001 % 4";
-    holds(code, &["with native loops and filters", "the interpreter does `self(n - t) + Nim(0)`"]);
+    holds(code, &["with native loops and filters", "the interpreter does `move self(n - t) + Nim(0)"]);
 }
 
 /// Both count the partitions of 200, as MacMahon did.
@@ -114,8 +114,8 @@ fn so_are_those_of_a_move_to_another_game() {
 fn functions_that_call_each_other_may_differ_in_their_parameters() {
     let relay = "def p(n, most) = if n == 0 then 1 else sum(after(k, n) for k in 1..min(n, most))
         def after(k, n) = p(n - k, k)";
-    let both = "def p(n, most) = if n == 0 then 1 else q(1, most, n)
-        def q(least, most, n) = sum(p(n - k, k) for k in least..min(n, most))";
+    let both = "def p(n, most) = if n == 0 then 1 else sum(q(k, k, n) for k in 1..min(n, most))
+        def q(least, most, n) = sum(p(n - k, k) for k in least..most)";
     for (code, line) in [(relay, "def p: native code"), (both, "def p, q: native code")] {
         holds(&format!("{code}; assert p(200, 200) == 3972999029388"), &[line]);
     }
