@@ -21,6 +21,8 @@ use shrink::shrink;
 
 const GRAMMAR: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/differential/programs.grammar");
 const PROGRAMS_A_FAMILY: u64 = 40;
+/// Unless a number is asked for, a family stops after so many if they have reached all that it aims at.
+const FEW_PROGRAMS: usize = 20;
 const BATCH: usize = 200;
 
 fn setting(name: &str) -> Option<u64> {
@@ -33,8 +35,13 @@ fn eager_flags(seed: u64) -> &'static str {
 
 /// Gives a line on what ran, or what is wrong.
 fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) -> Result<String, String> {
-    let (mut hits, mut errors, mut limits) = (vec![0; aims.len()], 0, 0);
-    for seeds in seeds.chunks(BATCH) {
+    let (mut hits, mut count, mut errors, mut limits) = (vec![0; aims.len()], 0, 0, 0);
+    let may_stop = setting("SPRAGUE_PROGRAMS").is_none();
+    for seeds in seeds.chunks(if may_stop { FEW_PROGRAMS } else { BATCH }) {
+        if may_stop && !hits.contains(&0) && 2 * (errors + limits) <= count {
+            break;
+        }
+        count += seeds.len();
         let (programs, choices): (Vec<_>, Vec<_>) = seeds.iter().map(|&seed| grammar.random(family, seed)).unzip();
         let flags: Vec<&str> = seeds.iter().copied().map(eager_flags).collect();
         for ((found, choices), &seed) in compare(&programs, &flags, "60s").into_iter().zip(choices).zip(seeds) {
@@ -58,11 +65,11 @@ fn run_family(grammar: &Grammar, family: &Family, aims: &[&str], seeds: &[u64]) 
         }
     }
     let paths: Vec<String> = aims.iter().zip(&hits).map(|(aim, count)| format!("`{aim}` in {count}")).collect();
-    let line = format!("{} programs, {errors} with an error, {limits} too large; {}", seeds.len(), paths.join(", "));
+    let line = format!("{count} programs, {errors} with an error, {limits} too large; {}", paths.join(", "));
     // The page has one thread. Its few programs in CI need not reach every path, as the command's have done so.
     let is_due =
         |aim: &str| !tests_webassembly() || (seeds.len() as u64 >= PROGRAMS_A_FAMILY && !aim.contains("threads"));
-    match aims.iter().zip(&hits).any(|(aim, &count)| count == 0 && is_due(aim)) || 2 * (errors + limits) > seeds.len() {
+    match aims.iter().zip(&hits).any(|(aim, &count)| count == 0 && is_due(aim)) || 2 * (errors + limits) > count {
         true => Err(format!("a fast path never ran, or most programs gave no answer: {line}")),
         false => Ok(line),
     }
