@@ -15,23 +15,27 @@ const PLACES: u64 = 84;
 /// Each number has one representation, so equality is structural.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Dyadic {
-    /// The number times 2^`PLACES`.
-    Small(i128),
+    Small(Fixed),
     /// n / 2^k in lowest terms.
     Large(Arc<(BigInt, u64)>),
 }
 
+/// The number times 2^`PLACES`. It is aligned as a word, which saves each form 16 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed(8))]
+pub struct Fixed(i128);
+
 use Dyadic::{Large, Small};
 
 impl Dyadic {
-    pub const ZERO: Dyadic = Small(0);
+    pub const ZERO: Dyadic = Small(Fixed(0));
 
     /// `numerator` / 2^`exponent`.
     fn new(numerator: BigInt, exponent: u64) -> Dyadic {
         let common = numerator.trailing_zeros().map_or(exponent, |zeros| zeros.min(exponent));
         let (numerator, exponent) = (numerator >> common, exponent - common);
         let small = PLACES.checked_sub(exponent).and_then(|shift| numerator.to_i128()?.checked_mul(1 << shift));
-        small.map_or_else(|| Large(Arc::new((numerator, exponent))), Small)
+        small.map_or_else(|| Large(Arc::new((numerator, exponent))), |x| Small(Fixed(x)))
     }
 
     /// None unless the denominator is a power of two.
@@ -42,20 +46,20 @@ impl Dyadic {
 
     pub fn to_rational(&self) -> BigRational {
         let exponent = self.exponent();
-        if let Small(x) = self {
+        if let Small(Fixed(x)) = *self {
             return BigRational::new_raw((x >> (PLACES - exponent)).into(), (1u128 << exponent).into());
         }
         BigRational::new_raw(self.scaled(exponent), BigInt::one() << exponent)
     }
 
     pub fn is_zero(&self) -> bool {
-        matches!(self, Small(0))
+        *self == Dyadic::ZERO
     }
 
     /// The k of n / 2^k in lowest terms.
     fn exponent(&self) -> u64 {
         match self {
-            Small(x) => PLACES.saturating_sub(x.trailing_zeros().into()),
+            &Small(Fixed(x)) => PLACES.saturating_sub(x.trailing_zeros().into()),
             Large(x) => x.1,
         }
     }
@@ -63,7 +67,7 @@ impl Dyadic {
     /// The floor of this number times 2^`places`.
     fn scaled(&self, places: u64) -> BigInt {
         let (numerator, exponent) = match self {
-            Small(x) => (&BigInt::from(*x), PLACES),
+            &Small(Fixed(x)) => (&BigInt::from(x), PLACES),
             Large(x) => (&x.0, x.1),
         };
         if places >= exponent { numerator << (places - exponent) } else { numerator >> (exponent - places) }
@@ -76,10 +80,10 @@ impl Dyadic {
 
     /// The least multiple of 2^-`places` that is greater than this number.
     fn next_multiple(&self, places: u64) -> Dyadic {
-        if let (Small(x), Some(shift)) = (self, PLACES.checked_sub(places))
+        if let (&Small(Fixed(x)), Some(shift)) = (self, PLACES.checked_sub(places))
             && let Some(next) = (x | ((1 << shift) - 1)).checked_add(1)
         {
-            return Small(next);
+            return Small(Fixed(next));
         }
         Dyadic::new(self.scaled(places) + 1, places)
     }
@@ -93,13 +97,13 @@ impl Dyadic {
             Bound::Included(x) | Bound::Excluded(x) if *x >= Dyadic::ZERO => x,
             _ => return -&Dyadic::simplest(high.map(Neg::neg).as_ref(), low.map(Neg::neg).as_ref()),
         };
-        if let (Bound::Excluded(&Small(low)), Bound::Excluded(&Small(high))) = (low, high)
+        if let (Bound::Excluded(&Small(Fixed(low))), Bound::Excluded(&Small(Fixed(high)))) = (low, high)
             && low >> PLACES == (high - 1) >> PLACES
             && low < high - 1
         {
             // With no integer between, it has the bits on which the ends agree, and then a 1.
             let place = (low ^ (high - 1)).ilog2();
-            return Small((high - 1) >> place << place);
+            return Small(Fixed((high - 1) >> place << place));
         }
         let first = |places| match low {
             Bound::Included(_) if start.exponent() <= places => start.clone(),
@@ -158,10 +162,10 @@ impl Add for &Dyadic {
     type Output = Dyadic;
 
     fn add(self, other: &Dyadic) -> Dyadic {
-        if let (Small(x), Small(y)) = (self, other)
-            && let Some(sum) = x.checked_add(*y)
+        if let (&Small(Fixed(x)), &Small(Fixed(y))) = (self, other)
+            && let Some(sum) = x.checked_add(y)
         {
-            return Small(sum);
+            return Small(Fixed(sum));
         }
         let places = self.exponent().max(other.exponent());
         Dyadic::new(self.scaled(places) + other.scaled(places), places)
@@ -172,8 +176,8 @@ impl Neg for &Dyadic {
     type Output = Dyadic;
 
     fn neg(self) -> Dyadic {
-        match self {
-            Small(x) if *x != i128::MIN => Small(-x),
+        match *self {
+            Small(x) if let Some(negative) = x.0.checked_neg() => Small(Fixed(negative)),
             _ => self.times(&BigInt::from(-1)),
         }
     }
