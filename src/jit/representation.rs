@@ -264,6 +264,7 @@ impl Representation {
                 Grid::new(rows as usize, columns, |row, column| self.letter_of(codes[row * columns + column])).into()
             }
             Type::Tuple(kinds) => Value::tuple(kinds.iter().map(|kind| part(kind, &mut own)).collect()),
+            Type::List(item) if let Type::Int(_) = **item => items(own[0], own[1] as usize).iter().copied().collect(),
             Type::List(item) => {
                 let mut all = items(own[0], own[1] as usize * item.words(self.set_words));
                 (0..own[1]).map(|_| part(item, &mut all)).collect()

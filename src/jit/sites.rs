@@ -30,11 +30,13 @@ pub enum Input {
     Passed(Type),
 }
 
+pub type Inputs = Vec<(Slot, Input)>;
+
 /// One place where the code calls the interpreter.
 pub struct Site {
     pub origin: Origin,
     pub task: Task,
-    pub inputs: Vec<(Slot, Input)>,
+    pub inputs: Inputs,
     /// What the code after it is compiled for.
     pub result: Type,
 }

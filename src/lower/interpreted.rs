@@ -12,7 +12,7 @@ use crate::builtin::Builtin;
 use crate::ir::{Call, Collection, Expr, ExprKind, Gather, Slot};
 use crate::jit::callback::INTERPRET;
 use crate::jit::profile::Origin;
-use crate::jit::sites::{Input, Site, Task, result_words};
+use crate::jit::sites::{Input, Inputs, Site, Task, result_words};
 use crate::jit::types::{INT, Type};
 use crate::mir::Word;
 use crate::shape::Term;
@@ -72,7 +72,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// How the interpreter gets these values, and the words to pass.
-    pub fn inputs(&mut self, values: Vec<(Slot, Datum)>) -> Written<(Vec<(Slot, Input)>, Vec<Word>)> {
+    pub fn inputs(&mut self, values: Vec<(Slot, Datum)>) -> Written<(Inputs, Vec<Word>)> {
         let (mut inputs, mut words) = (vec![], vec![]);
         for (slot, datum) in values {
             inputs.push(match datum {

@@ -5,16 +5,16 @@ use super::scope::Scope;
 use super::stop::{UNSUPPORTED, Written, supported};
 use crate::builtin::Builtin;
 use crate::interp::Goal;
-use crate::ir::{Slot, Step};
+use crate::ir::Step;
 use crate::jit::callback::EMIT;
-use crate::jit::sites::Input;
+use crate::jit::sites::Inputs;
 use crate::jit::types::Type;
 
 /// What the code gives. Each row that it emits is the number of a template, and then the words for that.
 pub struct Rows {
     /// Whether the one row is the goal's total. Otherwise each is a case, for the slots that the loop binds.
     pub is_total: bool,
-    pub templates: Vec<Vec<(Slot, Input)>>,
+    pub templates: Vec<Inputs>,
 }
 
 impl Compiler<'_> {

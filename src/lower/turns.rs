@@ -51,7 +51,7 @@ impl<'a> Compiler<'a> {
     pub fn repeat(&mut self, first: &Term, last: &Term, may_unroll: bool, turn: Turn<'_, 'a, Term>) -> Written<()> {
         let end = Term::Const(i64::try_from(self.range(last).high + 1).unwrap_or(i64::MAX));
         let pays = |turns: &Range<i64>| match self.reading {
-            Some(_) => !last.can_fail(&self.emit.ranges) && !(turns.is_empty() && self.has_unread_failure()),
+            Some(_) => !(last.can_fail(&self.emit.ranges) || (turns.is_empty() && self.has_unread_failure())),
             None => may_unroll && (matches!(last, Term::Const(_)) || turns.clone().count() <= MAX_GUARDED_COPIES),
         };
         let Some(turns) = self.unrolled(first, &end).filter(|turns| turns.end < i64::MAX && pays(turns)) else {

@@ -54,9 +54,9 @@ impl Shape {
             _ => false,
         };
         let game = ruleset.rules();
-        let lengths =
-            (game.is_on_sequences() && game.coordinates.iter().zip(coords).all(is_flat)).then(|| lengths(coords))?;
-        (1..=MAX_TABLE_ARITY).contains(&lengths.iter().sum()).then(|| ruleset.flattened(lengths))
+        (game.is_on_sequences() && game.coordinates.iter().zip(coords).all(is_flat)).then_some(())?;
+        let entries = coords.iter().map(|coord| coord.items().map_or(1, |items| items.len())).sum();
+        (1..=MAX_TABLE_ARITY).contains(&entries).then(|| ruleset.flattened(lengths(coords)))
     }
 
     /// Whether the rules show that play ends.

@@ -40,13 +40,14 @@ impl Keys {
     /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh, but not
     /// twice in a row for one position: the same widenings would follow.
     pub fn root(&mut self, coords: &[Value]) -> Attempt<[u64; MAX_KEY_WORDS]> {
-        if self.packing.pack(coords).is_none() {
-            let wider = self.packing.widened(coords).or_else(|| {
-                let is_new = std::mem::replace(&mut self.fresh_root, coords.to_vec()) != coords;
-                Packing::default().widened(coords).filter(|_| is_new)
-            });
-            self.adopt(wider.ok_or(UNPACKABLE)?);
+        if let Some(key) = self.packing.pack(coords) {
+            return Ok(key);
         }
+        let wider = self.packing.widened(coords).or_else(|| {
+            let is_new = std::mem::replace(&mut self.fresh_root, coords.to_vec()) != coords;
+            Packing::default().widened(coords).filter(|_| is_new)
+        });
+        self.adopt(wider.ok_or(UNPACKABLE)?);
         self.packing.pack(coords).ok_or(UNPACKABLE)
     }
 

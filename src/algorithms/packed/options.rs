@@ -22,7 +22,7 @@ pub struct Options {
 impl Options {
     pub fn grow(&mut self, budget: &Budget) -> Attempt<()> {
         budget.reserve::<u64>(2 * self.words.len())?;
-        self.words.resize((2 * self.words.len()).max(1024), 0);
+        self.words.resize((2 * self.words.len()).max(128), 0);
         Ok(())
     }
 

@@ -118,6 +118,9 @@ pub fn evaluate<const W: usize, M: KeyMoves, V: Measure<M>>(
     root: [u64; W],
     allowed: Allowance,
 ) -> Attempt<u32> {
+    if let Some(known) = memo.get(&root).checked_sub(FIRST_VALUE) {
+        return Ok(known);
+    }
     let mut path = vec![];
     let result = descend(moves, memo, measure, root, allowed, &mut path);
     // Only finished work stays in the memo.

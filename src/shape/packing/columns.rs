@@ -151,6 +151,12 @@ impl Column {
         Place { word: self.items_at.word + word, shift: self.items_at.shift + slot as u32 * self.item.bits }
     }
 
+    /// The place of each index in turn, found without a division.
+    pub(super) fn places(&self) -> impl Iterator<Item = Place> {
+        let (Place { word, shift }, bits, count) = (self.items_at, self.item.bits, self.items_a_word() as u32);
+        (word..).flat_map(move |word| (0..count).map(move |slot| Place { word, shift: shift + slot * bits }))
+    }
+
     /// The words that hold its items.
     pub fn words(&self) -> std::ops::RangeInclusive<usize> {
         self.items_at.word..=self.place(self.longest.max(1) - 1).word
@@ -159,5 +165,11 @@ impl Column {
 
 pub(super) fn numbers_of_tuple(value: &Value) -> Option<Vec<i64>> {
     let Value::Tuple(parts) = value else { return None };
-    parts.iter().map(Value::small).collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty())
+    numbers(parts).filter(|numbers| !numbers.is_empty())
+}
+
+/// None unless all are machine integers. The two passes allocate once, where collecting options would do so often.
+pub(super) fn numbers(items: &[Value]) -> Option<Vec<i64>> {
+    let are_small = items.iter().all(|item| item.small().is_some());
+    are_small.then(|| items.iter().map(|item| item.small().unwrap_or(0)).collect())
 }

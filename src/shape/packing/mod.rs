@@ -76,20 +76,20 @@ impl Packing {
             Value::Outcome(outcome) => (Content::Outcome, vec![*outcome as i64]),
             Value::Fraction(q) => (Content::Fraction, vec![q.numer().to_i64()?, q.denom().to_i64()?]),
             Value::Dict(dict) if !dict.is_group && (1..=MAX_DICT_KEYS).contains(&dict.keys.len()) => {
-                (Content::Dict(dict.keys.to_vec()), dict.values.iter().map(Value::small).collect::<Option<_>>()?)
+                (Content::Dict(dict.keys.to_vec()), columns::numbers(&dict.values)?)
             }
             Value::Tuple(_) => (Content::Tuple, numbers_of_tuple(value)?),
             Value::List(items) if let Some(Value::Tuple(first)) = items.first() => {
                 let entry = |item| numbers_of_tuple(item).filter(|numbers| numbers.len() == first.len());
                 (Content::Tuples { width: first.len() }, items.iter().map(entry).collect::<Option<Vec<_>>>()?.concat())
             }
-            Value::List(items) => (Content::List, items.iter().map(Value::small).collect::<Option<_>>()?),
+            Value::List(items) => (Content::List, columns::numbers(items)?),
             Value::Text(text) => (Content::Text, codes(&mut text.iter().copied())?),
             Value::Grid(grid) if grid.columns > 0 => {
                 (Content::Grid { columns: grid.columns }, codes(&mut grid.cells())?)
             }
             Value::Set(members) => {
-                let (mut bits, has_pairs) = (vec![], members.first().and_then(pair).is_some());
+                let (mut bits, has_pairs) = (Vec::with_capacity(64), members.first().and_then(pair).is_some());
                 let is_subset = members.first().is_some_and(|first| self.is_in_universe(Member::of(first)));
                 for member in members.iter() {
                     let bit = match pair(member) {
@@ -261,7 +261,7 @@ impl Packing {
             if !content.is_set() {
                 key[column.length_at.word] |= column.length.code(items.len() as i64)? << column.length_at.shift;
             }
-            for (Place { word, shift }, item) in (0..).map(|index| column.place(index)).zip(items) {
+            for (Place { word, shift }, item) in column.places().zip(items) {
                 key[word] |= column.item.code(item)? << shift;
             }
         }
