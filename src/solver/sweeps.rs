@@ -65,13 +65,12 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
         Some(pool) => pool.in_place_scope(|scope| {
             for (sender, budget) in workers {
                 let (next, cancel) = (&next, &cancel);
-                scope.spawn(move |_| {
+                let work = move || {
                     let mut solver = Solver::new(plan, budget, plain, Threads::default()).with_backend(backend.clone());
                     (solver.sources, solver.inputs, solver.ledger) = (sources.clone(), inputs.clone(), ledger.clone());
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed)) {
-                        let done =
-                            stack::with_stack(|| job(&mut Frame::with_slots(&mut solver, owner, cases[index].clone())));
+                        let done = job(&mut Frame::with_slots(&mut solver, owner, cases[index].clone()));
                         if done.as_ref().is_err_and(|error| error.fault == Fault::Resources) {
                             solver.clear();
                         }
@@ -79,7 +78,9 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
                         let _ =
                             sender.send((index, done.ok(), solver.take_reports(), std::mem::take(&mut solver.notes)));
                     }
-                });
+                };
+                // One segment of stack serves all jobs, as mapping one costs more than a short job.
+                scope.spawn(move |_| stack::with_stack(work));
             }
             let _cancel = Cancel(&cancel);
             hand_over(solver)
