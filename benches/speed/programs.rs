@@ -100,7 +100,21 @@ pub const COINS: &str = "
 def wins(s) = any(not wins(s - {c} - {d}) for c in s for d in s if c < d and (c + d) % 3 != 0 and d - c < 6)
 print int(wins({0..<26}))";
 
-pub const WINNER: &str = "print outcome(Domineering(grid(6, 6)))";
+pub const WINNER: &str = "print outcome(Domineering(grid(7, 7)))";
+
+pub const ELEPHANTS: &str = r#"
+game G(strip: grid) { left rewrite "x." -> ".x"; right rewrite ".o" -> "o." }
+print outcome(G("x..x..o..o" * 6), first: L)"#;
+
+pub const CONNECT_FOUR: &str = "
+def lines(m, n) = [{(r + t * i) * n + c + t * j for t < 4} for r < m for c < n
+  for (i, j) in [(0, 1), (1, 0), (1, 1), (1, -1)] if 0 <= r + 3 * i < m and 0 <= c + 3 * j < n]
+game G[m, n, wins](mine: set, theirs: set) {
+  lose if any(line & theirs == line for line in wins)
+  draw if len(mine) + len(theirs) == m * n
+  move (theirs, mine + {v}) for v < m * n if v not in mine + theirs if v < n or v - n in mine + theirs
+}
+print outcome(G[5, 6, lines(5, 6)]({}, {}))";
 
 pub const SWEEP: &str = "
 game G[k](x, y) {

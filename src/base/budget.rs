@@ -21,7 +21,26 @@ const LARGE_ALLOCATION: usize = 1 << 20;
 pub struct Progress {
     pub elapsed: Duration,
     pub positions: u64,
+    /// Since the last report.
+    pub positions_a_second: u64,
     pub memory: usize,
+    /// Of a search for the winner: how many of the first moves are settled, and how many there are.
+    pub first_moves: Option<(usize, usize)>,
+}
+
+impl Progress {
+    /// "12 s, 3,000,000 positions (250,000 a second), 3 of 14 first moves".
+    pub fn in_words(&self) -> String {
+        let mut text = format!("{} s", self.elapsed.as_secs());
+        if self.positions > 0 {
+            let [all, rate] = [self.positions, self.positions_a_second].map(words::grouped);
+            text += &format!(", {all} positions ({rate} a second)");
+        }
+        if let Some((settled, all)) = self.first_moves {
+            text += &format!(", {settled} of {all} first moves");
+        }
+        text
+    }
 }
 
 pub type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
@@ -108,6 +127,9 @@ pub struct Budget {
     positions: Cell<u64>,
     next_memory_check: Cell<Duration>,
     next_progress: Cell<Duration>,
+    /// The time and the count of positions at the last report.
+    reported: Cell<(Duration, u64)>,
+    first_moves: Cell<Option<(usize, usize)>>,
     has_advised: Arc<AtomicBool>,
 }
 
@@ -125,6 +147,8 @@ impl Budget {
             positions: Cell::new(0),
             next_memory_check: Cell::new(started),
             has_advised: Arc::default(),
+            reported: Cell::new((started, 0)),
+            first_moves: Cell::new(None),
             next_progress: Cell::new(started + PROGRESS_DELAY),
         };
         budget.room.set(budget.room_beside(memory));
@@ -157,6 +181,12 @@ impl Budget {
         Budget { limits: Limits { interrupt: cancel.clone(), progress: None, ..self.limits.clone() }, ..self.clone() }
     }
 
+    /// For a thread whose work ends when that of another does.
+    pub fn outside_trials(self) -> Budget {
+        self.last_step.set(u64::MAX);
+        self
+    }
+
     /// A count of the work done, the same on every run.
     #[inline]
     pub fn steps(&self) -> u64 {
@@ -187,6 +217,11 @@ impl Budget {
 
     pub fn positions(&self) -> u64 {
         self.positions.get()
+    }
+
+    /// For the progress line. See [`Progress::first_moves`].
+    pub fn show_first_moves(&self, first_moves: Option<(usize, usize)>) {
+        self.first_moves.set(first_moves);
     }
 
     /// Only the first advice of an input is given, from whichever thread.
@@ -264,8 +299,22 @@ impl Budget {
     fn report(&self, now: Duration, memory: usize) {
         if let Some(hook) = self.limits.progress.as_ref().filter(|_| now >= self.next_progress.get()) {
             self.next_progress.set(now + PROGRESS_INTERVAL);
-            hook(&Progress { elapsed: now - self.started, positions: self.positions.get(), memory });
+            let (positions, first_moves) = (self.positions.get(), self.first_moves.get());
+            let (then, before) = self.reported.replace((now, positions));
+            let positions_a_second = ((positions - before) as f64 / (now - then).as_secs_f64()) as u64;
+            hook(&Progress { elapsed: now - self.started, positions, positions_a_second, memory, first_moves });
         }
+    }
+
+    /// The bytes that were free at the last measurement.
+    pub fn room(&self) -> usize {
+        self.room.get()
+    }
+
+    /// The bytes that are free now. It may cost a system call.
+    pub fn measured_room(&self) -> usize {
+        self.measure();
+        self.room()
     }
 
     /// Whether `bytes` more would stay within the memory limit. Only a close call is measured anew.

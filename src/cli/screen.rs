@@ -89,12 +89,7 @@ fn write_error(text: &str) {
 }
 
 fn progress_line(progress: &Progress) -> String {
-    let positions = match progress.positions {
-        0 => String::new(),
-        count => format!(", {} positions", words::grouped(count)),
-    };
-    let (seconds, memory) = (progress.elapsed.as_secs(), words::bytes(progress.memory));
-    let mut line = format!("working: {seconds} s{positions}, {memory} (Ctrl-C stops)");
+    let mut line = format!("working: {}, {} (Ctrl-C stops)", words::bytes(progress.memory), progress.in_words());
     // A line that wraps could not be wiped.
     if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
         line.truncate(usize::from(width.0).saturating_sub(1));

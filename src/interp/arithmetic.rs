@@ -3,15 +3,12 @@
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Host, iterate};
 use crate::base::{Error, Result};
 use crate::ir::Operator;
-use crate::value::{Atom, Detail, Game, Items, Record, Term, Value, number};
-
-/// A larger multiple of a game without positions is kept as its canonical form, not as a sum.
-const MAX_COPIES_OF_A_VALUE: i64 = 64;
+use crate::value::{Atom, Detail, Game, Items, MOST_COPIES_WRITTEN_OUT, Record, Term, Value, number};
 
 pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value) -> Result<Value> {
     use Operator::{Add, BitAnd, Multiply, Subtract};
@@ -103,14 +100,12 @@ fn charge<T>(host: &dyn Host, count: usize) -> Result<()> {
 fn multiple(host: &mut dyn Host, times: &Value, game: &Game) -> Result<Value> {
     let times = times.as_integer()?;
     let value = game.value().is_some().then(|| host.canonical(&times, game)).transpose()?;
-    let copies = Value::from(times.magnitude().clone());
-    if let Some(value) = value.clone().filter(|_| times.is_zero() || copies > Value::Int(MAX_COPIES_OF_A_VALUE)) {
+    let is_written_out = *times.magnitude() <= MOST_COPIES_WRITTEN_OUT.into();
+    if let Some(value) = value.clone().filter(|_| times.is_zero() || !is_written_out) {
         return Ok(value.into());
     }
-    let game = if times.is_negative() { game.negated() } else { game.clone() };
-    let count = copies.as_count()?.saturating_mul(game.terms().len());
-    charge::<Term>(host, count)?;
-    let sum = Game::sum(game.terms().iter().cycle().take(count).cloned().collect::<Vec<_>>());
+    charge::<Term>(host, game.terms().len() * times.magnitude().to_usize().filter(|_| is_written_out).unwrap_or(1))?;
+    let sum = if times.is_negative() { game.negated() } else { game.clone() }.times(times.magnitude());
     Ok(value.map_or_else(|| sum.clone().into(), |value| sum.clone().valued(value)))
 }
 

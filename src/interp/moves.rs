@@ -191,7 +191,11 @@ impl Mover<'_> {
             }
             return Ok(None);
         }
-        match frame.eval(target)? {
+        let reached = match frame.eval(target)? {
+            Value::Game(game) if game.has_multiple() => Value::Game(game.written_out(frame.host.budget())?),
+            reached => reached,
+        };
+        match reached {
             Value::Game(game) if game.is_misere() => {
                 return Err(Error::new("a move cannot lead to a misère game")
                     .hint("`misere` applies to a whole game: `misere(G(5))`"));

@@ -34,7 +34,7 @@ impl Compiler<'_> {
     /// Finishes the key, and gives whether a clamp applied. Where there is no position the code goes to `missing`.
     pub fn arrive(&mut self, rules: &ir::Game, scope: &Scope, to: &mut Destination, missing: Block) -> Written<Term> {
         let (packing, mut is_clamped) = (self.packing, Term::from(false));
-        if rules.has_constraints() {
+        if rules.has_constraints() && !self.defers_requirements {
             for &index in &to.patched {
                 to.coords[index] = self.unpack(&to.key, &packing.columns[index])?;
             }

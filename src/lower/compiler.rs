@@ -54,6 +54,8 @@ pub struct Compiler<'a> {
     pub stack: Option<i64>,
     /// Whether some loop lists the turns that pass its filter.
     pub lists_turns: bool,
+    /// Whether a position tests its own `require` lines, and not those of its options.
+    pub defers_requirements: bool,
 }
 
 /// The part of that state which belongs to the present function.
@@ -146,6 +148,7 @@ impl<'a> Compiler<'a> {
             memoised: None,
             stack: None,
             lists_turns: false,
+            defers_requirements: false,
         }
     }
 

@@ -66,3 +66,4 @@ pub use given::Given;
 pub use path::Purpose;
 pub use programs::{PackedFunction, PackedMoves, PackedQuery, PackedScan};
 pub use reading::{claims, rules};
+pub use rules::Wanted;

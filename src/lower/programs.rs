@@ -11,6 +11,7 @@ use super::data::Datum;
 use super::functions::Results;
 use super::given::Given;
 use super::queries::Rows;
+use super::rules::Wanted;
 use super::scope::Scope;
 use super::stop::Shortage;
 use crate::base::{Budget, Result, Span};
@@ -32,12 +33,11 @@ use crate::value::{Linked, Ruleset, Value};
 pub struct PackedMoves(Code);
 
 impl PackedMoves {
-    /// It leaves out the rules for which `wanted` has false.
     pub fn compile(
         jit: &Jit,
         host: &mut dyn Host,
         ruleset: &Ruleset,
-        (player, wanted): (Player, &[bool]),
+        (player, wanted): (Player, &Wanted),
         layout: (&Packing, Room),
     ) -> Result<Compiled<Self>> {
         let inputs = vec![Interval::ALL; layout.0.words];

@@ -10,7 +10,7 @@ use super::stack::ADDRESSES;
 use super::stop::{Shortage, Stop, UNSUPPORTED, Written, supported};
 use crate::builtin::Builtin;
 use crate::interp;
-use crate::ir::{self, Expr, ExprKind, Gather, Kind, Operator, Player, Target};
+use crate::ir::{self, Ending, Expr, ExprKind, Gather, Kind, Operator, Player, Target};
 use crate::jit::callback::Shared;
 use crate::jit::interface::Exit;
 use crate::jit::types::INT;
@@ -22,6 +22,16 @@ use crate::value::{Ruleset, Value};
 const ZERO: Term = Term::Const(0);
 /// The result that stands for a goal, after those for the three endings.
 const GOAL: i64 = 3;
+
+/// What the code for a ruleset's moves does.
+#[derive(Default)]
+pub struct Wanted {
+    /// It leaves out the rules for which this has false.
+    pub rules: Vec<bool>,
+    /// Whether it lists options that break a `require` too, and gives a win for the mover at such a position. Under normal
+    /// play that changes no winner, and a search then tests only the options that it tries.
+    pub defers_requirements: bool,
+}
 
 /// The position whose moves are being written.
 pub struct Position<'r> {
@@ -60,7 +70,8 @@ impl Compiler<'_> {
         }
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
-            let is_read = column.content == Content::Number || rules.reads(rules.slot_of(index));
+            let is_read =
+                column.content == Content::Number || self.defers_requirements || rules.reads(rules.slot_of(index));
             if is_read || !rules.clamps.is_empty() || rules.moves.iter().any(is_updated) {
                 scope.slots[rules.slot_of(index)] = self.unpack(key, column)?;
             }
@@ -74,8 +85,9 @@ impl Compiler<'_> {
         Destination { key: key.to_vec(), coords, unpacked: vec![], patched: vec![] }
     }
 
-    pub fn position(&mut self, ruleset: &Ruleset, player: Player, wanted: &[bool]) -> Written<()> {
+    pub fn position(&mut self, ruleset: &Ruleset, player: Player, wanted: &Wanted) -> Written<()> {
         let (rules, key) = (ruleset.rules(), self.emit.variables[..self.packing.words].to_vec());
+        self.defers_requirements = wanted.defers_requirements;
         let mut scope = self.enter(ruleset, player, &key)?;
         let [start, end] = [offset_of!(Shared, cells), offset_of!(Shared, end)].map(|field| {
             let address = self.emit.get(field);
@@ -85,6 +97,11 @@ impl Compiler<'_> {
         self.local.may_predicate = self.room.unrolled_words > 0;
         let endings = rules.endings.iter().map(|(ending, condition)| (*ending as i64, condition));
         let mut exits = vec![];
+        for require in rules.requires.iter().filter(|_| wanted.defers_requirements) {
+            let exit = self.emit.block();
+            exits.push((exit, Ending::Win as i64));
+            self.case(|this, _| this.filter(&mut scope, &require.condition, exit).map(drop))?;
+        }
         for (result, condition) in endings.chain(rules.goals.iter().map(|goal| (GOAL, goal))) {
             let exit = self.emit.block();
             exits.push((exit, result));
@@ -94,7 +111,7 @@ impl Compiler<'_> {
             &Position { ruleset, rules, key, sink: Sink::Stack(Stack { written, cursor, end }) },
             &mut scope,
             player,
-            wanted,
+            &wanted.rules,
         )?;
         let done = self.emit.block();
         self.emit.jump(done);

@@ -83,12 +83,8 @@ impl Playground {
 
     fn limits(&self) -> Limits {
         let browser = self.browser.clone();
-        let progress = Arc::new(move |Progress { elapsed, positions, .. }: &Progress| {
-            let positions =
-                if *positions > 0 { format!(", {} positions", words::grouped(*positions)) } else { String::new() };
-            browser.send(
-                &json!({ "kind": "progress", "text": format!("{} s{positions}", elapsed.as_secs()) }).to_string(),
-            );
+        let progress = Arc::new(move |progress: &Progress| {
+            browser.send(&json!({ "kind": "progress", "text": progress.in_words() }).to_string());
         });
         let meter = Arc::new(Gauges(self.browser.clone()));
         Limits { max_memory: MAX_MEMORY, meter: Some(meter), progress: Some(progress), ..Limits::default() }

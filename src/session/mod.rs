@@ -31,7 +31,7 @@ use crate::base::{
     Budget, Error, Fault, Ledger, Limits, Map, Name, Result, Set, SourceId, Sources, Threads, stack, words,
 };
 use crate::builtin::Builtin;
-use crate::solver::{PLAN, Solver};
+use crate::solver::{Solver, by_the_plan};
 use crate::{prelude, syntax};
 
 /// A survey may have something to note on each of its games.
@@ -61,7 +61,8 @@ pub struct Options {
 
 impl Options {
     fn solver(&self) -> Solver {
-        let solver = Solver::new(PLAN, Budget::new(self.limits.clone()), self.plain, Threads::of(self.limits.threads));
+        let solver =
+            Solver::new(by_the_plan, Budget::new(self.limits.clone()), self.plain, Threads::of(self.limits.threads));
         solver.with_backend(Backend::new(self.backend.clone()))
     }
 }

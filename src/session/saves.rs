@@ -6,7 +6,7 @@ use super::{Console, Event};
 use crate::base::{Result, Set, Sources};
 use crate::builtin::Builtin;
 use crate::solver::Solver;
-use crate::value::{Atom, Detail, Linked, Value};
+use crate::value::{Detail, Linked, Value};
 
 /// How far into a collection to look for functions and games: how many items, and how many levels.
 const ITEMS_SEARCHED: usize = 100;
@@ -49,10 +49,9 @@ pub fn may_read_back(statement: &Linked) -> bool {
             Value::Closure(closure) => (Some(&closure.owner), Some(&*closure.captured)),
             Value::Ruleset(ruleset) => (Some(ruleset.definition()), Some(&**ruleset.parameters())),
             Value::Game(game) => {
-                waiting.extend(game.terms().iter().take(ITEMS_SEARCHED).filter_map(|term| match &term.atom {
-                    Atom::Position(position) => Some((Value::Ruleset(position.ruleset.clone()), levels)),
-                    _ => None,
-                }));
+                waiting.extend(
+                    game.positions().take(ITEMS_SEARCHED).map(|its| (Value::Ruleset(its.ruleset.clone()), levels)),
+                );
                 continue;
             }
             _ => (None, value.items()),

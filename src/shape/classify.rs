@@ -5,7 +5,7 @@ use super::heaps::HeapRules;
 use super::order::fill_order;
 use super::rays::ray;
 use super::rules::{Move, Rules};
-use super::term::{MAX_TABLE_ARITY, Term};
+use super::term::{MAX_TABLE_ARITY, Step, Term};
 use crate::ir::{Coordinate, Kind};
 use crate::value::{Rewrite, Ruleset, Value};
 
@@ -108,6 +108,20 @@ impl Naturals {
 
     pub fn has_only_rays(&self) -> bool {
         !self.other_rules.contains(&true) && self.rules.endings.is_empty()
+    }
+
+    /// A coordinate along which each row holds at most one P-position, if all the moves that are on no ray are few.
+    pub fn row_axis(&self) -> Option<usize> {
+        let Naturals { ruleset, rules, .. } = self;
+        let others = rules.moves.iter().zip(&self.other_rules).filter(|(_, is_other)| **is_other);
+        let has_loop = others
+            .flat_map(|(rule, _)| rule.iter().flatten())
+            .flat_map(|one| &one.steps)
+            .any(|step| matches!(step, Step::Range { .. }));
+        let is_unit = |ray: &&Vec<i64>| ray.iter().sum::<i64>() == 1;
+        let mut axes = self.rays.iter().filter(is_unit).filter_map(|ray| ray.iter().position(|&step| step == 1));
+        let axis = axes.find(|&axis| !rules.conditions().any(|condition| condition.reads(axis)));
+        axis.filter(|_| self.is_plain && !has_loop && ruleset.rules().clamps.is_empty())
     }
 
     /// Whether every cell below a position can be reached from it, as each coordinate can be lowered alone.

@@ -5,8 +5,8 @@ use super::request::{Answer, Request, Want};
 use super::state::Solver;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::PPositions;
-use crate::base::{Error, Result};
-use crate::theory::{Form, Outcome, Player};
+use crate::base::{Error, Fault, Result};
+use crate::theory::{Form, Outcome, Player, SmithValue};
 use crate::value::{Game, Ruleset, Value};
 
 /// Makes a request, and puts a halt into words.
@@ -22,9 +22,7 @@ pub fn verdict(solver: &mut Solver, answer: &Answer, player: Player) -> Result<V
         Answer::Form(form) => !is_as_good(solver, player, Form::ZERO, *form)?,
         Answer::Verdict(verdict) | Answer::Proved(verdict) | Answer::Starter(verdict) => return Ok(*verdict),
         Answer::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
-        Answer::Remoteness(_) | Answer::Period(_) | Answer::PPositions(_) | Answer::Solution(_) => {
-            unreachable!("this is no outcome")
-        }
+        _ => unreachable!("this is no outcome"),
     };
     Ok(if wins { Verdict::Win } else { Verdict::Loss })
 }
@@ -79,11 +77,33 @@ pub fn try_grundy(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Att
     Ok(value)
 }
 
-/// None if the game is partizan.
+/// None if the game is partizan. Where play has a cycle, it is Smith's value if that is finite.
 pub fn impartial_value(solver: &mut Solver, game: &Game) -> Result<Option<Value>> {
-    match if is_impartial(game) { try_grundy(solver, game, None) } else { Err(Halt::Partizan) } {
+    let attempt = match if is_impartial(game) { try_grundy(solver, game, None) } else { Err(Halt::Partizan) } {
+        Err(cycle @ Halt::Cycle(_)) if !game.is_misere() => {
+            // Another request may drop the nodes that the cycle names.
+            let error = search_error(solver, cycle);
+            let with_cycle = |other: Error| {
+                error.notes.iter().fold(other, |other, cycle| other.note(format!("it has the cycle {cycle}")))
+            };
+            let value = finite_smith_value(solver, game)
+                .map_err(|other| if other.fault == Fault::Size { with_cycle(other) } else { other });
+            return value?.map(Some).ok_or(error);
+        }
+        attempt => attempt,
+    };
+    match attempt {
         Err(Halt::Partizan) => Ok(None),
         attempt => attempt.map(Some).map_err(|halt| search_error(solver, halt)),
+    }
+}
+
+/// Of an impartial game under normal play.
+pub fn finite_smith_value(solver: &mut Solver, game: &Game) -> Result<Option<Value>> {
+    match solver.request(Request::new(Want::Smith, game, None)) {
+        Ok(Answer::Smith(SmithValue::Finite(value))) => Ok(Some(value.into())),
+        Err(Halt::Error(error)) => Err(error),
+        _ => Ok(None),
     }
 }
 
@@ -110,7 +130,7 @@ pub fn grundy(solver: &mut Solver, game: &Game) -> Result<Value> {
 pub fn try_form(solver: &mut Solver, game: &Game) -> Attempt<Form> {
     if let Some(known) = game.value() {
         if known.is_loopy() {
-            return Err(Halt::Cycle(vec![]));
+            return Err(Halt::Cycle([].into()));
         }
         return Ok(solver.forms.import(known, &solver.budget)?);
     }
@@ -143,6 +163,16 @@ pub fn listed_p_positions(solver: &mut Solver, ruleset: &Ruleset, bounds: &[i64]
     let corner = ruleset.game_at(bounds.iter().copied().map(Value::Int));
     match solver.request(Request::new(Want::PPositions, &corner, None)) {
         Ok(Answer::PPositions(listed)) => Ok(Some(*listed)),
+        Err(Halt::Error(error)) => Err(error),
+        _ => Ok(None),
+    }
+}
+
+/// All winning moves of a won game, if an engine finds them without a look at each option. The inner none says that they
+/// are too many to list.
+pub fn listed_winning_moves(solver: &mut Solver, game: &Game) -> Result<Option<Option<Vec<Game>>>> {
+    match solver.request(Request::new(Want::WinningMoves, game, None)) {
+        Ok(Answer::WinningMoves(moves)) => Ok(Some(moves)),
         Err(Halt::Error(error)) => Err(error),
         _ => Ok(None),
     }

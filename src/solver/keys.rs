@@ -1,24 +1,20 @@
 //! The packed keys of one ruleset.
 
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Refusal};
 use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::Player;
 use crate::jit::{Compiled, Jit, Room};
-use crate::lower::PackedMoves;
+use crate::lower::{PackedMoves, Wanted};
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::value::{Ruleset, Value};
-
-pub const UNPACKABLE: Halt =
-    Halt::Declined("which needs positions of numbers, tuples, lists, sets, strings or grids, in 510 bits");
 
 /// The layout of a ruleset's keys, and its code for that layout.
 #[derive(Default)]
 pub struct Keys {
     pub packing: Packing,
     pub room: Room,
-    /// Which rules the code is for. All are, if this is empty.
-    pub rules: Vec<bool>,
+    pub wanted: Wanted,
     /// By player: none until it is needed, and then none if the rules cannot be compiled.
     pub code: [Option<Option<PackedMoves>>; 2],
     /// Set when the layout changes. All that was kept under the old keys must then go.
@@ -37,6 +33,11 @@ impl Keys {
         self.code.iter().flatten().any(Option::is_some)
     }
 
+    /// For `--stats`.
+    pub fn method(&self) -> &'static str {
+        if self.is_native() { "on packed keys with native moves" } else { "on packed keys with interpreted moves" }
+    }
+
     /// The key of a position that a search starts from. If the layout cannot widen to it, it starts afresh, but not
     /// twice in a row for one position: the same widenings would follow.
     pub fn root(&mut self, coords: &[Value]) -> Attempt<[u64; MAX_KEY_WORDS]> {
@@ -47,8 +48,8 @@ impl Keys {
             let is_new = std::mem::replace(&mut self.fresh_root, coords.to_vec()) != coords;
             Packing::default().widened(coords).filter(|_| is_new)
         });
-        self.adopt(wider.ok_or(UNPACKABLE)?);
-        self.packing.pack(coords).ok_or(UNPACKABLE)
+        self.adopt(wider.ok_or(Refusal::Unpackable)?);
+        self.packing.pack(coords).ok_or(Refusal::Unpackable.into())
     }
 
     pub fn compile(
@@ -58,7 +59,7 @@ impl Keys {
         ruleset: &Ruleset,
         player: Player,
     ) -> Result<Compiled<PackedMoves>> {
-        PackedMoves::compile(jit, host, ruleset, (player, &self.rules), (&self.packing, self.room))
+        PackedMoves::compile(jit, host, ruleset, (player, &self.wanted), (&self.packing, self.room))
     }
 
     pub fn adopt(&mut self, packing: Packing) {

@@ -1,13 +1,13 @@
 //! The misère canonical forms of games, and the quotients of rulesets.
 
-use super::positions::{GameGraph, Sums, ending_of, is_impartial_part, require_impartial, search_error};
-use super::searches::search;
+use super::positions::{require_impartial, search_error};
+use super::request::{Answer, Request, Want};
 use super::shapes::heaps_of;
 use super::state::Solver;
 use crate::algorithms::period::{self, Period};
-use crate::algorithms::search::{Attempt, Halt, Memo, Node, Valuation, sums};
+use crate::algorithms::search::Attempt;
 use crate::base::{Error, Fault, Flow, Result, stack};
-use crate::interp::{self, Constraints};
+use crate::interp::{self, Constraints, Host};
 use crate::shape::HeapRules;
 use crate::theory::misere::{MisereForm, MisereForms, Quotient};
 use crate::theory::{Convention, Player};
@@ -16,40 +16,18 @@ use crate::value::{Atom, Game, Ruleset, Term, Value, Written};
 /// The search for an infinite quotient ends here, after some seconds.
 const STEPS_FOR_A_HEAP: u64 = 2_000_000_000;
 
-struct Simplest;
-
-impl<'a> Valuation<GameGraph<'a>> for Simplest {
-    type Value = MisereForm;
-
-    fn memo<'g>(&self, graph: &'g mut GameGraph) -> &'g mut Memo<MisereForm> {
-        &mut graph.solver.store.misere
-    }
-
-    fn given(&self, graph: &mut GameGraph, node: Node, _: &mut Vec<Node>) -> Attempt<Option<MisereForm>> {
-        if !is_impartial_part(graph.solver, node) {
-            return Err(Halt::Partizan);
-        }
-        ending_of(graph.solver, node)?.map_or(Ok(None), |_| Err(Halt::Declared(node)))
-    }
-
-    fn combine(&self, graph: &mut GameGraph, options: &[Node]) -> Attempt<MisereForm> {
-        let Solver { misere, store, budget, .. } = &mut *graph.solver;
-        let sum = |parts: &[Node]| {
-            parts.iter().try_fold(MisereForms::ZERO, |sum, &part| misere.add(sum, store.misere.value(part), budget))
-        };
-        let options = sums(options).map(sum).collect::<Result<_>>()?;
-        Ok(misere.build(options, budget)?)
-    }
-}
-
 pub fn form_of_term(solver: &mut Solver, term: &Term) -> Attempt<MisereForm> {
-    solver.open(|solver| search(solver, &term.atom.clone().into(), Simplest, Sums::Apart, usize::MAX))
+    let Answer::MisereForm(form) = solver.request(Request::new(Want::MisereForm, &term.atom.clone().into(), None))?
+    else {
+        unreachable!("it was wanted")
+    };
+    Ok(form)
 }
 
 /// `question` names what needs it.
 pub fn misere_form(solver: &mut Solver, game: &Game, question: &str) -> Result<MisereForm> {
     require_impartial(game, question, "a partizan game under misère play has only an `outcome` and moves")?;
-    game.terms().iter().try_fold(MisereForms::ZERO, |sum, term| {
+    game.written_out(&solver.budget)?.terms().iter().try_fold(MisereForms::ZERO, |sum, term| {
         let form = form_of_term(solver, term).map_err(|halt| search_error(solver, halt))?;
         solver.misere.add(sum, form, &solver.budget)
     })
@@ -87,7 +65,7 @@ pub struct HeapQuotient {
 }
 
 impl HeapQuotient {
-    pub fn new(solver: &mut Solver, ruleset: &Ruleset) -> Result<HeapQuotient> {
+    pub fn new(host: &mut dyn Host, ruleset: &Ruleset) -> Result<HeapQuotient> {
         let ruleset = ruleset.under(Convention::Normal);
         let rules = ruleset.rules();
         if !rules.is_heap_game() || rules.is_partizan || rules.is_puzzle || !rules.endings.is_empty() {
@@ -95,26 +73,31 @@ impl HeapQuotient {
                 "a quotient needs one natural coordinate, the same moves for both players, and no declared ending",
             ));
         }
-        Ok(HeapQuotient { quotient: Quotient::default(), period: None, rules: heaps_of(solver, &ruleset)?, ruleset })
+        Ok(HeapQuotient { quotient: Quotient::default(), period: None, rules: heaps_of(host, &ruleset)?, ruleset })
+    }
+
+    /// Whether it has the element of this heap.
+    pub fn reaches(&self, heap: usize) -> bool {
+        self.period.is_some() || heap < self.quotient.phi.len()
     }
 
     /// Goes on to this heap, or until the period is proved.
-    pub fn extend_to(&mut self, solver: &mut Solver, last: usize) -> Result<()> {
-        while self.period.is_none() && self.quotient.phi.len() <= last {
-            let options = self.options(solver, self.quotient.phi.len())?;
-            let trial = solver.budget.begin_trial(STEPS_FOR_A_HEAP);
-            let pushed = self.quotient.push(options, &solver.budget);
-            solver.budget.end_trial(trial)?;
+    pub fn extend_to(&mut self, host: &mut dyn Host, last: usize) -> Result<()> {
+        while !self.reaches(last) {
+            let options = self.options(host, self.quotient.phi.len())?;
+            let trial = host.budget().begin_trial(STEPS_FOR_A_HEAP);
+            let pushed = self.quotient.push(options, host.budget());
+            host.budget().end_trial(trial)?;
             pushed.map_err(|error| match error.fault {
                 Fault::Allowance => {
                     Error::too_large("no finite quotient was found within the limit of steps for one heap")
                 }
                 _ => error,
             })?;
-            solver.budget.count(1);
+            host.budget().count(1);
             // Plambeck and Siegel: the periodicity theorem of Guy and Smith holds for the elements of a quotient.
             if let Some(rules @ HeapRules::Takes(_)) = &self.rules {
-                solver.budget.spend(self.quotient.phi.len())?;
+                host.budget().spend(self.quotient.phi.len())?;
                 self.period =
                     period::prove(rules, &Vec::from_iter(self.quotient.phi.iter().map(|&element| element as u32)));
             }
@@ -132,9 +115,9 @@ impl HeapQuotient {
         Ok(phi[Value::from(place).as_count()?])
     }
 
-    fn options(&self, solver: &mut Solver, heap: usize) -> Result<Vec<Vec<u32>>> {
+    fn options(&self, host: &mut dyn Host, heap: usize) -> Result<Vec<Vec<u32>>> {
         let (ruleset, coords, mut options) = (&self.ruleset, [Value::from(heap)], vec![]);
-        if !Constraints::of(ruleset).admit(solver, &coords)? {
+        if !Constraints::of(ruleset).admit(host, &coords)? {
             return Ok(options);
         }
         let smaller = |term: &Term| match &term.atom {
@@ -143,7 +126,7 @@ impl HeapQuotient {
             }
             _ => None,
         };
-        interp::moves(solver, ruleset, &coords, Player::Left, &|_| true, &mut |_, reached| {
+        interp::moves(host, ruleset, &coords, Player::Left, &|_| true, &mut |_, reached| {
             let option = reached.to_game(ruleset);
             options.push(option.terms().iter().map(smaller).collect::<Option<_>>().ok_or_else(|| {
                 let from = ruleset.at(coords.iter().cloned()).brief();

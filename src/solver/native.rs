@@ -59,7 +59,8 @@ impl Runtime for Server<'_> {
         };
         let index = self.solver.rulesets.find(ruleset)?;
         self.solver.rulesets.entries[index]
-            .idle_engines()
+            .engines
+            .idle()
             .filter_map(|engine| engine.view(want))
             .max_by_key(|view| view.filled)
     }

@@ -3,6 +3,7 @@
 use crate::base::{Name, Sources, Span, words};
 
 /// What an engine has done so far.
+#[derive(Clone)]
 pub struct Work {
     pub method: String,
     pub positions: usize,

@@ -4,7 +4,10 @@ use crate::algorithms::period::Period;
 use crate::algorithms::search::Verdict;
 use crate::algorithms::table::{Answers, PPositions, Quantity};
 use crate::base::{Error, words};
-use crate::theory::{Form, Player};
+use crate::ir;
+use crate::prove::Points;
+use crate::theory::misere::MisereForm;
+use crate::theory::{Form, Player, SmithValue};
 use crate::value::{Coords, Game, Position, Value};
 
 /// How many positions an outcome may take where the rules do not show that play ends.
@@ -22,9 +25,17 @@ pub enum Want {
     Grundy,
     /// The canonical form.
     Form,
+    /// Of one term.
+    MisereForm,
+    /// Smith's value of an impartial game that may have cycles.
+    Smith,
     Remoteness,
+    /// All of them, where they follow without a look at each option.
+    WinningMoves,
     /// Those of the ruleset whose coordinates are at most the position's.
     PPositions,
+    /// The same, of a box too large for a table, in which each row along this axis has at most one.
+    PPositionsOfRows(usize),
     /// A proved one, from the values up to the position's heap.
     Period,
     /// Of a puzzle.
@@ -66,17 +77,20 @@ pub struct Request<'a> {
     pub limit: Option<usize>,
     /// False if only a shortcut will do, as when a search waits for this position.
     pub may_search: bool,
-    /// False if a table wants to know whether a search is quicker.
-    pub may_tabulate: bool,
 }
 
 impl Request<'_> {
     pub fn new(want: Want, game: &Game, limit: Option<usize>) -> Request<'_> {
-        Request { want, game, limit, may_search: true, may_tabulate: true }
+        Request { want, game, limit, may_search: true }
     }
 
     pub fn allowance(&self) -> usize {
         self.limit.unwrap_or(usize::MAX)
+    }
+
+    /// Those of the game, if it is one position.
+    pub fn rules(&self) -> Option<&ir::Game> {
+        Some(self.game.position()?.ruleset.rules())
     }
 
     /// For the shortcuts, which are asked only about one position.
@@ -103,6 +117,11 @@ pub enum Answer {
     Remoteness(Option<u32>),
     Period(Period),
     PPositions(Box<PPositions>),
+    Points(Box<Points>),
+    MisereForm(MisereForm),
+    Smith(SmithValue),
+    /// None if they are too many to list.
+    WinningMoves(Option<Vec<Game>>),
     Solution(Solution),
 }
 

@@ -7,10 +7,11 @@ use super::clauses::RuleClauses;
 use super::keys::Keys;
 use super::report::{Report, Work};
 use super::request::Want;
+use super::slots::{Results, Slots};
+use crate::algorithms::search::Refusal;
 use crate::base::forecast::Forecast;
 use crate::base::{Map, Set, Span};
 use crate::ir::Player;
-use crate::jit::View;
 use crate::prove::Theorem;
 use crate::shape::Shape;
 use crate::theory::Convention;
@@ -22,36 +23,14 @@ const SMALL_BYTES: usize = 2 << 20;
 const RECENT_RULESETS: usize = 32;
 const RECENT_BYTES: usize = 8 << 20;
 
-/// What an engine has computed for one ruleset.
-pub trait Results: Send {
-    /// A Grundy value, a remoteness or the number of an outcome, if it needs no work.
-    fn known(&self, _want: Want, _cell: &[i64]) -> Option<u64> {
-        None
-    }
-
-    /// The same numbers as a table, for native code to read.
-    fn view(&self, _want: Want) -> Option<View<'_>> {
-        None
-    }
-
-    fn bytes(&self) -> usize {
-        0
-    }
-
-    /// Its method and the number of its positions, for `--stats`; none if it has done nothing.
-    fn work(&self) -> Option<(String, usize)> {
-        None
-    }
-}
-
-pub struct Entry<E: ?Sized> {
+pub struct Entry {
     pub ruleset: Ruleset,
     /// None until it is first needed.
     pub shape: Option<Arc<Shape>>,
-    /// The shortcuts that have run, by their place in the plan. One is out of its place while it runs.
-    pub engines: Vec<(usize, Option<Box<E>>)>,
-    /// The shortcuts that have declined, likewise, each with its name and reason.
-    pub refusals: BTreeMap<usize, [&'static str; 2]>,
+    /// The shortcuts that have run.
+    pub engines: Slots,
+    /// The shortcuts that have declined, by their place in the plan, each with its name.
+    pub refusals: BTreeMap<usize, (&'static str, Refusal)>,
     /// How far the running loops take each coordinate.
     pub hints: Vec<Option<usize>>,
     /// All that has been proved.
@@ -68,16 +47,14 @@ pub struct Entry<E: ?Sized> {
 /// What the searches keep for a ruleset, besides its nodes in the store.
 #[derive(Default)]
 pub struct Searching {
-    /// The theory that has answered a misère sum, and for how many heaps or parts.
+    /// The theory that has answered a sum, and for how many heaps or parts.
     pub theory: Option<(&'static str, usize)>,
     /// How many times the moves of one of its positions have been listed.
     pub expanded: usize,
-    /// How many positions have been met in place of filling a table.
-    pub met_for_tables: usize,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
-    /// How many sums that start with one of its positions have been searched for their winner.
-    pub sums: usize,
+    /// The latest search for the winner of a sum that starts with one of its positions.
+    pub sums: Option<Work>,
     /// The compiled moves, which are out of their place while they run, and whether there have been any.
     pub keys: Option<Box<Keys>>,
     pub is_native: bool,
@@ -93,7 +70,7 @@ pub struct Searching {
     pub own_bytes: Option<usize>,
 }
 
-impl<E: Results + ?Sized> Entry<E> {
+impl Entry {
     /// Takes the first part of the rules that has no integer form for the reason that they are interpreted.
     pub fn blame_shape(&mut self) {
         if let Some(Shape::Naturals(naturals)) = self.shape.as_deref() {
@@ -101,38 +78,29 @@ impl<E: Results + ?Sized> Entry<E> {
         }
     }
 
-    pub fn idle_engines(&self) -> impl Iterator<Item = &E> {
-        self.engines.iter().filter_map(|(_, engine)| engine.as_deref())
-    }
-
     #[inline]
     pub fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
-        self.idle_engines().find_map(|engine| engine.known(want, cell))
-    }
-
-    fn is_idle(&self) -> bool {
-        self.idle_engines().count() == self.engines.len()
+        self.engines.idle().find_map(|engine| engine.known(want, cell))
     }
 
     /// Frees its tables, and gives their size.
     fn evict(&mut self) -> usize {
-        (self.shape, self.engines, self.was_evicted) = (None, vec![], true);
+        (self.shape, self.engines, self.was_evicted) = (None, Slots::default(), true);
         std::mem::take(&mut self.bytes)
     }
 
     /// A line for each engine that has worked. The last one says why the others declined, here or under misère play.
     fn reports(&self, misere: Option<&Self>, searched_bytes: usize, is_plain: bool) -> Vec<Report> {
-        let work =
-            |engine: &E| engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() });
-        let mut works: Vec<Work> = self.idle_engines().filter_map(work).collect();
+        let work = |engine: &dyn Results| {
+            engine.work().map(|(method, positions)| Work { method, positions, bytes: engine.bytes() })
+        };
+        let mut works: Vec<Work> = self.engines.idle().filter_map(work).collect();
         works.extend(self.search.theory.map(|(method, positions)| Work { method: method.into(), positions, bytes: 0 }));
         if !self.theorems.is_empty() {
             works.push(Work { method: "proved automaton".into(), positions: 0, bytes: 0 });
         }
         let Searching { expanded, is_loopy, sums, is_native, obstacle, own_bytes, .. } = &self.search;
-        if *sums > 0 {
-            works.push(Work { method: "search for the winner of sums".into(), positions: *sums, bytes: 24 * sums });
-        }
+        works.extend(sums.clone());
         if *expanded > 0 {
             let has_native_clauses = self.search.clauses.iter().flat_map(Map::values).any(|its| its.has_run);
             let moves = match *is_native {
@@ -153,9 +121,10 @@ impl<E: Results + ?Sized> Entry<E> {
                 bytes: own_bytes.unwrap_or(searched_bytes),
             });
         }
-        let silent = misere.filter(|entry| entry.idle_engines().all(|engine| engine.work().is_none()));
+        let silent = misere.filter(|entry| entry.engines.idle().all(|engine| engine.work().is_none()));
         let refused: BTreeMap<_, _> = silent.into_iter().chain([self]).flat_map(|entry| &entry.refusals).collect();
-        let mut refusals: Vec<String> = refused.values().map(|[name, reason]| format!("no {name}, {reason}")).collect();
+        let in_words = |(name, refusal): &&(&str, Refusal)| Some(format!("no {name}, {}", refusal.reason()?));
+        let mut refusals: Vec<String> = refused.values().filter_map(in_words).collect();
         if is_plain || (refusals.is_empty() && *expanded > 0 && works.len() == 1) {
             refusals
                 .push(format!("no shortcut {}", if is_plain { "under --engine plain" } else { "takes this question" }));
@@ -169,8 +138,8 @@ impl<E: Results + ?Sized> Entry<E> {
     }
 }
 
-pub struct Rulesets<E: ?Sized> {
-    pub entries: Vec<Entry<E>>,
+pub struct Rulesets {
+    pub entries: Vec<Entry>,
     indices: Map<Ruleset, usize>,
     /// For each family, by the identity of its definition.
     forecasts: Map<u64, Forecast>,
@@ -184,7 +153,7 @@ pub struct Rulesets<E: ?Sized> {
     reported: u64,
 }
 
-impl<E: Results + ?Sized> Rulesets<E> {
+impl Rulesets {
     pub fn new() -> Self {
         let (entries, indices, forecasts) = Default::default();
         Rulesets {
@@ -224,7 +193,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
         self.entries.push(Entry {
             ruleset: ruleset.clone(),
             shape: None,
-            engines: vec![],
+            engines: Slots::default(),
             refusals: BTreeMap::new(),
             hints: vec![None; ruleset.lengths().iter().sum::<usize>().max(ruleset.arity())],
             theorems: vec![],
@@ -245,9 +214,8 @@ impl<E: Results + ?Sized> Rulesets<E> {
     pub fn take_reports(&mut self, store_bytes: usize, is_plain: bool) -> Vec<Report> {
         let (since, all) = (std::mem::replace(&mut self.reported, self.clock), self.expanded().max(1) as u128);
         self.latest = None;
-        let share = |entry: &Entry<E>| (store_bytes as u128 * entry.search.expanded as u128 / all) as usize;
-        let misere =
-            |entry: &Entry<E>| Some(&self.entries[*self.indices.get(&entry.ruleset.under(Convention::Misere))?]);
+        let share = |entry: &Entry| (store_bytes as u128 * entry.search.expanded as u128 / all) as usize;
+        let misere = |entry: &Entry| Some(&self.entries[*self.indices.get(&entry.ruleset.under(Convention::Misere))?]);
         self.entries
             .iter()
             .filter(|entry| entry.last_use > since)
@@ -267,14 +235,14 @@ impl<E: Results + ?Sized> Rulesets<E> {
 
     /// Takes note of an entry's size. A sweep over many rulesets keeps only the tables that it used last.
     pub fn weigh(&mut self, index: usize, most_kept: usize) {
-        let bytes = self.entries[index].idle_engines().map(E::bytes).sum();
+        let bytes = self.entries[index].engines.bytes();
         let before = std::mem::replace(&mut self.entries[index].bytes, bytes);
         self.bytes = self.bytes + bytes - before;
         if before == 0 && bytes > 0 {
             self.enqueue(index);
         }
         if self.bytes - bytes > most_kept {
-            let is_idle = |entry: &Entry<E>| entry.bytes > 0 && entry.is_idle();
+            let is_idle = |entry: &Entry| entry.bytes > 0 && entry.engines.are_all_idle();
             let others = self.entries.iter_mut().enumerate().filter(|(other, entry)| *other != index && is_idle(entry));
             let mut idle: Vec<_> = others.map(|(_, entry)| entry).collect();
             idle.sort_by_key(|entry| std::cmp::Reverse(entry.last_use));
@@ -288,6 +256,13 @@ impl<E: Results + ?Sized> Rulesets<E> {
         }
     }
 
+    /// Frees the tables of all rulesets none of whose engines is running.
+    pub fn evict_idle(&mut self) {
+        for entry in self.entries.iter_mut().filter(|entry| entry.bytes > SMALL_BYTES && entry.engines.are_all_idle()) {
+            self.bytes -= entry.evict();
+        }
+    }
+
     /// Frees old small tables as new ones come, so that a sweep works in the same few pages of memory.
     fn enqueue(&mut self, index: usize) {
         self.queue.take_if(|_| self.entries[index].was_evicted);
@@ -298,7 +273,7 @@ impl<E: Results + ?Sized> Rulesets<E> {
             let is_full = queue.len() > RECENT_RULESETS && self.bytes > RECENT_BYTES;
             let Some(oldest) = queue.pop_front_if(|_| is_full) else { return };
             let entry = &mut self.entries[oldest];
-            if !entry.is_idle() || entry.last_use + RECENT_RULESETS as u64 / 2 > self.clock {
+            if !entry.engines.are_all_idle() || entry.last_use + RECENT_RULESETS as u64 / 2 > self.clock {
                 queue.push_back(oldest);
             } else if entry.bytes <= SMALL_BYTES {
                 self.bytes -= entry.evict();

@@ -1,32 +1,117 @@
-//! What the searches compute: Grundy values, canonical forms, remoteness and verdicts.
+//! The searches on numbered nodes: which values they take from other engines, and where they keep their own.
 
-use super::positions::{GameGraph, Part, Sums, ending_of, node_of, part_of, ruleset_of};
-use super::request::{Answer, Request, Want};
-use super::state::Solver;
-use crate::algorithms::search::nodes::FIRST_MARK;
-use crate::algorithms::search::{
-    Attempt, BAR, Halt, Memo, MoveGraph, Node, Retrograde, Valuation, Verdict, evaluate, sums,
+use std::sync::Arc;
+
+use super::positions::{
+    GameGraph, Part, Sums, ending_of, is_impartial_part, list_below, node_of, part_of, ruleset_of, search_error,
+    shortest_solution,
 };
+use super::request::{Answer, Request, Want};
+use super::smith::smith_value;
+use super::state::Solver;
+use super::store::Kind;
+use crate::algorithms::search::{
+    Allowance, Attempt, CanonicalForm, Given, Halt, KeyMoves, Mex, MisereCanonicalForm, MoveGraph, Node, NodeMemo,
+    Options, Remoteness, Retrograde, Searched, Valuation, Valued, Verdict, Verdicts, evaluate, partizan_verdicts,
+};
+use crate::base::Budget;
 use crate::ir::Ending;
-use crate::theory::{Convention, Form, Player, nimber};
-use crate::value::{Atom, Game, Position, Term, Value};
+use crate::theory::misere::MisereForm;
+use crate::theory::{Convention, Form, Player, SmithValue};
+use crate::value::{Atom, Coords, Game, Position, Term, Value};
 
-/// Stands after the node of a position to say that its negative is meant.
-const NEGATIVE: Node = FIRST_MARK + 2;
+/// The searches that take any game.
+pub struct NodeSearches<'a>(&'a mut Solver);
 
-/// Values a game depth first. It halts once it has met `allowed` new positions.
-pub fn search<T, V>(solver: &mut Solver, game: &Game, valuation: V, sums: Sums, allowed: usize) -> Attempt<T>
-where
-    V: for<'a> Valuation<GameGraph<'a>, Value = T>,
-{
-    let (mut graph, root) = GameGraph::below(solver, game, sums, allowed)?;
-    evaluate(&mut graph, &valuation, root)
+impl<'a> NodeSearches<'a> {
+    pub fn new(solver: &'a mut Solver) -> NodeSearches<'a> {
+        NodeSearches(solver)
+    }
+
+    /// The Grundy value under the game's own convention. Under normal play the game must be one position. The search
+    /// halts once it has met `allowed` new positions.
+    pub fn grundy(self, game: &Game, allowed: usize) -> Attempt<u32> {
+        let convention = game.convention();
+        search(self.0, game, Kind::Grundy(convention), Mex(convention, vec![]), allowed)
+    }
+
+    /// The game must be one position.
+    pub fn form(self, game: &Game) -> Attempt<Form> {
+        let valuation = CanonicalForm(|nodes: &mut Nodes| (&mut nodes.graph.solver.forms, &nodes.graph.solver.budget));
+        search(self.0, game, Kind::Form, valuation, usize::MAX).map(Form::numbered)
+    }
+
+    /// The game must be one term.
+    pub fn misere_form(self, game: &Game) -> Attempt<MisereForm> {
+        let valuation =
+            MisereCanonicalForm(|nodes: &mut Nodes| (&mut nodes.graph.solver.misere, &nodes.graph.solver.budget));
+        search(self.0, game, Kind::MisereForm, valuation, usize::MAX).map(MisereForm::numbered)
+    }
+
+    pub fn remoteness(self, game: &Game) -> Attempt<u32> {
+        search(self.0, game, Kind::Remoteness, Remoteness, usize::MAX)
+    }
+
+    pub fn verdicts(self, game: &Game) -> Attempt<[Verdict; 2]> {
+        let convention = game.convention();
+        search(self.0, game, Kind::Verdicts(convention), Verdicts(convention), usize::MAX).map(Verdicts::numbered)
+    }
+
+    /// The same where play has cycles. All that lies below the game is decided at once.
+    pub fn loopy_verdicts(self, game: &Game) -> Attempt<[Verdict; 2]> {
+        let convention = game.convention();
+        let known = |solver: &mut Solver, node, ending: Option<Verdict>| {
+            let kept = || solver.store.loopy_verdicts[convention as usize].get(&node).copied();
+            Ok(ending.map(|verdict| [verdict; 2]).or_else(kept))
+        };
+        Ok(list_below(self.0, game, Sums::Partizan, known)?.map_or_else(
+            |known| known,
+            |listing| {
+                let verdicts = partizan_verdicts(&listing.options, convention);
+                let found = listing.nodes.into_iter().zip(verdicts.iter().copied());
+                self.0.store.loopy_verdicts[convention as usize].extend(found);
+                verdicts[0]
+            },
+        ))
+    }
+
+    /// The verdict of an impartial game by retrograde analysis, and its remoteness, which is only a bound unless
+    /// `is_exact`. None if `limit` positions do not decide it.
+    pub fn backwards(self, game: &Game, is_exact: bool, limit: usize) -> Attempt<Option<(Verdict, u32)>> {
+        with_retrograde(self.0, game, |analysis, graph, root| analysis.decide(graph, root, is_exact, limit))
+    }
+
+    /// Of an impartial game under normal play.
+    pub fn smith_value(self, game: &Game) -> Attempt<SmithValue> {
+        smith_value(self.0, game)
+    }
+
+    /// No later question needs the positions of a puzzle, so they get a store of their own.
+    pub fn solution(self, start: &Position, limit: usize) -> Attempt<Searched<Coords>> {
+        let (outer, solver) = (std::mem::take(&mut self.0.store), self.0);
+        let searched = shortest_solution(solver, start, limit).map_err(|halt| search_error(solver, halt));
+        let bytes = std::mem::replace(&mut solver.store, outer).bytes();
+        let own_bytes = &mut solver.entry(&start.ruleset).search.own_bytes;
+        *own_bytes = Some(bytes).max(*own_bytes);
+        Ok(searched?)
+    }
 }
 
-/// The Grundy value under the game's own convention. Under normal play the game must be one position.
-pub fn search_grundy(solver: &mut Solver, game: &Game, allowed: usize) -> Attempt<u32> {
-    let own = game.position().filter(|_| !game.is_misere()).map(|position| solver.index_of(&position.ruleset));
-    search(solver, game, Mex(own), if game.is_misere() { Sums::Impartial } else { Sums::Apart }, allowed)
+fn search<'a>(
+    solver: &'a mut Solver,
+    game: &Game,
+    kind: Kind,
+    valuation: impl Valuation<Nodes<'a>>,
+    allowed: usize,
+) -> Attempt<u32> {
+    let sums = match kind {
+        Kind::Grundy(Convention::Normal) | Kind::Form | Kind::MisereForm => Sums::Apart,
+        Kind::Grundy(Convention::Misere) | Kind::Remoteness => Sums::Impartial,
+        Kind::Verdicts(_) => Sums::Partizan,
+    };
+    let own = game.position().map(|position| solver.index_of(&position.ruleset));
+    let (graph, root) = GameGraph::below(solver, game, sums, allowed)?;
+    evaluate(&mut Nodes { graph, kind, own, listed: vec![] }, valuation, [root.into()], Allowance::ANY)
 }
 
 /// A rule that asks a question while the analysis is out gets a fresh one.
@@ -44,158 +129,115 @@ pub fn with_retrograde<T>(
     result
 }
 
-/// A declared win or draw has no value. A loss is just a position without moves, unless sums are taken whole.
-fn refuse_endings(graph: &mut GameGraph, node: Node) -> Attempt<()> {
-    for part in graph.parts(node)? {
-        if ending_of(graph.solver, part)?.is_some_and(|ending| ending != Ending::Lose || graph.sums != Sums::Apart) {
-            return Err(Halt::Declared(part));
-        }
-    }
-    Ok(())
+/// Nodes as keys of one word.
+struct Nodes<'a> {
+    graph: GameGraph<'a>,
+    kind: Kind,
+    /// The index of the root's ruleset.
+    own: Option<usize>,
+    /// Room to list options in.
+    listed: Vec<Node>,
 }
 
-/// A position of another ruleset goes to that one's shortcuts.
-fn by_shortcut(graph: &mut GameGraph, want: Want, position: Position) -> Attempt<Option<Answer>> {
-    let (game, limit) =
-        (position.into(), (graph.most < usize::MAX).then(|| graph.most.saturating_sub(graph.solver.store.len())));
-    match graph.solver.request(Request { may_search: false, ..Request::new(want, &game, limit) }) {
-        Err(Halt::Declined(_)) => Ok(None),
-        reply => reply.map(Some),
+impl KeyMoves for Nodes<'_> {
+    fn budget(&self) -> &Budget {
+        self.graph.budget()
+    }
+
+    fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
+        self.listed.clear();
+        self.graph.push_options(key[0] as Node, player, &mut self.listed)?;
+        options.push_nodes(&self.listed, self.graph.budget()).map(|()| None)
     }
 }
 
-/// The mex of the options, or under misère play 1 where there is none. Under normal play it has the root's ruleset.
-struct Mex(Option<usize>);
+impl Valued<1> for Nodes<'_> {
+    type Memo = NodeMemo;
 
-impl<'a> Valuation<GameGraph<'a>> for Mex {
-    type Value = u32;
-
-    fn memo<'g>(&self, graph: &'g mut GameGraph) -> &'g mut Memo<u32> {
-        &mut graph.solver.store.grundy[graph.convention as usize]
+    fn memo(&mut self) -> (&mut NodeMemo, &Budget) {
+        let Solver { store, budget, .. } = &mut *self.graph.solver;
+        (&mut store.found(self.kind).values, budget)
     }
 
-    fn given(&self, graph: &mut GameGraph, node: Node, options: &mut Vec<Node>) -> Attempt<Option<u32>> {
-        if self.0.is_none() || self.0 == ruleset_of(graph.solver, node) {
-            return refuse_endings(graph, node).map(|()| None);
+    fn given(&mut self, &[node]: &[u64; 1]) -> Attempt<Given<1>> {
+        let node = node as Node;
+        if let Some(cycle) = self.graph.solver.store.found(self.kind).cycles.get(&node) {
+            return Err(Halt::Cycle(cycle.clone()));
         }
-        let position = match part_of(graph.solver, node) {
-            Part::Position(position) | Part::Other(Term { atom: Atom::Position(position), .. })
-                if !position.ruleset.rules().is_partizan =>
-            {
-                position
+        let is_own = self.own.is_some() && self.own == ruleset_of(self.graph.solver, node);
+        match self.kind {
+            Kind::Verdicts(_) => {
+                let declared = self.graph.ending(node)?;
+                Ok(declared.map_or(Given::Nothing, |verdict| Given::Value(Verdicts::number([verdict; 2]))))
             }
-            _ => return Err(Halt::Partizan),
-        };
-        // An impartial game is its own negative.
-        if ruleset_of(graph.solver, node).is_none() {
-            options.extend([node_of(graph.solver, &position)?, NEGATIVE]);
-            return Ok(None);
+            Kind::MisereForm if !is_impartial_part(self.graph.solver, node) => Err(Halt::Partizan),
+            Kind::Grundy(Convention::Normal) if !is_own => self.grundy_of_other(node),
+            Kind::Form if !is_own => self.form_of_other(node),
+            _ => self.refuse_endings(node).map(|()| Given::Nothing),
         }
-        refuse_endings(graph, node)?;
-        Ok(match by_shortcut(graph, Want::Grundy, position)? {
-            Some(Answer::Grundy(Value::Int(value))) => u32::try_from(value).ok(),
-            _ => None,
-        })
     }
 
-    fn combine(&self, graph: &mut GameGraph, options: &[Node]) -> Attempt<u32> {
-        let (is_misere, memo) = (graph.convention == Convention::Misere, self.memo(graph));
-        let values = sums(options).map(|parts| parts.iter().fold(0, |sum, &part| sum ^ memo.value(part)) as usize);
-        Ok(match options {
-            [] => is_misere.into(),
-            [positive, NEGATIVE] => memo.value(*positive),
-            _ => nimber::mex(values, options.len()) as u32,
-        })
+    fn at_a_cycle(&mut self, path: &mut dyn Iterator<Item = [u64; 1]>, open: [u64; 1]) -> Halt {
+        let cycle: Arc<[Node]> = path.skip_while(|&key| key != open).map(|[node]| node as Node).collect();
+        // A position that is open but not on this path is on that of a search whose rule has asked this question.
+        if cycle.is_empty() { Halt::Circular(open[0] as Node) } else { Halt::Cycle(cycle) }
+    }
+
+    /// Each position of the path leads to the cycle, so no later question needs to walk there again.
+    fn halted(&mut self, path: &mut dyn Iterator<Item = [u64; 1]>, halt: &Halt) {
+        if let Halt::Cycle(cycle) = halt {
+            self.graph.solver.store.found(self.kind).cycles.extend(path.map(|[node]| (node as Node, cycle.clone())));
+        }
     }
 }
 
-/// It has the index of the root's ruleset.
-pub struct CanonicalForm(pub usize);
-
-impl<'a> Valuation<GameGraph<'a>> for CanonicalForm {
-    type Value = Form;
-    const IS_PARTIZAN: bool = true;
-
-    fn memo<'g>(&self, graph: &'g mut GameGraph) -> &'g mut Memo<Form> {
-        &mut graph.solver.store.forms
+impl Nodes<'_> {
+    /// A declared win or draw has no value. Under normal play a loss is just a part without moves.
+    fn refuse_endings(&mut self, node: Node) -> Attempt<()> {
+        let allows_a_loss = matches!(self.kind, Kind::Grundy(Convention::Normal) | Kind::Form);
+        for part in self.graph.parts(node)? {
+            if ending_of(self.graph.solver, part)?.is_some_and(|ending| ending != Ending::Lose || !allows_a_loss) {
+                return Err(Halt::Declared(part));
+            }
+        }
+        Ok(())
     }
 
-    fn given(&self, graph: &mut GameGraph, node: Node, options: &mut Vec<Node>) -> Attempt<Option<Form>> {
-        refuse_endings(graph, node)?;
-        let solver = &mut *graph.solver;
-        if ruleset_of(solver, node) == Some(self.0) {
-            return Ok(None);
+    /// A position of another ruleset goes to that one's shortcuts.
+    fn by_shortcut(&mut self, want: Want, position: Position) -> Attempt<Option<Answer>> {
+        let GameGraph { solver, most, .. } = &mut self.graph;
+        let (game, limit) = (position.into(), (*most < usize::MAX).then(|| most.saturating_sub(solver.store.len())));
+        match solver.request(Request { may_search: false, ..Request::new(want, &game, limit) }) {
+            Err(Halt::Declined(_)) => Ok(None),
+            reply => reply.map(Some),
         }
-        let answer = match part_of(solver, node) {
-            Part::Position(position) => by_shortcut(graph, Want::Form, position)?,
+    }
+
+    fn grundy_of_other(&mut self, node: Node) -> Attempt<Given<1>> {
+        match part_of(self.graph.solver, node) {
+            Part::Position(position) if !position.ruleset.rules().is_partizan => {
+                self.refuse_endings(node)?;
+                Ok(match self.by_shortcut(Want::Grundy, position)? {
+                    Some(Answer::Grundy(Value::Int(value))) => Given::value(value as u64),
+                    _ => Given::Nothing,
+                })
+            }
+            Part::Other(Term { atom: Atom::Position(position), .. }) if !position.ruleset.rules().is_partizan => {
+                Ok(Given::Negative([node_of(self.graph.solver, &position)?.into()]))
+            }
+            _ => Err(Halt::Partizan),
+        }
+    }
+
+    fn form_of_other(&mut self, node: Node) -> Attempt<Given<1>> {
+        self.refuse_endings(node)?;
+        let answer = match part_of(self.graph.solver, node) {
+            Part::Position(position) => self.by_shortcut(Want::Form, position)?,
             Part::Other(Term { atom: Atom::Position(position), .. }) => {
-                options.extend([node_of(solver, &position)?, NEGATIVE]);
-                None
+                return Ok(Given::Negative([node_of(self.graph.solver, &position)?.into()]));
             }
-            Part::Other(term) => Some(solver.request(Request::new(Want::Form, &Game::sum([term]), None))?),
+            Part::Other(term) => Some(self.graph.solver.request(Request::new(Want::Form, &Game::sum([term]), None))?),
         };
-        Ok(if let Some(Answer::Form(form)) = answer { Some(form) } else { None })
-    }
-
-    fn combine(&self, graph: &mut GameGraph, options: &[Node]) -> Attempt<Form> {
-        let Solver { forms, store, budget, .. } = &mut *graph.solver;
-        if let [positive, NEGATIVE] = options {
-            return Ok(forms.negate(store.forms.value(*positive), budget)?);
-        }
-        let mut sides = [vec![], vec![]];
-        for (side, listed) in sides.iter_mut().zip(options.split(|&node| node == BAR)) {
-            for parts in sums(listed) {
-                side.push(
-                    parts.iter().try_fold(Form::ZERO, |sum, &part| forms.add(sum, store.forms.value(part), budget))?,
-                );
-            }
-        }
-        Ok(forms.build(&sides[0], &sides[1], budget)?)
-    }
-}
-
-/// Steinhaus's remoteness under normal play: even for a loss, odd for a win.
-pub struct Remoteness;
-
-impl<'a> Valuation<GameGraph<'a>> for Remoteness {
-    type Value = u32;
-
-    fn memo<'g>(&self, graph: &'g mut GameGraph) -> &'g mut Memo<u32> {
-        &mut graph.solver.store.remoteness
-    }
-
-    fn given(&self, graph: &mut GameGraph, node: Node, _: &mut Vec<Node>) -> Attempt<Option<u32>> {
-        refuse_endings(graph, node).map(|()| None)
-    }
-
-    fn combine(&self, graph: &mut GameGraph, options: &[Node]) -> Attempt<u32> {
-        let after = || sums(options).map(|option| graph.solver.store.remoteness.value(option[0]));
-        Ok(after().filter(|moves| moves % 2 == 0).min().or_else(|| after().max()).map_or(0, |moves| moves + 1))
-    }
-}
-
-/// How a partizan game goes when Left starts, and when Right does.
-pub struct Verdicts;
-
-impl<'a> Valuation<GameGraph<'a>> for Verdicts {
-    type Value = [Verdict; 2];
-    const IS_PARTIZAN: bool = true;
-
-    fn memo<'g>(&self, graph: &'g mut GameGraph) -> &'g mut Memo<[Verdict; 2]> {
-        &mut graph.solver.store.verdicts[graph.convention as usize]
-    }
-
-    fn given(&self, graph: &mut GameGraph, node: Node, _: &mut Vec<Node>) -> Attempt<Option<[Verdict; 2]>> {
-        Ok(graph.ending(node)?.map(|verdict| [verdict; 2]))
-    }
-
-    fn combine(&self, graph: &mut GameGraph, options: &[Node]) -> Attempt<[Verdict; 2]> {
-        let (mut verdicts, memo) = ([Verdict::without_a_move(graph.convention); 2], self.memo(graph));
-        for (player, side) in Player::BOTH.into_iter().zip(options.split(|&node| node == BAR)) {
-            if let Some(worst) = sums(side).map(|option| memo.value(option[0])[player.other() as usize]).min() {
-                verdicts[player as usize] = [Verdict::Win, Verdict::Draw, Verdict::Loss][worst as usize];
-            }
-        }
-        Ok(verdicts)
+        Ok(if let Some(Answer::Form(form)) = answer { Given::Value(form.number()) } else { Given::Nothing })
     }
 }

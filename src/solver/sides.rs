@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::answers::{try_form, try_grundy};
-use super::positions::{is_impartial, list_below, search_error};
+use super::answers::{finite_smith_value, try_form, try_grundy};
+use super::positions::{Sums, is_impartial, list_below, search_error};
 use super::state::Solver;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::base::{Error, Result, Set};
@@ -15,7 +15,7 @@ pub fn try_sides(solver: &mut Solver, game: &Game) -> Attempt<Sides> {
         return Ok(solver.forms.import_sides(known, &solver.budget)?);
     }
     let mut total = Form::ZERO.into();
-    for term in game.terms() {
+    for (term, copies) in game.counted_terms() {
         let part = Game::from(term.atom.clone());
         let mut sides = match &term.atom {
             Atom::Position(_) => of_position(solver, &part)?,
@@ -23,6 +23,9 @@ pub fn try_sides(solver: &mut Solver, game: &Game) -> Attempt<Sides> {
         };
         if term.negated {
             sides = solver.forms.negative_of(sides, &solver.budget)?;
+        }
+        if let Some(copies) = copies {
+            sides = solver.forms.copies(&copies.clone().into(), sides, &solver.budget)?;
         }
         total = solver.forms.sum(total, sides, &solver.budget)?;
     }
@@ -35,7 +38,7 @@ fn of_position(solver: &mut Solver, position: &Game) -> Attempt<Sides> {
         short => return short.map(Into::into),
     }
     let listing = solver.open(|solver| {
-        list_below(solver, position, |solver, node, ending| match ending {
+        list_below(solver, position, Sums::Partizan, |solver, node, ending| match ending {
             Some(_) => Err(Halt::Declared(node)),
             None => Ok(solver.store.sides.get(&node).copied()),
         })
@@ -73,7 +76,12 @@ pub fn order(solver: &mut Solver, g: &Game, h: &Game) -> Result<Option<Ordering>
     if is_impartial(g) && is_impartial(h) {
         match try_grundy(solver, g, None).and_then(|a| Ok(a == try_grundy(solver, h, None)?)) {
             Ok(are_equal) => return Ok(are_equal.then_some(Ordering::Equal)),
-            Err(Halt::Partizan | Halt::Cycle(_)) => {}
+            Err(Halt::Cycle(_)) => {
+                if let (Some(a), Some(b)) = (finite_smith_value(solver, g)?, finite_smith_value(solver, h)?) {
+                    return Ok((a == b).then_some(Ordering::Equal));
+                }
+            }
+            Err(Halt::Partizan) => {}
             Err(halt) => return Err(search_error(solver, halt)),
         }
     }

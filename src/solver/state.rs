@@ -1,18 +1,19 @@
-//! The solver's state, and the loop that offers a request to the engines of its plan.
+//! The solver's state: all that has been computed, and the bounds on the work.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::recursions::NativeFunction;
 use super::report::{Report, slow_rules};
-use super::request::{Answer, Request, Want};
-use super::rulesets::{Entry, Results, Rulesets};
+use super::request::{Answer, Request};
+use super::rulesets::{Entry, Rulesets};
 use super::shapes::shape_of;
+use super::slots::Slots;
 use super::store::Store;
 use crate::algorithms::search::{Attempt, Halt};
 use crate::backend::Backend;
 use crate::base::files::Inputs;
-use crate::base::{Budget, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
+use crate::base::{Budget, Fault, Ledger, Map, Result, Set, Sources, Span, Threads, stack};
 use crate::builtin::Builtin;
 use crate::interp::{Calls, Host, Remembered};
 use crate::jit::Jit;
@@ -27,37 +28,12 @@ const MAX_KEPT_BYTES: usize = 512 << 20;
 /// The steps of a second or two.
 const LONG_INTERPRETED: u64 = 30_000_000;
 
-/// One way of answering requests. It may make requests of its own.
-pub trait Engine: Results {
-    /// [`Halt::Declined`] passes the request on to the next engine.
-    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer>;
-}
-
-/// One line of the plan.
-pub struct Stage {
-    pub role: Role,
-    pub wants: &'static [Want],
-    pub needs: &'static [Need],
-    pub start: fn() -> Box<dyn Engine>,
-}
-
-pub enum Role {
-    /// It turns a request into others.
-    Reduction,
-    /// It has this name, takes one position, is kept for each ruleset, and never runs under `--engine plain`.
-    Shortcut(&'static str),
-    /// The same for any game. It is kept for each convention, for as long as the store's nodes.
-    SumShortcut,
-    /// It visits the positions below the game.
-    Search,
-}
-
-/// A test of a request and the shape of its rules, and the reason to give where it fails. An empty one is not shown.
-pub type Need = (fn(&Request, &Shape) -> bool, &'static str);
+/// What gives a request to the engines. They lie above the state, so the session passes it in.
+pub type Scheduler = fn(&mut Solver, Request) -> Attempt<Answer>;
 
 pub struct Solver {
     pub budget: Budget,
-    pub plan: &'static [Stage],
+    pub scheduler: Scheduler,
     /// Use no shortcut and no native code.
     pub is_plain: bool,
     pub threads: Threads,
@@ -69,10 +45,11 @@ pub struct Solver {
     /// For the user. They are sorted, so that their order does not depend on the threads.
     pub notes: BTreeSet<String>,
     pub calls: Calls,
-    pub rulesets: Rulesets<dyn Engine>,
+    pub rulesets: Rulesets,
     /// By identity. One is out of its place while it runs, as is an engine for sums.
     pub functions: Map<u64, Option<Box<NativeFunction>>>,
-    sum_engines: Map<(usize, bool), Option<Box<dyn Engine>>>,
+    /// By convention.
+    pub sum_engines: [Slots; 2],
     /// For advice that cites a rule.
     pub sources: Sources,
     pub inputs: Inputs,
@@ -89,11 +66,11 @@ pub struct Solver {
 }
 
 impl Solver {
-    pub fn new(plan: &'static [Stage], budget: Budget, is_plain: bool, threads: Threads) -> Solver {
+    pub fn new(scheduler: Scheduler, budget: Budget, is_plain: bool, threads: Threads) -> Solver {
         let (compiled_loops, reports, notes, calls, store, forms) = Default::default();
         Solver {
             budget,
-            plan,
+            scheduler,
             is_plain,
             threads,
             jit: Jit::default(),
@@ -102,7 +79,7 @@ impl Solver {
             notes,
             calls,
             functions: Map::default(),
-            sum_engines: Map::default(),
+            sum_engines: Default::default(),
             sources: Sources::default(),
             inputs: Inputs::default(),
             ledger: Ledger::default(),
@@ -122,63 +99,11 @@ impl Solver {
 
     /// The answer of the first engine that does not decline.
     pub fn request(&mut self, request: Request) -> Attempt<Answer> {
-        let index =
-            request.game.position().map(|position| self.index_for(position, request.game.convention())).transpose()?;
-        let shape = index.map(|index| self.shape_at(index)).transpose()?;
-        let shape = shape.as_deref().unwrap_or(&Shape::Other);
-        for (place, stage) in self.plan.iter().enumerate().filter(|(_, stage)| stage.wants.contains(&request.want)) {
-            let refusal =
-                stage.needs.iter().find(|(holds, _)| !holds(&request, shape)).map(|(_, reason)| Halt::Declined(reason));
-            let reply = match (&stage.role, index) {
-                (Role::Shortcut(name), Some(index)) if !self.is_plain => {
-                    let reply = refusal.map_or_else(|| self.run_kept(index, place, &request, shape), Err);
-                    match reply {
-                        Err(Halt::Declined("")) => None,
-                        Err(Halt::Declined(reason)) => {
-                            self.rulesets.entries[index].refusals.insert(place, [name, reason])
-                        }
-                        _ => self.rulesets.entries[index].refusals.remove(&place),
-                    };
-                    reply
-                }
-                (Role::SumShortcut, _) if !self.is_plain => {
-                    refusal.map_or_else(|| self.run_for_sums(place, &request, shape), Err)
-                }
-                (Role::Shortcut(_) | Role::SumShortcut, _) => continue,
-                (Role::Search, _) if !request.may_search => continue,
-                _ => refusal.map_or_else(|| self.open(|solver| (stage.start)().solve(solver, &request, shape)), Err),
-            };
-            if !matches!(reply, Err(Halt::Declined(_))) {
-                return reply;
-            }
-        }
-        Err(Halt::Declined(""))
-    }
-
-    fn run_kept(&mut self, index: usize, place: usize, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        let engines = &mut self.rulesets.entries[index].engines;
-        let slot = engines.iter().position(|(its, _)| *its == place).unwrap_or_else(|| {
-            engines.push((place, Some((self.plan[place].start)())));
-            engines.len() - 1
-        });
-        let mut engine = engines[slot].1.take().ok_or(Halt::Declined(""))?;
-        let reply = self.open(|solver| engine.solve(solver, request, shape));
-        self.rulesets.entries[index].engines[slot].1 = Some(engine);
-        self.rulesets.weigh(index, self.most_kept());
-        reply
-    }
-
-    fn run_for_sums(&mut self, place: usize, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        let key = (place, request.game.is_misere());
-        let kept = self.sum_engines.insert(key, None).unwrap_or_else(|| Some((self.plan[place].start)()));
-        let mut engine = kept.ok_or(Halt::Declined(""))?;
-        let reply = self.open(|solver| engine.solve(solver, request, shape));
-        self.sum_engines.insert(key, Some(engine));
-        reply
+        (self.scheduler)(self, request)
     }
 
     /// Of the entry that keeps a position's shortcuts: that of the flattened ruleset, if it has a shape.
-    fn index_for(&mut self, position: &Position, convention: Convention) -> Result<usize> {
+    pub fn index_for(&mut self, position: &Position, convention: Convention) -> Result<usize> {
         let ruleset = position.ruleset.under(convention);
         if let Some(flattened) = Shape::flattened(&ruleset, &position.coords).filter(|_| !self.is_plain) {
             let index = self.index_of(&flattened);
@@ -204,6 +129,17 @@ impl Solver {
         (self.store, self.sum_engines) = Default::default();
     }
 
+    /// None if the work took more than so many steps.
+    pub fn within<T>(&mut self, steps: u64, work: impl FnOnce(&mut Solver) -> Attempt<T>) -> Option<Attempt<T>> {
+        let trial = self.budget.begin_trial(steps);
+        let reply = work(self);
+        match (self.budget.end_trial(trial), reply) {
+            (Err(error), _) => Some(Err(error.into())),
+            (_, Err(Halt::Error(error))) if error.fault == Fault::Allowance => None,
+            (_, reply) => Some(reply),
+        }
+    }
+
     /// Runs work during which the nodes of the store keep their numbers.
     pub fn open<T>(&mut self, work: impl FnOnce(&mut Solver) -> T) -> T {
         self.depth += 1;
@@ -212,14 +148,14 @@ impl Solver {
         result
     }
 
-    fn most_kept(&self) -> usize {
+    pub fn most_kept(&self) -> usize {
         MAX_KEPT_BYTES.min(self.budget.max_memory() / 4)
     }
 
     #[inline]
     pub fn index_of(&mut self, ruleset: &Ruleset) -> usize {
         self.rulesets.find(ruleset).unwrap_or_else(|| {
-            let sums = || self.sum_engines.values().flatten().map(|engine| engine.bytes()).sum::<usize>();
+            let sums = || self.sum_engines.iter().map(Slots::bytes).sum::<usize>();
             if self.depth == 0 && self.store.bytes() + sums() > self.most_kept() {
                 self.drop_store();
             }
@@ -227,7 +163,7 @@ impl Solver {
         })
     }
 
-    pub fn entry(&mut self, ruleset: &Ruleset) -> &mut Entry<dyn Engine> {
+    pub fn entry(&mut self, ruleset: &Ruleset) -> &mut Entry {
         let index = self.index_of(ruleset);
         &mut self.rulesets.entries[index]
     }
@@ -238,7 +174,7 @@ impl Solver {
         self.shape_at(index)
     }
 
-    fn shape_at(&mut self, index: usize) -> Result<Arc<Shape>> {
+    pub fn shape_at(&mut self, index: usize) -> Result<Arc<Shape>> {
         let entry = &mut self.rulesets.entries[index];
         if let Some(shape) = &entry.shape {
             return Ok(shape.clone());

@@ -6,10 +6,9 @@ use smallvec::SmallVec;
 
 use super::codec::Codec;
 use crate::algorithms::search::nodes::{Nodes, read_number};
-use crate::algorithms::search::{Memo, Node, Retrograde, Verdict};
+use crate::algorithms::search::{Node, NodeMemo, Retrograde, Verdict};
 use crate::base::Map;
-use crate::theory::misere::MisereForm;
-use crate::theory::{Form, Player, Sides};
+use crate::theory::{Convention, Player, Sides, SmithValue};
 
 /// The head of a key that lists the nodes of a sum.
 pub const SUM: u64 = 0;
@@ -19,6 +18,24 @@ pub const OTHER: u64 = 1;
 pub const FIRST_RULESET: u64 = 2;
 
 pub type Parts = SmallVec<[Node; 8]>;
+
+/// What a depth-first search of nodes computes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Grundy(Convention),
+    Verdicts(Convention),
+    Form,
+    MisereForm,
+    Remoteness,
+}
+
+/// What the searches of one kind have found.
+#[derive(Default)]
+pub struct Found {
+    pub values: NodeMemo,
+    /// For a node without a value, a cycle that play reaches from it.
+    pub cycles: Map<Node, Arc<[Node]>>,
+}
 
 #[derive(Default)]
 pub struct Store {
@@ -30,14 +47,11 @@ pub struct Store {
     pub words: Vec<u64>,
     /// The options of the positions that stand in sums, where each is asked for many times.
     pub options: Map<(Node, Player), Arc<[Node]>>,
-    pub forms: Memo<Form>,
-    pub remoteness: Memo<u32>,
-    pub misere: Memo<MisereForm>,
+    found: [Found; 7],
+    pub smith: Map<Node, SmithValue>,
     pub sides: Map<Node, Sides>,
     /// These are by convention.
     pub loopy_verdicts: [Map<Node, [Verdict; 2]>; 2],
-    pub grundy: [Memo<u32>; 2],
-    pub verdicts: [Memo<[Verdict; 2]>; 2],
     pub retrograde: [Retrograde; 2],
     /// The same for positions with their movers.
     pub alternating: [Retrograde; 2],
@@ -46,6 +60,16 @@ pub struct Store {
 impl Store {
     pub fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    pub fn found(&mut self, kind: Kind) -> &mut Found {
+        &mut self.found[match kind {
+            Kind::Grundy(convention) => convention as usize,
+            Kind::Verdicts(convention) => 2 + convention as usize,
+            Kind::Form => 4,
+            Kind::MisereForm => 5,
+            Kind::Remoteness => 6,
+        }]
     }
 
     pub fn bytes(&self) -> usize {

@@ -33,7 +33,7 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
     let workers: Vec<_> =
         (0..count).filter(|_| pool.is_some()).map(|_| (sender.clone(), solver.budget.for_worker(&cancel))).collect();
     drop(sender);
-    let (plan, plain) = (solver.plan, solver.is_plain);
+    let (scheduler, plain) = (solver.scheduler, solver.is_plain);
     let backend = &solver.jit.backend.clone();
     let (sources, inputs, ledger) = (&solver.sources.clone(), &solver.inputs.clone(), &solver.ledger.clone());
     let mut hand_over = |solver: &mut Solver| {
@@ -66,7 +66,8 @@ pub fn run_jobs(solver: &mut Solver, owner: &Linked, cases: &[Vec<Value>], job: 
             for (sender, budget) in workers {
                 let (next, cancel) = (&next, &cancel);
                 let work = move || {
-                    let mut solver = Solver::new(plan, budget, plain, Threads::default()).with_backend(backend.clone());
+                    let mut solver =
+                        Solver::new(scheduler, budget, plain, Threads::default()).with_backend(backend.clone());
                     (solver.sources, solver.inputs, solver.ledger) = (sources.clone(), inputs.clone(), ledger.clone());
                     let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     for index in indices.take_while(|&index| index < cases.len() && !cancel.load(Ordering::Relaxed)) {

@@ -19,7 +19,19 @@ struct Weighed {
     all_small: bool,
 }
 
+/// What the calculus has found for the forms of one store.
+#[derive(Default)]
+pub struct Weights(Map<Form, Weighed>);
+
 impl Forms {
+    /// The atomic weight of an all-small game, of which no position but 0 is a number.
+    pub fn weight_if_all_small(&mut self, g: Form, known: &mut Weights, budget: &Budget) -> Result<Option<Form>> {
+        if !self.node(g).stops.iter().all(|stop| stop.is_zero()) {
+            return Ok(None);
+        }
+        self.weigh(g, &mut known.0, budget).map(|weighed| weighed.all_small.then_some(weighed.weight))
+    }
+
     /// The game W for which `g` and W·↑ are equivalent modulo the far star.
     pub fn atomic_weight(&mut self, g: Form, budget: &Budget) -> Result<Form> {
         for player in Player::BOTH {
@@ -50,7 +62,7 @@ impl Forms {
         let mut sides = [vec![], vec![]];
         for ((side, player), shift) in sides.iter_mut().zip(Player::BOTH).zip([-2, 2]) {
             let shift = self.integer_weight(shift.into());
-            for option in self.options(g, player, budget)? {
+            for option in self.unsorted_options(g, player, budget)? {
                 let option = deep(|| self.weigh(option, known, budget))?;
                 side.push(self.add(option.weight, shift, budget)?);
                 remote = remote.max(option.remote);

@@ -133,7 +133,7 @@ impl Forms {
         Ok(options)
     }
 
-    pub(super) fn unsorted_options(&mut self, g: Form, player: Player, budget: &Budget) -> Result<Vec<Form>> {
+    pub fn unsorted_options(&mut self, g: Form, player: Player, budget: &Budget) -> Result<Vec<Form>> {
         if let Some(x) = self.dyadic(g) {
             let option = match player {
                 Player::Left => x.left_option(),

@@ -203,13 +203,16 @@ impl Writer {
             return self.write_str("zero");
         }
         let is_ascii = self.style == Style::Ascii;
-        for (index, Term { atom, negated }) in game.terms().iter().enumerate() {
+        for (index, (Term { ref atom, negated }, copies)) in game.counted_terms().enumerate() {
             self.write_str(match (index, negated) {
                 (0, false) => "",
                 (0, true) => "-",
                 (_, false) => " + ",
                 (_, true) => " - ",
             })?;
+            if let Some(copies) = copies {
+                write!(self, "{copies} * ")?;
+            }
             if let Atom::Position(position) = atom {
                 self.ruleset(&position.ruleset)?;
                 self.items("(", &position.coords, ")")?;
@@ -217,7 +220,8 @@ impl Writer {
                 self.written(form)?;
             } else if let Some(value) = atom.value() {
                 // A minus would attach to just the first part of a value such as 1↑ or 2 + *3.
-                let (open, close) = if *negated && value.as_number().is_none() { ("(", ")") } else { ("", "") };
+                let (open, close) =
+                    if copies.is_some() || (negated && value.as_number().is_none()) { ("(", ")") } else { ("", "") };
                 self.write_str(open)?;
                 value.write(self, is_ascii)?;
                 self.write_str(close)?;

@@ -3,12 +3,17 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::{Global, Items, Linked, Value};
-use crate::base::{Name, Set, SourceId, hash_of, stack, words};
+use crate::base::{Budget, Error, Name, Result, Set, SourceId, hash_of, stack, words};
 use crate::ir;
 use crate::theory::{Canonical, Convention};
+
+/// A larger multiple of a game is not kept as a sum of its copies.
+pub const MOST_COPIES_WRITTEN_OUT: usize = 64;
 
 /// A game definition with its parameters.
 #[derive(Clone)]
@@ -280,15 +285,23 @@ pub enum Atom {
     Value(Canonical),
     Written(Arc<Written>),
     Position(Position),
+    Multiple(Arc<Multiple>),
+}
+
+/// More copies of one atom than are written out. That atom is no multiple itself.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Multiple {
+    pub atom: Atom,
+    pub copies: BigUint,
 }
 
 impl Atom {
-    /// None for a position.
+    /// None for a position or a multiple.
     pub fn value(&self) -> Option<&Canonical> {
         match self {
             Atom::Value(value) => Some(value),
             Atom::Written(written) => Some(&written.value),
-            Atom::Position(_) => None,
+            Atom::Position(_) | Atom::Multiple(_) => None,
         }
     }
 }
@@ -298,6 +311,21 @@ impl Atom {
 pub struct Term {
     pub atom: Atom,
     pub negated: bool,
+}
+
+impl Term {
+    /// The position that it is, or whose negative it is.
+    pub fn position(&self) -> Option<&Position> {
+        if let Atom::Position(position) = &self.atom { Some(position) } else { None }
+    }
+
+    /// The atom of which it has one copy or more, and their number if it is a multiple.
+    pub fn counted(&self) -> (&Atom, Option<&BigUint>) {
+        match &self.atom {
+            Atom::Multiple(multiple) => (&multiple.atom, Some(&multiple.copies)),
+            atom => (atom, None),
+        }
+    }
 }
 
 impl From<Position> for Term {
@@ -395,16 +423,67 @@ impl Game {
     }
 
     pub fn has_loopy_form(&self) -> bool {
-        let is_loopy = |term: &Term| match &term.atom {
+        let is_loopy = |term: &Term| match term.counted().0 {
             Atom::Value(value) => value.is_loopy(),
             Atom::Written(form) => form.is_loopy,
-            Atom::Position(_) => false,
+            _ => false,
         };
         self.terms().iter().any(is_loopy)
     }
 
     pub fn has_position(&self) -> bool {
-        self.value().is_none() && self.terms().iter().any(|term| matches!(term.atom, Atom::Position(_)))
+        self.value().is_none() && self.positions().next().is_some()
+    }
+
+    /// Those of its terms, and once that of each multiple.
+    pub fn positions(&self) -> impl Iterator<Item = &Position> {
+        self.terms().iter().filter_map(|term| if let Atom::Position(its) = term.counted().0 { Some(its) } else { None })
+    }
+
+    pub fn has_multiple(&self) -> bool {
+        self.terms().iter().any(|term| term.counted().1.is_some())
+    }
+
+    /// Whether it has more than one part.
+    pub fn is_sum(&self) -> bool {
+        self.terms().len() > 1 || self.has_multiple()
+    }
+
+    /// Each term that is no multiple, and one copy of each multiple with the number of its copies.
+    pub fn counted_terms(&self) -> impl Iterator<Item = (Term, Option<&BigUint>)> {
+        self.terms()
+            .iter()
+            .map(|term| (Term { atom: term.counted().0.clone(), negated: term.negated }, term.counted().1))
+    }
+
+    /// The sum of so many copies. A few are written out.
+    pub fn times(&self, copies: &BigUint) -> Game {
+        if let Some(few) = copies.to_usize().filter(|&few| few <= MOST_COPIES_WRITTEN_OUT) {
+            return Game::sum(self.terms().iter().cycle().take(few * self.terms().len()).cloned());
+        }
+        Game::sum(self.counted_terms().map(|(Term { atom, negated }, own)| {
+            let copies = own.map_or_else(|| copies.clone(), |own| own * copies);
+            Term { atom: Atom::Multiple(Multiple { atom, copies }.into()), negated }
+        }))
+    }
+
+    /// The same game with each multiple written out.
+    pub fn written_out(&self, budget: &Budget) -> Result<Game> {
+        if !self.has_multiple() {
+            return Ok(self.clone());
+        }
+        let mut terms = vec![];
+        for (term, copies) in self.counted_terms() {
+            let count = copies.map_or(Some(1), ToPrimitive::to_usize);
+            let Some(count) = count.filter(|&count| budget.has_room(count.saturating_mul(2 * size_of::<Term>())))
+            else {
+                return Err(Error::too_large(format!("{} has too many parts to take one by one", self.brief()))
+                    .hint("a large multiple has a `value`, an `outcome` and a `grundy` value where its part has"));
+            };
+            budget.spend(count)?;
+            terms.extend(std::iter::repeat_n(term, count));
+        }
+        Ok(Game::sum(terms).under(self.convention()))
     }
 
     /// The terms in an order that does not depend on how the sum was written.

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use dict::Dict;
 pub use display::Style;
-pub use game::{Atom, Coords, Game, Position, PositionStream, Ruleset, Term, Written};
+pub use game::{Atom, Coords, Game, MOST_COPIES_WRITTEN_OUT, Position, PositionStream, Ruleset, Term, Written};
 pub use grid::{Grid, Rewrite};
 pub use items::{Items, Origin, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};

@@ -8,7 +8,7 @@ use crate::runner::{files, root};
 
 /// Lowest first. A layer may use only itself and those before it.
 const LAYERS: &str = "base builtin theory syntax ir value interp mir passes backend shape jit lower algorithms prove solver prelude session render analysis playground system lsp cli api";
-const SOLVER_LAYERS: &str = "request report clauses codec keys recursions store rulesets shapes state native positions searches answers sides misere puzzles theorems engines plan questions functions loops rules sweeps host";
+const SOLVER_LAYERS: &str = "request report clauses codec keys recursions store slots rulesets shapes state native positions smith searches answers sides misere summands puzzles theorems context engine scheduler engines plan questions functions loops rules sweeps host";
 /// The layers that may read files, clocks or the environment, or write to a terminal.
 const OUTSIDE: [&str; 5] = ["system", "lsp", "cli", "api", "main"];
 
@@ -141,5 +141,16 @@ fn the_core_does_no_input_or_output() {
         modules().iter().filter(|(module, _)| !OUTSIDE.contains(&&*module[0]) && module[module.len() - 1] != "tests")
     {
         assert_eq!(signs.iter().find(|sign| code.contains(*sign)), None, "in {}", module.join("/"));
+    }
+}
+
+/// An engine has the solver only through its context, and only the scheduler runs one.
+#[test]
+fn engines_see_only_their_context() {
+    for (module, code) in modules() {
+        let is_engine = module.starts_with(&["solver".to_owned(), "engines".to_owned()]);
+        assert!(!is_engine || !code.contains("Solver"), "{module:?} names the solver");
+        let names_engines = code.contains("super::engines") || code.contains("solver::engines");
+        assert!(is_engine || !names_engines || module == ["solver", "plan"], "{module:?} goes round the plan");
     }
 }

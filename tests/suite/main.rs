@@ -39,4 +39,5 @@ mod tables;
 mod teaching;
 mod tex;
 mod theorems;
+mod winners;
 mod workloads;

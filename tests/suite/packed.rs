@@ -128,7 +128,7 @@ fn the_winner_where_rules_declare_draws() {
 #[test]
 fn a_path_without_end_is_left_to_retrograde_analysis() {
     let code = "game G(b: list) { move b[0] += 1; move b[1] -= 1; lose if b[0] > 30000 and b[1] == 0 }
-        assert outcome(G([0, 1])) == P";
+        assert outcome(G([0, 1]), limit: 10^7) == P";
     holds(code, "no packed search, as play may have no end");
 }
 
@@ -176,7 +176,7 @@ fn a_scan_of_grundy_values_hands_large_ones_to_the_table() {
     let game = "game G[k](h) { subtract t for d in digits(h, base: 10^6) for t in 1..min(d, k) }";
     holds(&format!("{game}; assert grundy(G[61](h)) == h % 62 for h < 20_000"), "scan of Grundy values");
     holds(&format!("{game}; assert (outcome(G[3](h)) == P) == (h % 4 == 0) for h < 200_000"), "scan of Grundy values");
-    holds(&format!("{game}; assert grundy(G[62](h)) == h % 63 for h < 20_000"), "no scan, as play meets");
+    holds(&format!("{game}; assert grundy(G[62](h)) == h % 63 for h < 20_000"), "then table of Grundy values");
 }
 
 /// Winning Ways, chapter 15, lists the first P-positions of Epstein's game.
@@ -215,7 +215,7 @@ fn one_position_of_a_large_graph_with_cycles() {
 fn digits_tuples_and_sets_of_any_members() {
     let code = "game G(n) { move n - d for d in digits(n) if d > 0 }
         assert outcome(G(n)) == P iff n % 10 == 0 for n < 100_000";
-    holds(code, "table of Grundy values (native moves)");
+    holds(code, "scan of Grundy values (native moves)");
     let code = "game G(rooks: any) { move rooks[i] = (x, y) for i < 2 with (a, b) = rooks[i] for x <= a for y <= b if (x == a) != (y == b) }
         assert grundy(G([(7, 9), (12, 5)])) == 7 xor 9 xor 12 xor 5";
     holds(code, "packed keys with native moves");
@@ -263,8 +263,13 @@ fn loops_over_data() {
 /// Breuker, Uiterwijk and van den Herik again.
 #[test]
 fn threads_share_the_search_for_the_winner() {
-    let code = "assert outcome(Domineering(grid(5, 5))) == P and outcome(Domineering(grid(4, 4))) == N";
-    run(&["--stats", "--engine", "eager", "--threads", "2", "-e", code]).fails(0, "native moves on 2 threads");
+    for (code, method) in [
+        ("assert outcome(Domineering(grid(5, 5))) == P and outcome(Domineering(grid(4, 4))) == N", "of regions"),
+        ("assert outcome(NoGo(grid(3, 3))) == N", "native moves"),
+    ] {
+        run(&["--stats", "--engine", "eager", "--threads", "2", "-e", code])
+            .fails(0, &format!("{method} on 2 threads"));
+    }
 }
 
 #[test]

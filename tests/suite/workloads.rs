@@ -46,7 +46,9 @@ fn engines_and_steps() {
         ("retrograde", retrograde(20)),
         ("sweep", smaller(&smaller(SWEEP, "400", "40"), "49", "6")),
         ("table", smaller(DEAR_TABLE, "100_000", "1000")),
-        ("winner", smaller(WINNER, "6, 6", "4, 5")),
+        ("winner", smaller(WINNER, "7, 7", "6, 6")),
+        ("elephants", smaller(ELEPHANTS, "6", "3")),
+        ("four", smaller(CONNECT_FOUR, "5, 6", "4, 4")),
         (
             "fox-and-geese",
             smaller(FOX, "........|........|.x.x.x.x|........|........|o.......", ".x.x|....|....|o...")

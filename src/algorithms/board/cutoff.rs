@@ -8,8 +8,8 @@ use super::grundy::GrundySearch;
 use super::known::Known;
 use super::moves::each_option;
 use super::pairing::copying_wins;
-use super::path::Solved;
 use super::region::{Part, Piece};
+use crate::algorithms::search::Attempt;
 use crate::base::stack;
 use crate::theory::Player;
 
@@ -45,14 +45,14 @@ struct Options<const N: usize> {
 
 impl<const N: usize> GrundySearch<'_, N> {
     /// Learns whether a region has the value `asked`, which is small, or else its value if none is asked.
-    pub fn probe(&mut self, piece: &Piece<N>, mut known: Known, asked: Option<u32>) -> Solved<Known> {
+    pub fn probe(&mut self, piece: &Piece<N>, mut known: Known, asked: Option<u32>) -> Attempt<Known> {
         stack::deep(|| self.narrow(piece, &mut known, asked))?;
         self.memo.update(piece, |before| known.and(before.unwrap_or_default()), self.budget)?;
         Ok(known)
     }
 
     /// The value is the least that no option has. If the options' values are all large, it may stay unknown.
-    fn narrow(&mut self, piece: &Piece<N>, known: &mut Known, asked: Option<u32>) -> Solved<()> {
+    fn narrow(&mut self, piece: &Piece<N>, known: &mut Known, asked: Option<u32>) -> Attempt<()> {
         if copying_wins(self.rules, piece) {
             *known = Known::exactly(0);
             return Ok(());
@@ -78,7 +78,7 @@ impl<const N: usize> GrundySearch<'_, N> {
     }
 
     /// Looks up every option before any is searched, and rules out the values that are found.
-    fn survey(&self, piece: &Piece<N>, known: &mut Known, asked: Option<u32>) -> Solved<Options<N>> {
+    fn survey(&self, piece: &Piece<N>, known: &mut Known, asked: Option<u32>) -> Attempt<Options<N>> {
         let mut options = Options { leads: Vec::with_capacity(32), sides: vec![] };
         each_option(self.rules, piece, Player::Left, self.budget, &mut |parts| {
             if let Some(value) = self.file(parts, &mut options) {
@@ -114,7 +114,7 @@ impl<const N: usize> GrundySearch<'_, N> {
     }
 
     /// Whether one of the leads has the value.
-    fn reaches(&mut self, options: &Options<N>, value: u32) -> Solved<bool> {
+    fn reaches(&mut self, options: &Options<N>, value: u32) -> Attempt<bool> {
         self.budget.spend(options.leads.len())?;
         let mut order = Vec::with_capacity(options.leads.len());
         order.extend(options.leads.iter().filter_map(|lead| Some((lead.rank(value)?, lead))));
@@ -137,7 +137,7 @@ impl<const N: usize> GrundySearch<'_, N> {
         Ok(false)
     }
 
-    fn leads_to(&mut self, options: &Options<N>, lead: &Lead<N>, value: u32) -> Solved<bool> {
+    fn leads_to(&mut self, options: &Options<N>, lead: &Lead<N>, value: u32) -> Attempt<bool> {
         let mut wanted = value ^ lead.solved;
         for side in &options.sides[lead.sides.clone()] {
             wanted ^= self.region(side)?;
@@ -145,7 +145,7 @@ impl<const N: usize> GrundySearch<'_, N> {
         self.has_value(&lead.main, wanted)
     }
 
-    fn has_value(&mut self, piece: &Piece<N>, value: u32) -> Solved<bool> {
+    fn has_value(&mut self, piece: &Piece<N>, value: u32) -> Attempt<bool> {
         let known = self.memo.get(piece).unwrap_or_default();
         match known.is(value) {
             Some(answer) => Ok(answer),

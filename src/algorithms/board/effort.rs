@@ -4,18 +4,14 @@
 
 use super::bits::Bits;
 use super::known::Known;
-use super::region::{Piece, Region};
+use super::region::{Piece, Region, with_region};
 
 /// Options of low effort are tried first.
 pub fn effort<const N: usize>(piece: &Piece<N>, moves: u32, known: Known, wanted: Option<u32>) -> i64 {
     // A region that was searched before has much of its proof in the memo.
     let seen = known != Known::default();
     let lesser = wanted.map_or(0, |wanted| known.open_below(wanted));
-    let shape = match piece {
-        Piece::Single(region) => bulk(region) - balance(region, wanted),
-        Piece::Double(region) => bulk(region) - balance(region, wanted),
-        Piece::Wide(region) => bulk(region) - balance(region, wanted),
-    };
+    let shape = with_region!(piece, region => bulk(region) - balance(region, wanted));
     shape + 10 * i64::from(moves) + 16 * i64::from(lesser) - 30 * i64::from(seen)
 }
 
@@ -23,7 +19,7 @@ pub fn effort<const N: usize>(piece: &Piece<N>, moves: u32, known: Known, wanted
 #[inline]
 fn bulk<B: Bits, const N: usize>(region: &Region<B, N>) -> i64 {
     let (rows, columns) = (region.size.rows(), region.size.columns());
-    let held = region.planes.iter().fold(B::default(), |held, plane| held.or(plane));
+    let held = region.held();
     let (mut first_column, mut depth) = (B::default(), 0);
     for row in 0..rows {
         first_column.put(row * columns, 1);

@@ -6,9 +6,10 @@ use super::claims::Claims;
 use super::known::Known;
 use super::memo::Memo;
 use super::moves::each_option;
-use super::path::{Path, Solved};
+use super::path::Path;
 use super::region::{Part, Piece};
 use super::rules::Rules;
+use crate::algorithms::search::Attempt;
 use crate::base::{Budget, stack};
 use crate::theory::Player;
 
@@ -23,7 +24,7 @@ pub struct GrundySearch<'a, const N: usize> {
 
 impl<const N: usize> GrundySearch<'_, N> {
     /// The Sprague–Grundy theorem: a sum's value is the nim-sum of its parts' values.
-    pub fn sum(&mut self, parts: &[Part<N>]) -> Solved<u32> {
+    pub fn sum(&mut self, parts: &[Part<N>]) -> Attempt<u32> {
         parts.iter().try_fold(0, |sum, part| Ok(sum ^ self.region(&part.piece)?))
     }
 
@@ -32,7 +33,7 @@ impl<const N: usize> GrundySearch<'_, N> {
         self.rules.ends && (N > 1 || piece.size().rows().min(piece.size().columns()) > 1)
     }
 
-    pub fn region(&mut self, piece: &Piece<N>) -> Solved<u32> {
+    pub fn region(&mut self, piece: &Piece<N>) -> Attempt<u32> {
         let mut known = self.memo.get(piece).unwrap_or_default();
         if known.value().is_none() && self.cuts_off(piece) {
             known = self.probe(piece, known, None)?;
@@ -48,7 +49,7 @@ impl<const N: usize> GrundySearch<'_, N> {
         Ok(value)
     }
 
-    fn mex(&mut self, piece: &Piece<N>) -> Solved<u32> {
+    fn mex(&mut self, piece: &Piece<N>) -> Attempt<u32> {
         let mut seen = SmallVec::<[bool; 64]>::new();
         each_option(self.rules, piece, Player::Left, self.budget, &mut |parts| {
             let value = self.sum(parts)? as usize;

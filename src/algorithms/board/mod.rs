@@ -3,7 +3,10 @@
 //! A board is a sum of independent regions ([`split`]). Each is held as bit planes ([`region`]), turned to a standard
 //! orientation ([`symmetry`]) and solved once ([`memo`]). All of this is derived from the patterns ([`rules`]).
 //! Where they show that play ends ([`ending`]), an impartial search skips most options ([`cutoff`]).
+//! The [`winner`] of a partizan board is found by a search of the sum of its regions.
 
+mod bands;
+mod barriers;
 mod bits;
 mod claims;
 mod cutoff;
@@ -19,6 +22,7 @@ mod path;
 mod pattern;
 mod placements;
 mod region;
+mod regions;
 mod rules;
 mod split;
 mod strips;
@@ -27,6 +31,7 @@ mod symmetry;
 mod tests;
 mod value;
 mod wide;
+mod winner;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -35,12 +40,14 @@ use claims::Claims;
 use grundy::GrundySearch;
 use known::Known;
 use memo::Memo;
-use path::{Halt, Path, Solved};
+use path::Path;
 use region::Part;
 use rules::Rules;
 use strips::Strips;
 use value::ValueSearch;
+pub use winner::{Board, BoardSearch};
 
+use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base::{Budget, Fault, Result, Threads};
 use crate::shape::Rewrite;
 use crate::theory::{Form, Forms};
@@ -75,7 +82,7 @@ impl Boards {
         threads: &Threads,
         budget: &Budget,
     ) -> Result<Option<u32>> {
-        Halt::settle(self.0.grundy(columns, cells, threads, budget))
+        unless_declined(self.0.grundy(columns, cells, threads, budget))
     }
 
     /// The canonical form of a board. Forms are remembered by id, so `forms` must be the same store each time.
@@ -86,7 +93,7 @@ impl Boards {
         forms: &mut Forms,
         budget: &Budget,
     ) -> Result<Option<Form>> {
-        Halt::settle(self.0.value(columns, cells, forms, budget))
+        unless_declined(self.0.value(columns, cells, forms, budget))
     }
 
     /// How many regions are stored.
@@ -104,10 +111,17 @@ impl Boards {
     }
 }
 
+fn unless_declined<T>(attempt: Attempt<T>) -> Result<Option<T>> {
+    match attempt {
+        Err(Halt::Error(error)) => Err(error),
+        attempt => Ok(attempt.ok()),
+    }
+}
+
 /// An [`Engine`] with any number of planes.
 trait Solver {
-    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Solved<u32>;
-    fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Solved<Form>;
+    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Attempt<u32>;
+    fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Attempt<Form>;
     fn len(&self) -> usize;
     fn bytes(&self) -> usize;
     fn threads(&self) -> usize;
@@ -132,11 +146,11 @@ impl<const N: usize> Engine<N> {
         })
     }
 
-    fn search(&self, parts: &[Part<N>], claims: Option<&Claims>, budget: &Budget) -> Solved<u32> {
+    fn search(&self, parts: &[Part<N>], claims: Option<&Claims>, budget: &Budget) -> Attempt<u32> {
         GrundySearch { rules: &self.rules, memo: &self.nimbers, budget, path: Path::default(), claims }.sum(parts)
     }
 
-    fn search_together(&mut self, parts: &[Part<N>], threads: &Threads, budget: &Budget) -> Solved<u32> {
+    fn search_together(&mut self, parts: &[Part<N>], threads: &Threads, budget: &Budget) -> Attempt<u32> {
         let helpers = if self.rules.ends { threads.helpers(budget) } else { 0 };
         if helpers == 0 {
             return self.search(parts, None, budget);
@@ -145,7 +159,7 @@ impl<const N: usize> Engine<N> {
             let trial = budget.begin_trial(STEPS_ALONE);
             let alone = self.search(parts, None, budget);
             budget.end_trial(trial)?;
-            if !matches!(&alone, Err(Halt::Failed(error)) if error.fault == Fault::Allowance) {
+            if !matches!(&alone, Err(Halt::Error(error)) if error.fault == Fault::Allowance) {
                 return alone;
             }
         }
@@ -163,9 +177,9 @@ impl<const N: usize> Engine<N> {
 }
 
 impl<const N: usize> Solver for Engine<N> {
-    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Solved<u32> {
+    fn grundy(&mut self, columns: usize, cells: &[char], threads: &Threads, budget: &Budget) -> Attempt<u32> {
         if !self.rules.impartial {
-            return Err(Halt::Unsuitable);
+            return Err(Refusal::Partizan.into());
         }
         let (mut parts, mut sum) = (vec![], 0);
         for part in moves::parts_of_board(&self.rules, columns, cells, budget)? {
@@ -177,7 +191,7 @@ impl<const N: usize> Solver for Engine<N> {
         Ok(sum ^ self.search_together(&parts, threads, budget)?)
     }
 
-    fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Solved<Form> {
+    fn value(&mut self, columns: usize, cells: &[char], forms: &mut Forms, budget: &Budget) -> Attempt<Form> {
         if self.rules.impartial {
             return Ok(forms.nimber(self.grundy(columns, cells, &Threads::default(), budget)?.into()));
         }

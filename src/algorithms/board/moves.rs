@@ -2,12 +2,12 @@
 
 use super::bits::Bits;
 use super::graph::Graph;
-use super::path::{Halt, Solved};
 use super::placements::{Placements, placements};
 use super::region::{Part, Parts, Piece, Region, Size};
 use super::rules::{Rule, Rules};
 use super::split::split;
 use super::wide::Wide;
+use crate::algorithms::search::{Attempt, Refusal};
 use crate::base::{Budget, Result};
 use crate::theory::Player;
 
@@ -17,8 +17,8 @@ pub fn parts_of_board<const N: usize>(
     columns: usize,
     cells: &[char],
     budget: &Budget,
-) -> Solved<Parts<N>> {
-    let size = Size::new(cells.len().checked_div(columns).unwrap_or(0), columns).ok_or(Halt::Unsuitable)?;
+) -> Attempt<Parts<N>> {
+    let size = Size::new(cells.len().checked_div(columns).unwrap_or(0), columns).ok_or(Refusal::CycleOrLongSide)?;
     let mut board = Region::<Wide, N>::blank(size);
     for (index, symbol) in cells.iter().enumerate() {
         if let Ok(plane) = rules.symbols.binary_search(symbol) {
@@ -36,8 +36,8 @@ pub fn each_option<const N: usize>(
     piece: &Piece<N>,
     player: Player,
     budget: &Budget,
-    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
-) -> Solved<()> {
+    visit: &mut impl FnMut(&[Part<N>]) -> Attempt<bool>,
+) -> Attempt<()> {
     match piece {
         Piece::Single(region) => {
             let all = placements(rules, region.size);
@@ -60,8 +60,8 @@ fn each_option_in<B: Bits, const N: usize>(
     all: &[Placements<B>],
     player: Player,
     budget: &Budget,
-    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
-) -> Solved<()> {
+    visit: &mut impl FnMut(&[Part<N>]) -> Attempt<bool>,
+) -> Attempt<()> {
     each_move(region, all, player, visit, |after, parts| split(after, all, rules, parts, budget))
 }
 
@@ -70,9 +70,9 @@ fn each_move<B: Bits, const N: usize>(
     region: &Region<B, N>,
     all: &[Placements<B>],
     player: Player,
-    visit: &mut impl FnMut(&[Part<N>]) -> Solved<bool>,
+    visit: &mut impl FnMut(&[Part<N>]) -> Attempt<bool>,
     split: impl Fn(&Region<B, N>, &mut Parts<N>) -> Result<()>,
-) -> Solved<()> {
+) -> Attempt<()> {
     let mut parts = Parts::new();
     for own in all.iter().filter(|placements| placements.rule.is_for(player)) {
         for corner in own.matching(&region.planes, region.size.columns()).members() {

@@ -2,7 +2,7 @@
 
 use super::bits::Bits;
 use super::placements::placements;
-use super::region::{Piece, Region};
+use super::region::{Piece, Region, with_region};
 use super::rules::Rules;
 
 /// Whether copying wins, under impartial rules by which play ends. If not, the value may still be 0.
@@ -10,11 +10,7 @@ pub fn copying_wins<const N: usize>(rules: &Rules, piece: &Piece<N>) -> bool {
     rules.erasing
         && piece.is_centrally_symmetric()
         && rules.symmetries.has_half_turn()
-        && match piece {
-            Piece::Single(region) => no_move_spoils_its_copy(rules, region),
-            Piece::Double(region) => no_move_spoils_its_copy(rules, region),
-            Piece::Wide(region) => no_move_spoils_its_copy(rules, region),
-        }
+        && with_region!(piece, region => no_move_spoils_its_copy(rules, region))
 }
 
 /// Erasing makes no new match, so this stays true; and a move and its copy together keep the symmetry.

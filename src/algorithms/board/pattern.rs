@@ -44,6 +44,10 @@ impl Pattern {
         Some(Pattern { last: Spot { row: rewrite.rows - 1, column: rewrite.columns - 1 }, reads, writes })
     }
 
+    pub fn writes_only_what_it_reads(&self) -> bool {
+        self.writes.iter().all(|(spot, _)| self.reads.iter().any(|read| read.0 == *spot))
+    }
+
     /// Whether it reads two cells, which span its rectangle, and does nothing but erase some of them.
     pub fn is_pairwise(&self) -> bool {
         let [(a, _), (b, _)] = self.reads[..] else { return false };

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::bits::Bits;
 use super::wide::Wide;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
     rows: u16,
     columns: u16,
@@ -61,7 +61,7 @@ impl Size {
 
 /// Plane `p` has bit `row * columns + column` set where the cell holds symbol `p`; rows are not padded.
 /// A cell that is in no plane is inert: only `?` matches it.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region<B, const N: usize> {
     pub size: Size,
     pub planes: [B; N],
@@ -70,6 +70,12 @@ pub struct Region<B, const N: usize> {
 impl<B: Bits, const N: usize> Region<B, N> {
     pub fn blank(size: Size) -> Self {
         Region { size, planes: array::from_fn(|_| B::default()) }
+    }
+
+    /// The cells that are not inert.
+    #[inline]
+    pub fn held(&self) -> B {
+        self.planes.iter().fold(B::default(), |held, plane| held.or(plane))
     }
 
     /// The rectangle of the given size whose first cell has the index `corner`.
@@ -121,28 +127,32 @@ impl<B: Bits, const N: usize> Region<B, N> {
 }
 
 /// A region in its standard orientation, in the narrowest type that holds it.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Piece<const N: usize> {
     Single(Region<u64, N>),
     Double(Region<u128, N>),
     Wide(Box<Region<Wide, N>>),
 }
 
+/// Evaluates an expression on the region of a piece, whatever its type.
+macro_rules! with_region {
+    ($piece:expr, $region:ident => $work:expr) => {
+        match $piece {
+            Piece::Single($region) => $work,
+            Piece::Double($region) => $work,
+            Piece::Wide($region) => $work,
+        }
+    };
+}
+pub(super) use with_region;
+
 impl<const N: usize> Piece<N> {
     pub fn size(&self) -> Size {
-        match self {
-            Piece::Single(region) => region.size,
-            Piece::Double(region) => region.size,
-            Piece::Wide(region) => region.size,
-        }
+        with_region!(self, region => region.size)
     }
 
     pub fn is_centrally_symmetric(&self) -> bool {
-        match self {
-            Piece::Single(region) => region.half_turned() == *region,
-            Piece::Double(region) => region.half_turned() == *region,
-            Piece::Wide(region) => region.half_turned() == **region,
-        }
+        with_region!(self, region => region.half_turned().planes == region.planes)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::ending::always_ends;
+use super::barriers::Barriers;
+use super::ending::{not_limited_by_counts, only_advance};
 use super::pattern::{Pattern, Spot};
 use super::symmetry::Symmetries;
 use crate::shape::Rewrite;
@@ -39,6 +40,8 @@ pub struct Rules {
     pub impartial: bool,
     /// Whether play is proved to end on every board.
     pub ends: bool,
+    /// For a single row and for a single column, where some moves only shift pieces.
+    pub barriers: [Option<Barriers>; 2],
     /// Whether moves only ever make cells inert.
     pub erasing: bool,
     /// Whether there is one symbol and all rules [are pairwise](Pattern::is_pairwise).
@@ -54,12 +57,14 @@ impl Rules {
         };
         let (left, right) = (patterns(left)?, patterns(right)?);
         let rule = |pattern| Rule::new(pattern, [left.contains(pattern), right.contains(pattern)]);
+        let sliding = not_limited_by_counts(left.union(&right), symbols.len());
         Some(Rules {
             list: left.union(&right).map(rule).collect(),
             symmetries: Symmetries::of(&left, &right, symbols.len()),
             impartial: left == right,
             pairwise: symbols.len() == 1 && left.union(&right).all(Pattern::is_pairwise),
-            ends: always_ends(left.union(&right), symbols.len()),
+            barriers: [false, true].map(|down| (!sliding.is_empty()).then(|| Barriers::of(left.union(&right), down))),
+            ends: only_advance(sliding, symbols.len()),
             erasing: left.union(&right).flat_map(|pattern| &pattern.writes).all(|(_, to)| to.is_none()),
             symbols,
         })

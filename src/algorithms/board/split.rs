@@ -4,6 +4,8 @@
 //! every placement of every line of play. A cell is *live* if a possible placement reads it; what the others hold
 //! cannot matter. Two live cells share a region if one possible placement reads or writes both.
 //!
+//! On a strip, no placement across one of its [`barriers`](super::barriers) is possible.
+//!
 //! A region is cut out with every cell outside it made inert, which adds no match, and with the whole of each of its
 //! possible placements, `?` cells included, which loses none.
 
@@ -34,6 +36,9 @@ pub fn split<B: Bits, const N: usize>(
 ) -> Result<()> {
     let (size, columns) = (board.size, board.size.columns());
     let mut possible = SmallVec::<[Placements<B>; 8]>::new();
+    let barriers = rules.barriers[usize::from(size.rows() > 1)].as_ref().filter(|_| size.rows().min(columns) == 1);
+    let within_barriers = barriers.map(|barriers| not_across(all, &barriers.on(board), size));
+    let all = within_barriers.as_deref().unwrap_or(all);
     let reach = if rules.erasing { board.planes.clone() } else { reach(board, all, budget)? };
     budget.spend(size.words() * all.len())?;
     let mut read = Region::<B, N>::blank(size).planes;
@@ -64,6 +69,18 @@ pub fn split<B: Bits, const N: usize>(
         parts.push(cut_out(&alone, &extent, moves, &rules.symmetries));
     }
     Ok(())
+}
+
+/// The placements on a strip that cover no barrier. A barrier is named by the cell after it.
+fn not_across<'r, B: Bits>(all: &[Placements<'r, B>], barriers: &B, size: Size) -> SmallVec<[Placements<'r, B>; 8]> {
+    let clear = |&Placements { rule, ref corners }: &Placements<'r, B>| {
+        let places = 1..=rule.pattern.last.offset(size.columns());
+        Placements {
+            rule,
+            corners: places.fold(corners.clone(), |corners, place| corners.without(&barriers.down(place))),
+        }
+    };
+    all.iter().map(clear).collect()
 }
 
 /// For each symbol, the cells that hold it or could come to.

@@ -1,7 +1,7 @@
 //! Grundy values of long rows of one symbol. Where moves only erase, a row falls into shorter rows, as a heap does.
 
 use super::bits::Bits;
-use super::region::Piece;
+use super::region::{Piece, with_region};
 use super::rules::Rules;
 use crate::base::{Budget, Result};
 use crate::theory::nimber;
@@ -21,11 +21,7 @@ impl Strips {
 
     /// None unless the piece is such a row or column, and each pattern that fits it reads all of its own cells.
     pub fn grundy<const N: usize>(&mut self, rules: &Rules, piece: &Piece<N>, budget: &Budget) -> Result<Option<u32>> {
-        let (size, count) = match piece {
-            Piece::Single(region) => (region.size, region.planes[0].count()),
-            Piece::Double(region) => (region.size, region.planes[0].count()),
-            Piece::Wide(region) => (region.size, region.planes[0].count()),
-        };
+        let (size, count) = with_region!(piece, region => (region.size, region.planes[0].count()));
         let (length, is_column) = (size.cells(), size.rows() > 1);
         if N > 1 || !rules.erasing || !rules.ends || count as usize != length || (is_column && size.columns() > 1) {
             return Ok(None);

@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::memo::Memo;
 use super::moves::each_option;
-use super::path::{Path, Solved};
+use super::path::Path;
 use super::region::{Part, Piece};
 use super::rules::Rules;
+use crate::algorithms::search::Attempt;
 use crate::base::{Budget, stack};
 use crate::theory::{Form, Forms, Player};
 
@@ -19,7 +20,7 @@ pub struct ValueSearch<'a, const N: usize> {
 }
 
 impl<const N: usize> ValueSearch<'_, N> {
-    pub fn sum(&mut self, parts: &[Part<N>]) -> Solved<Form> {
+    pub fn sum(&mut self, parts: &[Part<N>]) -> Attempt<Form> {
         let mut sum = Form::ZERO;
         for part in parts {
             let mut value = self.region(&part.piece)?;
@@ -31,7 +32,7 @@ impl<const N: usize> ValueSearch<'_, N> {
         Ok(sum)
     }
 
-    fn region(&mut self, piece: &Piece<N>) -> Solved<Form> {
+    pub fn region(&mut self, piece: &Piece<N>) -> Attempt<Form> {
         if let Some(value) = self.memo.get(piece) {
             return Ok(value);
         }
@@ -43,12 +44,12 @@ impl<const N: usize> ValueSearch<'_, N> {
         Ok(value)
     }
 
-    fn build(&mut self, piece: &Piece<N>) -> Solved<Form> {
+    fn build(&mut self, piece: &Piece<N>) -> Attempt<Form> {
         let (left, right) = (self.options(piece, Player::Left)?, self.options(piece, Player::Right)?);
         Ok(self.forms.build(&left, &right, self.budget)?)
     }
 
-    fn options(&mut self, piece: &Piece<N>, player: Player) -> Solved<SmallVec<[Form; 16]>> {
+    fn options(&mut self, piece: &Piece<N>, player: Player) -> Attempt<SmallVec<[Form; 16]>> {
         let mut options = SmallVec::new();
         each_option(self.rules, piece, player, self.budget, &mut |parts| {
             options.push(self.sum(parts)?);

@@ -1,122 +1,361 @@
-//! A depth-first search with its own stack, which values every position below its root.
+//! Values every position below a key, depth first, on a stack of its own.
+//!
+//! It looks all of a position's options up before it follows any, so that the loads overlap.
 
-use super::graph::{Attempt, BAR, Halt, MoveGraph};
-use super::nodes::{FIRST_MARK, Node};
-use crate::theory::Player;
+use super::graph::{Attempt, Halt};
+use super::moves::{FLAGS, KeyMoves, MAX_DEPTH, Options};
+use super::refusal::Refusal;
+use super::valuations::Valuation;
+use crate::algorithms::memo::KeyMemo;
+use crate::base::{Budget, Result};
+use crate::ir::{Ending, Player};
+use crate::shape::packing::{FINISHED, MORE_PARTS};
 
-/// A value that follows from the values of a position's options.
-pub trait Valuation<G: MoveGraph> {
-    type Value: Copy;
-    /// Whether Right's options are listed too, after Left's and a [`BAR`].
-    const IS_PARTIZAN: bool = false;
+/// In the memo, 0 stands for an unseen position and this for one on the path. The values follow.
+const OPEN: u32 = 1;
+const FIRST_VALUE: u32 = 2;
+/// Taking `FIRST_VALUE` off a code that is no value leaves at least this.
+const UNKNOWN: u32 = 0u32.wrapping_sub(FIRST_VALUE);
 
-    fn memo<'g>(&self, graph: &'g mut G) -> &'g mut Memo<Self::Value>;
-    /// The node's value, if it needs no search. It may also append what stands in place of the node's options.
-    fn given(&self, graph: &mut G, node: Node, options: &mut Vec<Node>) -> Attempt<Option<Self::Value>>;
-    /// The value of a node, when the memo has those of all its options.
-    fn combine(&self, graph: &mut G, options: &[Node]) -> Attempt<Self::Value>;
+/// A code for each key, which is 0 until it is set.
+pub trait Memo<const W: usize> {
+    fn get(&self, key: &[u64; W]) -> u32;
+    fn set(&mut self, key: &[u64; W], code: u32);
+    /// To be called before a new key is set.
+    fn make_room(&mut self, key: &[u64; W], budget: &Budget) -> Result<()>;
+
+    /// Appends the code of each key, less `base`.
+    fn get_all(&self, keys: &[[u64; W]], base: u32, codes: &mut Vec<u32>) {
+        codes.extend(keys.iter().map(|key| self.get(key).wrapping_sub(base)));
+    }
+
+    /// Starts to load the codes of these keys.
+    fn fetch(&self, _: &[[u64; W]]) {}
+}
+
+impl<const W: usize> Memo<W> for KeyMemo {
+    #[inline]
+    fn get(&self, key: &[u64; W]) -> u32 {
+        self.get(key)
+    }
+
+    #[inline]
+    fn set(&mut self, key: &[u64; W], code: u32) {
+        self.set(key, code);
+    }
+
+    #[inline]
+    fn make_room(&mut self, _: &[u64; W], budget: &Budget) -> Result<()> {
+        self.make_room::<W>(budget)
+    }
+
+    #[inline]
+    fn get_all(&self, keys: &[[u64; W]], base: u32, codes: &mut Vec<u32>) {
+        self.get_all(keys, base, codes);
+    }
+
+    #[inline]
+    fn fetch(&self, keys: &[[u64; W]]) {
+        self.fetch(keys);
+    }
+}
+
+/// The memo for nodes, whose numbers have no gaps.
+#[derive(Default)]
+pub struct NodeMemo(Vec<u32>);
+
+impl Memo<1> for NodeMemo {
+    fn get(&self, &[node]: &[u64; 1]) -> u32 {
+        self.0.get(node as usize).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, &[node]: &[u64; 1], code: u32) {
+        self.0[node as usize] = code;
+    }
+
+    fn make_room(&mut self, &[node]: &[u64; 1], _: &Budget) -> Result<()> {
+        self.0.resize(self.0.len().max(node as usize + 1), 0);
+        Ok(())
+    }
+}
+
+/// What is known of a position without its options.
+pub enum Given<const W: usize> {
+    Nothing,
+    Value(u32),
+    /// It is the negative of this one.
+    Negative([u64; W]),
+}
+
+impl<const W: usize> Given<W> {
+    /// A value that the memo cannot hold counts for nothing.
+    pub fn value(value: u64) -> Given<W> {
+        if value < UNKNOWN.into() { Given::Value(value as u32) } else { Given::Nothing }
+    }
+}
+
+/// A graph with the memo of its values. The memo is borrowed anew for each use, as a rule may start another search on it.
+pub trait Valued<const W: usize>: KeyMoves {
+    type Memo: Memo<W>;
+    /// Whether keys mostly fall along play. Then the path stays shorter if the least option comes first.
+    const KEYS_FALL: bool = false;
+
+    fn memo(&mut self) -> (&mut Self::Memo, &Budget);
+
+    fn given(&mut self, _: &[u64; W]) -> Attempt<Given<W>> {
+        Ok(Given::Nothing)
+    }
+
+    /// Why the search ends, when the last of a path has a move to a position that is open.
+    fn at_a_cycle(&mut self, _path: &mut dyn Iterator<Item = [u64; W]>, _open: [u64; W]) -> Halt {
+        Refusal::Cycle.into()
+    }
+
+    /// Hears of the path on which the search has halted.
+    fn halted(&mut self, _path: &mut dyn Iterator<Item = [u64; W]>, _: &Halt) {}
+}
+
+struct Visit<const W: usize> {
+    key: [u64; W],
+    /// Left's options start here on the stack, and Right's here.
+    starts: [usize; 2],
+    /// The options before this one have their values.
+    next: usize,
+    has_sums: bool,
+    /// Whether its one option is the position whose negative it is.
+    is_negative: bool,
 }
 
 #[derive(Clone, Copy)]
-enum State<V> {
-    Unseen,
-    Open,
-    Done(V),
+pub struct Allowance {
+    /// A search halts once it has met so many new ones.
+    pub positions: usize,
+    /// If so, it leaves a very long path to retrograde analysis.
+    pub may_not_end: bool,
 }
 
-pub struct Memo<V>(Vec<State<V>>);
-
-impl<V> Default for Memo<V> {
-    fn default() -> Memo<V> {
-        Memo(vec![])
-    }
+impl Allowance {
+    pub const ANY: Allowance = Allowance { positions: usize::MAX, may_not_end: false };
 }
 
-impl<V: Copy> Memo<V> {
-    fn state(&self, node: Node) -> State<V> {
-        self.0.get(node as usize).copied().unwrap_or(State::Unseen)
+pub fn evaluate<const W: usize, G: Valued<W>, V: Valuation<G>>(
+    graph: &mut G,
+    valuation: V,
+    root: [u64; W],
+    allowed: Allowance,
+) -> Attempt<u32> {
+    match graph.memo().0.get(&root) {
+        0 => {}
+        OPEN => return Err(graph.at_a_cycle(&mut std::iter::empty(), root)),
+        code => return Ok(code - FIRST_VALUE),
     }
-
-    fn set(&mut self, node: Node, state: State<V>) {
-        if self.0.len() <= node as usize {
-            self.0.resize(node as usize + 1, State::Unseen);
-        }
-        self.0[node as usize] = state;
-    }
-
-    /// The value of a node that the search has finished.
-    pub fn value(&self, node: Node) -> V {
-        match self.state(node) {
-            State::Done(value) => value,
-            _ => unreachable!("options are finished before their position"),
-        }
-    }
-}
-
-struct Visit {
-    node: Node,
-    /// Its options are the list from `start` on, and those before `next` are finished.
-    start: usize,
-    next: usize,
-}
-
-pub fn evaluate<G: MoveGraph, V: Valuation<G>>(graph: &mut G, valuation: &V, root: Node) -> Attempt<V::Value> {
     let mut path = vec![];
-    let result = descend(graph, valuation, root, &mut path);
-    // Only finished work stays in the memo.
-    for visit in path {
-        valuation.memo(graph).set(visit.node, State::Unseen);
-    }
-    result
+    descend(graph, valuation, root, allowed, &mut path).inspect_err(|halt| {
+        graph.halted(&mut path.iter().map(|visit| visit.key), halt);
+        // Only finished work stays in the memo.
+        path.iter().for_each(|visit| graph.memo().0.set(&visit.key, 0));
+    })
 }
 
-fn descend<G: MoveGraph, V: Valuation<G>>(
+fn descend<const W: usize, G: Valued<W>, V: Valuation<G>>(
+    graph: &mut G,
+    mut valuation: V,
+    root: [u64; W],
+    mut allowed: Allowance,
+    path: &mut Vec<Visit<W>>,
+) -> Attempt<u32> {
+    let (mut options, mut values, mut wanted) = (Options::default(), Vec::<u32>::new(), root);
+    let finished = valuation.combine(graph, &[], &[])?;
+    loop {
+        if allowed.may_not_end && path.len() == MAX_DEPTH {
+            return Err(Refusal::TooDeep.into());
+        }
+        allowed.positions = allowed.positions.checked_sub(1).ok_or(Halt::Spent)?;
+        let ((memo, budget), start) = (graph.memo(), options.length / W);
+        memo.make_room(&wanted, budget)?;
+        memo.set(&wanted, OPEN);
+        let visit =
+            path.push_mut(Visit { key: wanted, starts: [start; 2], next: start, has_sums: false, is_negative: false });
+        match graph.given(&wanted)? {
+            Given::Value(value) => {
+                graph.memo().0.set(&wanted, value + FIRST_VALUE);
+                path.pop();
+            }
+            Given::Negative(positive) => {
+                options.push(&positive, graph.budget())?;
+                visit.is_negative = true;
+                values.truncate(start);
+                values.push(UNKNOWN);
+            }
+            Given::Nothing => list(graph, &valuation, visit, &mut options, &mut values)?,
+        }
+        loop {
+            let Some(visit) = path.last_mut() else { return Ok(graph.memo().0.get(&root) - FIRST_VALUE) };
+            let (keys, memo) = (options.keys::<W>(), graph.memo().0);
+            values.truncate(keys.len());
+            let is_missing = |(key, value): (&[u64; W], &mut u32)| {
+                if *value >= UNKNOWN {
+                    wanted = *key;
+                    wanted[0] &= !FLAGS;
+                    *value =
+                        if key[0] & FINISHED != 0 { finished } else { memo.get(&wanted).wrapping_sub(FIRST_VALUE) };
+                }
+                *value >= UNKNOWN
+            };
+            if let Some(place) = keys[visit.next..].iter().zip(&mut values[visit.next..]).position(is_missing) {
+                visit.next += place;
+                if memo.get(&wanted) == OPEN {
+                    return Err(graph.at_a_cycle(&mut path.iter().map(|visit| visit.key), wanted));
+                }
+                break;
+            }
+            let [start, middle] = visit.starts;
+            let value = if visit.is_negative {
+                valuation.negate(graph, values[start])?
+            } else {
+                let (left, right) = values[start..].split_at_mut(middle - start);
+                let mut lengths = [left.len(), right.len()];
+                if visit.has_sums {
+                    lengths = [
+                        add_up(graph, &mut valuation, &keys[start..], left)?,
+                        add_up(graph, &mut valuation, &keys[middle..], right)?,
+                    ];
+                }
+                valuation.combine(graph, &left[..lengths[0]], &right[..lengths[1]])?
+            };
+            graph.memo().0.set(&visit.key, value + FIRST_VALUE);
+            graph.budget().count(1);
+            options.length = start * W;
+            path.pop();
+        }
+    }
+}
+
+/// Puts a position's options on the stack, and beside them the values that the memo has.
+#[inline(always)]
+fn list<const W: usize, G: Valued<W>, V: Valuation<G>>(
     graph: &mut G,
     valuation: &V,
-    root: Node,
-    path: &mut Vec<Visit>,
-) -> Attempt<V::Value> {
-    let (mut options, mut wanted) = (vec![], root);
-    loop {
-        graph.budget().tick()?;
-        match valuation.memo(graph).state(wanted) {
-            State::Done(_) => {}
-            State::Open => {
-                return Err(match path.iter().position(|visit| visit.node == wanted) {
-                    Some(first) => Halt::Cycle(path[first..].iter().map(|visit| visit.node).collect()),
-                    None => Halt::Circular(wanted),
-                });
-            }
-            State::Unseen => {
-                valuation.memo(graph).set(wanted, State::Open);
-                let start = options.len();
-                path.push(Visit { node: wanted, start, next: start });
-                if let Some(value) = valuation.given(graph, wanted, &mut options)? {
-                    valuation.memo(graph).set(wanted, State::Done(value));
-                    path.pop();
-                } else if options.len() == start {
-                    graph.push_options(wanted, Player::Left, &mut options)?;
-                    if V::IS_PARTIZAN {
-                        options.push(BAR);
-                        graph.push_options(wanted, Player::Right, &mut options)?;
-                    }
-                }
-            }
+    visit: &mut Visit<W>,
+    options: &mut Options,
+    values: &mut Vec<u32>,
+) -> Attempt<()> {
+    let start = visit.next;
+    for player in Player::BOTH.into_iter().take(1 + usize::from(V::IS_PARTIZAN)) {
+        match graph.push_options(&visit.key, player, options)? {
+            // Where sums add up, a declared loss is just a position without moves.
+            Some(ending) if ending != Ending::Lose || !valuation.adds() => return Err(Refusal::DeclaredEnding.into()),
+            _ if player == Player::Left => visit.starts[1] = options.length / W,
+            _ => {}
         }
-        wanted = loop {
-            let Some(visit) = path.last_mut() else { return Ok(valuation.memo(graph).value(root)) };
-            let memo = valuation.memo(graph);
-            let is_pending = |&node: &Node| node < FIRST_MARK && !matches!(memo.state(node), State::Done(_));
-            if let Some(skipped) = options[visit.next..].iter().position(is_pending) {
-                visit.next += skipped;
-                break options[visit.next];
-            }
-            let value = valuation.combine(graph, &options[visit.start..])?;
-            valuation.memo(graph).set(visit.node, State::Done(value));
-            graph.budget().count(1);
-            graph.budget().tick()?;
-            options.truncate(visit.start);
-            path.pop();
+    }
+    let (keys, (memo, budget)) = (&mut options.keys::<W>()[start..], graph.memo());
+    visit.has_sums = keys.iter().fold(0, |flags, key| flags | key[0]) & FLAGS != 0;
+    memo.fetch(keys);
+    budget.spend(4 + keys.len())?;
+    values.truncate(start);
+    if visit.has_sums {
+        values.resize(start + keys.len(), UNKNOWN);
+    } else {
+        memo.get_all(keys, FIRST_VALUE, values);
+    }
+    if values[start..].iter().fold(true, |all, &value| all & (value < UNKNOWN)) {
+        visit.next = values.len();
+    } else if G::KEYS_FALL && !visit.has_sums && !V::IS_PARTIZAN && keys.first() > keys.last() {
+        keys.reverse();
+        values[start..].reverse();
+    }
+    Ok(())
+}
+
+/// Replaces the values of the parts by those of the options, and gives their number.
+fn add_up<const W: usize, M, V: Valuation<M>>(
+    moves: &mut M,
+    valuation: &mut V,
+    keys: &[[u64; W]],
+    values: &mut [u32],
+) -> Attempt<usize> {
+    let (mut count, mut before) = (0, None);
+    for index in 0..values.len() {
+        let sum = match before.take() {
+            Some(_) if !valuation.adds() => return Err(Refusal::Splits.into()),
+            Some(before) => valuation.add(moves, before, values[index])?,
+            None => values[index],
         };
+        if keys[index][0] & MORE_PARTS != 0 {
+            before = Some(sum);
+        } else {
+            (values[count], count) = (sum, count + 1);
+        }
+    }
+    Ok(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::graph::END;
+    use super::super::valuations::{Mex, Remoteness};
+    use super::*;
+    use crate::base::Limits;
+    use crate::theory::Convention;
+
+    /// A game on one heap, by the options of each heap as sums of heaps.
+    struct Heaps<M>(fn(u32) -> Vec<Vec<u32>>, M, Budget);
+
+    fn heaps<M>(options: fn(u32) -> Vec<Vec<u32>>, memo: M) -> Heaps<M> {
+        Heaps(options, memo, Budget::new(Limits::default()))
+    }
+
+    impl<M> KeyMoves for Heaps<M> {
+        fn budget(&self) -> &Budget {
+            &self.2
+        }
+
+        fn push_options(&mut self, key: &[u64], _: Player, options: &mut Options) -> Attempt<Option<Ending>> {
+            let nodes = self.0(key[0] as u32).into_iter().flat_map(|parts| parts.into_iter().chain([END]));
+            options.push_nodes(&Vec::from_iter(nodes), &self.2).map(|()| None)
+        }
+    }
+
+    impl<M: Memo<1>> Valued<1> for Heaps<M> {
+        type Memo = M;
+
+        fn memo(&mut self) -> (&mut M, &Budget) {
+            (&mut self.1, &self.2)
+        }
+    }
+
+    fn kayles(pins: u32) -> Vec<Vec<u32>> {
+        let rests = (1..=pins.min(2)).map(|taken| pins - taken);
+        rests.flat_map(|rest| (0..=rest).map(move |left| vec![left, rest - left])).collect()
+    }
+
+    fn grundy<M: Memo<1>>(game: &mut Heaps<M>, heap: u64, allowed: Allowance) -> Attempt<u32> {
+        evaluate(game, Mex(Convention::Normal, vec![]), [heap], allowed)
+    }
+
+    /// The values are Guy and Smith's.
+    #[test]
+    fn either_memo_gives_the_values_of_kayles() {
+        let (mut nodes, mut keys) = (heaps(kayles, NodeMemo::default()), heaps(kayles, KeyMemo::new(1, 40)));
+        for (heap, value) in [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6].into_iter().enumerate().rev() {
+            assert_eq!(grundy(&mut nodes, heap as u64, Allowance::ANY).ok(), Some(value));
+            assert_eq!(grundy(&mut keys, heap as u64, Allowance::ANY).ok(), Some(value));
+        }
+        let split = evaluate(&mut heaps(kayles, NodeMemo::default()), Remoteness, [3], Allowance::ANY);
+        assert!(matches!(split, Err(Halt::Declined(Refusal::Splits))));
+    }
+
+    #[test]
+    fn a_halt_leaves_no_position_open() {
+        let mut game = heaps(kayles, NodeMemo::default());
+        assert!(matches!(grundy(&mut game, 11, Allowance { positions: 5, ..Allowance::ANY }), Err(Halt::Spent)));
+        assert_eq!(grundy(&mut game, 11, Allowance::ANY).ok(), Some(6));
+    }
+
+    #[test]
+    fn a_cycle_is_met() {
+        let mut ring = heaps(|heap| vec![vec![(heap + 1) % 5]], NodeMemo::default());
+        assert!(matches!(grundy(&mut ring, 0, Allowance::ANY), Err(Halt::Declined(Refusal::Cycle))));
     }
 }

@@ -1,7 +1,11 @@
 //! What the searches know of a game: numbered positions and the moves between them.
 
+use std::sync::Arc;
+
 use super::nodes::{FIRST_MARK, Node};
+use super::refusal::Refusal;
 use crate::base::{Budget, Error};
+use crate::ir::Ending;
 use crate::theory::{Convention, Player};
 
 /// Nothing is borrowed across a call, as a rule may start another search.
@@ -27,7 +31,20 @@ pub enum Verdict {
     Win,
 }
 
+impl From<Ending> for Verdict {
+    fn from(ending: Ending) -> Verdict {
+        match ending {
+            Ending::Win => Verdict::Win,
+            Ending::Lose => Verdict::Loss,
+            Ending::Draw => Verdict::Draw,
+        }
+    }
+}
+
 impl Verdict {
+    /// From the worst to the best.
+    pub const ALL: [Verdict; 3] = [Verdict::Loss, Verdict::Draw, Verdict::Win];
+
     pub fn without_a_move(convention: Convention) -> Verdict {
         if convention == Convention::Misere { Verdict::Win } else { Verdict::Loss }
     }
@@ -35,14 +52,12 @@ impl Verdict {
 
 /// In a list of options, closes each one. An option is a sum of the nodes before it.
 pub const END: Node = FIRST_MARK;
-/// In a list of options, ends Left's and begins Right's.
-pub const BAR: Node = FIRST_MARK + 1;
 
 /// Why a search gave no value.
 pub enum Halt {
     Error(Error),
     /// Each of these has a move to the next, and the last to the first. There are none for a loopy form.
-    Cycle(Vec<Node>),
+    Cycle(Arc<[Node]>),
     /// A rule asked a question whose answer depends on that rule's own moves.
     Circular(Node),
     /// It was looking for a Grundy value, and met a partizan position.
@@ -52,12 +67,18 @@ pub enum Halt {
     /// It met more positions than it was allowed.
     Spent,
     /// The method does not suit the game, for this reason. Another may.
-    Declined(&'static str),
+    Declined(Refusal),
 }
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Halt {
         Halt::Error(error)
+    }
+}
+
+impl From<Refusal> for Halt {
+    fn from(refusal: Refusal) -> Halt {
+        Halt::Declined(refusal)
     }
 }
 

@@ -1,11 +1,11 @@
-//! An outcome or remoteness by retrograde analysis, where play may have cycles or declared endings.
+//! An outcome, a remoteness or Smith's value by retrograde analysis, where play may have cycles or declared endings.
 
-use crate::algorithms::search::{Attempt, MoveGraph, Node, Retrograde, Verdict};
+use crate::algorithms::search::{Attempt, Verdict};
 use crate::shape::Shape;
+use crate::solver::context::Context;
+use crate::solver::engine::Engine;
 use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
-use crate::solver::rulesets::Results;
-use crate::solver::searches::with_retrograde;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 
 #[derive(Default)]
 pub struct Backwards;
@@ -13,14 +13,14 @@ pub struct Backwards;
 impl Results for Backwards {}
 
 impl Engine for Backwards {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        with_retrograde(solver, request.game, |analysis, graph, root| decide(analysis, graph, root, request))
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
+        if request.want == Want::Smith {
+            return Ok(Some(Answer::Smith(context.nodes().smith_value(request.game)?)));
+        }
+        let limit = request.limit.unwrap_or(DEFAULT_LIMIT);
+        let found = context.nodes().backwards(request.game, request.want == Want::Remoteness, limit)?;
+        Ok(Some(answer(request, found.ok_or_else(|| limit_reached(limit))?)))
     }
-}
-
-pub fn decide(analysis: &mut Retrograde, graph: &mut impl MoveGraph, root: Node, request: &Request) -> Attempt<Answer> {
-    let (limit, is_exact) = (request.limit.unwrap_or(DEFAULT_LIMIT), request.want == Want::Remoteness);
-    Ok(answer(request, analysis.decide(graph, root, is_exact, limit)?.ok_or_else(|| limit_reached(limit))?))
 }
 
 pub fn answer(request: &Request, (verdict, remoteness): (Verdict, u32)) -> Answer {

@@ -2,14 +2,15 @@
 
 use crate::algorithms::puzzle::counting::{Counted, least_counts};
 use crate::algorithms::puzzle::{ordering, separation};
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Refusal};
 use crate::base::{Flow, Map, Result};
 use crate::shape::{Additions, Shape, entries};
+use crate::solver::context::Context;
+use crate::solver::engine::Engine;
 use crate::solver::puzzles::{NO_COUNTS, Play, separation_in_words};
 use crate::solver::request::{Answer, Request, Solution};
-use crate::solver::rulesets::Results;
 use crate::solver::shapes::additions_of;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 use crate::value::{Position, Value};
 
 #[derive(Default)]
@@ -24,28 +25,33 @@ impl Results for Counting {
 }
 
 impl Engine for Counting {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
         let start = request.position();
-        let puzzle = additions_of(solver, start)?.ok_or(Halt::Declined("which needs moves that add constants"))?;
-        let solution = match separation::separate(&puzzle, &solver.budget)? {
+        let puzzle = additions_of(context.host(), start)?.ok_or(Refusal::NotAdditions)?;
+        let solution = match separation::separate(&puzzle, context.budget())? {
             Some(proof) => Some(Solution::Impossible(separation_in_words(start, &puzzle.start, &proof))),
-            None => match least_counts(&puzzle, &solver.budget)? {
+            None => match least_counts(&puzzle, context.budget())? {
                 Counted::Impossible => Some(Solution::Impossible(NO_COUNTS.to_owned())),
                 Counted::Least(counts) if counts.iter().sum::<usize>() < request.allowance() => {
-                    in_order(solver, start, &puzzle, counts)?
+                    in_order(context, start, &puzzle, counts)?
                 }
                 _ => None,
             },
         };
         self.settled += usize::from(solution.is_some());
-        solution.map(Answer::Solution).ok_or(Halt::Declined("as the counts do not settle the puzzle"))
+        Ok(Some(Answer::Solution(solution.ok_or(Refusal::CountsDoNotSettle)?)))
     }
 }
 
 /// The counts ignore guards and part of the goal, so the real rules judge each step and the end.
-fn in_order(solver: &mut Solver, start: &Position, puzzle: &Additions, counts: Vec<usize>) -> Result<Option<Solution>> {
+fn in_order(
+    context: &mut Context,
+    start: &Position,
+    puzzle: &Additions,
+    counts: Vec<usize>,
+) -> Result<Option<Solution>> {
     let indices: Map<&[i64], usize> = puzzle.moves.iter().map(Vec::as_slice).zip(0..).collect();
-    let mut play = Play::new(solver, start);
+    let mut play = Play::new(context.host(), start);
     let path = ordering::order(&start.coords, counts, |from| {
         let (before, mut options) = (entries(from), vec![]);
         let index_of = |to: &[Value]| {

@@ -1,16 +1,15 @@
 //! Decides a whole graph with cycles at once, where its keys are few enough to be indices.
 
-use crate::algorithms::packed::DenseRetrograde;
-use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::algorithms::search::{Attempt, DenseRetrograde, Halt, Refusal, Verdict};
 use crate::algorithms::table::{Answers, Quantity};
 use crate::base::{Budget, Result};
 use crate::interp::Constraints;
 use crate::shape::packing::{Column, Packing};
-use crate::solver::keys::{Keys, UNPACKABLE};
+use crate::solver::context::Context;
+use crate::solver::keys::Keys;
 use crate::solver::native::{cell_coords, tolerated};
 use crate::solver::positions::KeyGraph;
 use crate::solver::request::Request;
-use crate::solver::state::Solver;
 use crate::value::Value;
 
 const MOST_BITS: u32 = 30;
@@ -26,26 +25,26 @@ pub struct DenseGraph {
 
 impl DenseGraph {
     /// Whether the layout has at most so many keys, and there is room for them.
-    pub fn suits(solver: &Solver, packing: &Packing, most_keys: usize) -> bool {
+    pub fn suits(context: &Context, packing: &Packing, most_keys: usize) -> bool {
         let is_small = packing.words == 1 && packing.bits <= MOST_BITS && 1 << packing.bits <= most_keys;
-        is_small && solver.budget.has_room(16usize.saturating_mul(1 << packing.bits))
+        is_small && context.budget().has_room(16usize.saturating_mul(1 << packing.bits))
     }
 
     /// All that lies below the position, if that keeps within the layout and the limit of positions.
     pub fn below(
-        solver: &mut Solver,
+        context: &mut Context,
         request: &Request,
         packing: &Packing,
         limit: usize,
     ) -> Attempt<Option<DenseGraph>> {
-        let root = packing.pack(&request.position().coords).ok_or(UNPACKABLE)?[0];
+        let root = packing.pack(&request.position().coords).ok_or(Refusal::Unpackable)?[0];
         let mut keys = Keys { packing: packing.clone(), ..Keys::default() };
-        DenseGraph::of(solver, request, &mut keys, limit, |analysis, graph| analysis.expand(graph, root as u32))
+        DenseGraph::of(context, request, &mut keys, limit, |analysis, graph| analysis.expand(graph, root as u32))
     }
 
     /// All that lies below the cells of a box, unless play leads far out of it.
     pub fn of_box(
-        solver: &mut Solver,
+        context: &mut Context,
         request: &Request,
         sides: &[usize],
         limit: usize,
@@ -55,14 +54,14 @@ impl DenseGraph {
         let (is_free, mut constraints) = (!ruleset.rules().has_constraints(), Constraints::of(ruleset));
         keys.root(&cell_coords(&Vec::from_iter(sides.iter().map(|&side| side as i64 - 1))))?;
         while std::mem::take(&mut keys.is_widened)
-            && DenseGraph::suits(solver, &keys.packing, count.saturating_mul(KEYS_A_CELL))
+            && DenseGraph::suits(context, &keys.packing, count.saturating_mul(KEYS_A_CELL))
         {
             // From the far corner, where a move that needs a wider layout is met soonest.
-            let explored = DenseGraph::of(solver, request, &mut keys, limit, |analysis, graph| {
+            let explored = DenseGraph::of(context, request, &mut keys, limit, |analysis, graph| {
                 for key in BoxKeys::new(&graph.keys.packing, sides) {
                     let is_position = is_free || {
                         let coords = graph.keys.packing.unpack(&[key.into()]);
-                        tolerated(constraints.admit(graph.solver, &coords))? == Some(true)
+                        tolerated(constraints.admit(graph.host(), &coords))? == Some(true)
                     };
                     if is_position {
                         analysis.expand(graph, key)?;
@@ -79,7 +78,7 @@ impl DenseGraph {
 
     /// None if the exploration halts, as it does where the layout must widen.
     fn of(
-        solver: &mut Solver,
+        context: &mut Context,
         request: &Request,
         keys: &mut Keys,
         limit: usize,
@@ -87,7 +86,7 @@ impl DenseGraph {
     ) -> Attempt<Option<DenseGraph>> {
         let (packing, ruleset) = (keys.packing.clone(), &request.position().ruleset);
         let mut analysis = DenseRetrograde::new(packing.bits, request.game.convention(), limit);
-        let graph = &mut KeyGraph { solver, ruleset, keys, may_interpret: false };
+        let graph = &mut context.key_graph(ruleset, keys);
         match start(&mut analysis, graph).and_then(|()| analysis.finish(graph)) {
             Ok(()) => Ok(Some(DenseGraph { packing, analysis, sides: vec![] })),
             Err(Halt::Error(error)) => Err(error.into()),

@@ -1,12 +1,12 @@
 //! Values every position below the game. It is the plain engine, and takes any game whose play ends.
 
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::shape::Shape;
-use crate::solver::positions::Sums;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, only_if};
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::searches::{CanonicalForm, Remoteness, Verdicts, search, search_grundy};
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
+use crate::value::Game;
 
 #[derive(Default)]
 pub struct DepthFirst;
@@ -14,22 +14,38 @@ pub struct DepthFirst;
 impl Results for DepthFirst {}
 
 impl Engine for DepthFirst {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        let game = request.game;
-        Ok(match request.want {
-            Want::Grundy => Answer::Grundy(search_grundy(solver, game, request.allowance())?.into()),
-            Want::Form => {
-                let own = CanonicalForm(solver.index_of(&request.position().ruleset));
-                Answer::Form(search(solver, game, own, Sums::Apart, usize::MAX)?)
-            }
-            Want::Remoteness => match search(solver, game, Remoteness, Sums::Impartial, usize::MAX) {
-                Err(Halt::Declared(_)) => return Err(Halt::Declined("as the rules declare an ending")),
-                moves => Answer::Remoteness(Some(moves?)),
-            },
-            _ => match search(solver, game, Verdicts, Sums::Partizan, usize::MAX) {
-                Err(Halt::Cycle(_)) => return Err(Halt::Declined("as the game is loopy")),
-                verdicts => Answer::Verdicts(verdicts?),
-            },
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(match request.want {
+            Want::Outcome => !request.game.has_loopy_form() && !is_sum_of_values(request.game),
+            Want::Remoteness => suits_remoteness(request, shape),
+            _ => true,
         })
     }
+
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
+        let (game, nodes) = (request.game, context.nodes());
+        Ok(Some(match request.want {
+            Want::Grundy => Answer::Grundy(nodes.grundy(game, request.allowance())?.into()),
+            Want::Form => Answer::Form(nodes.form(game)?),
+            Want::MisereForm => Answer::MisereForm(nodes.misere_form(game)?),
+            Want::Remoteness => match nodes.remoteness(game) {
+                Err(Halt::Declared(_)) => return Err(Refusal::DeclaredEnding.into()),
+                moves => Answer::Remoteness(Some(moves?)),
+            },
+            _ => match nodes.verdicts(game) {
+                Err(Halt::Cycle(_)) => return Err(Refusal::Cycle.into()),
+                verdicts => Answer::Verdicts(verdicts?),
+            },
+        }))
+    }
+}
+
+/// Elsewhere the remoteness is left to retrograde analysis, which copes with endless play.
+pub fn suits_remoteness(request: &Request, shape: &Shape) -> bool {
+    !request.game.is_misere() && shape.ends() && request.limit.is_none()
+}
+
+/// Where no ending is declared, only a cycle keeps a sum from having a canonical form, and then its parts have sides.
+fn is_sum_of_values(game: &Game) -> bool {
+    !game.is_misere() && game.is_sum() && game.positions().all(|its| its.ruleset.rules().endings.is_empty())
 }

@@ -1,11 +1,12 @@
 //! The value of a Hackenbush picture, by the theorems on that game.
 
-use crate::algorithms::search::Attempt;
+use crate::algorithms::search::{Attempt, Refusal};
 use crate::interp;
 use crate::shape::Shape;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, only_if};
 use crate::solver::request::{Answer, Request};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 use crate::theory;
 
 #[derive(Default)]
@@ -18,8 +19,13 @@ impl Results for Hackenbush {
 }
 
 impl Engine for Hackenbush {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
+    fn applies(_: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(matches!(shape, Shape::Hackenbush))
+    }
+
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
         let edges = interp::hackenbush::edges(&request.position().coords[0])?;
-        Ok(Answer::Form(theory::hackenbush::value(&edges, &mut solver.forms, &solver.budget)?))
+        let (forms, budget) = context.forms();
+        Ok(Some(Answer::Form(theory::hackenbush::value(&edges, forms, budget)?)))
     }
 }

@@ -1,16 +1,17 @@
 //! The Grundy values of a subtraction or take-and-break game, heap after heap.
 
 use crate::algorithms::heaps::Heaps;
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base;
 use crate::jit::View;
 use crate::shape::Shape;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, need, only_if};
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 
 /// This fraction more is computed, for the next cases of a loop.
-const AHEAD: usize = 32;
+pub const AHEAD: usize = 32;
 
 #[derive(Default)]
 pub struct HeapSequence(Option<Heaps>);
@@ -36,23 +37,28 @@ impl Results for HeapSequence {
 }
 
 impl Engine for HeapSequence {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        let Shape::Heaps(rules) = shape else { return Err(Halt::Declined("")) };
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(!request.game.is_misere() && request.position().ruleset.rules().is_heap_game())?;
+        need(matches!(shape, Shape::Heaps(_)), Refusal::NotTakeAndBreak)
+    }
+
+    fn step(&mut self, context: &mut Context, request: &Request, shape: &Shape) -> Attempt<Option<Answer>> {
+        let Shape::Heaps(rules) = shape else { return Err(Halt::Declined(Refusal::Unsuited)) };
         let heaps = self.0.get_or_insert_with(|| Heaps::new(rules.clone()));
         if request.want == Want::Period {
-            let period = heaps.period_up_to(request.position().coords[0].as_count()?, &solver.budget)?;
-            return period.map(Answer::Period).ok_or(Halt::Declined(""));
+            let period = heaps.period_up_to(request.position().coords[0].as_count()?, context.budget())?;
+            return Ok(Some(Answer::Period(period.ok_or(Refusal::Unsuited)?)));
         }
-        let value = heaps.grundy(&request.position().coords[0].as_natural()?, &solver.budget)?;
+        let value = heaps.grundy(&request.position().coords[0].as_natural()?, context.budget())?;
         if let Some(&[heap]) = request.position().cell().as_deref() {
-            heaps.extend_to(last_heap_ahead(solver, request, base::index(heap)), &solver.budget)?;
+            heaps.extend_to(last_heap_ahead(context, request, base::index(heap)), context.budget())?;
         }
-        Ok(Answer::Grundy(value.into()))
+        Ok(Some(Answer::Grundy(value.into())))
     }
 }
 
 /// How far to compute once a heap is asked for: a little further, if the running loop goes on.
-pub fn last_heap_ahead(solver: &mut Solver, request: &Request, heap: usize) -> usize {
-    let loop_end = solver.entry(&request.position().ruleset).hints[0].unwrap_or(0);
+pub fn last_heap_ahead(context: &mut Context, request: &Request, heap: usize) -> usize {
+    let loop_end = context.hints(&request.position().ruleset)[0].unwrap_or(0);
     loop_end.clamp(heap, heap.saturating_add(heap / AHEAD))
 }

@@ -1,8 +1,9 @@
-//! The engines, one to a file. `plan.rs` says when each runs.
+//! The engines, one to a file. `plan.rs` puts them in order.
 
 mod automaton;
 mod backwards;
 mod bitboards;
+mod board_winner;
 mod breadth_first;
 mod by_value;
 mod counting;
@@ -10,37 +11,41 @@ mod dense_backwards;
 mod depth_first;
 mod hackenbush;
 mod heap_sequence;
-mod helpers;
+mod key_winner;
 mod loopy;
 mod misere_theory;
 mod packed;
 mod packed_backwards;
-mod scan;
+mod rows;
 mod sieve;
 mod sliding_runs;
+mod smith_sum;
 mod sum;
 mod sum_winner;
 mod table;
-mod turns;
 mod widening;
+mod winner;
 
 pub use automaton::ProvedAutomaton;
 pub use backwards::Backwards;
 pub use bitboards::Bitboards;
+pub use board_winner::BoardWinner;
 pub use breadth_first::BreadthFirst;
 pub use by_value::ByValue;
 pub use counting::Counting;
 pub use depth_first::DepthFirst;
 pub use hackenbush::Hackenbush;
 pub use heap_sequence::HeapSequence;
+pub use key_winner::KeyWinner;
 pub use loopy::Loopy;
 pub use misere_theory::MisereTheory;
 pub use packed::Packed;
 pub use packed_backwards::PackedBackwards;
-pub use scan::Scan;
+pub use rows::Rows;
 pub use sieve::OutcomeSieve;
 pub use sliding_runs::SlidingRuns;
+pub use smith_sum::SmithSum;
 pub use sum::Sum;
 pub use sum_winner::SumWinner;
-pub use table::DenseTable;
+pub use table::Table;
 pub use widening::Widening;

@@ -1,28 +1,25 @@
-//! The searches on packed keys and compiled moves: for values, for a puzzle's solution, and for the winner alone.
+//! The searches on packed keys and compiled moves: for values, and for a puzzle's solution.
 
-use super::helpers::{MOST_HELPERS, wins_together};
-use super::turns::{Patience, take_turns};
-use crate::algorithms::packed::{self, Contest, Forming, KeyMemo, Mex, Remoteness, WinnerMemo, with_words};
-use crate::algorithms::search::{Attempt, Halt, Verdict};
-use crate::base::{Budget, Result};
+use super::depth_first::suits_remoteness;
+use crate::algorithms::memo::{KeyMemo, with_words};
+use crate::algorithms::search::{
+    Allowance, Attempt, CanonicalForm, KeyMoves, Mex, Options, Refusal, Remoteness, Valued, evaluate, shortest_path,
+};
+use crate::base::forecast::STEPS_TO_COMPILE;
+use crate::base::{self, Budget};
+use crate::ir::{Ending, Player};
 use crate::shape::Shape;
 use crate::shape::packing::Packing;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, Schedule, only_if};
 use crate::solver::keys::Keys;
 use crate::solver::positions::KeyGraph;
 use crate::solver::puzzles::solution;
-use crate::solver::report::on_threads;
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 use crate::theory::Form;
 use crate::value::Coords;
 
-/// A search for the winner takes turns with the search for a value, which is far quicker on a board that falls apart,
-/// and which alone copes with endless play. For each of that one's steps it gets this many.
-const SHARE_BESIDE_BITBOARDS: u64 = 8;
-const SHARE: u64 = 256;
-/// A turn of this many steps is shared with other threads.
-const STEPS_ALONE: u64 = 16_000_000;
 /// About what it costs to move a value to a wider key.
 const STEPS_TO_REPACK: u64 = 256;
 
@@ -34,14 +31,6 @@ pub struct Packed {
     /// The layout of the memo's keys, and the steps that its entries have taken.
     layout: Packing,
     steps: u64,
-    winners: Option<WinnerMemo>,
-    /// How many threads may join the present turn, the most that have shared one, and how many turns were shared.
-    helpers: usize,
-    threads: usize,
-    shared_turns: u64,
-    patience: Patience,
-    /// Why it has declined for good.
-    refusal: Option<&'static str>,
     /// Its work until it last dropped its memo. Answers have come from that, so `--stats` still tells of it.
     earlier_work: Option<(String, usize)>,
     /// The positions of the puzzles that it has searched, and the most bytes that one took.
@@ -50,69 +39,58 @@ pub struct Packed {
 
 impl Results for Packed {
     fn bytes(&self) -> usize {
-        self.memo().map_or(self.states.1, KeyMemo::bytes)
+        self.memo.as_ref().map_or(self.states.1, KeyMemo::bytes)
     }
 
     fn work(&self) -> Option<(String, usize)> {
-        let name = match self {
-            Packed { winners: Some(_), .. } => "search for the winner",
-            Packed { states: (1.., _), .. } => "breadth-first search",
-            _ => "search",
-        };
-        let moves = if self.keys.is_native() { "native" } else { "interpreted" };
-        let positions = self.memo().map_or(self.states.0, KeyMemo::len);
-        (positions > 0)
-            .then(|| (format!("{name} on packed keys with {moves} moves{}", on_threads(self.threads)), positions))
-            .or_else(|| self.earlier_work.clone())
+        let name = if self.states.0 > 0 { "breadth-first search" } else { "search" };
+        let positions = self.memo.as_ref().map_or(self.states.0, KeyMemo::len);
+        let work =
+            (positions > 0 && self.keys.is_native()).then(|| (format!("{name} {}", self.keys.method()), positions));
+        work.or_else(|| self.earlier_work.clone())
     }
 }
 
 impl Engine for Packed {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        if let Some(reason) = self.refusal {
-            return Err(Halt::Declined(reason));
-        } else if request.may_search {
-            if let Some(reply) = self.patience.wait(solver, request) {
-                return reply;
-            }
-        } else if !Patience::is_over_for(solver, &request.position().ruleset) {
-            return Err(Halt::Declined(""));
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(request.want != Want::Remoteness || suits_remoteness(request, shape))
+    }
+
+    fn schedule(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Schedule> {
+        if request.may_search {
+            return Ok(Schedule::before_compiling(context, request).unwrap_or(Schedule::Alone));
         }
-        let reply = if let Want::Winner(_) = request.want {
-            let share = if matches!(shape, Shape::Rewrites(_)) { SHARE_BESIDE_BITBOARDS } else { SHARE };
-            let helpers = solver.threads.helpers(&solver.budget).min(MOST_HELPERS);
-            take_turns(solver, request, share, |solver, steps| {
-                // An eager run shares only its first turns, as each takes a compilation.
-                let is_long = steps >= solver.budget.threshold(STEPS_ALONE).max(self.shared_turns.min(4) << 19);
-                self.helpers = if is_long { helpers } else { 0 };
-                self.search(solver, request, shape)
-            })
-        } else {
-            self.search(solver, request, shape)
-        };
-        if let Err(Halt::Declined(reason)) = reply {
-            self.refusal = Some(reason);
-            self.drop_memo();
+        // The search of another game, whose moves lead to this ruleset, has done the waiting.
+        let (steps, record) =
+            (context.budget().threshold(STEPS_TO_COMPILE), context.record(&request.position().ruleset));
+        only_if(record.is_native || record.starts_compiled == Some(true) || record.interpreted >= steps)?;
+        Ok(Schedule::Alone)
+    }
+
+    /// A step ends when the layout of the keys widens.
+    fn step(&mut self, context: &mut Context, request: &Request, shape: &Shape) -> Attempt<Option<Answer>> {
+        let root = self.keys.root(&request.position().coords)?;
+        if std::mem::take(&mut self.keys.is_widened) {
+            self.follow_layout(context.budget())?;
         }
-        reply
+        let before = context.budget().steps();
+        let reply = with_words!(self.keys.packing.words, W => self.search::<W>(context, request, shape, &root));
+        self.steps += context.budget().steps() - before;
+        if self.keys.is_widened { Ok(None) } else { reply.map(Some) }
+    }
+
+    fn retires(&mut self) -> bool {
+        (self.earlier_work, self.memo) = (self.work(), None);
+        true
     }
 }
 
 impl Packed {
-    fn memo(&self) -> Option<&KeyMemo> {
-        self.memo.as_ref().or(self.winners.as_ref().map(|winners| &winners.keys))
-    }
-
-    fn drop_memo(&mut self) {
-        (self.earlier_work, self.memo, self.winners) = (self.work(), None, None);
-    }
-
     /// Moves the values to the wider keys, where that costs less than finding them again.
-    fn follow_layout(&mut self, budget: &Budget) -> Result<()> {
+    fn follow_layout(&mut self, budget: &Budget) -> base::Result<()> {
         self.earlier_work = self.work();
         let (old, new) = (std::mem::replace(&mut self.layout, self.keys.packing.clone()), &self.keys.packing);
         let (memo, steps) = (self.memo.take(), std::mem::take(&mut self.steps));
-        self.winners = None;
         let Some(memo) = memo.filter(|memo| steps >= budget.threshold(STEPS_TO_REPACK) * memo.len() as u64) else {
             return Ok(());
         };
@@ -128,70 +106,54 @@ impl Packed {
         Ok(())
     }
 
-    /// Starts again whenever the layout of the keys widens.
-    fn search(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
-        loop {
-            let root = self.keys.root(&request.position().coords)?;
-            if std::mem::take(&mut self.keys.is_widened) {
-                self.follow_layout(&solver.budget)?;
-            }
-            let before = solver.budget.steps();
-            let reply = with_words!(self.keys.packing.words, W => self.search_from::<W>(solver, request, shape, &root));
-            self.steps += solver.budget.steps() - before;
-            if !self.keys.is_widened {
-                return reply;
-            }
-        }
-    }
-
-    fn search_from<const W: usize>(
+    fn search<const W: usize>(
         &mut self,
-        solver: &mut Solver,
+        context: &mut Context,
         request: &Request,
         shape: &Shape,
         root: &[u64],
     ) -> Attempt<Answer> {
         let (root, bits): ([u64; W], _) = (std::array::from_fn(|word| root[word]), self.keys.packing.bits);
-        let (ruleset, convention) = (&request.position().ruleset, request.game.convention());
-        let allowed = packed::Allowance {
-            positions: request.allowance(),
-            may_not_end: request.allowance() < usize::MAX && !shape.ends(),
-        };
-        let may_interpret = matches!(request.want, Want::Winner(_));
-        let graph = &mut KeyGraph { solver, ruleset, keys: &mut self.keys, may_interpret };
-        if let Want::Winner(player) = request.want {
-            let winners = self.winners.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, bits)));
-            let player = ruleset.rules().is_partizan.then_some(player);
-            self.shared_turns += u64::from(self.helpers > 0);
-            let mut wins = |is_draw_enough| {
-                let contest = Contest { root, player, convention, is_draw_enough };
-                if self.helpers == 0 {
-                    return winners.wins(graph, contest, None);
-                }
-                let (wins, threads) = wins_together(graph, winners, contest, self.helpers);
-                self.threads = self.threads.max(threads);
-                wins
-            };
-            let has_draws = ruleset.rules().declares_a_draw();
-            return Ok(Answer::Starter(match wins(has_draws.then_some(false))? {
-                true => Verdict::Win,
-                false if has_draws && wins(Some(true))? => Verdict::Draw,
-                false => Verdict::Loss,
-            }));
-        } else if request.want == Want::Solution {
-            let searched = packed::shortest_path(graph, (root, bits), allowed.positions, &mut self.states);
-            return Ok(Answer::Solution(solution(searched?, allowed.positions, |key| self.keys.packing.unpack(&key))));
+        let positions = request.allowance();
+        let allowed = Allowance { positions, may_not_end: positions < usize::MAX && !shape.ends() };
+        let mut graph = context.key_graph(&request.position().ruleset, &mut self.keys);
+        if request.want == Want::Solution {
+            let searched = shortest_path(&mut graph, (root, bits), positions, &mut self.states)?;
+            return Ok(Answer::Solution(solution(searched.map(|key| self.keys.packing.unpack(&key)), positions)));
         }
-        let memo = self.memo.get_or_insert_with(|| KeyMemo::new(W, bits));
+        let graph = &mut ValuedKeys(graph, self.memo.get_or_insert_with(|| KeyMemo::new(W, bits)));
         Ok(match request.want {
             Want::Grundy => {
-                Answer::Grundy(packed::evaluate(graph, memo, Mex(convention, vec![]), root, allowed)?.into())
+                Answer::Grundy(evaluate(graph, Mex(request.game.convention(), vec![]), root, allowed)?.into())
             }
-            Want::Remoteness => Answer::Remoteness(Some(packed::evaluate(graph, memo, Remoteness, root, allowed)?)),
+            Want::Remoteness => Answer::Remoteness(Some(evaluate(graph, Remoteness, root, allowed)?)),
             _ => {
-                let forming = Forming(|graph: &mut KeyGraph| (&mut graph.solver.forms, &graph.solver.budget));
-                Answer::Form(Form::numbered(packed::evaluate(graph, memo, forming, root, allowed)?))
+                let valuation = CanonicalForm(|graph: &mut ValuedKeys| graph.0.forms());
+                Answer::Form(Form::numbered(evaluate(graph, valuation, root, allowed)?))
             }
         })
+    }
+}
+
+struct ValuedKeys<'a>(KeyGraph<'a>, &'a mut KeyMemo);
+
+impl KeyMoves for ValuedKeys<'_> {
+    fn budget(&self) -> &Budget {
+        self.0.budget()
+    }
+
+    #[inline(always)]
+    fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
+        self.0.push_options(key, player, options)
+    }
+}
+
+impl<const W: usize> Valued<W> for ValuedKeys<'_> {
+    type Memo = KeyMemo;
+    const KEYS_FALL: bool = true;
+
+    #[inline(always)]
+    fn memo(&mut self) -> (&mut KeyMemo, &Budget) {
+        (self.1, self.0.budget())
     }
 }

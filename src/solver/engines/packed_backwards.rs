@@ -2,20 +2,20 @@
 //!
 //! One analysis gives both outcomes and remoteness.
 
-use super::backwards::{answer, decide};
+use super::backwards::answer;
 use super::dense_backwards::DenseGraph;
-use super::turns::Patience;
-use crate::algorithms::search::{Attempt, Halt, Node, Retrograde};
+use crate::algorithms::search::{Attempt, Node, Refusal, Retrograde};
 use crate::algorithms::table::{Answers, Cell};
 use crate::base;
 use crate::interp::Constraints;
 use crate::jit::View;
 use crate::shape::Shape;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, Schedule, only_if};
 use crate::solver::native::tolerated;
-use crate::solver::positions::{KeyNodes, NumberedKeys};
-use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::positions::NumberedKeys;
+use crate::solver::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
+use crate::solver::slots::Results;
 
 /// A box pays once a question has come for this many of its new cells.
 const CELLS_A_QUESTION: usize = 256;
@@ -38,9 +38,6 @@ pub struct PackedBackwards {
     /// The most keys below a position, and the most cells of a box, for which a dense analysis has been tried.
     tried_keys: usize,
     tried_cells: usize,
-    patience: Patience,
-    /// Why it has declined for good.
-    refusal: Option<&'static str>,
 }
 
 /// The answers of one kind for a box, which loops read.
@@ -85,35 +82,41 @@ impl Results for PackedBackwards {
 }
 
 impl Engine for PackedBackwards {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        if let Some(reason) = self.refusal {
-            return Err(Halt::Declined(reason));
-        } else if let Some(reply) = self.patience.wait(solver, request) {
-            return reply;
-        }
-        let reply = self.fill_box(solver, request).and_then(|()| self.decide(solver, request));
-        if let Err(Halt::Declined(reason)) = reply {
-            *self = PackedBackwards { refusal: Some(reason), ..PackedBackwards::default() };
-        }
-        reply
+    fn applies(request: &Request, _: &Shape) -> Result<(), Refusal> {
+        only_if(!request.position().ruleset.rules().is_partizan)
+    }
+
+    fn schedule(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Schedule> {
+        Ok(Schedule::before_compiling(context, request).unwrap_or(Schedule::Alone))
+    }
+
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
+        self.fill_box(context, request)?;
+        self.decide(context, request).map(Some)
+    }
+
+    fn retires(&mut self) -> bool {
+        *self = PackedBackwards::default();
+        true
     }
 }
 
 impl PackedBackwards {
     /// Looks ever further round the position. Once that widens the keys no more, the graph may end within them.
-    fn decide(&mut self, solver: &mut Solver, request: &Request) -> Attempt<Answer> {
+    fn decide(&mut self, context: &mut Context, request: &Request) -> Attempt<Answer> {
         let (coords, limit) = (&request.position().coords, request.limit.unwrap_or(DEFAULT_LIMIT));
-        let (mut probe, mut bits_before) = (solver.budget.threshold(FIRST_PROBE).max(1), 0);
+        let (mut probe, mut bits_before) = (context.budget().threshold(FIRST_PROBE).max(1), 0);
         loop {
-            self.decide_loop(solver, request, self.numbered.len())?;
+            self.decide_loop(context, request, self.numbered.len())?;
             if let Some(found) = self.dense.as_ref().and_then(|dense| dense.found(coords)) {
                 return Ok(answer(request, found));
             }
-            let may_be_dense = DenseGraph::suits(solver, self.numbered.packing(), usize::MAX);
-            let mut graph = KeyNodes::new(solver, request, &mut self.numbered);
+            let may_be_dense = DenseGraph::suits(context, self.numbered.packing(), usize::MAX);
+            let mut graph = context.key_nodes(request, &mut self.numbered);
             let root = graph.node(coords)?;
             if probe >= limit || (bits_before > 0 && !may_be_dense) {
-                return decide(&mut self.analysis, &mut graph, root, request);
+                let found = self.analysis.decide(&mut graph, root, request.want == Want::Remoteness, limit)?;
+                return Ok(answer(request, found.ok_or_else(|| limit_reached(limit))?));
             } else if let Some(found) =
                 self.analysis.decide(&mut graph, root, request.want == Want::Remoteness, probe)?
             {
@@ -121,11 +124,11 @@ impl PackedBackwards {
             }
             let packing = self.numbered.packing();
             if packing.bits == bits_before
-                && DenseGraph::suits(solver, packing, probe.saturating_mul(SHARE_BEFORE_DENSE))
+                && DenseGraph::suits(context, packing, probe.saturating_mul(SHARE_BEFORE_DENSE))
                 && 1 << packing.bits > self.tried_keys
             {
                 self.tried_keys = 1 << packing.bits;
-                self.dense = DenseGraph::below(solver, request, packing, limit)?.or(self.dense.take());
+                self.dense = DenseGraph::below(context, request, packing, limit)?.or(self.dense.take());
             }
             (probe, bits_before) = (probe.saturating_mul(4), packing.bits);
         }
@@ -133,14 +136,14 @@ impl PackedBackwards {
 
     /// Decides all that the running loop will ask about, once the work on so many positions has been a good part of
     /// that. Gives whether it has just made a table of it.
-    fn decide_loop(&mut self, solver: &mut Solver, request: &Request, positions: usize) -> Attempt<bool> {
-        if let Some(sides) = box_of_loop(solver, request)
+    fn decide_loop(&mut self, context: &mut Context, request: &Request, positions: usize) -> Attempt<bool> {
+        if let Some(sides) = box_of_loop(context, request)
             && let Some(count) = sides.iter().try_fold(1usize, |count, &side| count.checked_mul(side))
             && count / SHARE_BEFORE_DENSE <= positions
             && count / 2 >= self.tried_cells
         {
             self.tried_cells = count;
-            if let Some(dense) = DenseGraph::of_box(solver, request, &sides, count.saturating_mul(REACH))? {
+            if let Some(dense) = DenseGraph::of_box(context, request, &sides, count.saturating_mul(REACH))? {
                 self.dense = Some(dense);
                 self.tables.iter_mut().for_each(|table| table.is_dense = false);
             }
@@ -151,16 +154,16 @@ impl PackedBackwards {
             return Ok(false);
         };
         *table =
-            Table { answers: dense.answers(request.want.quantity(), &solver.budget)?, is_dense: true, questions: 0 };
+            Table { answers: dense.answers(request.want.quantity(), context.budget())?, is_dense: true, questions: 0 };
         Ok(true)
     }
 
     /// The sides of a larger box round the position, if it is time for one.
-    fn next_box(&mut self, solver: &mut Solver, request: &Request) -> Option<Vec<usize>> {
+    fn next_box(&mut self, context: &mut Context, request: &Request) -> Option<Vec<usize>> {
         let position = request.position();
         let (cell, table) = (cell_in_a_box(request)?, &mut self.tables[place_of(request.want)]);
         let old = table.answers.as_ref().map(|old| (&old.layout, old.cells.len()));
-        let hints = &solver.entry(&position.ruleset.under(request.game.convention())).hints;
+        let hints = context.hints(&position.ruleset.under(request.game.convention()));
         let side = |axis: usize| {
             let (needed, hint) = (base::index(cell[axis]) + 1, hints[axis].map_or(usize::MAX, |bound| bound + 1));
             let old = old
@@ -171,21 +174,21 @@ impl PackedBackwards {
         let more = sides.iter().try_fold(1usize, |count, &side| count.checked_mul(side))?
             - old.map_or(0, |(_, length)| length);
         table.questions += 1;
-        let is_due = more > 0 && (more / CELLS_A_QUESTION).max(solver.budget.threshold(8)) <= table.questions;
-        (is_due && solver.budget.has_room(more * BYTES_A_CELL)).then_some(sides)
+        let is_due = more > 0 && (more / CELLS_A_QUESTION).max(context.budget().threshold(8)) <= table.questions;
+        (is_due && context.budget().has_room(more * BYTES_A_CELL)).then_some(sides)
     }
 
-    fn fill_box(&mut self, solver: &mut Solver, request: &Request) -> Attempt<()> {
+    fn fill_box(&mut self, context: &mut Context, request: &Request) -> Attempt<()> {
         let (ruleset, is_exact) = (&request.position().ruleset, request.want == Want::Remoteness);
-        let Some(sides) = self.next_box(solver, request) else { return Ok(()) };
-        if self.decide_loop(solver, request, sides.iter().product())? {
+        let Some(sides) = self.next_box(context, request) else { return Ok(()) };
+        if self.decide_loop(context, request, sides.iter().product())? {
             return Ok(());
         }
         let Some(mut answers) = Answers::new(&sides, request.want.quantity()) else { return Ok(()) };
         let table = &mut self.tables[place_of(request.want)];
         let (count, mut constraints) = (sides.iter().product::<usize>(), Constraints::of(ruleset));
         answers.cells.resize(count);
-        let (mut graph, mut cell) = (KeyNodes::new(solver, request, &mut self.numbered), vec![0; sides.len()]);
+        let (mut graph, mut cell) = (context.key_nodes(request, &mut self.numbered), vec![0; sides.len()]);
         graph.node(&ruleset.coords_at(&sides.iter().map(|&side| side as i64 - 1).collect::<Vec<_>>()))?;
         let (mut roots, is_free) = (Vec::<(usize, Node)>::new(), !ruleset.rules().has_constraints());
         for start in (0..count).step_by(CELLS_A_ROUND) {
@@ -193,7 +196,7 @@ impl PackedBackwards {
                 if let Some(known) = table.answers.as_ref().and_then(|old| old.get(&cell)) {
                     answers.set(index, known);
                 } else if is_free
-                    || tolerated(constraints.admit(graph.solver(), &ruleset.coords_at(&cell)))? == Some(true)
+                    || tolerated(constraints.admit(graph.host(), &ruleset.coords_at(&cell)))? == Some(true)
                 {
                     roots.push((index, graph.node_at(&cell)?));
                 }
@@ -222,9 +225,9 @@ fn cell_in_a_box(request: &Request) -> Option<Cell> {
 }
 
 /// The sides of the box that the running loop asks about. A coordinate that it does not count goes as far as the cell's.
-fn box_of_loop(solver: &mut Solver, request: &Request) -> Option<Vec<usize>> {
+fn box_of_loop(context: &mut Context, request: &Request) -> Option<Vec<usize>> {
     let cell = cell_in_a_box(request)?;
-    let hints = &solver.entry(&request.position().ruleset.under(request.game.convention())).hints;
+    let hints = context.hints(&request.position().ruleset.under(request.game.convention()));
     let side = |(&coord, hint): (&i64, &Option<usize>)| base::index(coord).max(hint.unwrap_or(0)) + 1;
     hints.iter().any(Option::is_some).then(|| cell.iter().zip(hints).map(side).collect())
 }

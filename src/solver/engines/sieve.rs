@@ -1,12 +1,13 @@
 //! The outcomes of a subtraction game, at heaps for which its amounts are too large to show a period.
 
 use crate::algorithms::heaps::{Sieve, long_runs};
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base;
 use crate::shape::Shape;
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, only_if};
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 
 /// With smaller amounts the heap sequence costs little, and gives the values too.
 const LARGE_AMOUNT: usize = 1000;
@@ -46,11 +47,15 @@ impl Results for OutcomeSieve {
 }
 
 impl Engine for OutcomeSieve {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(!request.game.is_misere() && matches!(shape, Shape::Heaps(_)))
+    }
+
+    fn step(&mut self, context: &mut Context, request: &Request, shape: &Shape) -> Attempt<Option<Answer>> {
         if let (OutcomeSieve::Untried, Shape::Heaps(rules)) = (&self, shape) {
             let amounts = rules.subtraction_set().filter(|amounts| long_runs(amounts).is_none()).unwrap_or_default();
             *self = match amounts.last() {
-                Some(&largest) if largest >= solver.budget.threshold(LARGE_AMOUNT) => OutcomeSieve::Ready {
+                Some(&largest) if largest >= context.budget().threshold(LARGE_AMOUNT) => OutcomeSieve::Ready {
                     sieve: Sieve::new(amounts),
                     last_heap: largest.saturating_mul(REACH).min(base::index(i64::MAX) - 1),
                 },
@@ -59,9 +64,9 @@ impl Engine for OutcomeSieve {
         }
         match (self, request.position().cell().as_deref()) {
             (OutcomeSieve::Ready { sieve, last_heap }, Some(&[heap])) if base::index(heap) <= *last_heap => {
-                Ok(Answer::IsLost(!sieve.is_won(heap as usize, &solver.budget)?))
+                Ok(Some(Answer::IsLost(!sieve.is_won(heap as usize, context.budget())?)))
             }
-            _ => Err(Halt::Declined("")),
+            _ => Err(Halt::Declined(Refusal::Unsuited)),
         }
     }
 }

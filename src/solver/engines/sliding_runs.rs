@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use super::heap_sequence::last_heap_ahead;
 use crate::algorithms::heaps::Window;
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base;
 use crate::jit::View;
 use crate::shape::{Shape, Term};
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, only_if};
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
+use crate::solver::slots::Results;
 
-const DECLINED: Halt = Halt::Declined("");
+const DECLINED: Halt = Halt::Declined(Refusal::Unsuited);
 
 #[derive(Default)]
 pub struct SlidingRuns {
@@ -42,23 +43,27 @@ impl Results for SlidingRuns {
 }
 
 impl Engine for SlidingRuns {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, shape: &Shape) -> Attempt<Answer> {
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(!request.game.is_misere() && matches!(shape, Shape::Naturals(its) if its.runs.is_some()))
+    }
+
+    fn step(&mut self, context: &mut Context, request: &Request, shape: &Shape) -> Attempt<Option<Answer>> {
         let (Shape::Naturals(naturals), Some(cell)) = (shape, request.position().cell()) else { return Err(DECLINED) };
         let ends = naturals.runs.as_ref().ok_or(DECLINED)?;
         let (wanted, mut runs) = (base::index(cell[0]), vec![]);
-        if !solver.budget.has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
+        if !context.budget().has_room(wanted.saturating_sub(self.values.len()).saturating_mul(16)) {
             return Err(DECLINED);
         }
-        for heap in self.values.len()..=last_heap_ahead(solver, request, wanted) {
+        for heap in self.values.len()..=last_heap_ahead(context, request, wanted) {
             runs.clear();
             runs.extend(ends.iter().map_while(|ends| run_from(heap, ends)));
             if runs.len() < ends.len() {
                 break;
             }
-            self.values.push(self.window.mex(&self.values, runs.iter().cloned(), &solver.budget)?);
-            solver.budget.count(1);
+            self.values.push(self.window.mex(&self.values, runs.iter().cloned(), context.budget())?);
+            context.budget().count(1);
         }
-        Ok(Answer::Grundy(u64::from(*self.values.get(wanted).ok_or(DECLINED)?).into()))
+        Ok(Some(Answer::Grundy(u64::from(*self.values.get(wanted).ok_or(DECLINED)?).into())))
     }
 }
 

@@ -1,188 +1,139 @@
-//! Who wins a partizan or misère sum, or a position that moves can split: a search with cut-offs over whole sums.
-//!
-//! Under normal play, each part whose value is found in time is replaced by that.
+//! Who wins a partizan or misère sum, or a position that moves can split: the search for the winner, on sums of nodes.
 
-use super::turns::{Patience, take_turns, within};
-use crate::algorithms::packed::{Contest, KeyMemo, PartMoves, PartNumber, SumGraph, SumKeys, WinnerMemo, with_words};
-use crate::algorithms::search::{Attempt, Halt, Node, Verdict, sums};
-use crate::base::{Budget, Map, Set};
-use crate::ir::Ending;
+use super::winner::{prepare_turn, starter, with_values, work};
+use crate::algorithms::alpha_beta::{Helper, Listing, Score, Search, Tree};
+use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
+use crate::algorithms::sums::{Parts, SumTree, Value, Values};
+use crate::base::{Budget, Set};
 use crate::shape::Shape;
-use crate::solver::answers::{try_form, verdict};
-use crate::solver::positions::{
-    Part, ending_of, is_impartial, is_impartial_part, node_of, part_of, push_options_of_part, push_parts,
-};
+use crate::solver::context::Context;
+use crate::solver::engine::{Engine, Schedule, only_if};
+use crate::solver::positions::is_impartial;
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::rulesets::Results;
-use crate::solver::state::{Engine, Solver};
-use crate::theory::{Convention, Form, Player};
+use crate::solver::slots::Results;
+use crate::solver::summands::{NodeParts, Summands};
+use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Ruleset, Term};
 
-/// The later engines alone cope with endless play. For each of their steps this one gets so many.
-const SHARE: u64 = 64;
+/// Only the later engines cope with endless play. For each of their steps this one gets so many.
+const SHARE: f64 = 64.0;
 
-/// One is kept in the store for each convention, as the parts are its nodes.
+/// One is kept beside the store for each convention, as the parts are its nodes.
 #[derive(Default)]
 pub struct SumWinner {
-    keys: SumKeys,
-    parts: Parts,
-    memo: Option<WinnerMemo>,
-    patience: Patience,
+    search: Search,
+    summands: Summands,
+    values: Values,
+    /// The question in hand with its key, which must stay the same from turn to turn.
+    root: Option<(Game, Player, Vec<u64>)>,
     /// The rulesets for whose single positions it has declined.
     refused: Set<Ruleset>,
 }
 
-/// A node, and whether its negative is meant.
-#[derive(Default)]
-struct Parts {
-    all: Vec<(Node, bool)>,
-    numbers: Map<(Node, bool), PartNumber>,
-}
-
 impl Results for SumWinner {
     fn bytes(&self) -> usize {
-        self.memo.as_ref().map_or(0, |memo| memo.keys.bytes()) + 64 * self.parts.all.len()
+        self.search.bytes() + self.summands.bytes() + self.values.bytes()
     }
+}
+
+/// The parts of a sum do not give its winner by their Grundy values, and no table or theorem has the whole.
+pub fn has_no_nim_sum(game: &Game, shape: &Shape) -> bool {
+    let is_whole = matches!(shape, Shape::Naturals(its) if its.is_undivided)
+        || matches!(shape, Shape::Rewrites(_) | Shape::Hackenbush);
+    !is_whole && (game.is_misere() || (game.has_position() && !is_impartial(game)))
 }
 
 impl Engine for SumWinner {
-    fn solve(&mut self, solver: &mut Solver, request: &Request, _: &Shape) -> Attempt<Answer> {
-        let (Want::Winner(player), own) = (request.want, request.game.position().map(|one| &one.ruleset)) else {
-            return Err(Halt::Declined(""));
-        };
-        if own.is_some_and(|own| self.refused.contains(own)) {
-            return Err(Halt::Declined(""));
-        } else if let Some(reply) = self.patience.wait(solver, request) {
-            return reply;
-        }
-        let reply = take_turns(solver, request, SHARE, |solver, steps| {
-            let game =
-                if request.game.is_misere() { request.game.clone() } else { with_values(solver, request.game, steps)? };
-            match game.terms() {
-                _ if !game.has_position() && !game.is_misere() => try_form(solver, &game).map(Answer::Form),
-                // A declared ending means something else in a sum.
-                [Term { atom: Atom::Position(only), negated }]
-                    if request.game.terms().len() > 1 && only.ruleset.rules().endings.is_empty() =>
-                {
-                    let mover = if *negated { player.other() } else { player };
-                    let answer = solver.request(Request::new(Want::Winner(mover), &only.clone().into(), None))?;
-                    Ok(Answer::Starter(verdict(solver, &answer, mover)?))
-                }
-                _ => self.search(solver, &game, player),
-            }
-        });
-        match reply {
-            // The general search meets the same error, and shows its place as for any engine.
-            Err(Halt::Error(error)) if error.ends_the_run() => Err(error.into()),
-            Err(_) => {
-                self.refused.extend(own.cloned());
-                Err(Halt::Declined(""))
-            }
-            answer => answer,
-        }
+    fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
+        only_if(request.limit.is_none() && !request.game.has_loopy_form() && has_no_nim_sum(request.game, shape))
     }
-}
 
-/// The game with one canonical form for all the terms whose values take less than their share of the steps.
-fn with_values(solver: &mut Solver, game: &Game, steps: u64) -> Attempt<Game> {
-    let (mut rest, mut total, mut left) = (vec![], Form::ZERO, steps * 3 / 4);
-    for (done, term) in game.terms().iter().enumerate() {
-        let (before, share) = (solver.budget.steps(), left / (game.terms().len() - done) as u64);
-        let add = |solver: &mut Solver| {
-            let form = try_form(solver, &Game::sum([term.clone()]))?;
-            Ok(solver.forms.add(total, form, &solver.budget)?)
-        };
-        // An eager run values only every other term at first, so that it reaches the search.
-        let is_skipped = !solver.budget.threshold(true) && done % 2 == 0 && term.atom.value().is_none();
-        match (!is_skipped).then(|| within(solver, share, add)).flatten() {
-            Some(sum) => total = sum?,
-            None => rest.push(term.clone()),
-        }
-        left = left.saturating_sub(solver.budget.steps() - before);
+    fn schedule(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Schedule> {
+        only_if(request.game.position().is_none_or(|one| !self.refused.contains(&one.ruleset)))?;
+        Ok(Schedule::before_compiling(context, request).unwrap_or(Schedule::Alternate(SHARE)))
     }
-    rest.extend((total != Form::ZERO).then(|| Term { atom: Atom::Value(solver.forms.export(total)), negated: false }));
-    Ok(Game::sum(rest))
+
+    fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
+        match self.answer(context, request) {
+            Err(Halt::Error(error)) if error.ends_the_run() => Err(error.into()),
+            // The general search meets the same error, and shows its place as for any engine.
+            Err(_) => {
+                self.refused.extend(request.game.position().map(|one| one.ruleset.clone()));
+                Err(Refusal::Unsuited.into())
+            }
+            answer => answer.map(Some),
+        }
+    }
 }
 
 impl SumWinner {
-    fn search(&mut self, solver: &mut Solver, game: &Game, player: Player) -> Attempt<Answer> {
-        let (convention, is_partizan, mut nodes) = (game.convention(), !is_impartial(game), vec![]);
-        push_parts(solver, game, &mut nodes)?;
-        let mut moves = Moves { solver, parts: &mut self.parts, convention, is_partizan };
-        let mut root = nodes.into_iter().map(|node| moves.number(node, false)).collect::<Attempt<Vec<_>>>()?;
-        root.sort_unstable_by(|a, b| b.cmp(a));
-        loop {
-            let before = self.memo.as_ref().map_or(0, |memo| memo.keys.len());
-            let wins = self.keys.pack(&root).and_then(|key| {
-                with_words!(self.keys.words, W => {
-                    let memo = self.memo.get_or_insert_with(|| WinnerMemo::new(KeyMemo::new(W, u64::BITS)));
-                    let graph = &mut SumGraph { keys: &mut self.keys, moves: &mut moves };
-                    let root: [u64; W] = std::array::from_fn(|word| key[word]);
-                    let player = is_partizan.then_some(player);
-                    memo.wins(graph, Contest { root, player, convention, is_draw_enough: None }, None)
-                })
-            });
-            let searched = self.memo.as_ref().map_or(0, |memo| memo.keys.len()) - before;
-            if let Some(Atom::Position(first)) =
-                game.terms().iter().map(|term| &term.atom).find(|atom| atom.value().is_none())
+    /// Under normal play, each term whose value is found in time is replaced by that.
+    fn answer(&mut self, context: &mut Context, request: &Request) -> Attempt<Answer> {
+        let (whole, starter) = (request.game, starter(request));
+        if whole.is_misere() {
+            return self.search(context, whole.clone(), starter).map(Answer::Starter);
+        }
+        let (mut terms, value) = with_values(context, whole)?;
+        let value = Game::from(Atom::Value(value));
+        let is_zero = context.form(&value)? == Form::ZERO;
+        match &terms[..] {
+            [] => context.form(&value).map(Answer::Form),
+            // A declared ending means something else in a sum.
+            [Term { atom: Atom::Position(only), negated }]
+                if is_zero && whole.is_sum() && only.ruleset.rules().endings.is_empty() =>
             {
-                moves.solver.entry(&first.ruleset).search.sums += searched;
-            }
-            if !std::mem::take(&mut self.keys.is_widened) {
-                return Ok(Answer::Starter(if wins? { Verdict::Win } else { Verdict::Loss }));
-            }
-            self.memo = None;
-        }
-    }
-}
-
-struct Moves<'a> {
-    solver: &'a mut Solver,
-    parts: &'a mut Parts,
-    convention: Convention,
-    is_partizan: bool,
-}
-
-impl Moves<'_> {
-    fn number(&mut self, node: Node, is_negated: bool) -> Attempt<PartNumber> {
-        if let Some(&number) = self.parts.numbers.get(&(node, is_negated)) {
-            return Ok(number);
-        }
-        let number = match part_of(self.solver, node) {
-            Part::Other(Term { atom: Atom::Position(position), .. }) => {
-                let positive = node_of(self.solver, &position)?;
-                self.number(positive, !is_negated)?
+                let mover = if *negated { starter.other() } else { starter };
+                let answer = context.request(Request::new(Want::Winner(mover), &only.clone().into(), None))?;
+                Ok(Answer::Starter(context.verdict(&answer, mover)?))
             }
             _ => {
-                self.parts.all.push((node, is_negated));
-                self.parts.all.len() as PartNumber
+                terms.extend_from_slice(if is_zero { &[] } else { value.terms() });
+                self.search(context, Game::sum(terms), starter).map(Answer::Starter)
+            }
+        }
+    }
+
+    fn search(&mut self, context: &mut Context, game: Game, starter: Player) -> Attempt<Verdict> {
+        let (convention, count) = (game.convention(), prepare_turn(context));
+        let root = match self.root.take() {
+            Some((its, player, root)) if (&its, player) == (&game, starter) => root,
+            _ => {
+                let mut source = context.node_parts(&mut self.summands, &game);
+                let parts = source.of(&game)?;
+                SumTree { values: &mut self.values, convention }.root(&mut source, Value::ZERO, &parts, starter)?
             }
         };
-        self.parts.numbers.insert((node, is_negated), number);
-        Ok(number)
+        let count = if context.budget().has_room(8 * count * self.summands.bytes()) { count } else { 0 };
+        let mut snapshots = Vec::from_iter((0..count).map(|_| self.summands.snapshot(&self.values, convention)));
+        let mut helpers = Vec::from_iter(snapshots.iter_mut().map(|its| its as &mut dyn Helper));
+        let verdict = context.with_threads(|context, threads| {
+            let sums = SumTree { values: &mut self.values, convention };
+            let tree = &mut SumsOfNodes { sums, parts: context.node_parts(&mut self.summands, &game) };
+            self.search.verdict(&root, tree, (&mut helpers, threads))
+        });
+        if let Some(first) = game.positions().next() {
+            context.record(&first.ruleset).sums = work(&self.search, "of sums");
+        }
+        self.root = Some((game, starter, root));
+        verdict
     }
 }
 
-impl PartMoves for &mut Moves<'_> {
+struct SumsOfNodes<'a> {
+    sums: SumTree<'a>,
+    parts: NodeParts<'a>,
+}
+
+impl Tree for SumsOfNodes<'_> {
     fn budget(&self) -> &Budget {
-        &self.solver.budget
+        self.parts.budget()
     }
 
-    fn options(&mut self, part: PartNumber, player: Player) -> Attempt<Vec<Vec<PartNumber>>> {
-        let ((node, is_negated), mut options) = (self.parts.all[part as usize - 1], vec![]);
-        let is_finished = |ending| ending == Ending::Lose && self.convention == Convention::Normal;
-        if ending_of(self.solver, node)?.is_some_and(|ending| !is_finished(ending)) {
-            return Err(Halt::Declared(node));
-        } else if !self.is_partizan && !is_impartial_part(self.solver, node) {
-            return Err(Halt::Partizan);
-        }
-        push_options_of_part(
-            self.solver,
-            node,
-            if is_negated { player.other() } else { player },
-            &mut options,
-            usize::MAX,
-        )?;
-        sums(&options).map(|option| option.iter().map(|&node| self.number(node, is_negated)).collect()).collect()
+    fn expand(&mut self, key: &[u64], _: Score, listing: &mut Listing) -> Attempt<Score> {
+        self.sums.expand(&mut self.parts, key, listing)
+    }
+
+    fn has_costs(&self) -> bool {
+        false
     }
 }

@@ -3,9 +3,8 @@
 use super::keys::KeyGraph;
 use super::moves::each_option;
 use super::nodes::{Part, intern, part_of, push_parts};
-use crate::algorithms::packed::Options;
 use crate::algorithms::search::nodes::write_number;
-use crate::algorithms::search::{Attempt, END, Halt, Node};
+use crate::algorithms::search::{Attempt, END, Halt, Node, Options};
 use crate::base::Flow;
 use crate::interp::{self, Reached};
 use crate::jit::Listed;
@@ -100,7 +99,7 @@ fn push_natively(
     };
     let (words, mut listed) =
         (keys.packing.words, Options { words: std::mem::take(&mut solver.store.words), length: 0 });
-    let mut graph = KeyGraph { solver, ruleset: &position.ruleset, keys, may_interpret: false };
+    let mut graph = KeyGraph::new(solver, &position.ruleset, keys);
     let is_listed = matches!(
         graph.push_natively(&root[..words], player, &mut listed)?,
         Some(Listed::Options(_) | Listed::Ending(_))

@@ -1,15 +1,15 @@
 //! The moves between a ruleset's packed keys.
 
-use crate::algorithms::packed::{KeyMoves, Options};
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, KeyMoves, Options, Puzzle, Refusal};
 use crate::base::{Budget, Flow};
-use crate::interp::{self, Constraints};
+use crate::interp::{self, Constraints, Host};
 use crate::ir::{Ending, Player};
 use crate::jit::{Listed, Room, Uncompiled};
 use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
-use crate::solver::keys::{Keys, UNPACKABLE};
+use crate::solver::keys::Keys;
 use crate::solver::native::{Server, tolerated};
 use crate::solver::state::Solver;
+use crate::theory::Forms;
 use crate::value::{Atom, Position, Ruleset, Term};
 
 const MOST_OPTIONS: usize = 1 << 20;
@@ -19,10 +19,9 @@ const FEWEST_UNROLLED_WORDS: usize = 1000;
 /// How often it looks whether more unrolling is due.
 const RUNS_A_LOOK: u64 = 1 << 12;
 const RUNS_IF_EAGER: u64 = 8;
-const NOT_COMPILED: Halt = Halt::Declined("which needs rules that can be compiled");
 
 pub struct KeyGraph<'a> {
-    pub solver: &'a mut Solver,
+    pub(super) solver: &'a mut Solver,
     pub ruleset: &'a Ruleset,
     pub keys: &'a mut Keys,
     /// Whether the search is worth running on interpreted moves.
@@ -40,14 +39,34 @@ impl KeyMoves for KeyGraph<'_> {
             Some(Listed::Ending(ending)) => Ok(Some(ending)),
             Some(Listed::Goal) => Ok(Some(Ending::Win)),
             Some(_) => Ok(None),
-            None if self.keys.is_widened => Err(Halt::Declined("")),
+            None if self.keys.is_widened => Err(Refusal::Widened.into()),
             None if self.may_interpret || self.keys.is_native() => self.interpret(key, player, options),
-            None => Err(NOT_COMPILED),
+            None => Err(Refusal::NotCompiled.into()),
         }
     }
 }
 
-impl KeyGraph<'_> {
+impl Puzzle for KeyGraph<'_> {}
+
+impl<'a> KeyGraph<'a> {
+    pub fn new(solver: &'a mut Solver, ruleset: &'a Ruleset, keys: &'a mut Keys) -> KeyGraph<'a> {
+        KeyGraph { solver, ruleset, keys, may_interpret: false }
+    }
+
+    /// The same ruleset with other code.
+    #[inline]
+    pub fn with_keys<'g>(&'g mut self, keys: &'g mut Keys) -> KeyGraph<'g> {
+        KeyGraph::new(self.solver, self.ruleset, keys)
+    }
+
+    pub fn host(&mut self) -> &mut dyn Host {
+        self.solver
+    }
+
+    pub fn forms(&mut self) -> (&mut Forms, &Budget) {
+        (&mut self.solver.forms, &self.solver.budget)
+    }
+
     /// None if the interpreter must list these options, or if the key is of a layout that has just widened.
     #[inline(always)]
     pub fn push_natively(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Listed>> {
@@ -121,9 +140,12 @@ impl KeyGraph<'_> {
     /// It halts where an option needs a wider layout. An error is left to the general search, which reports it.
     #[cold]
     fn interpret(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>> {
-        const FAILS: Halt = Halt::Declined("as a rule fails, or a position has moves without end");
+        const FAILS: Refusal = Refusal::RuleFails;
         let (ruleset, coords, mut reached) = (self.ruleset, self.keys.packing.unpack(key), vec![]);
         let mut constraints = Constraints::of(ruleset);
+        if self.keys.wanted.defers_requirements && !tolerated(constraints.admit(self.solver, &coords))?.ok_or(FAILS)? {
+            return Ok(Some(Ending::Win));
+        }
         let is_goal = tolerated(constraints.is_goal(self.solver, &coords))?.ok_or(FAILS)?;
         if let Some(ending) =
             tolerated(constraints.ending(self.solver, &coords))?.ok_or(FAILS)?.or(is_goal.then_some(Ending::Win))
@@ -151,12 +173,12 @@ impl KeyGraph<'_> {
                     }
                     _ => {
                         self.solver.entry(ruleset).blame_shape();
-                        return Err(Halt::Declined("as a move leads to another game"));
+                        return Err(Refusal::OtherGame.into());
                     }
                 };
                 let packing = wider.as_ref().unwrap_or(&self.keys.packing);
                 let Some(mut key) = packing.pack(coords) else {
-                    wider = Some(packing.widened(coords).ok_or(UNPACKABLE)?);
+                    wider = Some(packing.widened(coords).ok_or(Refusal::Unpackable)?);
                     continue;
                 };
                 key[0] |= if place < option.terms().len() { MORE_PARTS } else { 0 };
@@ -165,6 +187,6 @@ impl KeyGraph<'_> {
         }
         let Some(wider) = wider else { return Ok(None) };
         self.keys.adopt(wider);
-        Err(Halt::Declined(""))
+        Err(Refusal::Widened.into())
     }
 }

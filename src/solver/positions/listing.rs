@@ -1,4 +1,4 @@
-//! Lists every position below a partizan game that may have cycles.
+//! Lists every position below a game that may have cycles. Of an impartial one it lists only Left's options.
 
 use super::graph::{GameGraph, Sums};
 use crate::algorithms::search::{Attempt, Halt, MoveGraph, Node, Verdict, sums};
@@ -21,9 +21,10 @@ pub struct Listing<T> {
 pub fn list_below<T: Clone>(
     solver: &mut Solver,
     game: &Game,
+    kind: Sums,
     known: impl Fn(&mut Solver, Node, Option<Verdict>) -> Attempt<Option<T>>,
 ) -> Attempt<Result<Listing<T>, T>> {
-    let (mut graph, root) = GameGraph::below(solver, game, Sums::Partizan, usize::MAX)?;
+    let (mut graph, root) = GameGraph::below(solver, game, kind, usize::MAX)?;
     let (mut listing, mut targets) = (Listing { nodes: vec![], options: vec![] }, Map::default());
     let mut target = |graph: &mut GameGraph, nodes: &mut Vec<Node>, node: Node| {
         if let Some(target) = targets.get(&node) {
@@ -39,7 +40,7 @@ pub fn list_below<T: Clone>(
     }
     while let Some(&node) = listing.nodes.get(listing.options.len()) {
         let mut options = [vec![], vec![]];
-        for player in Player::BOTH {
+        for player in Player::BOTH.into_iter().take(1 + usize::from(kind == Sums::Partizan)) {
             let mut listed = vec![];
             graph.push_options(node, player, &mut listed)?;
             for option in sums(&listed) {
@@ -52,7 +53,7 @@ pub fn list_below<T: Clone>(
         if listing.nodes.len() > MOST_POSITIONS {
             let message = format!("this loopy game has more than {}", words::plural(MOST_POSITIONS, "position"));
             return Err(Error::too_large(message)
-                .hint("a partizan game with a cycle must have finitely many; is a guard missing?")
+                .hint("for this question a game with a cycle must have finitely many; is a guard missing?")
                 .into());
         }
     }

@@ -9,6 +9,7 @@ mod listing;
 mod moves;
 mod nodes;
 mod numbered;
+mod puzzle;
 
 pub use alternating::Alternating;
 pub use errors::search_error;
@@ -19,3 +20,4 @@ pub use listing::list_below;
 pub use moves::{Distinct, Move, distinct_terms, each_option, is_impartial, moves, options, require_impartial};
 pub use nodes::{Part, ending_of, game_of, node_of, part_of, push_parts, ruleset_of};
 pub use numbered::{KeyNodes, NumberedKeys};
+pub use puzzle::{not_one_position, shortest_solution};

@@ -28,6 +28,13 @@ pub fn each_option(solver: &mut Solver, term: &Term, player: Player, visit: Visi
                 visit(Solver::behind(host), reached.to_game(ruleset))
             });
         }
+        Atom::Multiple(multiple) => {
+            let one = Game::from(multiple.atom.clone());
+            let others = one.times(&(&multiple.copies - 1u8));
+            return each_option(solver, &one.terms()[0], mover, &mut |solver, option| {
+                visit(solver, option.plus(&others))
+            });
+        }
         Atom::Written(written) => {
             let pass = written.passes[mover as usize].then(|| term.atom.clone().into());
             &mut written.options[mover as usize].iter().cloned().chain(pass)
@@ -62,12 +69,13 @@ pub fn each_option(solver: &mut Solver, term: &Term, player: Player, visit: Visi
 
 /// Whether both players have the same moves by the way the game is written.
 pub fn is_impartial(game: &Game) -> bool {
-    game.terms().iter().all(|term| match &term.atom {
+    game.terms().iter().all(|term| match term.counted().0 {
         Atom::Position(position) if position.ruleset.is_hackenbush() => interp::hackenbush::edges(&position.coords[0])
             .is_ok_and(|edges| edges.iter().all(|edge| edge.colour == Colour::Green)),
         Atom::Position(position) => !position.ruleset.rules().is_partizan,
         Atom::Value(value) => value.as_nimber().is_some(),
         Atom::Written(written) => written.is_impartial,
+        Atom::Multiple(_) => unreachable!("a multiple holds no other"),
     })
 }
 

@@ -74,7 +74,7 @@ pub fn game_of(solver: &Solver, node: Node) -> Game {
 }
 
 pub fn push_parts(solver: &mut Solver, game: &Game, parts: &mut impl Extend<Node>) -> Result<()> {
-    for term in game.terms() {
+    for term in game.written_out(&solver.budget)?.terms() {
         parts.extend([match term {
             Term { atom: Atom::Position(position), negated: false } => node_of(solver, position)?,
             _ => intern(solver, OTHER, &[Game::sum([term.clone()]).into()])?,

@@ -1,12 +1,13 @@
 //! One ruleset's packed keys as numbered nodes, for the searches of a [`MoveGraph`].
 
 use super::keys::KeyGraph;
-use crate::algorithms::packed::{KeyMemo, KeyMoves, Options, SPLITS, with_words};
-use crate::algorithms::search::{Attempt, Halt, MoveGraph, Node, Verdict};
+use crate::algorithms::memo::{KeyMemo, with_words};
+use crate::algorithms::search::{Attempt, Halt, KeyMoves, MoveGraph, Node, Options, Refusal, Verdict};
 use crate::base::Budget;
-use crate::ir::{Ending, Player};
+use crate::interp::Host;
+use crate::ir::Player;
 use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS, Packing};
-use crate::solver::keys::{Keys, UNPACKABLE};
+use crate::solver::keys::Keys;
 use crate::solver::request::Request;
 use crate::solver::state::Solver;
 use crate::theory::Convention;
@@ -55,7 +56,7 @@ impl Numbering {
             }
             nodes.make_room::<W>(budget)?;
             words.extend(key);
-            let node = Node::try_from(words.len() / W).ok().filter(|&node| node < Node::MAX / 2).ok_or(UNPACKABLE)?;
+            let node = Node::try_from(words.len() / W).ok().filter(|&node| node < Node::MAX / 2).ok_or(Refusal::Unpackable)?;
             nodes.set(&key, node);
             Ok(node)
         })
@@ -66,7 +67,7 @@ impl Numbering {
     fn follow(&mut self, keys: &mut Keys, budget: &Budget) -> Attempt<()> {
         let mut wider = Numbering { packing: keys.packing.clone(), ..Numbering::default() };
         for key in self.words.chunks(self.packing.words.max(1)) {
-            wider.node(&keys.packing.pack(&self.packing.unpack(key)).ok_or(UNPACKABLE)?, budget)?;
+            wider.node(&keys.packing.pack(&self.packing.unpack(key)).ok_or(Refusal::Unpackable)?, budget)?;
             budget.spend(16)?;
         }
         (*self, keys.is_widened) = (wider, false);
@@ -85,11 +86,11 @@ pub struct KeyNodes<'a> {
 impl<'a> KeyNodes<'a> {
     pub fn new(solver: &'a mut Solver, request: &'a Request, numbered: &'a mut NumberedKeys) -> KeyNodes<'a> {
         let NumberedKeys { keys, numbering } = numbered;
-        let graph = KeyGraph { solver, ruleset: &request.position().ruleset, keys, may_interpret: false };
+        let graph = KeyGraph::new(solver, &request.position().ruleset, keys);
         KeyNodes { graph, numbering, convention: request.game.convention(), options: Options::default() }
     }
 
-    pub fn solver(&mut self) -> &mut Solver {
+    pub fn host(&mut self) -> &mut dyn Host {
         self.graph.solver
     }
 
@@ -106,7 +107,7 @@ impl<'a> KeyNodes<'a> {
     #[inline]
     pub fn node_at(&mut self, cell: &[i64]) -> Attempt<Node> {
         let mut key = [0; MAX_KEY_WORDS];
-        self.numbering.packing.pack_cell(cell.iter().copied(), &mut key).ok_or(UNPACKABLE)?;
+        self.numbering.packing.pack_cell(cell.iter().copied(), &mut key).ok_or(Refusal::Unpackable)?;
         self.numbering.node(&key, &self.graph.solver.budget)
     }
 }
@@ -133,13 +134,7 @@ impl MoveGraph for KeyNodes<'_> {
                 Err(Halt::Declined(_)) if self.graph.keys.is_widened => {
                     self.numbering.follow(self.graph.keys, &self.graph.solver.budget)?
                 }
-                ending => {
-                    return Ok(ending?.map(|ending| match ending {
-                        Ending::Win => Verdict::Win,
-                        Ending::Lose => Verdict::Loss,
-                        Ending::Draw => Verdict::Draw,
-                    }));
-                }
+                ending => return Ok(ending?.map(Verdict::from)),
             }
         }
     }
@@ -147,7 +142,7 @@ impl MoveGraph for KeyNodes<'_> {
     fn push_options(&mut self, _: Node, _: Player, options: &mut Vec<Node>) -> Attempt<()> {
         for key in self.options.words[..self.options.length].chunks_exact(self.numbering.packing.words) {
             options.push(match key[0] {
-                flags if flags & MORE_PARTS != 0 => return Err(SPLITS),
+                flags if flags & MORE_PARTS != 0 => return Err(Refusal::Splits.into()),
                 flags if flags & FINISHED != 0 => ZERO,
                 _ => self.numbering.node(key, &self.graph.solver.budget)?,
             });

@@ -3,5 +3,5 @@
 mod play;
 mod wording;
 
-pub use play::{Play, not_one_position};
+pub use play::Play;
 pub use wording::{NO_COUNTS, separation_in_words, solution, solved, unsolved};

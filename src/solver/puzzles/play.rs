@@ -2,7 +2,8 @@
 
 use crate::base::{Error, Flow, Map, Result, words};
 use crate::interp::{self, Constraints, Host, Label, Reached};
-use crate::value::{Coords, Game, Position, Ruleset, Style, Value};
+use crate::solver::positions::not_one_position;
+use crate::value::{Coords, Position, Ruleset, Style, Value};
 
 const MAX_HINTED: usize = 12;
 
@@ -21,11 +22,6 @@ fn only<'r>(ruleset: &Ruleset, reached: Reached<'r>) -> Result<&'r [Value]> {
         Reached::Game(game) if let Some(one) = game.position().filter(|one| one.ruleset == *ruleset) => Ok(&one.coords),
         _ => Err(not_one_position(&reached.to_game(ruleset))),
     }
-}
-
-pub fn not_one_position(reached: &Game) -> Error {
-    Error::new(format!("a move of a puzzle must lead to one position of that puzzle, not to {}", reached.brief()))
-        .hint("to hold several heaps, use a coordinate of the kind `list`")
 }
 
 fn spelled(value: &Value) -> String {

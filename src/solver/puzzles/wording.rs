@@ -84,9 +84,9 @@ pub fn separation_in_words(start: &Position, entries: &[i64], proof: &Separation
 }
 
 /// What a search with this limit has found.
-pub fn solution<P>(searched: Searched<P>, limit: usize, coords: impl FnMut(P) -> Coords) -> Solution {
+pub fn solution(searched: Searched<Coords>, limit: usize) -> Solution {
     match searched {
-        Searched::Path(path) => Solution::Solved(path.into_iter().map(coords).collect()),
+        Searched::Path(path) => Solution::Solved(path),
         Searched::Exhausted(count) => Solution::Impossible(format!(
             "every state that can be reached was seen ({}), and none is a goal",
             words::plural(count, "state")

@@ -28,8 +28,8 @@ impl Cycles {
     pub fn of(solver: &mut Solver, game: &Game, total: &Answer) -> Result<Cycles> {
         let mut cycles = Cycles::default();
         for (_, term) in distinct_terms(game) {
-            let part = Game::sum([term.clone()]);
-            let most = match (&term.atom, total) {
+            let part = Game::sum([Term { atom: term.counted().0.clone(), negated: term.negated }]);
+            let most = match (term.counted().0, total) {
                 (Atom::Written(form), _) => usize::from(form.passes.contains(&true)),
                 (Atom::Value(value), _) if !value.is_loopy() => 0,
                 (Atom::Position(position), _) if solver.shape(&position.ruleset)?.ends() => 0,
@@ -38,7 +38,7 @@ impl Cycles {
                 _ => 0,
             };
             if most > 0 {
-                solver.open(|solver| cycles.add(solver, &part, most))?;
+                solver.open(|solver| cycles.add(solver, term, &part, most))?;
             }
         }
         Ok(cycles)
@@ -50,8 +50,8 @@ impl Cycles {
             && result.terms().iter().any(|part| self.undone.contains(&(term.clone(), part.clone())))
     }
 
-    /// Takes in the cycles through one part, among the `most` positions nearest to it.
-    fn add(&mut self, solver: &mut Solver, part: &Game, most: usize) -> Result<()> {
+    /// Takes in the cycles through one copy of a term, among the `most` positions nearest to it.
+    fn add(&mut self, solver: &mut Solver, term: &Term, part: &Game, most: usize) -> Result<()> {
         let mut nodes = vec![];
         push_parts(solver, part, &mut nodes)?;
         let (root, mut done) = (nodes[0], 0);
@@ -77,7 +77,7 @@ impl Cycles {
             for (source, player) in sources.remove(&node).unwrap_or_default() {
                 self.movers[player as usize] = true;
                 if source == root {
-                    self.undone.insert((part.terms()[0].clone(), game_of(solver, node).terms()[0].clone()));
+                    self.undone.insert((term.clone(), game_of(solver, node).terms()[0].clone()));
                 }
                 pending.push(source);
             }

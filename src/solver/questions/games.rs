@@ -67,7 +67,8 @@ pub fn winning_moves_of(solver: &mut Solver, arguments: &Arguments, player: Opti
 }
 
 pub fn parts(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    arguments[0].as_playable()?.terms().iter().map(|term| finished(solver, Game::sum([term.clone()]))).collect()
+    let game = arguments[0].as_playable()?.written_out(&solver.budget)?;
+    game.terms().iter().map(|term| finished(solver, Game::sum([term.clone()]))).collect()
 }
 
 pub fn misere(_: &mut Solver, arguments: &Arguments) -> Result<Value> {

@@ -3,7 +3,10 @@
 use super::winning::{Extent, Winning, winning_moves};
 use crate::algorithms::search::Halt;
 use crate::base::Result;
-use crate::solver::answers::{answer, exported, grundy, in_words, prospects, single_outcome, try_grundy};
+use crate::solver::answers::{
+    answer, exported, finite_smith_value, grundy, in_words, prospects, single_outcome, try_grundy,
+};
+use crate::solver::native::tolerated;
 use crate::solver::positions::is_impartial;
 use crate::solver::request::{Answer, Want};
 use crate::solver::sides::try_sides;
@@ -14,6 +17,7 @@ use crate::value::{Game, Value};
 const EXTENT: Extent = Extent { moves: 5, looks: 500_000, positions: 3_000_000, is_strict: false };
 /// Where the outcome came without a Grundy value, this many positions go into looking for one.
 const POSITIONS_FOR_A_VALUE: usize = 200_000;
+const STEPS_A_POSITION: u64 = 16;
 
 pub struct Summary {
     pub game: Game,
@@ -31,7 +35,7 @@ pub enum Worth {
     /// The canonical form of a partizan game.
     Value(Value),
     MisereGrundy(Value),
-    /// Declared wins and draws leave a game without a value, and so do the cycles of an impartial one.
+    /// Declared wins and draws leave a game without a value, and so may the cycles of an impartial one.
     None,
 }
 
@@ -60,6 +64,14 @@ pub fn worth_within(solver: &mut Solver, game: &Game, allowed: usize) -> Result<
             Ok(value) => value,
             Err(Halt::Error(error)) if error.ends_the_run() => return Err(error),
             Err(Halt::Spent) => return Ok(None),
+            Err(Halt::Cycle(_)) if !game.is_misere() => {
+                let steps = (allowed as u64).saturating_mul(STEPS_A_POSITION);
+                match solver.within(steps, |solver| Ok(tolerated(finite_smith_value(solver, game))?)) {
+                    Some(Ok(Some(Some(value)))) => value,
+                    Some(Err(Halt::Error(error))) => return Err(error),
+                    _ => return Ok(Some(Worth::None)),
+                }
+            }
             Err(_) => return Ok(Some(Worth::None)),
         },
         Answer::Verdicts(_) if !game.is_misere() => {

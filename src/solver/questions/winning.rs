@@ -5,19 +5,16 @@ use super::progress::{makes_progress, quickest};
 use crate::algorithms::search::{Halt, Verdict};
 use crate::base::{Error, Fault, Flow, Result};
 use crate::ir::Operator;
-use crate::prove::{Measure, Topic};
 use crate::shape::{HeapRules, Shape};
-use crate::solver::answers::{answer, grundy, is_as_good, prospect, try_grundy, verdict};
+use crate::solver::answers::{answer, grundy, is_as_good, listed_winning_moves, prospect, try_grundy, verdict};
 use crate::solver::native::tolerated;
 use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error};
 use crate::solver::request::{Answer, DEFAULT_LIMIT, Want};
 use crate::solver::sides::{finished, form, sides};
 use crate::solver::state::Solver;
-use crate::solver::theorems::{is_beyond_tables, remembered, winning_by_automaton};
 use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Position, Term, Value, number};
 
-const MOVES_FROM_AN_AUTOMATON: usize = 100_000;
 /// In `play`, this many positions go into looking for the quickest win.
 const POSITIONS_FOR_HASTE: usize = 100_000;
 
@@ -75,22 +72,15 @@ fn is_from_play(answer: &Answer) -> bool {
 }
 
 fn ends(solver: &mut Solver, game: &Game) -> Result<bool> {
-    game.terms().iter().try_fold(true, |all, term| match &term.atom {
-        Atom::Position(position) => Ok(all && solver.shape(&position.ruleset)?.ends()),
-        _ => Ok(all),
-    })
+    game.positions().try_fold(true, |all, position| Ok(all && solver.shape(&position.ruleset)?.ends()))
 }
 
 fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut extent: Extent) -> Result<Winning> {
     let can_win = verdict(solver, &total, player)? == Verdict::Win;
     let (mut found, mut flow) = (Distinct::default(), Flow::Continue);
     let mut searches = can_win;
-    if let Some(position) = game.position().filter(|position| can_win && !solver.is_plain && is_beyond_tables(position))
-        && let ruleset = position.ruleset.under(game.convention())
-        && (matches!(total, Answer::Proved(_))
-            || remembered(solver, &Topic::whole(&ruleset, Measure::Grundy(None)), None).is_some())
-    {
-        match winning_by_automaton(solver, &ruleset, &position.coords, MOVES_FROM_AN_AUTOMATON)? {
+    if can_win && let Some(moves) = listed_winning_moves(solver, game)? {
+        match moves {
             Some(moves) => moves.into_iter().for_each(|option| found.push(option)),
             None if extent.is_strict => {
                 return Err(Error::too_large("this position has too many winning moves to list"));

@@ -9,7 +9,6 @@ mod formulas;
 mod learning;
 mod negatives;
 mod periods;
-mod rows;
 mod samples;
 mod topics;
 mod trials;

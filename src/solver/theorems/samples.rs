@@ -1,14 +1,12 @@
 //! The tables from which formulas are guessed and automata are learned.
 
-use std::sync::Arc;
-
-use super::rows::{p_positions_by_rows, row_axis};
 use crate::base::{self, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Host};
 use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
 use crate::shape::{Move, Shape, Step};
-use crate::solver::answers::{grundy, listed_p_positions, outcome};
+use crate::solver::answers::{answer, grundy, listed_p_positions, outcome};
+use crate::solver::request::{Answer, Want};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
 use crate::value::{Ruleset, Value};
@@ -98,7 +96,7 @@ pub fn having(solver: &mut Solver, topic: &Topic, outcome: Outcome, bounds: &[i6
 enum Method {
     /// This coordinate is a Nim heap, which in a P-position is the Grundy value of the rest.
     NimHeap(usize),
-    Rows(Arc<Shape>, usize),
+    Rows(usize),
     Table,
 }
 
@@ -123,11 +121,11 @@ impl<'a> Sampler<'a> {
             (*measure == Measure::Outcome, naturals.is_some_and(|its| its.has_only_rays()));
         let is_endless = |axis: &usize| is_outcome && extents[*axis].is_none();
         let heap = subject.rules.nim_heap().filter(|axis| is_endless(axis) && !ruleset.is_misere());
-        let rows = naturals.and_then(|its| row_axis(its)).filter(is_endless);
+        let rows = naturals.and_then(|its| its.row_axis()).filter(is_endless);
         let (method, bits) = match (heap, rows) {
             (Some(axis), _) if has_only_rays => (Method::NimHeap(axis), BITS_BY_TABLE),
             (_, Some(axis)) if extents.iter().filter(|most| most.is_none()).count() <= 2 => {
-                (Method::Rows(shape.clone(), axis), BITS_BY_ROWS)
+                (Method::Rows(axis), BITS_BY_ROWS)
             }
             _ if is_outcome && has_only_rays => (Method::Table, BITS_BY_RAYS),
             _ if naturals.is_some() && (is_outcome || has_only_rays) => (Method::Table, BITS_BY_TABLE),
@@ -149,7 +147,7 @@ impl<'a> Sampler<'a> {
 
     fn cells(&self, side: i64) -> f64 {
         let mut bounds = self.bounds(side);
-        if let Method::NimHeap(axis) | Method::Rows(_, axis) = self.method {
+        if let Method::NimHeap(axis) | Method::Rows(axis) = self.method {
             bounds[axis] = 0;
         }
         bounds.iter().map(|&most| most as f64 + 1.0).product()
@@ -181,8 +179,12 @@ impl<'a> Sampler<'a> {
     pub fn points(&self, solver: &mut Solver, side: i64) -> Result<Points> {
         let (topic, mut bounds) = (&self.subject.topic, self.bounds(side));
         match (&self.method, topic.measure) {
-            (Method::Rows(shape, axis), _) if let Shape::Naturals(naturals) = &**shape => {
-                p_positions_by_rows(solver, naturals, *axis, &bounds)
+            (&Method::Rows(axis), _) => {
+                let corner = topic.ruleset.game_at(bounds.into_iter().map(Value::Int));
+                let Answer::Points(points) = answer(solver, Want::PPositionsOfRows(axis), &corner, None)? else {
+                    unreachable!("it was wanted")
+                };
+                Ok(*points)
             }
             (&Method::NimHeap(axis), _) => {
                 let (rest, mut points) =

@@ -7,6 +7,7 @@ mod arithmetic;
 mod figure;
 mod onside;
 mod order;
+mod sidling;
 mod simplest;
 mod stops;
 

@@ -41,13 +41,15 @@ impl Forms {
 
     fn by_cutting_runs(&mut self, draft: Vec<Options>, budget: &Budget) -> Result<Vec<Node>> {
         let on = self.simplest(vec![[vec![Node::Draft(0)], vec![]]], budget)?[0];
-        let mut values = Vec::from_iter((0..draft.len() as u32).map(Node::Draft));
+        let short = self.short_onsides(&draft, budget)?;
+        let mut values =
+            Vec::from_iter(short.iter().zip(0..).map(|(its, own)| its.map_or(Node::Draft(own), Node::Short)));
         let (whole, _) = self.with_positions_below(draft.clone(), |node| matches!(node, Node::Other(_)));
         let (size, mut whole) = (whole.len(), Draft::new(whole));
         let found = |values: &[Node], option| {
             if let Node::Draft(its) = option { *values.get(its as usize).unwrap_or(&option) } else { option }
         };
-        let mut open = Vec::from_iter(0..draft.len());
+        let mut open = Vec::from_iter((0..draft.len()).filter(|&own| short[own].is_none()));
         for run in RUNS.into_iter().take_while(|&run| run <= FEW_RUNS || 2 * run * size <= MOST_COPIES) {
             // A copy is a position, the last mover, and how many moves have alternated.
             let mut copies = Vec::from_iter(open.iter().map(|&node| (node, None, 0)));

@@ -8,6 +8,17 @@ use crate::theory::nimber::mex;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MisereForm(u32);
 
+impl MisereForm {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    /// The number must be that of a form in the same store.
+    pub fn numbered(number: u32) -> MisereForm {
+        MisereForm(number)
+    }
+}
+
 #[derive(Clone)]
 pub struct Genus {
     /// The Grundy value under normal play.

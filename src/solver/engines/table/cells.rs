@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::algorithms::packed::Options;
-use crate::algorithms::search::{Attempt, Halt};
+use crate::algorithms::search::{Attempt, Halt, Options};
 use crate::algorithms::table::{Cell, CellRules, Layout};
 use crate::backend::Backend;
 use crate::base::{Budget, Flow, Result, Threads};
@@ -12,10 +11,9 @@ use crate::ir::Ending;
 use crate::jit::{Exit, Format, Kernel, Listed, Marking, Scalar, Storage};
 use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS};
 use crate::shape::{self, Move, Naturals, Rules};
+use crate::solver::context::Context;
 use crate::solver::keys::Keys;
-use crate::solver::native::{Server, cell_coords, tolerated};
-use crate::solver::positions::KeyGraph;
-use crate::solver::state::Solver;
+use crate::solver::native::{cell_coords, tolerated};
 use crate::theory::Player;
 use crate::value::{Atom, Ruleset, Value};
 
@@ -72,7 +70,7 @@ fn compile(backend: &Backend, rules: &Rules, wanted: &[bool], layout: &Layout, s
 }
 
 pub struct Runner<'a> {
-    solver: &'a mut Solver,
+    context: Context<'a>,
     ruleset: &'a Ruleset,
     /// For native code: those of `naturals`, or their increments.
     rules: &'a Rules,
@@ -83,13 +81,13 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(
-        solver: &'a mut Solver,
+        context: Context<'a>,
         ruleset: &'a Ruleset,
         naturals: &'a Naturals,
         rules: &'a Rules,
         compiled: &'a mut Compiled,
     ) -> Runner<'a> {
-        Runner { solver, ruleset, rules, naturals, compiled, constraints: Constraints::of(ruleset) }
+        Runner { context, ruleset, rules, naturals, compiled, constraints: Constraints::of(ruleset) }
     }
 
     /// [`CellRules::options`] by the code for packed keys. None if the interpreter must list them.
@@ -99,12 +97,12 @@ impl<'a> Runner<'a> {
         if keys.packing.pack_cell(cell.iter().copied(), &mut root).is_none() {
             root = keys.root(&cell_coords(cell))?;
         }
-        if keys.rules.is_empty() {
-            keys.rules.clone_from(&self.naturals.other_rules);
+        if keys.wanted.rules.is_empty() {
+            keys.wanted.rules.clone_from(&self.naturals.other_rules);
         }
         let words = keys.packing.words;
         options.length = 0;
-        let mut graph = KeyGraph { solver: self.solver, ruleset: self.ruleset, keys, may_interpret: false };
+        let mut graph = self.context.key_graph(self.ruleset, keys);
         match graph.push_natively(&root[..words], Player::Left, options)? {
             Some(Listed::Options(_)) => {}
             Some(Listed::Ending(ending)) => return Ok(Some(ending == Ending::Lose)),
@@ -119,44 +117,44 @@ impl<'a> Runner<'a> {
                 parts.clear();
             }
         }
-        self.solver.budget.spend(options.length)?;
+        self.context.budget().spend(options.length)?;
         Ok(Some(true))
     }
 }
 
 impl CellRules for Runner<'_> {
     fn budget(&self) -> &Budget {
-        &self.solver.budget
+        self.context.budget()
     }
 
     fn threads(&self) -> &Threads {
-        &self.solver.threads
+        self.context.threads()
     }
 
     fn constraint(&mut self, index: usize, cell: &[i64]) -> Result<Option<i64>> {
         let Runner { rules, compiled, .. } = self;
         compiled.interpreted += 1;
         if compiled.constraints.is_empty()
-            && compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
+            && compiled.interpreted >= self.context.budget().threshold(STEPS_BEFORE_COMPILING)
         {
             let terms = rules.constraints.iter().map(|constraint| &constraint.term);
             let compile = |term| {
-                Scalar::compile(&self.solver.jit.backend, term, rules.vars[..rules.arity].to_vec(), rules.vars.len())
+                Scalar::compile(&self.context.jit().backend, term, rules.vars[..rules.arity].to_vec(), rules.vars.len())
             };
             compiled.constraints = terms.map(|term| term.as_ref().ok().and_then(compile)).collect();
         }
         if let Some(Some(code)) = compiled.constraints.get(index)
-            && let Some(value) =
-                code.run(cell, &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) })?
+            && let Some(value) = self.context.run(|runtime| code.run(cell, runtime))?
         {
             return Ok(Some(value));
         }
         let coords = self.naturals.ruleset.coords_at(cell);
         tolerated(match self.rules.constraints[index].clamps {
-            None => {
-                self.constraints.meets(self.solver, index - self.ruleset.rules().clamps.len(), &coords).map(i64::from)
-            }
-            Some(_) => self.constraints.bound(self.solver, index, &coords).map(|bound| match bound {
+            None => self
+                .constraints
+                .meets(self.context.host(), index - self.ruleset.rules().clamps.len(), &coords)
+                .map(i64::from),
+            Some(_) => self.constraints.bound(self.context.host(), index, &coords).map(|bound| match bound {
                 Value::Int(bound) => bound,
                 _ if bound.is_negative() => -1,
                 _ => i64::MAX,
@@ -166,26 +164,29 @@ impl CellRules for Runner<'_> {
 
     fn natively(&mut self, cell: &[i64], layout: &Layout, marking: Marking) -> Result<(Exit, i64)> {
         let storage = Storage { width: marking.codes.raw().0, lanes: 1, room: marking.stamps.len() };
-        if self.compiled.interpreted >= self.solver.budget.threshold(STEPS_BEFORE_COMPILING)
-            && let Some(kernel) =
-                self.compiled.kernel(&self.solver.jit.backend, self.rules, &self.naturals.other_rules, layout, storage)
+        if self.compiled.interpreted >= self.context.budget().threshold(STEPS_BEFORE_COMPILING)
+            && let Some(kernel) = self.compiled.kernel(
+                &self.context.jit().backend,
+                self.rules,
+                &self.naturals.other_rules,
+                layout,
+                storage,
+            )
         {
-            return kernel.run(
-                cell,
-                marking,
-                &mut Server { solver: self.solver, emit: &mut |_, _| Ok(Flow::Continue) },
-            );
+            return self.context.run(|runtime| kernel.run(cell, marking, runtime));
         }
         Ok((Exit::GaveUp, 0))
     }
 
     fn kernel(&mut self, layout: &Layout, storage: Storage) -> Option<Arc<Kernel>> {
-        self.compiled.kernel(&self.solver.jit.backend, self.rules, &self.naturals.other_rules, layout, storage).cloned()
+        self.compiled
+            .kernel(&self.context.jit().backend, self.rules, &self.naturals.other_rules, layout, storage)
+            .cloned()
     }
 
     fn has_move(&mut self, cell: &[i64]) -> Result<Option<bool>> {
         let flow = interp::moves(
-            self.solver,
+            self.context.host(),
             self.ruleset,
             &self.naturals.ruleset.coords_at(cell),
             Player::Left,
@@ -204,12 +205,14 @@ impl CellRules for Runner<'_> {
             }
         }
         let coords = self.naturals.ruleset.coords_at(cell);
-        if let Some(ending) = tolerated(self.constraints.ending(self.solver, &coords))?.unwrap_or(Some(Ending::Draw)) {
+        if let Some(ending) =
+            tolerated(self.constraints.ending(self.context.host(), &coords))?.unwrap_or(Some(Ending::Draw))
+        {
             return Ok(ending == Ending::Lose);
         }
-        let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.solver.budget.steps());
+        let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.context.budget().steps());
         let is_wanted = |rule: usize| self.naturals.other_rules[rule];
-        let flow = interp::moves(self.solver, ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
+        let flow = interp::moves(self.context.host(), ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
             parts.clear();
             let fits = push_integers(reached, ruleset, &mut parts);
             if fits {
@@ -217,8 +220,8 @@ impl CellRules for Runner<'_> {
             }
             Ok(Flow::stop_if(!fits))
         });
-        self.solver.note_interpreted(ruleset, before);
-        self.compiled.interpreted += 4 + self.solver.budget.steps() - before;
+        self.context.note_interpreted(ruleset, before);
+        self.compiled.interpreted += 4 + self.context.budget().steps() - before;
         Ok(tolerated(flow)? == Some(Flow::Continue))
     }
 }

@@ -5,9 +5,7 @@ use crate::algorithms::table::Layout;
 use crate::base::{Flow, Result};
 use crate::jit::{Exit, Selection};
 use crate::shape::{Filtered, Rules, Term};
-use crate::solver::engines::turns::within;
-use crate::solver::native::Server;
-use crate::solver::state::Solver;
+use crate::solver::context::Context;
 
 /// A list pays for its code once it saves about so many tests.
 const TESTS_TO_SAVE: usize = 4_000_000;
@@ -27,7 +25,7 @@ pub struct Listing {
 
 impl Listing {
     /// Makes the lists hold for so many cells. Gives whether that changes the rules.
-    pub fn cover(&mut self, solver: &mut Solver, rules: &Rules, layout: &Layout, cells: usize) -> Result<bool> {
+    pub fn cover(&mut self, context: &mut Context, rules: &Rules, layout: &Layout, cells: usize) -> Result<bool> {
         let (mut sides, needed) = (layout.sides.clone(), cells.div_ceil(layout.strides[layout.outer()]));
         if needed <= self.outer_side {
             return Ok(false);
@@ -35,26 +33,27 @@ impl Listing {
         let outer_side = needed + needed.saturating_mul(3).min(MOST_AHEAD);
         sides[layout.outer()] = outer_side;
         let rules = rules.with_listed_turns(&sides, &mut |filtered| {
-            let pays = cells.saturating_mul(filtered.turns()) >= solver.budget.threshold(TESTS_TO_SAVE);
-            if pays { passing_turns(solver, filtered, rules.vars.len()) } else { Ok(None) }
+            let pays = cells.saturating_mul(filtered.turns()) >= context.budget().threshold(TESTS_TO_SAVE);
+            if pays { passing_turns(context, filtered, rules.vars.len()) } else { Ok(None) }
         })?;
         let before = std::mem::replace(self, Listing { rules, outer_side });
         Ok(before.rules.is_some() || self.rules.is_some())
     }
 }
 
-fn passing_turns(solver: &mut Solver, filtered: &Filtered, variables: usize) -> Result<Option<Vec<i64>>> {
+fn passing_turns(context: &mut Context, filtered: &Filtered, variables: usize) -> Result<Option<Vec<i64>>> {
     let turn = Term::Var(filtered.var);
     let (Some(code), mut passing) =
-        (Selection::compile(&solver.jit.backend, &filtered.steps, &turn, variables), vec![])
+        (Selection::compile(&context.jit().backend, &filtered.steps, &turn, variables), vec![])
     else {
         return Ok(None);
     };
-    let emit = &mut |_: &mut Solver, row: &[i64]| {
+    let take = |row: &[i64]| {
         passing.push(row[0]);
-        Ok(Flow::stop_if(passing.len() > LONGEST_LIST))
+        Flow::stop_if(passing.len() > LONGEST_LIST)
     };
-    match within(solver, STEPS_A_TURN * filtered.turns() as u64, |solver| Ok(code.run(&mut Server { solver, emit })?)) {
+    let list = |context: &mut Context| Ok(context.run_with_rows(take, |runtime| code.run(runtime))?);
+    match context.within(STEPS_A_TURN * filtered.turns() as u64, list) {
         Some(Ok(Exit::Done)) => Ok(Some(passing)),
         Some(Err(Halt::Error(error))) => Err(error),
         _ => Ok(None),

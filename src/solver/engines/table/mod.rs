@@ -1,8 +1,13 @@
 //! The dense table as an engine.
 
 mod cells;
-mod filling;
+mod engine;
+mod extents;
+mod growth;
 mod listing;
+mod marking;
+mod scan;
 mod sizing;
+mod waiting;
 
-pub use filling::DenseTable;
+pub use engine::Table;

@@ -1,0 +1,121 @@
+//! What the search knows of a game.
+
+use crate::algorithms::search::{Attempt, Options, Verdict};
+use crate::base::Budget;
+
+/// For the player to move. That of the other player is its negative.
+pub type Score = i16;
+
+pub const WIN: Score = 1;
+pub const LOSS: Score = -WIN;
+
+impl Verdict {
+    pub fn score(self) -> Score {
+        self as Score + LOSS
+    }
+}
+
+/// What is known of a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub lower: Score,
+    pub upper: Score,
+}
+
+impl Bounds {
+    pub const UNKNOWN: Bounds = Bounds { lower: -Score::MAX, upper: Score::MAX };
+
+    /// From the result of a test: a score that reaches the target is a lower bound, and any other an upper one.
+    #[inline]
+    pub fn from_test(score: Score, target: Score) -> Bounds {
+        if score >= target {
+            Bounds { lower: score, ..Bounds::UNKNOWN }
+        } else {
+            Bounds { upper: score, ..Bounds::UNKNOWN }
+        }
+    }
+
+    /// The reverse: the bound that tells whether the score reaches the target, if one does.
+    #[inline]
+    pub fn test(self, target: Score) -> Option<Score> {
+        if self.lower >= target { Some(self.lower) } else { (self.upper < target).then_some(self.upper) }
+    }
+}
+
+/// An option that is still to be searched.
+#[derive(Clone, Copy)]
+pub(super) struct Child {
+    /// Its key is on the stack from `start` to `end`.
+    pub start: u32,
+    pub end: u32,
+    pub label: u32,
+    pub cost: i32,
+    pub hash: u64,
+    /// By the history. It orders the children of equal cost.
+    pub merit: i32,
+}
+
+/// The options of all the positions on a path.
+#[derive(Default)]
+pub struct Listing {
+    pub keys: Options,
+    pub(super) children: Vec<Child>,
+}
+
+impl Listing {
+    /// Lists the key that stands at these words of `keys`. Like moves from other positions should have the same label.
+    /// The cost is a guess at how hard it is to win by the move, and only orders the search. A tree without costs
+    /// gives 0, or less for a move that is to be tried first.
+    #[inline]
+    pub fn push(&mut self, words: std::ops::Range<usize>, label: u32, cost: i32) {
+        self.children.push(Child { start: words.start as u32, end: words.end as u32, label, cost, hash: 0, merit: 0 });
+    }
+
+    pub fn len(&self) -> usize {
+        self.children.len()
+    }
+
+    /// The options from this place in the listing on are tried after all the others.
+    pub fn put_last(&mut self, first: usize) {
+        self.children[first..].iter_mut().for_each(|child| child.cost = i32::MAX);
+    }
+
+    #[inline]
+    pub(super) fn key(&self, child: &Child) -> &[u64] {
+        &self.keys.words[child.start as usize..child.end as usize]
+    }
+}
+
+/// A game whose positions, each with the player to move, are keys of any length. Words of zeros at a key's end mean nothing.
+pub trait Tree {
+    fn budget(&self) -> &Budget;
+
+    /// Lists the options of a position, and gives the best score among those that it settles itself instead, or the score
+    /// of a game that is over. Once that reaches the target, it need list no more.
+    fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing) -> Attempt<Score>;
+
+    /// Whether it gives its options costs. If not, the search counts the replies to each.
+    fn has_costs(&self) -> bool;
+}
+
+/// A [`Tree`] that any thread may walk, under that thread's budget.
+pub trait Helper: Send {
+    fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing, budget: &Budget) -> Attempt<Score>;
+    fn has_costs(&self) -> bool;
+}
+
+pub struct WithBudget<'a>(pub &'a mut dyn Helper, pub &'a Budget);
+
+impl Tree for WithBudget<'_> {
+    fn budget(&self) -> &Budget {
+        self.1
+    }
+
+    fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing) -> Attempt<Score> {
+        self.0.expand(key, target, listing, self.1)
+    }
+
+    fn has_costs(&self) -> bool {
+        self.0.has_costs()
+    }
+}
