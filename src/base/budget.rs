@@ -14,6 +14,7 @@ const BYTES_A_MICROSECOND: usize = 8000;
 const MEMORY_INTERVALS: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(100)];
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+const MOST_SPARE_MEMORY: usize = 256 << 20;
 /// Smaller allocations are left to the periodic check.
 const LARGE_ALLOCATION: usize = 1 << 20;
 
@@ -309,6 +310,11 @@ impl Budget {
     /// The bytes that were free at the last measurement.
     pub fn room(&self) -> usize {
         self.room.get()
+    }
+
+    /// What a table that can do without more memory leaves free.
+    pub fn spare_memory(&self) -> usize {
+        (self.limits.max_memory / 4).min(MOST_SPARE_MEMORY)
     }
 
     /// The bytes that are free now. It may cost a system call.

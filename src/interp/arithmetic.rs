@@ -100,11 +100,11 @@ fn charge<T>(host: &dyn Host, count: usize) -> Result<()> {
 fn multiple(host: &mut dyn Host, times: &Value, game: &Game) -> Result<Value> {
     let times = times.as_integer()?;
     let value = game.value().is_some().then(|| host.canonical(&times, game)).transpose()?;
-    let is_written_out = *times.magnitude() <= MOST_COPIES_WRITTEN_OUT.into();
-    if let Some(value) = value.clone().filter(|_| times.is_zero() || !is_written_out) {
+    if let Some(value) = value.clone().filter(|_| times.is_zero()) {
         return Ok(value.into());
     }
-    charge::<Term>(host, game.terms().len() * times.magnitude().to_usize().filter(|_| is_written_out).unwrap_or(1))?;
+    let written_out = times.magnitude().to_usize().filter(|&copies| copies <= MOST_COPIES_WRITTEN_OUT);
+    charge::<Term>(host, game.terms().len() * written_out.unwrap_or(1))?;
     let sum = if times.is_negative() { game.negated() } else { game.clone() }.times(times.magnitude());
     Ok(value.map_or_else(|| sum.clone().into(), |value| sum.clone().valued(value)))
 }

@@ -76,6 +76,16 @@ impl<'a> Context<'a> {
         self.solver.within(steps, |solver| work(&mut Context::new(solver, turn)))
     }
 
+    /// The same for work that is only a sideline, and so leaves half of the memory free.
+    pub fn as_a_sideline<T>(
+        &mut self,
+        steps: u64,
+        mut work: impl FnMut(&mut Context) -> Attempt<T>,
+    ) -> Option<Attempt<T>> {
+        let turn = self.turn;
+        self.solver.within_half_the_memory(steps, |solver| work(&mut Context::new(solver, turn)))
+    }
+
     /// Frees what idle engines hold for other games, if less than half of the memory is left.
     pub fn claim_memory(&mut self) {
         if self.budget().room() < self.budget().max_memory() / 2 {

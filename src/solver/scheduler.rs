@@ -13,8 +13,6 @@ use crate::shape::Shape;
 const FIRST_TURN: u64 = 1_000_000;
 /// What it costs to pass a request on.
 const STEPS_A_REQUEST: u64 = 16;
-/// A step allocates no more than about this.
-const BYTES_A_STEP: usize = 64;
 
 /// One line of a plan.
 pub struct Stage {
@@ -30,7 +28,7 @@ pub enum Role {
     Reduction,
     /// It has this name, takes one position, is kept for each ruleset, and never runs under `--engine plain`.
     Shortcut(&'static str),
-    /// The same for any game. It is kept for each convention, for as long as the store's nodes.
+    /// It takes any game, is kept for each convention as long as the store's nodes, and never runs under `--engine plain`.
     SumShortcut,
     /// It visits the positions below the game.
     Search,
@@ -176,11 +174,12 @@ impl Job<'_> {
                         solver.within(own, |solver| engine.step(&mut Context::new(solver, turn), request, shape));
                     if reply.is_none() {
                         length = length.saturating_mul(2);
-                        let theirs = if share > 1.0 { theirs.min(steps_that_fit(solver)) } else { theirs };
-                        if share >= 1.0
-                            && theirs > 0
-                            && let Some(reply) = later(solver, theirs)
-                        {
+                        let reply = match share {
+                            ..1.0 => None,
+                            1.0 => later(solver, theirs),
+                            _ => solver.within_half_the_memory(theirs, |solver| self.offer_from(place + 1, solver)),
+                        };
+                        if let Some(reply) = reply {
                             return (reply, Some(Refusal::Unsuited));
                         }
                     }
@@ -197,11 +196,6 @@ impl Job<'_> {
             }
         }
     }
-}
-
-/// The engines with the smaller share must not use up the memory of the one with the larger, so they leave half of it.
-fn steps_that_fit(solver: &Solver) -> u64 {
-    (solver.budget.room().saturating_sub(solver.budget.max_memory() / 2) / BYTES_A_STEP) as u64
 }
 
 #[cfg(test)]

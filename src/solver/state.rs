@@ -25,6 +25,11 @@ use crate::value::{Game, Position, Ruleset, Value};
 /// What is kept for rulesets other than the one at work, at most.
 const MAX_KEPT_BYTES: usize = 512 << 20;
 
+/// A step allocates no more than about this.
+const BYTES_A_STEP: usize = 64;
+/// Work that starts again with fewer steps than these gains too little.
+const LEAST_SLICE: u64 = 1_000_000;
+
 /// The steps of a second or two.
 const LONG_INTERPRETED: u64 = 30_000_000;
 
@@ -137,6 +142,23 @@ impl Solver {
             (Err(error), _) => Some(Err(error.into())),
             (_, Err(Halt::Error(error))) if error.fault == Fault::Allowance => None,
             (_, reply) => Some(reply),
+        }
+    }
+
+    /// The same for work that is only a sideline, and so must leave half of the memory free. It runs in slices that are
+    /// sure to fit, and at least in one short one.
+    pub fn within_half_the_memory<T>(
+        &mut self,
+        mut steps: u64,
+        mut work: impl FnMut(&mut Solver) -> Attempt<T>,
+    ) -> Option<Attempt<T>> {
+        loop {
+            let fitting = (self.budget.room().saturating_sub(self.budget.max_memory() / 2) / BYTES_A_STEP) as u64;
+            let reply = self.within(steps.min(fitting), &mut work);
+            if reply.is_some() || steps <= fitting || fitting < LEAST_SLICE {
+                return reply;
+            }
+            steps -= fitting;
         }
     }
 

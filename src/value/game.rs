@@ -435,7 +435,7 @@ impl Game {
         self.value().is_none() && self.positions().next().is_some()
     }
 
-    /// Those of its terms, and once that of each multiple.
+    /// The position of each term that has one. That of a multiple comes once.
     pub fn positions(&self) -> impl Iterator<Item = &Position> {
         self.terms().iter().filter_map(|term| if let Atom::Position(its) = term.counted().0 { Some(its) } else { None })
     }

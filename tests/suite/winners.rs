@@ -112,6 +112,7 @@ fn multiples_cost_no_more_than_their_values() {
         assert outcome(k * Hackenbush("BR") - (k + 1) * Hackenbush("BR")) == R
         assert [outcome(misere(n * Nim(1))) for n in [k, k + 1]] == [N, P]
         assert outcome(misere(k * Kayles(2) + Kayles(4))) == outcome(misere(4 * Kayles(2) + Kayles(4)))
+        assert outcome(misere(66 * *2)) == P and len(winning_moves(101 * Nim(k) + Nim(1))) == 1
         assert len(parts(100 * Nim(1, 2))) == 200 and value(misere(70 * Nim(1))) == misere(0)
         print winning_moves((k + 1) * Nim(2)), -k * (Nim(1) - *2)"#;
     let k = format!("1{}", "0".repeat(30));
@@ -172,4 +173,23 @@ fn many_questions_about_a_cycle_cost_no_more_than_the_graph() {
         told.lines().last().unwrap().replace(|letter: char| !letter.is_ascii_digit(), "").parse::<u64>().unwrap()
     };
     assert!(steps(20_000) < 5 * steps(5_000));
+}
+
+/// `* + *` is no zero beside a partizan game.
+#[test]
+fn misere_forms_stand_in_only_among_impartial_games() {
+    let code = r#"print [outcome(misere(g)) for g in [{* | *} + Kayles(4), {* | *} + { | 2}, {* | *} + Domineering(grid(2, 3))]]
+        game Turns(n) { move Domineering(grid(2, 3)) if n == 1; subtract 1 if n > 1 }
+        print [outcome(misere({* | *} + Turns(n)), first: L) for n < 4]"#;
+    let [plain, eager] = ["plain", "eager"].map(|engine| run(&["--engine", engine, "-e", code]).output());
+    assert!(plain == eager && plain.contains(", R, P]"), "{plain}{eager}");
+}
+
+/// Each of Left's dominoes on a free cell also destroys her move beside it.
+#[test]
+fn a_move_that_its_own_player_can_overwrite_is_not_kept_in_reserve() {
+    let code = r###"game G(b: grid) { left rewrite "a" -> "#"; left rewrite ".?" -> "##"; right rewrite ".|." -> "#|#" }
+        let g = G(".a|" * 7 + ".a")
+        assert outcome(g - n) == outcome(value(g) - n) for n in 5..12"###;
+    run(&["--engine", "eager", "--stats", "-e", code]).fails(0, REGIONS);
 }

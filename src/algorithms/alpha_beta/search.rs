@@ -8,14 +8,13 @@ use super::table::{Dimensions, Table};
 use super::team::{Tally, Team, Trail};
 use super::tree::{Helper, LOSS, Score, Tree, WIN, WithBudget};
 use super::walk::{Walk, Walker};
-use crate::algorithms::search::{Attempt, Verdict};
-use crate::base::{Budget, Threads};
+use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::base::{Budget, Fault, Threads};
 
 const FIRST_BUCKETS: usize = 16;
 /// A smaller table grows fourfold at a time, and a larger one doubles.
 const SMALL_BYTES: usize = 4 << 20;
-/// The table leaves a quarter of the memory free, or this much.
-const SPARE_BYTES: usize = 256 << 20;
+
 /// An eager run keeps a table of a few dozen entries for so many positions.
 const POSITIONS_IF_EAGER: u64 = 5_000;
 
@@ -43,7 +42,7 @@ impl Search {
         self.walkers.len()
     }
 
-    /// How the game goes for the player to move. After an error, such as the end of a turn, the same question goes on
+    /// How the game goes for the player to move. After the end of a turn, the same question goes on
     /// from where it was. Each helper is a copy of the tree, and gets a thread.
     pub fn verdict(
         &mut self,
@@ -83,11 +82,12 @@ impl Search {
         self.trails.resize_with(if helpers.is_empty() { 0 } else { helpers.len() + 1 }, Trail::default);
         loop {
             self.fit_table(tree.budget());
-            if let Some(score) = self.walk(target, tree, helpers, threads)? {
+            let Some(reply) = self.walk(target, tree, helpers, threads).transpose() else { continue };
+            if !matches!(&reply, Err(Halt::Error(error)) if error.fault == Fault::Allowance) {
                 self.question = None;
                 tree.budget().show_first_moves(None);
-                return Ok(score);
             }
+            return reply;
         }
     }
 
@@ -104,8 +104,7 @@ impl Search {
         }
         let mut is_full = false;
         if wanted != old && wanted.bytes() > SMALL_BYTES / 4 {
-            let spare = SPARE_BYTES.min(budget.max_memory() / 4);
-            let bytes = old.bytes() + budget.measured_room().saturating_sub(spare);
+            let bytes = old.bytes() + budget.measured_room().saturating_sub(budget.spare_memory());
             let fitting = (bytes / Dimensions { buckets: 1, ..wanted }.bytes()).max(1);
             is_full = fitting < wanted.buckets;
             // A small gain is not worth a rebuilding.
@@ -142,14 +141,14 @@ impl Search {
             }
         };
         let budget = (count > 0).then(|| tree.budget().clone());
-        let mut lead = || {
+        let mut first = || {
             let found = Walk { own, tree, team, thread: 0 }.run(target);
             pause.store(true, Relaxed);
             found
         };
         let found = match budget {
-            Some(budget) => threads.together(count, &budget, lead, help),
-            None => lead(),
+            Some(budget) => threads.together(count, &budget, first, help),
+            None => first(),
         };
         answer.get().map_or(found, |&score| Ok(Some(score)))
     }

@@ -55,7 +55,7 @@ impl Cuts {
             return Ok(None);
         }
         let (rest, reserved) = self.without_safe_moves(rules, region);
-        // The best for the lines before the present one, and before each of the two before that.
+        // `best[k]` is the best cutting of the first `end - 1 - k` lines.
         let mut best = [Some(Stops::of_number(reserved * ONE)), None, None];
         for end in 1..=lines {
             let mut found: Option<Stops> = None;
@@ -77,10 +77,12 @@ impl Cuts {
     }
 
     /// Where moves only erase, a move on cells that the other player cannot touch can be kept for the end. Each is worth
-    /// 1, wherever the cuts fall. Gives the region without them, and their number.
+    /// 1, wherever the cuts fall, unless the player's own moves could overwrite it unread. Gives the region without them, and their number.
     fn without_safe_moves<B: Bits, const N: usize>(self, rules: &Rules, region: &Region<B, N>) -> (Region<B, N>, i64) {
         let (mut rest, mut count, columns) = (region.clone(), 0, region.size.columns());
-        if !rules.erasing || !rules.ends {
+        let writes_blindly =
+            rules.list.iter().any(|rule| rule.is_for(self.player) && !rule.pattern.writes_only_what_it_reads());
+        if !rules.erasing || !rules.ends || writes_blindly {
             return (rest, count);
         }
         let (all, mut safe) = (placements::<B>(rules, region.size), region.planes.clone());
@@ -90,8 +92,7 @@ impl Cuts {
                 safe.iter_mut().for_each(|plane| *plane = plane.without(&corners.up(spot.offset(columns))));
             }
         }
-        for own in all.iter().filter(|its| its.rule.is_for(self.player) && its.rule.pattern.writes_only_what_it_reads())
-        {
+        for own in all.iter().filter(|its| its.rule.is_for(self.player)) {
             while let Some(corner) = own.matching(&safe, columns).members().next() {
                 count += 1;
                 for &(spot, plane) in &own.rule.pattern.reads {

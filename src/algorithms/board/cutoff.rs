@@ -17,7 +17,7 @@ use crate::theory::Player;
 const MOVES_TO_CLAIM: u32 = 12;
 
 /// An option whose value the memo does not give.
-struct Lead<const N: usize> {
+struct OpenOption<const N: usize> {
     /// The nim-sum of the parts that are solved.
     solved: u32,
     /// The largest of the other parts, and what was known of it when the option was made.
@@ -29,7 +29,7 @@ struct Lead<const N: usize> {
     moves: u32,
 }
 
-impl<const N: usize> Lead<N> {
+impl<const N: usize> OpenOption<N> {
     /// Options of low rank are tried first; none if the option is known not to have the value.
     fn rank(&self, value: u32) -> Option<i64> {
         let wanted = self.sides.is_empty().then_some(value ^ self.solved);
@@ -39,7 +39,7 @@ impl<const N: usize> Lead<N> {
 }
 
 struct Options<const N: usize> {
-    leads: Vec<Lead<N>>,
+    open: Vec<OpenOption<N>>,
     sides: Vec<Piece<N>>,
 }
 
@@ -79,7 +79,7 @@ impl<const N: usize> GrundySearch<'_, N> {
 
     /// Looks up every option before any is searched, and rules out the values that are found.
     fn survey(&self, piece: &Piece<N>, known: &mut Known, asked: Option<u32>) -> Attempt<Options<N>> {
-        let mut options = Options { leads: Vec::with_capacity(32), sides: vec![] };
+        let mut options = Options { open: Vec::with_capacity(32), sides: vec![] };
         each_option(self.rules, piece, Player::Left, self.budget, &mut |parts| {
             if let Some(value) = self.file(parts, &mut options) {
                 known.rule_out(value);
@@ -89,7 +89,7 @@ impl<const N: usize> GrundySearch<'_, N> {
         Ok(options)
     }
 
-    /// The value of an option if the memo gives it; otherwise the option joins the leads.
+    /// The value of an option if the memo gives it; otherwise the option joins the open ones.
     fn file(&self, parts: &[Part<N>], options: &mut Options<N>) -> Option<u32> {
         let (mut solved, first_side) = (0, options.sides.len());
         let mut main: Option<(&Part<N>, Known)> = None;
@@ -109,40 +109,40 @@ impl<const N: usize> GrundySearch<'_, N> {
         }
         let Some((main, known)) = main else { return Some(solved) };
         let sides = first_side..options.sides.len();
-        options.leads.push(Lead { solved, main: main.piece.clone(), known, sides, moves: main.moves });
+        options.open.push(OpenOption { solved, main: main.piece.clone(), known, sides, moves: main.moves });
         None
     }
 
-    /// Whether one of the leads has the value.
+    /// Whether one of the open options has the value.
     fn reaches(&mut self, options: &Options<N>, value: u32) -> Attempt<bool> {
-        self.budget.spend(options.leads.len())?;
-        let mut order = Vec::with_capacity(options.leads.len());
-        order.extend(options.leads.iter().filter_map(|lead| Some((lead.rank(value)?, lead))));
+        self.budget.spend(options.open.len())?;
+        let mut order = Vec::with_capacity(options.open.len());
+        order.extend(options.open.iter().filter_map(|option| Some((option.rank(value)?, option))));
         order.sort_by_key(|&(rank, _)| rank);
         let mut put_off = vec![];
-        for (place, (_, lead)) in order.into_iter().enumerate() {
-            // The first lead is mostly the right one, so all threads follow it.
-            let claims = self.claims.filter(|_| place > 0 && lead.moves >= MOVES_TO_CLAIM);
-            match claims.map(|claims| claims.claim(&lead.main)) {
-                Some(None) => put_off.push(lead),
-                _claim if self.leads_to(options, lead, value)? => return Ok(true),
+        for (place, (_, option)) in order.into_iter().enumerate() {
+            // The first option is mostly the right one, so all threads follow it.
+            let claims = self.claims.filter(|_| place > 0 && option.moves >= MOVES_TO_CLAIM);
+            match claims.map(|claims| claims.claim(&option.main)) {
+                Some(None) => put_off.push(option),
+                _claim if self.has_sum(options, option, value)? => return Ok(true),
                 _ => {}
             }
         }
-        for lead in put_off {
-            if self.leads_to(options, lead, value)? {
+        for option in put_off {
+            if self.has_sum(options, option, value)? {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn leads_to(&mut self, options: &Options<N>, lead: &Lead<N>, value: u32) -> Attempt<bool> {
-        let mut wanted = value ^ lead.solved;
-        for side in &options.sides[lead.sides.clone()] {
+    fn has_sum(&mut self, options: &Options<N>, option: &OpenOption<N>, value: u32) -> Attempt<bool> {
+        let mut wanted = value ^ option.solved;
+        for side in &options.sides[option.sides.clone()] {
             wanted ^= self.region(side)?;
         }
-        self.has_value(&lead.main, wanted)
+        self.has_value(&option.main, wanted)
     }
 
     fn has_value(&mut self, piece: &Piece<N>, value: u32) -> Attempt<bool> {

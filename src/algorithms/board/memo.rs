@@ -1,4 +1,4 @@
-//! What is known of each region. Threads can share it.
+//! What is known of each region. Threads can share it. When memory is full it forgets entries, which only costs time.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -76,7 +76,14 @@ impl<B: Bits, V: Copy, const N: usize> Table<B, V, N> {
         }
         budget.count(1);
         if entries.len() == entries.capacity() {
-            budget.reserve::<u8>(2 * entries.allocation_size())?;
+            let bytes = entries.allocation_size();
+            let is_large = bytes.saturating_mul(8 * SHARDS) >= budget.max_memory();
+            if is_large && budget.measured_room() < 2 * bytes + budget.spare_memory() {
+                // With less than half of its entries left, the table makes room in place. The new hash picks others each time.
+                entries.retain(|entry| (Self::hash(entry.size, &entry.planes) ^ hash).wrapping_mul(hash | 1) >> 61 < 3);
+            } else {
+                budget.reserve::<u8>(2 * bytes)?;
+            }
         }
         let entry = Entry { planes: planes.clone(), size: *size, value: new(None) };
         entries.insert_unique(hash, entry, |entry| Self::hash(entry.size, &entry.planes));

@@ -11,7 +11,7 @@ pub struct BitWriter {
 }
 
 impl BitWriter {
-    /// The bits must be fewer than or just `count`, which is at most 64.
+    /// `bits` must fit in `count` bits, and `count` is at most 64.
     #[inline]
     pub fn bits(&mut self, bits: u64, count: u32) {
         let both = u128::from(self.last) | u128::from(bits) << self.used;

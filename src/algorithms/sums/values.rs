@@ -24,9 +24,9 @@ impl Values {
         self.entries.len() * BYTES_A_VALUE
     }
 
-    /// New values may take memory until an eighth of it is left. From then on parts stay as they are.
+    /// New values may take half of the memory that the table leaves. From then on parts stay as they are.
     pub fn may_grow(budget: &Budget) -> bool {
-        budget.room() > (budget.max_memory() / 8).min(128 << 20)
+        budget.room() > budget.spare_memory() / 2
     }
 
     pub fn with_catalogue<T>(&mut self, work: impl FnOnce(&mut Catalogue) -> T) -> T {

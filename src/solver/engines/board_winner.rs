@@ -34,7 +34,9 @@ fn ruleset(game: &Game) -> Result<&Ruleset, Refusal> {
 impl Engine for BoardWinner {
     fn applies(request: &Request, _: &Shape) -> Result<(), Refusal> {
         let game = request.game;
-        only_if(request.limit.is_none() && !game.is_misere() && !game.has_loopy_form() && !game.has_multiple())?;
+        let has_each_board_once =
+            game.counted_terms().all(|(term, copies)| copies.is_none() || term.position().is_none());
+        only_if(request.limit.is_none() && !game.is_misere() && !game.has_loopy_form() && has_each_board_once)?;
         ruleset(game).map(drop)
     }
 

@@ -84,7 +84,7 @@ impl Engine for KeyWinner {
         let verdict = context.with_threads(|context, threads| {
             let mut graph = context.key_graph(ruleset, &mut self.keys);
             graph.may_interpret = true;
-            let tree = &mut Lead { graph, endings: &mut self.endings, form, none: Options::default() };
+            let tree = &mut MainMoves { graph, endings: &mut self.endings, form, none: Options::default() };
             self.search.verdict(&root, tree, (&mut helpers, threads))
         });
         if self.keys.is_widened { Ok(None) } else { Ok(Some(Answer::Starter(verdict?))) }
@@ -144,7 +144,7 @@ impl KeyWinner {
 }
 
 /// The moves as the first thread has them, with the interpreter behind the code.
-struct Lead<'a> {
+struct MainMoves<'a> {
     graph: KeyGraph<'a>,
     endings: &'a mut Keys,
     form: &'a KeyTree,
@@ -152,7 +152,7 @@ struct Lead<'a> {
     none: Options,
 }
 
-impl KeyMoves for Lead<'_> {
+impl KeyMoves for MainMoves<'_> {
     fn budget(&self) -> &Budget {
         self.graph.budget()
     }
@@ -163,7 +163,7 @@ impl KeyMoves for Lead<'_> {
     }
 }
 
-impl Endings for Lead<'_> {
+impl Endings for MainMoves<'_> {
     #[inline]
     fn ending(&mut self, key: &[u64]) -> Attempt<Option<Ending>> {
         if self.endings.is_widened {
@@ -174,7 +174,7 @@ impl Endings for Lead<'_> {
     }
 }
 
-impl Tree for Lead<'_> {
+impl Tree for MainMoves<'_> {
     fn budget(&self) -> &Budget {
         self.graph.budget()
     }

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::sum_winner::has_no_nim_sum;
+use super::sum_winner::needs_a_search_of_sums;
 use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::base::{Fault, Map, Set};
 use crate::shape::{HeapRules, Shape};
@@ -65,7 +65,9 @@ impl Engine for MisereTheory {
     /// It takes a sum, or a heap that moves split into one.
     fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
         let game = request.game;
-        only_if(request.limit.is_none() && game.is_misere() && is_impartial(game) && has_no_nim_sum(game, shape))
+        only_if(
+            request.limit.is_none() && game.is_misere() && is_impartial(game) && needs_a_search_of_sums(game, shape),
+        )
     }
 
     fn schedule(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Schedule> {

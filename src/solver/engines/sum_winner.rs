@@ -21,23 +21,29 @@ const SHARE: f64 = 64.0;
 /// One is kept beside the store for each convention, as the parts are its nodes.
 #[derive(Default)]
 pub struct SumWinner {
+    /// The second is for the misère sums whose parts may be replaced by their canonical forms.
+    searches: [SumSearch; 2],
+    /// The rulesets for whose single positions it has declined.
+    refused: Set<Ruleset>,
+}
+
+#[derive(Default)]
+struct SumSearch {
     search: Search,
     summands: Summands,
     values: Values,
     /// The question in hand with its key, which must stay the same from turn to turn.
     root: Option<(Game, Player, Vec<u64>)>,
-    /// The rulesets for whose single positions it has declined.
-    refused: Set<Ruleset>,
 }
 
 impl Results for SumWinner {
     fn bytes(&self) -> usize {
-        self.search.bytes() + self.summands.bytes() + self.values.bytes()
+        self.searches.iter().map(|its| its.search.bytes() + its.summands.bytes() + its.values.bytes()).sum()
     }
 }
 
 /// The parts of a sum do not give its winner by their Grundy values, and no table or theorem has the whole.
-pub fn has_no_nim_sum(game: &Game, shape: &Shape) -> bool {
+pub fn needs_a_search_of_sums(game: &Game, shape: &Shape) -> bool {
     let is_whole = matches!(shape, Shape::Naturals(its) if its.is_undivided)
         || matches!(shape, Shape::Rewrites(_) | Shape::Hackenbush);
     !is_whole && (game.is_misere() || (game.has_position() && !is_impartial(game)))
@@ -45,7 +51,9 @@ pub fn has_no_nim_sum(game: &Game, shape: &Shape) -> bool {
 
 impl Engine for SumWinner {
     fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
-        only_if(request.limit.is_none() && !request.game.has_loopy_form() && has_no_nim_sum(request.game, shape))
+        only_if(
+            request.limit.is_none() && !request.game.has_loopy_form() && needs_a_search_of_sums(request.game, shape),
+        )
     }
 
     fn schedule(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Schedule> {
@@ -71,7 +79,10 @@ impl SumWinner {
     fn answer(&mut self, context: &mut Context, request: &Request) -> Attempt<Answer> {
         let (whole, starter) = (request.game, starter(request));
         if whole.is_misere() {
-            return self.search(context, whole.clone(), starter).map(Answer::Starter);
+            let uses_forms = stays_impartial(context, whole)?;
+            let search = &mut self.searches[usize::from(uses_forms)];
+            search.summands.uses_misere_forms = uses_forms;
+            return search.verdict(context, whole.clone(), starter).map(Answer::Starter);
         }
         let (mut terms, value) = with_values(context, whole)?;
         let value = Game::from(Atom::Value(value));
@@ -88,12 +99,41 @@ impl SumWinner {
             }
             _ => {
                 terms.extend_from_slice(if is_zero { &[] } else { value.terms() });
-                self.search(context, Game::sum(terms), starter).map(Answer::Starter)
+                self.searches[0].verdict(context, Game::sum(terms), starter).map(Answer::Starter)
             }
         }
     }
+}
 
-    fn search(&mut self, context: &mut Context, game: Game, starter: Player) -> Attempt<Verdict> {
+/// Whether play is known to reach only impartial games: each part moves only within its ruleset, or has a misère form
+/// that is found in half of the turn.
+fn stays_impartial(context: &mut Context, game: &Game) -> Attempt<bool> {
+    let has_forms = |context: &mut Context| {
+        for (term, _) in game.counted_terms() {
+            let is_closed = |shape: &Shape| {
+                matches!(shape, Shape::Heaps(_))
+                    || matches!(shape, Shape::Naturals(its) if its.rules.all_moves().is_ok())
+            };
+            if !term
+                .position()
+                .map(|its| context.shape(&its.ruleset))
+                .transpose()?
+                .is_some_and(|shape| is_closed(&shape))
+            {
+                only_if(game.is_sum())?;
+                context.genus(&term)?;
+            }
+        }
+        Ok(())
+    };
+    match is_impartial(game).then(|| context.as_a_sideline(context.turn.length.unwrap_or(0) / 2, has_forms)).flatten() {
+        Some(Err(Halt::Error(error))) if error.ends_the_run() => Err(error.into()),
+        found => Ok(matches!(found, Some(Ok(())))),
+    }
+}
+
+impl SumSearch {
+    fn verdict(&mut self, context: &mut Context, game: Game, starter: Player) -> Attempt<Verdict> {
         let (convention, count) = (game.convention(), prepare_turn(context));
         let root = match self.root.take() {
             Some((its, player, root)) if (&its, player) == (&game, starter) => root,

@@ -42,7 +42,7 @@ pub fn with_values(context: &mut Context, game: &Game) -> Attempt<(Vec<Term>, Ca
         };
         // An eager run values only every other term, so that it reaches the search.
         let is_skipped = !game.is_sum() || (!context.budget().threshold(true) && done % 2 == 0);
-        match (!is_skipped || term.position().is_none()).then(|| context.within(share, add)).flatten() {
+        match (!is_skipped || term.position().is_none()).then(|| context.as_a_sideline(share, add)).flatten() {
             Some(sum) => total = sum?,
             None => rest.push(term.clone()),
         }

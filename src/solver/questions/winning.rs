@@ -1,5 +1,7 @@
 //! Winning moves, and the best reply in `play`.
 
+use num_bigint::BigUint;
+
 use super::cycles::Cycles;
 use super::progress::{makes_progress, quickest};
 use crate::algorithms::search::{Halt, Verdict};
@@ -113,11 +115,16 @@ fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut e
             extent.looks -= 1;
             Ok(Flow::stop_if(found.games.len() > extent.moves || extent.looks == 0))
         };
-        flow = match (&term.atom, &aim) {
+        flow = match (term.counted(), &aim) {
             // The options of a large Nim heap are too many to list, and each is its own value.
-            (Atom::Position(position), Aim::Grundy(size)) if is_large_nim_heap(solver, position)? => {
-                let heap = Term { atom: Atom::Position(position.ruleset.at([size.clone()])), negated: term.negated };
-                if *size < position.coords[0] { check(solver, Game::sum([heap]))? } else { Flow::Continue }
+            ((Atom::Position(position), copies), Aim::Grundy(aim)) if is_large_nim_heap(solver, position)? => {
+                let signed = |position| Game::sum([Term { atom: Atom::Position(position), negated: term.negated }]);
+                let others = signed(position.clone()).times(&copies.map_or(BigUint::ZERO, |copies| copies - 1u8));
+                let size = number::apply(Operator::Xor, aim, &grundy(solver, &others)?)?;
+                match size < position.coords[0] {
+                    true => check(solver, signed(position.ruleset.at([size])).plus(&others))?,
+                    false => Flow::Continue,
+                }
             }
             _ => each_option(solver, term, player, &mut check)?,
         };

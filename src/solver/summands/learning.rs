@@ -47,6 +47,9 @@ pub struct Summands {
     accounts: Vec<Account>,
     numbers: Map<Source, Signed<Summand>>,
     credit: i64,
+    /// Whether misère canonical forms take the place of parts. Those are equal to them only beside impartial games, so all
+    /// that play can reach in the sums must be impartial.
+    pub uses_misere_forms: bool,
 }
 
 impl Summands {
@@ -106,11 +109,10 @@ impl<'a> NodeParts<'a> {
         Ok(*self.all.numbers.entry(source).or_insert(part))
     }
 
-    /// Under misère play, the canonical form of an impartial part takes its place once it is known.
+    /// The part itself, or its misère canonical form once that is known and may be used.
     #[inline]
     fn stand_in(&mut self, (part, is_negated): Signed<Summand>) -> Attempt<Signed<Summand>> {
-        if self.convention == Convention::Misere
-            && self.all.known[part as usize].is_impartial
+        if self.all.uses_misere_forms
             && let Some(form) = self.try_if_due(part, |solver, game| form_of_term(solver, &game.terms()[0]))?
         {
             self.all.known[part as usize].stand_in = self.number(Source::Misere(form))?.0;

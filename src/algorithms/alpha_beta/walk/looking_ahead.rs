@@ -67,18 +67,20 @@ impl Walk<'_> {
     /// long the search of another move would take. Gives the depth and the bound, if that settles the position.
     pub(super) fn look_further(&mut self) -> Attempt<Option<(usize, Score)>> {
         let Walker { path, positions, .. } = &mut *self.own;
+        let widest = path.iter().take(NEAR_DEPTH).map(|visit| visit.listed as u64).fold(2, u64::max);
         let is_due = |(depth, visit): &(u64, &mut Visit)| {
-            let cost = (visit.listed.max(2) as u64).saturating_pow(visit.levels + 1);
-            cost.saturating_mul(WORK_FOR_A_LOOK * depth) <= *positions - visit.entered
+            visit.last_look.saturating_mul(widest * WORK_FOR_A_LOOK * depth) <= *positions - visit.entered
         };
         let mut near = (1..).zip(path.iter_mut()).take(if self.tree.has_costs() { 0 } else { NEAR_DEPTH });
         let Some((depth, visit)) = near.find(is_due) else { return Ok(None) };
-        visit.levels += 1;
         let Visit { children, target, levels, .. } = *visit;
-        let mut again = Visit { levels, ..self.open(children - 1, target)? };
+        let mut again = Visit { levels: levels + 1, ..self.open(children - 1, target)? };
         if !self.is_settled(&again) {
             self.look_ahead(&mut again)?;
         }
+        let visit = &mut self.own.path[depth as usize - 1];
+        // A look that meets few positions must still be due less and less often.
+        (visit.levels, visit.last_look) = (again.levels, (self.own.positions - again.entered).max(2 * visit.last_look));
         let is_settled = self.is_settled(&again);
         self.own.drop_children(&again);
         if is_settled {

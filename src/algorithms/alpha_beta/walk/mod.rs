@@ -35,8 +35,9 @@ struct Visit {
     entered: u64,
     /// How many options the tree has listed.
     listed: usize,
-    /// How many levels below it have been searched in full.
+    /// How many levels below it have been searched in full, and the positions that this took.
     levels: u32,
+    last_look: u64,
     /// Whether one of its children has been searched in vain.
     has_failed: bool,
     /// Whether another thread was searching it when it was entered.
@@ -160,6 +161,7 @@ impl Walk<'_> {
         if visit.levels > 0 {
             self.look_ahead(&mut visit)?;
         }
+        visit.last_look = self.own.positions - visit.entered;
         if self.is_settled(&visit) {
             self.own.drop_children(&visit);
             self.remember(index, &visit);
@@ -213,6 +215,7 @@ impl Walk<'_> {
             entered,
             listed: 0,
             levels: 0,
+            last_look: 0,
             has_failed: false,
             is_shared: false,
         };
