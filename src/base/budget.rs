@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::progress::{Progress, ProgressHook};
 use super::{Error, Fault, Result, words};
 
 /// Steps between two looks at the clock. A step takes roughly 1 to 100 nanoseconds.
@@ -17,34 +18,6 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 const MOST_SPARE_MEMORY: usize = 256 << 20;
 /// Smaller allocations are left to the periodic check.
 const LARGE_ALLOCATION: usize = 1 << 20;
-
-/// What a long computation reports.
-pub struct Progress {
-    pub elapsed: Duration,
-    pub positions: u64,
-    /// Since the last report.
-    pub positions_a_second: u64,
-    pub memory: usize,
-    /// Of a search for the winner: how many of the first moves are settled, and how many there are.
-    pub first_moves: Option<(usize, usize)>,
-}
-
-impl Progress {
-    /// "12 s, 3,000,000 positions (250,000 a second), 3 of 14 first moves".
-    pub fn in_words(&self) -> String {
-        let mut text = format!("{} s", self.elapsed.as_secs());
-        if self.positions > 0 {
-            let [all, rate] = [self.positions, self.positions_a_second].map(words::grouped);
-            text += &format!(", {all} positions ({rate} a second)");
-        }
-        if let Some((settled, all)) = self.first_moves {
-            text += &format!(", {settled} of {all} first moves");
-        }
-        text
-    }
-}
-
-pub type ProgressHook = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 pub type AdviceHook = Arc<dyn Fn(&str) + Send + Sync>;
 

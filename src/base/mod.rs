@@ -5,14 +5,16 @@ mod error;
 pub mod files;
 pub mod forecast;
 mod ledger;
+mod progress;
 mod source;
 pub mod stack;
 mod threads;
 pub mod words;
 
-pub use budget::{Budget, Limits, Memory, Meter, Progress, ProgressHook, out_of_time};
+pub use budget::{Budget, Limits, Memory, Meter, out_of_time};
 pub use error::{Error, Fault, Result};
 pub use ledger::Ledger;
+pub use progress::{Progress, ProgressHook};
 pub use source::{Source, SourceId, Sources, Span};
 pub use threads::Threads;
 

@@ -4,7 +4,7 @@ use std::env;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::base::{Progress, ProgressHook, words};
+use crate::base::{Progress, ProgressHook};
 
 const BUFFER_BYTES: usize = 64 << 10;
 const WIPE_LINE: &str = "\r\x1b[K";
@@ -89,7 +89,7 @@ fn write_error(text: &str) {
 }
 
 fn progress_line(progress: &Progress) -> String {
-    let mut line = format!("working: {}, {} (Ctrl-C stops)", words::bytes(progress.memory), progress.in_words());
+    let mut line = format!("working: {} (Ctrl-C stops)", progress.in_words());
     // A line that wraps could not be wiped.
     if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
         line.truncate(usize::from(width.0).saturating_sub(1));

@@ -59,6 +59,12 @@ impl Shape {
         (1..=MAX_TABLE_ARITY).contains(&entries).then(|| ruleset.flattened(lengths(coords)))
     }
 
+    /// Whether the rules show that play reaches only sums of impartial positions of this ruleset. Rules that are the same
+    /// for both players may still move to a partizan game.
+    pub fn stays_impartial(&self) -> bool {
+        matches!(self, Shape::Heaps(_)) || matches!(self, Shape::Naturals(its) if its.rules.all_moves().is_ok())
+    }
+
     /// Whether the rules show that play ends.
     pub fn ends(&self) -> bool {
         matches!(self, Shape::Hackenbush | Shape::Heaps(_)) || matches!(self, Shape::Naturals(its) if its.ends)

@@ -16,13 +16,14 @@ mod order;
 pub mod plot;
 mod plotting;
 mod record;
+mod ruleset;
 mod surd;
 
 use std::sync::Arc;
 
 pub use dict::Dict;
 pub use display::Style;
-pub use game::{Atom, Coords, Game, MOST_COPIES_WRITTEN_OUT, Position, PositionStream, Ruleset, Term, Written};
+pub use game::{Atom, Game, MOST_COPIES_WRITTEN_OUT, Term, Written};
 pub use grid::{Grid, Rewrite};
 pub use items::{Items, Origin, Range, Text};
 pub use linked::{Closure, Global, Linked, Member};
@@ -31,6 +32,7 @@ use num_rational::BigRational;
 pub use order::Identity;
 pub use plot::{Heat, Layer, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
+pub use ruleset::{Coords, Position, PositionStream, Ruleset};
 pub use surd::Surd;
 
 use crate::base::{Budget, Error, Limits, Result};

@@ -27,7 +27,7 @@ fn bands_decide_domineering() {
     assert!(positions(&run(&["--stats", "--threads", "1", "-e", code]).ends_with(0).stderr, REGIONS) < 50_000);
 }
 
-/// Albert, Grossman, Nowakowski and Wolfe, An introduction to Clobber.
+/// The first player wins every such strip but one (the results page of MCGS).
 #[test]
 fn small_parts_of_clobber_are_replaced() {
     holds(r#"assert (outcome(Clobber("xo" * n)) == P) == (n == 3) for n in 1..20"#, REGIONS);
@@ -58,8 +58,8 @@ fn pieces_that_cannot_meet_are_apart() {
         code += &format!("assert outcome(G({:?}), first: L) == {winner}\n", String::from_utf8(strip).unwrap());
     }
     run(&["--engine", "eager", "--stats", "-e", &code]).fails(0, REGIONS);
-    // Each part is its own negative, and twenty of them have 10^30 positions.
-    holds(&format!(r#"{ELEPHANTS}; assert outcome(G("x..x..o..o" * 20)) == P"#), "bitboards");
+    // Each part is its own negative, and the strip is longer than any one part may be.
+    holds(&format!(r#"{ELEPHANTS}; assert outcome(G("x..x..o..o" * 40)) == P"#), "bitboards");
 }
 
 const CONNECT_FOUR: &str = "def row(b, d) = b & (b >> d) & (b >> 2 * d) & (b >> 3 * d) != 0
@@ -144,7 +144,7 @@ fn cycles_have_grundy_values_where_smith_gives_finite_ones() {
     run(&["-e", &format!("{game}; grundy(G(3))")]).fails(2, "cycle");
 }
 
-/// Northcott's game is Nim on the gaps (Winning Ways, chapter 3).
+/// Northcott's game is Nim on the gaps.
 #[test]
 fn northcott_has_short_values() {
     let code = "game Row[width](a, b) { left move (u, b) for u < b if u != a; right move (a, u) for u in a + 1..<width if u != b }
@@ -157,7 +157,8 @@ fn northcott_has_short_values() {
 fn misere_parts_are_replaced_by_their_forms() {
     let code = "let lines = [{0, 4, 8}, {2, 4, 6}] + [{3 * k, 3 * k + 1, 3 * k + 2} for k < 3] + [{k, k + 3, k + 6} for k < 3]
         game Board(taken: set) { move taken + {v} if not any(line & taken == line for line in lines) for v < 9 if v not in taken }
-        assert [outcome(misere(k * Board({}))) for k in 2..5] == [P, N, P, N]";
+        assert [outcome(misere(k * Board({}))) for k in 2..5] == [P, N, P, N]
+        assert len(winning_moves(misere(5 * Board({})))) == 9";
     holds(code, "search for the winner of sums");
 }
 

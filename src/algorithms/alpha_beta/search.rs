@@ -9,7 +9,7 @@ use super::team::{Tally, Team, Trail};
 use super::tree::{Helper, LOSS, Score, Tree, WIN, WithBudget};
 use super::walk::{Walk, Walker};
 use crate::algorithms::search::{Attempt, Halt, Verdict};
-use crate::base::{Budget, Fault, Threads};
+use crate::base::{Budget, Fault, Result, Threads};
 
 const FIRST_BUCKETS: usize = 16;
 /// A smaller table grows fourfold at a time, and a larger one doubles.
@@ -81,7 +81,7 @@ impl Search {
         }
         self.trails.resize_with(if helpers.is_empty() { 0 } else { helpers.len() + 1 }, Trail::default);
         loop {
-            self.fit_table(tree.budget());
+            self.fit_table((helpers.len(), threads), tree.budget())?;
             let Some(reply) = self.walk(target, tree, helpers, threads).transpose() else { continue };
             if !matches!(&reply, Err(Halt::Error(error)) if error.fault == Fault::Allowance) {
                 self.question = None;
@@ -92,8 +92,8 @@ impl Search {
     }
 
     /// Widens the table where keys are too long, and enlarges it where it is half full and there is memory.
-    fn fit_table(&mut self, budget: &Budget) {
-        let Search { table: Some(table), tally, .. } = self else { return };
+    fn fit_table(&mut self, (helpers, threads): (usize, &Threads), budget: &Budget) -> Result<()> {
+        let Search { table: Some(table), tally, .. } = self else { return Ok(()) };
         let (old, mut wanted) = (table.dimensions(), table.dimensions());
         if tally.needs_width() {
             wanted.width = old.width.max(*tally.wanted_width.get_mut());
@@ -104,7 +104,8 @@ impl Search {
         }
         let mut is_full = false;
         if wanted != old && wanted.bytes() > SMALL_BYTES / 4 {
-            let bytes = old.bytes() + budget.measured_room().saturating_sub(budget.spare_memory());
+            let bytes = old.bytes()
+                + budget.measured_room().saturating_sub(budget.spare_memory().max(2 * table.bytes_in_transit(helpers)));
             let fitting = (bytes / Dimensions { buckets: 1, ..wanted }.bytes()).max(1);
             is_full = fitting < wanted.buckets;
             // A small gain is not worth a rebuilding.
@@ -112,11 +113,12 @@ impl Search {
             wanted.buckets = if gains { wanted.buckets.min(fitting) } else { old.buckets };
         }
         if wanted != old {
-            (tally.filled, tally.too_long) = (table.rebuild(wanted).into(), 0.into());
+            (tally.filled, tally.too_long) = (table.rebuild(wanted, (helpers, threads), budget)?.into(), 0.into());
         }
         if is_full || wanted != old {
             tally.most_filled = if is_full { usize::MAX } else { wanted.entries() / 2 };
         }
+        Ok(())
     }
 
     /// Runs all threads until one has the answer, or the table must be rebuilt.

@@ -4,19 +4,24 @@
 //! the logarithm of the work below the position in 6, and the two bounds in 16 each. It is 0 in a free entry. The version
 //! is odd while a thread writes, and a reader discards what it has read if the header has changed (a sequence lock).
 
+use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use super::tree::{Bounds, Score};
+use crate::base::{Budget, Result, Threads};
 
 /// The table is rebuilt shard by shard, so that it never needs much more than its own memory.
 const SHARD_BITS: u32 = 4;
 const SHARDS: usize = 1 << SHARD_BITS;
+/// Each thread that rebuilds a shard needs memory for it.
+const MOST_HELPERS: usize = 1;
 const WORDS_A_LINE: usize = 8;
 const WORK_SHIFT: u32 = 32;
 const WRITING: u64 = 1 << 38;
 
 struct Shard {
+    dimensions: Dimensions,
     words: Vec<AtomicU64>,
     /// The first word that starts a line of the cache.
     start: usize,
@@ -55,10 +60,7 @@ pub enum Put {
     TooLong,
 }
 
-pub struct Table {
-    shards: [Shard; SHARDS],
-    dimensions: Dimensions,
-}
+pub struct Table([Shard; SHARDS]);
 
 /// Its highest bits are the best. Words of zeros at the end of a key do not change it.
 #[inline]
@@ -85,13 +87,31 @@ impl Shard {
     fn new(dimensions: Dimensions) -> Shard {
         let count = dimensions.buckets * dimensions.bucket_words() + WORDS_A_LINE;
         let words: Vec<AtomicU64> = std::iter::repeat_with(AtomicU64::default).take(count).collect();
-        Shard { start: (words.as_ptr().addr() / size_of::<u64>()).wrapping_neg() % WORDS_A_LINE, words }
+        Shard { start: (words.as_ptr().addr() / size_of::<u64>()).wrapping_neg() % WORDS_A_LINE, words, dimensions }
     }
 
     #[inline]
-    fn bucket(&self, dimensions: Dimensions, hash: u64) -> &[AtomicU64] {
+    fn bucket(&self, hash: u64) -> &[AtomicU64] {
+        let dimensions = self.dimensions;
         let index = ((u128::from(hash << SHARD_BITS) * dimensions.buckets as u128) >> u64::BITS) as usize;
         &self.words[self.start + index * dimensions.bucket_words()..][..dimensions.bucket_words()]
+    }
+
+    fn rebuild(&mut self, dimensions: Dimensions) -> usize {
+        let (before, mut key, mut count) = (std::mem::replace(self, Shard::new(dimensions)), vec![], 0);
+        let buckets = before.words[before.start..].chunks_exact(before.dimensions.bucket_words());
+        for entry in buckets.take(before.dimensions.buckets).flat_map(|bucket| entries(bucket, before.dimensions.width))
+        {
+            if let header @ 1.. = entry[0].load(Relaxed)
+                && entry.len() <= dimensions.width + 1
+            {
+                key.clear();
+                key.extend(entry[1..].iter().map(|word| word.load(Relaxed)));
+                let put = put_in(self.bucket(hash(&key)), dimensions.width, &key, bounds_in(header), work_in(header));
+                count += usize::from(put == Put::InFreeEntry);
+            }
+        }
+        count
     }
 }
 
@@ -103,27 +123,29 @@ fn entries(mut bucket: &[AtomicU64], width: usize) -> impl Iterator<Item = &[Ato
 
 impl Table {
     pub fn new(dimensions: Dimensions) -> Table {
-        Table { shards: std::array::from_fn(|_| Shard::new(dimensions)), dimensions }
+        Table(std::array::from_fn(|_| Shard::new(dimensions)))
     }
 
+    /// Those of the shard that is rebuilt last.
     pub fn dimensions(&self) -> Dimensions {
-        self.dimensions
+        self.0[SHARDS - 1].dimensions
     }
 
     #[inline]
-    fn bucket(&self, hash: u64) -> &[AtomicU64] {
-        self.shards[(hash >> (u64::BITS - SHARD_BITS)) as usize].bucket(self.dimensions, hash)
+    fn shard(&self, hash: u64) -> &Shard {
+        &self.0[(hash >> (u64::BITS - SHARD_BITS)) as usize]
     }
 
     /// A word of the key's bucket. Reading those of many keys before any is needed lets the loads overlap.
     #[inline]
     pub fn touch(&self, hash: u64) -> u64 {
-        self.bucket(hash)[0].load(Relaxed)
+        self.shard(hash).bucket(hash)[0].load(Relaxed)
     }
 
     #[inline]
     pub fn get(&self, key: &[u64], hash: u64) -> Bounds {
-        for entry in entries(self.bucket(hash), self.dimensions.width).take_while(|entry| key.len() < entry.len()) {
+        let shard = self.shard(hash);
+        for entry in entries(shard.bucket(hash), shard.dimensions.width).take_while(|entry| key.len() < entry.len()) {
             let header = entry[0].load(Acquire);
             if header == 0 {
                 break;
@@ -140,30 +162,38 @@ impl Table {
     /// In a full bucket it replaces the entry that took the least work. `work` counts positions.
     #[inline]
     pub fn put(&self, key: &[u64], hash: u64, bounds: Bounds, work: u64) -> Put {
-        if key.len() > self.dimensions.width {
+        let shard = self.shard(hash);
+        if key.len() > shard.dimensions.width {
             return Put::TooLong;
         }
         let logarithm = work.saturating_pow(2).checked_ilog2().unwrap_or(0);
-        put_in(self.bucket(hash), self.dimensions.width, key, bounds, logarithm.into())
+        put_in(shard.bucket(hash), shard.dimensions.width, key, bounds, logarithm.into())
     }
 
-    /// Keeps as many entries as fit, and gives their number. The width must not shrink.
-    pub fn rebuild(&mut self, dimensions: Dimensions) -> usize {
-        let (old, mut key, mut count) = (std::mem::replace(&mut self.dimensions, dimensions), vec![], 0);
-        for shard in &mut self.shards {
-            let before = std::mem::replace(shard, Shard::new(dimensions));
-            let buckets = before.words[before.start..].chunks_exact(old.bucket_words()).take(old.buckets);
-            for entry in buckets.flat_map(|bucket| entries(bucket, old.width)) {
-                if let header @ 1.. = entry[0].load(Relaxed) {
-                    key.clear();
-                    key.extend(entry[1..].iter().map(|word| word.load(Relaxed)));
-                    let bucket = shard.bucket(dimensions, hash(&key));
-                    let put = put_in(bucket, dimensions.width, &key, bounds_in(header), work_in(header));
-                    count += usize::from(put == Put::InFreeEntry);
-                }
+    /// The most memory that a rebuilding with so many helpers needs beside the new table.
+    pub fn bytes_in_transit(&self, helpers: usize) -> usize {
+        self.dimensions().bytes() / SHARDS * (1 + helpers.min(MOST_HELPERS))
+    }
+
+    /// Keeps as many entries as fit, and gives their number. After an error, some shards
+    /// stay as they were.
+    pub fn rebuild(
+        &mut self,
+        dimensions: Dimensions,
+        (helpers, threads): (usize, &Threads),
+        budget: &Budget,
+    ) -> Result<usize> {
+        let (waiting, count) = (Mutex::new(self.0.iter_mut()), AtomicUsize::new(0));
+        let work = |budget: &Budget| {
+            while let Some(shard) = waiting.lock().ok().and_then(|mut shards| shards.next()) {
+                count.fetch_add(shard.rebuild(dimensions), Relaxed);
+                budget.clone().outside_trials().poll()?;
             }
-        }
-        count
+            Ok(())
+        };
+        threads
+            .together(helpers.min(MOST_HELPERS), budget, || work(budget), |budget| drop(work(budget)))
+            .map(|()| count.into_inner())
     }
 }
 
@@ -228,7 +258,8 @@ mod tests {
         let mut table = Table::new(Dimensions { width: 1, buckets: 1 });
         put(&table, &[0], exactly(1), 1000);
         (1..10_000).for_each(|key| _ = put(&table, &[key], exactly(2), 10));
-        assert_eq!(table.rebuild(Dimensions { width: 3, buckets: 50 }), 64);
+        let (threads, budget) = (Threads::of(2), Budget::new(Default::default()));
+        assert_eq!(table.rebuild(Dimensions { width: 3, buckets: 50 }, (1, &threads), &budget).unwrap(), 64);
         assert_eq!((get(&table, &[0]), get(&table, &[9_999])), (exactly(1), exactly(2)));
     }
 

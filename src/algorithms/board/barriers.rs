@@ -10,7 +10,7 @@ use super::bits::Bits;
 use super::pattern::Pattern;
 use super::region::Region;
 
-/// The goals are listed for strips of up to each of these lengths. A longer strip gets no barriers.
+/// The goals are listed for strips of up to each of these lengths.
 const LENGTHS: [usize; 6] = [8, 16, 32, 64, 128, 256];
 /// A side that has more goals for each cell of the strip counts as always ready.
 const GOALS_A_CELL: usize = 4;
@@ -54,14 +54,17 @@ impl Barriers {
     /// The cells of the strip that have a barrier before them.
     pub fn on<B: Bits, const N: usize>(&self, strip: &Region<B, N>) -> B {
         let (mut closed, length) = (B::default(), strip.size.cells());
-        let Some(class) = LENGTHS.iter().position(|&most| length <= most) else { return closed };
+        let class = LENGTHS.iter().position(|&most| length <= most).unwrap_or(LENGTHS.len() - 1);
         closed.fill(0, length);
         for [before, after] in self.crossings[class].get_or_init(|| self.crossings(LENGTHS[class])) {
             let behind = |plane: usize, depth: usize| strip.planes[plane].up(depth).up(1);
             let ahead = |plane: usize, depth: usize| strip.planes[plane].down(depth);
             closed = closed.without(&after.met(before.met(closed.clone(), 0, &behind), 0, &ahead));
         }
-        closed
+        // Longer goals are not listed, so on a longer strip the barriers hold only if they keep every side that short.
+        let next = |start: usize, end: usize| (end - start <= LENGTHS[class]).then_some(end);
+        let are_near = length <= LENGTHS[class] || closed.clone().members().chain([length]).try_fold(0, next).is_some();
+        if are_near { closed } else { B::default() }
     }
 }
 

@@ -1,8 +1,8 @@
 //! The regions of a board as the parts of a sum. The small ones are given values.
 
 use std::array;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use smallvec::SmallVec;
 
@@ -39,13 +39,12 @@ pub struct Shared<const N: usize> {
     cuts: [Option<Cuts>; 2],
     /// The most cells of a small region. It rises as long as values take a small part of the time.
     small: AtomicU32,
-    steps_for_values: AtomicU64,
 }
 
 impl<const N: usize> Shared<N> {
     pub fn new(rules: Rules) -> Shared<N> {
         let cuts = Player::BOTH.map(|player| Cuts::of(&rules, player));
-        Shared { rules, forms: Memo::new(), cuts, small: FIRST_SMALL.into(), steps_for_values: 0.into() }
+        Shared { rules, forms: Memo::new(), cuts, small: FIRST_SMALL.into() }
     }
 }
 
@@ -57,8 +56,10 @@ pub struct Found<const N: usize> {
     bands: [Map<Region<u64, N>, Option<u32>>; 2],
     stops: Vec<Stops>,
     places: Map<Stops, u32>,
-    /// The steps of its search, and their count when the bound on small regions may rise again.
+    /// The steps of its search, those of them that went into values, and their count when the bound on small regions may
+    /// rise again.
     steps: u64,
+    steps_for_values: u64,
     next_rise: u64,
 }
 
@@ -66,10 +67,10 @@ impl<const N: usize> Found<N> {
     /// Takes note of the steps of one expansion. The bound on small regions rises once the search has outrun their values.
     pub fn note_steps(&mut self, steps: u64, shared: &Shared<N>, budget: &Budget, may_raise: bool) {
         self.steps += steps;
-        let for_values = shared.steps_for_values.load(Relaxed);
+
         if may_raise
             && self.steps >= self.next_rise
-            && self.steps > for_values * SEARCH_FOR_A_VALUE
+            && self.steps > self.steps_for_values * SEARCH_FOR_A_VALUE
             && Values::may_grow(budget)
         {
             shared.small.fetch_add(1, Relaxed);
@@ -123,9 +124,12 @@ impl<const N: usize> Parts for Regions<'_, N> {
     #[inline]
     fn appraise(&mut self, piece: &Piece<N>, values: &mut Values) -> Attempt<Appraisal> {
         let cells = with_region!(piece, region => region.held().count());
-        if cells <= self.shared.small.load(Relaxed)
-            && let Some(value) = self.value(piece, values)?
-        {
+        let value = match (cells <= self.shared.small.load(Relaxed)).then(|| self.found.pieces.get(piece)) {
+            Some(Some(&known)) => known,
+            Some(None) if values.is_ready(self.budget) => self.new_value(piece, values)?,
+            _ => None,
+        };
+        if let Some(value) = value {
             return Ok(Appraisal::Value(value));
         }
         let rules = &self.shared.rules;
@@ -148,25 +152,16 @@ impl<const N: usize> Parts for Regions<'_, N> {
 }
 
 impl<const N: usize> Regions<'_, N> {
-    #[inline]
-    fn value(&mut self, piece: &Piece<N>, values: &mut Values) -> Attempt<Option<Value>> {
-        match self.found.pieces.get(piece) {
-            Some(&known) => Ok(known),
-            None if Values::may_grow(self.budget) => self.new_value(piece, values),
-            None => Ok(None),
-        }
-    }
-
     #[cold]
     fn new_value(&mut self, piece: &Piece<N>, values: &mut Values) -> Attempt<Option<Value>> {
-        let (Shared { rules, forms: memo, steps_for_values, .. }, budget) = (self.shared, self.budget);
+        let (Shared { rules, forms: memo, .. }, budget) = (self.shared, self.budget);
         let (before, trial) = (budget.steps(), budget.begin_trial(STEPS_FOR_A_VALUE.max(self.found.steps / 64)));
         let value = values.with_catalogue(|catalogue| {
             let form = ValueSearch { rules, memo, forms: &mut catalogue.forms, budget, path: Path::default() }
                 .region(piece)?;
             Ok(catalogue.value(form, budget)?)
         });
-        steps_for_values.fetch_add(budget.steps() - before, Relaxed);
+        self.found.steps_for_values += budget.steps() - before;
         budget.end_trial(trial)?;
         let value = match value {
             Err(Halt::Error(error)) if error.ends_the_run() && error.fault != Fault::Allowance => {
@@ -193,7 +188,9 @@ impl<const N: usize> Regions<'_, N> {
         let (rules, mut parts, mut total) = (&self.shared.rules, SmallVec::new(), Some(Stops::default()));
         split(&band, &placements(rules, band.size), rules, &mut parts, self.budget)?;
         for part in parts {
-            let value = self.value(&part.piece, values)?.map(|value| value.negated_if(part.negated));
+            let known = self.found.pieces.get(&part.piece).copied();
+            let value = known.map_or_else(|| self.new_value(&part.piece, values), Ok)?;
+            let value = value.map(|value| value.negated_if(part.negated));
             total = total.zip(value).map(|(total, value)| total + values.stops(value, player));
         }
         let Found { bands, stops, places, .. } = &mut *self.found;

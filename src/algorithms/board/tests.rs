@@ -1,11 +1,16 @@
 //! The engine against a search of whole boards, which knows nothing of regions or symmetries.
 
 use fastrand::Rng;
+use num_traits::ToPrimitive;
 
 use super::Boards;
+use super::bands::Cuts;
+use super::region::{Region, Size};
+use super::rules::Rules;
+use crate::algorithms::sums::{ONE, Stops};
 use crate::base::{Budget, Limits, Map, Threads};
 use crate::shape::Rewrite;
-use crate::theory::{Form, Forms};
+use crate::theory::{Form, Forms, Player};
 
 fn budget() -> Budget {
     Budget::new(Limits { is_eager: true, ..Limits::default() })
@@ -326,4 +331,47 @@ fn threads_agree_with_one_search() {
         }
         assert_eq!((alone.threads(), shared.threads()), (1, 3), "{from} -> {to}");
     }
+}
+
+fn elephants() -> Rules {
+    Rules::new(&[rewrite("x.", ".x")], &[rewrite(".o", "o.")]).unwrap()
+}
+
+#[test]
+fn pieces_that_only_advance_come_to_an_end() {
+    assert!(elephants().ends);
+    assert!(!Rules::new(&[rewrite("x.", ".x")], &[rewrite(".x", "x.")]).unwrap().ends);
+}
+
+#[test]
+fn a_strip_falls_apart_where_pieces_have_passed() {
+    let regions = |text| {
+        let (columns, cells) = board(text);
+        super::moves::parts_of_board::<3>(&elephants(), columns, &cells, &budget()).ok().unwrap().len()
+    };
+    assert_eq!(["x..x..o..o", "x..ox..o", "x.o..x.o", "..ox.."].map(regions), [1, 2, 2, 2]);
+}
+
+/// With each band's guarantee from its canonical form, the total must not exceed the whole board's stop.
+#[test]
+fn bands_bound_a_board_from_below() {
+    let (left, right) = ([rewrite(".|.", "#|#")], [rewrite("..", "##")]);
+    let (rules, mut boards) = (Rules::new(&left, &right).unwrap(), Boards::new(&left, &right).unwrap());
+    let (mut random, mut forms, budget, mut tight) = (Rng::with_seed(1), Forms::default(), budget(), 0);
+    let mut right_stop = |region: &Region<u64, 1>| {
+        let cells =
+            Vec::from_iter((0..region.size.cells()).map(|at| ['#', '.'][(region.planes[0] >> at & 1) as usize]));
+        let form = boards.value(region.size.columns(), &cells, &mut forms, &budget).unwrap().unwrap();
+        let stop = forms.stop(form, Player::Right, &budget).unwrap();
+        stop.numer().to_i64().unwrap() * ONE / stop.denom().to_i64().unwrap()
+    };
+    for _ in 0..60 {
+        let region = Region { size: Size::new(5, 4).unwrap(), planes: [(random.u64(..) | random.u64(..)) & 0xf_ffff] };
+        let cuts = Cuts::of(&rules, Player::Left).unwrap();
+        let bound = cuts.guarantee(&rules, &region, |band| Ok(Some(Stops::of_number(right_stop(&band)))));
+        let (bound, stop) = (bound.ok().flatten().unwrap().second, right_stop(&region));
+        assert!(bound <= stop);
+        tight += usize::from(bound == stop);
+    }
+    assert!(tight > 0);
 }

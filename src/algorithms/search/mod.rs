@@ -10,15 +10,19 @@ mod partizan_retrograde;
 mod refusal;
 mod retrograde;
 mod reversed;
+mod stores;
+#[cfg(test)]
+mod tests;
 mod valuations;
 
 pub use breadth_first::{Puzzle, Searched, shortest_path};
 pub use dense_retrograde::DenseRetrograde;
-pub use depth_first::{Allowance, Given, NodeMemo, Valued, evaluate};
+pub use depth_first::{Allowance, Given, Valued, evaluate};
 pub use graph::{Attempt, END, Halt, MoveGraph, Verdict, sums};
 pub use moves::{FLAGS, KeyMoves, MAX_DEPTH, Options};
 pub use nodes::Node;
 pub use partizan_retrograde::partizan_verdicts;
 pub use refusal::Refusal;
 pub use retrograde::Retrograde;
+pub use stores::NodeMemo;
 pub use valuations::{CanonicalForm, Mex, MisereCanonicalForm, Remoteness, Valuation, Verdicts};

@@ -46,6 +46,7 @@ pub struct Estimate {
     pub guarantees: [Option<Stops>; 2],
     /// Whether its play is proved to end. Only then does it cancel its negative.
     pub ends: bool,
+    /// Whether all that play reaches from it is proved to be impartial, so that it is its own negative.
     pub is_impartial: bool,
     /// Guesses that order the search: how far Left is ahead, in units of 1 / [`ONE`], and how hard it is to search.
     pub advantage: i64,

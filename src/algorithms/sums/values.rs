@@ -36,6 +36,12 @@ impl Values {
         result
     }
 
+    /// Whether a new value is worth finding now. It is not once memory is short, or while another thread has the catalogue:
+    /// the search is as right without it, and waiting costs more than it saves.
+    pub fn is_ready(&self, budget: &Budget) -> bool {
+        Values::may_grow(budget) && self.catalogue.try_lock().is_ok()
+    }
+
     /// See [`Catalogue::value`].
     pub fn of_canonical(&mut self, value: &Canonical, budget: &Budget) -> Result<Option<Value>> {
         self.with_catalogue(|catalogue| {
@@ -73,7 +79,7 @@ impl Values {
         let ids = [a.min(b), a.max(b)];
         match self.sums.get(&ids) {
             Some(&known) => Ok(known),
-            None if Values::may_grow(budget) => {
+            None if self.is_ready(budget) => {
                 let sum = self.with_catalogue(|catalogue| catalogue.sum(ids, budget))?;
                 Ok(*self.sums.entry(ids).or_insert(sum))
             }

@@ -11,7 +11,7 @@ use crate::solver::engine::{Engine, Schedule, only_if};
 use crate::solver::positions::is_impartial;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::slots::Results;
-use crate::solver::summands::{NodeParts, Summands};
+use crate::solver::summands::{Impartiality, NodeParts, Summands};
 use crate::theory::{Form, Player};
 use crate::value::{Atom, Game, Ruleset, Term};
 
@@ -21,8 +21,8 @@ const SHARE: f64 = 64.0;
 /// One is kept beside the store for each convention, as the parts are its nodes.
 #[derive(Default)]
 pub struct SumWinner {
-    /// The second is for the misère sums whose parts may be replaced by their canonical forms.
-    searches: [SumSearch; 2],
+    /// By [`Impartiality`].
+    searches: [SumSearch; 3],
     /// The rulesets for whose single positions it has declined.
     refused: Set<Ruleset>,
 }
@@ -79,9 +79,9 @@ impl SumWinner {
     fn answer(&mut self, context: &mut Context, request: &Request) -> Attempt<Answer> {
         let (whole, starter) = (request.game, starter(request));
         if whole.is_misere() {
-            let uses_forms = stays_impartial(context, whole)?;
-            let search = &mut self.searches[usize::from(uses_forms)];
-            search.summands.uses_misere_forms = uses_forms;
+            let impartiality = impartiality(context, whole)?;
+            let search = &mut self.searches[impartiality as usize];
+            search.summands.impartiality = impartiality;
             return search.verdict(context, whole.clone(), starter).map(Answer::Starter);
         }
         let (mut terms, value) = with_values(context, whole)?;
@@ -105,20 +105,18 @@ impl SumWinner {
     }
 }
 
-/// Whether play is known to reach only impartial games: each part moves only within its ruleset, or has a misère form
-/// that is found in half of the turn.
-fn stays_impartial(context: &mut Context, game: &Game) -> Attempt<bool> {
+/// It is proved if each part moves only within its ruleset, or has a misère form that is found in half of the turn.
+fn impartiality(context: &mut Context, game: &Game) -> Attempt<Impartiality> {
+    if !is_impartial(game) {
+        return Ok(Impartiality::None);
+    }
     let has_forms = |context: &mut Context| {
         for (term, _) in game.counted_terms() {
-            let is_closed = |shape: &Shape| {
-                matches!(shape, Shape::Heaps(_))
-                    || matches!(shape, Shape::Naturals(its) if its.rules.all_moves().is_ok())
-            };
             if !term
                 .position()
                 .map(|its| context.shape(&its.ruleset))
                 .transpose()?
-                .is_some_and(|shape| is_closed(&shape))
+                .is_some_and(|its| its.stays_impartial())
             {
                 only_if(game.is_sum())?;
                 context.genus(&term)?;
@@ -126,9 +124,10 @@ fn stays_impartial(context: &mut Context, game: &Game) -> Attempt<bool> {
         }
         Ok(())
     };
-    match is_impartial(game).then(|| context.as_a_sideline(context.turn.length.unwrap_or(0) / 2, has_forms)).flatten() {
+    match context.as_a_sideline(context.turn.length.unwrap_or(0) / 2, has_forms) {
         Some(Err(Halt::Error(error))) if error.ends_the_run() => Err(error.into()),
-        found => Ok(matches!(found, Some(Ok(())))),
+        Some(Ok(())) => Ok(Impartiality::Proved),
+        _ => Ok(Impartiality::Assumed),
     }
 }
 

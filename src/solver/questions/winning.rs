@@ -19,6 +19,8 @@ use crate::value::{Atom, Game, Position, Term, Value, number};
 
 /// In `play`, this many positions go into looking for the quickest win.
 const POSITIONS_FOR_HASTE: usize = 100_000;
+/// So many go into showing that the play of a part ends.
+const POSITIONS_OF_A_PART: usize = 200_000;
 
 /// How much of a list of winning moves is wanted.
 #[derive(Clone, Copy)]
@@ -73,8 +75,20 @@ fn is_from_play(answer: &Answer) -> bool {
     matches!(answer, Answer::Starter(_) | Answer::Verdicts(_))
 }
 
+/// A part of a sum may be small where the whole is not, and the search for its Grundy value meets every cycle below it.
 fn ends(solver: &mut Solver, game: &Game) -> Result<bool> {
-    game.positions().try_fold(true, |all, position| Ok(all && solver.shape(&position.ruleset)?.ends()))
+    for position in game.positions() {
+        let has_value =
+            |solver: &mut Solver| match try_grundy(solver, &position.clone().into(), Some(POSITIONS_OF_A_PART)) {
+                Err(Halt::Error(error)) if error.ends_the_run() => Err(error),
+                attempt => Ok(attempt.is_ok()),
+            };
+        let may_be_small = game.is_sum() && is_impartial(game);
+        if !(solver.shape(&position.ruleset)?.ends() || (may_be_small && has_value(solver)?)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut extent: Extent) -> Result<Winning> {

@@ -40,6 +40,17 @@ struct Account {
     next_try: u64,
 }
 
+/// What is known of all the sums of one search. Rules that are the same for both players may still move to a partizan game.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Impartiality {
+    #[default]
+    None,
+    /// They are impartial as written. The search halts at a partizan part, so its answer holds for either starter.
+    Assumed,
+    /// All that play reaches is impartial. Only then may a misère canonical form take the place of a part.
+    Proved,
+}
+
 /// Both lists are by the part's number.
 #[derive(Default)]
 pub struct Summands {
@@ -47,9 +58,7 @@ pub struct Summands {
     accounts: Vec<Account>,
     numbers: Map<Source, Signed<Summand>>,
     credit: i64,
-    /// Whether misère canonical forms take the place of parts. Those are equal to them only beside impartial games, so all
-    /// that play can reach in the sums must be impartial.
-    pub uses_misere_forms: bool,
+    pub impartiality: Impartiality,
 }
 
 impl Summands {
@@ -62,7 +71,8 @@ impl Summands {
     }
 
     fn add(&mut self, source: Source, (ends, is_impartial): (bool, bool), next_try: u64) -> Signed<Summand> {
-        let part = self.known.len() as Summand;
+        let (part, is_impartial) =
+            (self.known.len() as Summand, is_impartial || self.impartiality != Impartiality::None);
         self.known.push(Known { ends, is_impartial, value: None, stand_in: part, options: None });
         self.accounts.push(Account { source, meetings: 0, next_try });
         (part, false)
@@ -98,12 +108,12 @@ impl<'a> NodeParts<'a> {
                     (self.number(Source::Node(positive))?.0, true)
                 }
                 Part::Position(position) => {
+                    let shape = self.solver.shape(&position.ruleset)?;
                     // A part that declares an ending is no mere summand, and does not cancel.
-                    let ends =
-                        position.ruleset.rules().endings.is_empty() && self.solver.shape(&position.ruleset)?.ends();
-                    self.all.add(source, (ends, is_impartial_part(self.solver, node)), FIRST_TRY)
+                    let ends = position.ruleset.rules().endings.is_empty() && shape.ends();
+                    self.all.add(source, (ends, shape.stays_impartial()), FIRST_TRY)
                 }
-                Part::Other(_) => self.all.add(source, (false, is_impartial_part(self.solver, node)), 0),
+                Part::Other(_) => self.all.add(source, (false, false), 0),
             },
         };
         Ok(*self.all.numbers.entry(source).or_insert(part))
@@ -112,7 +122,7 @@ impl<'a> NodeParts<'a> {
     /// The part itself, or its misère canonical form once that is known and may be used.
     #[inline]
     fn stand_in(&mut self, (part, is_negated): Signed<Summand>) -> Attempt<Signed<Summand>> {
-        if self.all.uses_misere_forms
+        if self.all.impartiality == Impartiality::Proved
             && let Some(form) = self.try_if_due(part, |solver, game| form_of_term(solver, &game.terms()[0]))?
         {
             self.all.known[part as usize].stand_in = self.number(Source::Misere(form))?.0;
@@ -149,9 +159,15 @@ impl<'a> NodeParts<'a> {
         if let Some(known) = &self.all.known[part as usize].options {
             return Ok(known.clone());
         }
+        let has_one_side = match self.all.accounts[part as usize].source {
+            Source::Node(node) => is_impartial_part(self.solver, node),
+            Source::Misere(_) => true,
+        };
+        if !has_one_side && self.all.impartiality != Impartiality::None {
+            return Err(Halt::Partizan);
+        }
         let left = self.listed(part, Player::Left)?;
-        let right =
-            if self.all.known[part as usize].is_impartial { left.clone() } else { self.listed(part, Player::Right)? };
+        let right = if has_one_side { left.clone() } else { self.listed(part, Player::Right)? };
         let known = &mut self.all.known[part as usize];
         known.value = known.value.or((left.is_empty() && right.is_empty()).then_some(Value::ZERO));
         Ok(known.options.insert([left, right].into()).clone())

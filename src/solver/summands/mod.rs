@@ -3,4 +3,4 @@
 mod known;
 mod learning;
 
-pub use learning::{NodeParts, Summands};
+pub use learning::{Impartiality, NodeParts, Summands};

@@ -40,10 +40,11 @@ impl Forms {
         Ok(found)
     }
 
-    /// None unless the guesses settle, and all are far from the number that they started at.
+    /// None unless the guesses settle far below the number that they started at. It gives up once a sweep brings no
+    /// further one down.
     fn sidle(&mut self, draft: &[Options], sweeps: usize, budget: &Budget) -> Result<Option<Vec<Form>>> {
         let [start, far] = [LARGE, LARGE / 2].map(|number| self.number(&num_bigint::BigInt::from(number).into()));
-        let mut guesses = vec![start; draft.len()];
+        let (mut guesses, mut small) = (vec![start; draft.len()], 0);
         for _ in 0..sweeps {
             let before = guesses.clone();
             for (own, options) in draft.iter().enumerate() {
@@ -55,11 +56,14 @@ impl Forms {
                 let [left, right] = options.each_ref().map(|side| Vec::from_iter(side.iter().map(guess)));
                 guesses[own] = self.build(&left, &right, budget)?;
             }
-            if guesses == before {
-                let are_small = guesses.iter().try_fold(true, |all, &guess| {
-                    Ok::<_, crate::base::Error>(all && self.at_most(guess, far, budget)?)
-                });
-                return Ok(are_small?.then_some(guesses));
+            let small_before = std::mem::take(&mut small);
+            guesses
+                .iter()
+                .try_for_each(|&guess| self.at_most(guess, far, budget).map(|is| small += usize::from(is)))?;
+            if small < draft.len() && small <= small_before {
+                break;
+            } else if guesses == before {
+                return Ok(Some(guesses));
             }
         }
         Ok(None)
