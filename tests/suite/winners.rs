@@ -148,7 +148,7 @@ fn cycles_have_grundy_values_where_smith_gives_finite_ones() {
 #[test]
 fn northcott_has_short_values() {
     let code = "game Row[width](a, b) { left move (u, b) for u < b if u != a; right move (a, u) for u in a + 1..<width if u != b }
-        assert value(Row[16](a, b)) == nimber(b - a - 1) for b < 16 for a < b";
+        assert value(Row[20](a, b)) == nimber(b - a - 1) for b < 20 for a < b";
     run(&["--timeout", "30s", "-e", code]).ends_with(0);
 }
 

@@ -28,6 +28,12 @@ pub struct Search {
     question: Option<(Vec<u64>, Score)>,
 }
 
+/// A small table grows when it is half full. A large one costs more to grow and to reach than its easiest results do to
+/// find again, so it first replaces some.
+fn most_filled(dimensions: Dimensions) -> usize {
+    dimensions.entries() / 16 * if dimensions.bytes() <= SMALL_BYTES { 8 } else { 15 }
+}
+
 impl Search {
     pub fn positions(&self) -> usize {
         self.tally.positions.load(Relaxed) as usize
@@ -73,10 +79,10 @@ impl Search {
         self.walkers.resize_with(self.walkers.len().max(helpers.len() + 1), Walker::default);
         self.walkers[started..].iter_mut().for_each(|walker| walker.start(root));
         let first = Dimensions { width: root.len(), buckets: tree.budget().threshold(FIRST_BUCKETS).max(1) };
-        let entries = self.table.get_or_insert_with(|| Table::new(first)).dimensions().entries();
+        let most = most_filled(self.table.get_or_insert_with(|| Table::new(first)).dimensions());
         if !is_same {
             // Memory may have been freed since the table last tried to grow.
-            (self.question, self.tally.most_filled) = (Some((root.to_vec(), target)), entries / 2);
+            (self.question, self.tally.most_filled) = (Some((root.to_vec(), target)), most);
             self.trails.clear();
         }
         self.trails.resize_with(if helpers.is_empty() { 0 } else { helpers.len() + 1 }, Trail::default);
@@ -91,7 +97,7 @@ impl Search {
         }
     }
 
-    /// Widens the table where keys are too long, and enlarges it where it is half full and there is memory.
+    /// Widens the table where keys are too long, and enlarges it where it is crowded and there is memory.
     fn fit_table(&mut self, (helpers, threads): (usize, &Threads), budget: &Budget) -> Result<()> {
         let Search { table: Some(table), tally, .. } = self else { return Ok(()) };
         let (old, mut wanted) = (table.dimensions(), table.dimensions());
@@ -116,7 +122,7 @@ impl Search {
             (tally.filled, tally.too_long) = (table.rebuild(wanted, (helpers, threads), budget)?.into(), 0.into());
         }
         if is_full || wanted != old {
-            tally.most_filled = if is_full { usize::MAX } else { wanted.entries() / 2 };
+            tally.most_filled = if is_full { usize::MAX } else { most_filled(wanted) };
         }
         Ok(())
     }

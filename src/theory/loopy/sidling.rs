@@ -13,6 +13,8 @@ const LARGE: i32 = 1 << 20;
 /// Sidling need not converge, so it may take so many steps for each move of the graph and each position of it.
 const STEPS_A_MOVE: u64 = 64;
 const MOST_SWEEPS: usize = 200;
+/// It gives up after so many that bring no further guess down.
+const IDLE_SWEEPS: usize = 3;
 
 impl Forms {
     /// For each position, the short game that is its onside, if one is found.
@@ -40,12 +42,11 @@ impl Forms {
         Ok(found)
     }
 
-    /// None unless the guesses settle far below the number that they started at. It gives up once a sweep brings no
-    /// further one down.
+    /// None unless the guesses settle far below the number that they started at.
     fn sidle(&mut self, draft: &[Options], sweeps: usize, budget: &Budget) -> Result<Option<Vec<Form>>> {
         let [start, far] = [LARGE, LARGE / 2].map(|number| self.number(&num_bigint::BigInt::from(number).into()));
-        let (mut guesses, mut small) = (vec![start; draft.len()], 0);
-        for _ in 0..sweeps {
+        let (mut guesses, mut most_small, mut last_gain) = (vec![start; draft.len()], 0, 0);
+        for sweep in 0..sweeps {
             let before = guesses.clone();
             for (own, options) in draft.iter().enumerate() {
                 let guess = |option: &Node| match *option {
@@ -56,14 +57,15 @@ impl Forms {
                 let [left, right] = options.each_ref().map(|side| Vec::from_iter(side.iter().map(guess)));
                 guesses[own] = self.build(&left, &right, budget)?;
             }
-            let small_before = std::mem::take(&mut small);
+            let mut small = 0;
             guesses
                 .iter()
                 .try_for_each(|&guess| self.at_most(guess, far, budget).map(|is| small += usize::from(is)))?;
-            if small < draft.len() && small <= small_before {
-                break;
-            } else if guesses == before {
-                return Ok(Some(guesses));
+            if small > most_small || small == draft.len() {
+                (most_small, last_gain) = (small, sweep);
+            }
+            if guesses == before || sweep == last_gain + IDLE_SWEEPS {
+                return Ok((small == draft.len()).then_some(guesses));
             }
         }
         Ok(None)
