@@ -28,7 +28,7 @@ pub enum Given<const W: usize> {
 impl<const W: usize> Given<W> {
     /// A value that the memo cannot hold counts for nothing.
     pub fn value(value: u64) -> Given<W> {
-        if value < UNKNOWN.into() { Given::Value(value as u32) } else { Given::Nothing }
+        if value < u64::from(UNKNOWN) { Given::Value(value as u32) } else { Given::Nothing }
     }
 }
 
