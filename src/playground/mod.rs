@@ -19,7 +19,7 @@ use serde_json::{Value as Json, json};
 
 #[cfg(target_family = "wasm")]
 pub use crate::backend::{Loader, set_loader};
-use crate::base::{Error, Limits, Memory, Meter, Progress, Result, words};
+use crate::base::{Error, Limits, Memory, Meter, Progress, Result};
 use crate::render::help;
 use crate::session::{Options, Session};
 
