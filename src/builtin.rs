@@ -114,25 +114,29 @@ macro_rules! registry { ($reader:ident) => { $reader! {
     Games {
         Outcome "outcome(g, first: player, limit: positions)" 1..=1 => games::who_wins, "Who wins: P (the second player), N (the first), L (Left), R (Right), or D (nobody). With `first: L` or `first: R`, the winner when that player starts: L, R or D." "outcome(Nim(1, 2, 3)) == P";
         Grundy "grundy(g)" 1..=1 => games::grundy_value, "The Grundy value: the size of the Nim heap that g equals." "grundy(Kayles(11)) == 6";
+        Score "score(g, first: player)" 1..=1 => games::score, "The starter's points less the other's in a scoring game, under best play. With `first: L` or `first: R`, Left's points less Right's when that player starts." "game Keep(n) { subtract t scoring t for t in {5, 7} }; score(Keep(17)) == 3";
         Options "options(g)" 1..=1 => games::options_of(None), "The games one move away from an impartial game, in rule order, each once." "len(options(Nim(3))) == 3";
-        WinningMoves "winning_moves(g)" 1..=1 => games::winning_moves_of(None), "The options that win." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
+        WinningMoves "winning_moves(g, first: player)" 1..=1 => games::winning_moves_of(None), "The options that win. A partizan game needs `first:`." "[coords(p) for p in winning_moves(Wythoff(2, 3))] == [(2, 1), (1, 2)]";
         LeftOptions "left_options(g)" 1..=1 => games::options_of(Some(Left)), "The games that Left can move to." "left_options({0, 1 | 2}) == [0, 1]";
         RightOptions "right_options(g)" 1..=1 => games::options_of(Some(Right)), "The games that Right can move to." "right_options({0, 1 | 2}) == [2]";
         LeftWinningMoves "left_winning_moves(g)" 1..=1 => games::winning_moves_of(Some(Left)), "Left's options that win." "left_winning_moves({-1, 1 | 2}) == [1]";
         RightWinningMoves "right_winning_moves(g)" 1..=1 => games::winning_moves_of(Some(Right)), "Right's options that win." "right_winning_moves({1 | 2}) == []";
+        BestMoves "best_moves(g, first: player)" 1..=1 => games::best_moves_of, "The options that win soonest, or else keep a draw, or else lose latest; in a scoring game, those that reach the best score." "[coords(p) for p in best_moves(Subtraction[{1, 2}](4))] == [3]";
+        BestLine "best_line(g, first: player)" 1..=1 => games::best_line_of, "The games from g on, each by the first of the best moves, until play ends or comes round." "[coords(p) for p in best_line(Subtraction[{1, 2}](4))] == [4, 3, 2, 0]";
         Misere "misere(g)" 1..=1 => games::misere, "The whole of a game or ruleset, played so that a player with no move wins." "outcome(misere(Nim(1, 1, 1))) == P";
         Explain "explain(g, h)" 1..=2 => explain::of, "The reasoning behind the value of one game, or the comparison of two." "len(str(explain(Nim(3, 4)))) > 0";
         Coords "coords(p)" 1..=1 => games::coords, "A position's coordinates: a tuple, or the only one." "coords(Wythoff(1, 2)) == (1, 2)";
         Parts "parts(g)" 1..=1 => games::parts, "The positions of a sum, as written." "[coords(p) for p in parts(Nim(3, 0))] == [3, 0]";
-        Remoteness "remoteness(g, limit: positions)" 1..=1 => games::remoteness, "The number of moves when the winner hurries and the loser stalls; none for a draw." "remoteness(Nim(2, 2)) == 4";
+        Remoteness "remoteness(g, first: player, limit: positions)" 1..=1 => games::remoteness, "The number of moves when the winner hurries and the loser stalls; none for a draw. A partizan game needs `first:`." "remoteness(Nim(2, 2)) == 4";
         Positions "positions(G, n)" 1..=2 => games::positions, "The coordinates of every position, each in 0..n, in lexicographic order. A tuple n has a bound for each coordinate. It streams." "len(positions(Wythoff, 2)) == 9";
         PPositions "p_positions(G, n)" 2..=2 => games::p_positions, "The list of those that are P-positions." "p_positions(Wythoff, 2) == [(0, 0), (1, 2), (2, 1)]";
         Period "period(G, limit: n)" 1..=1 => periods::of, "The .period, .preperiod and .saltus of a heap game's values or of a list, and whether they are .proved; or none." "period(Kayles).period == 12";
+        OutcomePeriod "outcome_period(G, limit: n)" 1..=1 => periods::of_outcomes, "The same for the outcomes of any heap game: partizan, misère, or with declared endings." "outcome_period(PartizanSubtraction[{2, 3}, {1, 6}]).period == 8";
         Automaton "automaton(G, limit: side)" 1..=1 => games::learned_automaton, "The automaton that accepts the P-positions, with its .states, .numeration and .first_digit, and whether it is .proved; or none." "automaton(StepChocolate[2]).proved";
         Guess "guess(G)" 1..=1 => games::guessed_formula, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
         GuessGrundy "guess_grundy(G)" 1..=1 => games::guessed_grundy_formula, "A short .formula for the Grundy values, and whether it is .proved; or none." "guess_grundy(StepChocolate[2]).proved";
         Graph "graph(g)" 1..=1 => views::graph, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
-        Table "table(G, a, b)" 2..=MANY => views::table, "Values over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
+        Table "table(G, a, b)" 2..=MANY => views::table, "Values or scores over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
         Confused "confused(g, h)" 2..=2 => games::confused, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
     }
     Values {
@@ -235,6 +239,11 @@ impl Builtin {
 
     pub fn named(name: &str) -> Option<Builtin> {
         Builtin::ALL.iter().copied().find(|builtin| builtin.name() == name)
+    }
+
+    /// Whether a finished table may answer it for a position of numbers.
+    pub fn reads_tables(self) -> bool {
+        matches!(self, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness | Builtin::Score)
     }
 
     /// The arguments that it takes by name.

@@ -1,11 +1,10 @@
 //! Periods of a sequence: reading them off, and the theorems that prove them.
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::base::{Budget, Result};
-use crate::shape::{HeapRules, Take};
+use crate::shape::{HeapRules, Repetition, Take};
 
 /// g(n + period) = g(n) + saltus for all n ≥ preperiod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,8 +20,13 @@ impl Period {
         if let Some(&value) = n.to_usize().and_then(|n| values.get(n)) {
             return value.into();
         }
-        let (turns, offset) = (n - self.preperiod).div_rem(&self.period.into());
-        turns * self.saltus.unsigned_abs() + values[self.preperiod + offset.to_usize().unwrap_or(0)]
+        (n - self.preperiod) / self.period * self.saltus.unsigned_abs() + values[self.first_like(n)]
+    }
+
+    /// The least number that is a whole number of periods from n, or n itself in the preperiod.
+    pub fn first_like(&self, n: &BigUint) -> usize {
+        let early = n.to_usize().filter(|&n| n < self.preperiod);
+        early.unwrap_or_else(|| self.preperiod + ((n - self.preperiod) % self.period).to_usize().unwrap_or(0))
     }
 }
 
@@ -75,6 +79,16 @@ pub fn prove_within(rules: &HeapRules, values: &[u32], budget: &Budget) -> Resul
     };
     let found = prove_takes(takes, values.len(), tails(values).take_while(in_budget));
     spent.map(|()| found)
+}
+
+/// Where the rules repeat, a heap's outcome follows from its remainder and from the outcomes within reach below it. So
+/// once those come back at a multiple of the modulus, all does.
+pub fn prove_repeating(Repetition { from, modulus, reach }: Repetition, outcomes: &[u8]) -> Option<Period> {
+    let level = || tails(outcomes).filter(|found| found.saltus == 0);
+    let proved = level().find(|found| {
+        found.period % modulus == 0 && outcomes.len() - found.period >= from.max(found.preperiod + reach.max(1))
+    })?;
+    level().find(|found| proved.period % found.period == 0 && found.preperiod <= proved.preperiod)
 }
 
 /// Whether some theorem could ever prove a period.

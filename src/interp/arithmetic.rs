@@ -21,14 +21,14 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
     let is_list = |value: &Value| matches!(value, Value::List(_) | Value::Range(_) | Value::Table(_));
     match (operator, left, right) {
         (Add | Subtract, left, _) if is_game(&left) && is_game(right) => {
-            let (g, h) = (into_game(left)?, right.as_game()?);
+            let (g, h) = summands(into_game(left)?, right.as_summand()?)?;
             host.budget().reserve::<Term>(h.terms().len() * 2)?;
             let signed = |game: Game| if operator == Add { game } else { game.negated() };
             let Some((a, b)) = value_of(&g).zip(value_of(&h)) else { return Ok(g.plus(&signed(h)).into()) };
             let value = host.canonical(&BigInt::one(), &a.plus(&signed(b)))?;
             Ok(g.plus(&signed(h)).valued(value))
         }
-        (Multiply, times, Value::Game(_)) if times.is_integer() => multiple(host, &times, &right.as_game()?),
+        (Multiply, times, Value::Game(_)) if times.is_integer() => multiple(host, &times, &right.as_summand()?),
         (Add, left, _)
             if matches!((&left, right), (Value::List(_), _) | (_, Value::List(_)))
                 && is_list(&left)
@@ -63,6 +63,22 @@ pub fn apply(host: &mut dyn Host, operator: Operator, left: Value, right: &Value
     }
 }
 
+/// A scoring game adds only to others, and to `zero`. The number 0 stands for that, as an empty `sum` gives it.
+fn summands(g: Game, h: Game) -> Result<(Game, Game)> {
+    if g.is_scoring() == h.is_scoring() {
+        return Ok((g, h));
+    }
+    let (scoring, other) = if g.is_scoring() { (&g, &h) } else { (&h, &g) };
+    if !other.terms().iter().all(Term::is_zero) {
+        let message =
+            format!("{} is a scoring game and {} is not, so they have no sum", scoring.brief(), other.brief());
+        return Err(
+            Error::new(message).hint("a scoring game adds to scoring games; for a head start add to `score(g)`")
+        );
+    }
+    Ok(if g.is_scoring() { (g, Game::sum([])) } else { (Game::sum([]), h) })
+}
+
 /// The value of a game without positions, as a short sum.
 fn value_of(game: &Game) -> Option<Game> {
     game.value()
@@ -72,7 +88,7 @@ fn value_of(game: &Game) -> Option<Game> {
 
 pub fn negate(host: &mut dyn Host, value: &Value) -> Result<Value> {
     match value {
-        Value::Game(_) => multiple(host, &Value::Int(-1), &value.as_game()?),
+        Value::Game(_) => multiple(host, &Value::Int(-1), &value.as_summand()?),
         _ if value.is_number() => number::negate(value),
         _ => Err(value.is_not("a number or a game")),
     }
@@ -83,7 +99,7 @@ fn into_game(value: Value) -> Result<Game> {
     match value {
         // A longer sum has been checked as it was built.
         Value::Game(game) if game.terms().len() > 8 && !game.is_misere() => Ok(game),
-        _ => value.as_game(),
+        _ => value.as_summand(),
     }
 }
 

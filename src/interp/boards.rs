@@ -62,7 +62,7 @@ pub(super) fn check_symbols(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Va
             return Ok(());
         } else {
             for player in Player::BOTH {
-                set_mover(&mut frame, rules, player);
+                set_mover(&mut frame.slots, rules, player);
                 frame.run(&rule.steps, &mut learn)?;
             }
         }

@@ -113,10 +113,7 @@ impl<'a> Frame<'a> {
                 check_options(builtin, &options)?;
                 self.fold(builtin, steps, item)?.finish(&options).map(Some)
             }
-            ExprKind::Call(inner)
-                if matches!(builtin, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness)
-                    && call.named.is_empty() =>
-            {
+            ExprKind::Call(inner) if builtin.reads_tables() && call.named.is_empty() => {
                 let callee = self.callee(&inner.callee)?;
                 if let (Value::Ruleset(ruleset), true) = (&*callee, inner.named.is_empty())
                     && let Some(answer) = self.look_up(builtin, ruleset, &inner.unnamed)

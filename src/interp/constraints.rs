@@ -2,10 +2,10 @@
 
 use super::machine::machine_integer;
 use super::recursion::nested_rule;
-use super::rule_frame::rule_slots;
+use super::rule_frame::{rule_slots, set_mover};
 use super::{Frame, Host};
 use crate::base::{Error, Result};
-use crate::ir::{self, Arrival, Expr, Kind, Quoted};
+use crate::ir::{self, Arrival, Expr, Kind, Player, Quoted};
 use crate::value::{Ruleset, Value, number};
 
 /// Evaluates the constraints of one ruleset at many coordinates.
@@ -77,8 +77,12 @@ impl<'r> Constraints<'r> {
         self.rules.goals.iter().try_fold(false, |is_met, goal| Ok(is_met || self.holds(host, goal, coords)?))
     }
 
-    /// How play ends here, if the rules say so.
-    pub fn ending(&mut self, host: &mut dyn Host, coords: &[Value]) -> Result<Option<ir::Ending>> {
+    /// How play ends here with this player to move, if the rules say so.
+    pub fn ending(&mut self, host: &mut dyn Host, coords: &[Value], mover: Player) -> Result<Option<ir::Ending>> {
+        if self.rules.has_sided_endings {
+            self.load(coords);
+            set_mover(&mut self.slots, self.rules, mover);
+        }
         for (ending, condition) in &self.rules.endings {
             if self.holds(host, condition, coords)? {
                 return Ok(Some(*ending));

@@ -24,6 +24,7 @@ mod query;
 mod recursion;
 pub mod rows;
 mod rule_frame;
+mod scoring;
 pub mod showing;
 pub mod strings;
 mod sweep;
@@ -42,6 +43,7 @@ pub use moves::{Label, Reached, labelled_moves, moves};
 use num_bigint::BigInt;
 pub use recursion::{MAX_CALL_DEPTH, with_own_chain};
 pub use rule_frame::rule_frame;
+pub use scoring::final_points;
 use smallvec::SmallVec;
 
 use crate::base::forecast::Forecast;

@@ -9,7 +9,8 @@ use super::rule_frame::rule_frame;
 use super::{Frame, Host, Values, arithmetic, index};
 use crate::base::{Error, Flow, Result, words};
 use crate::ir::{self, Collection, Expr, ExprKind, Kind, Player, Step, Target, Update};
-use crate::value::{Atom, Game, Ruleset, Style, Term, Value};
+use crate::theory::Gain;
+use crate::value::{Game, Ruleset, Style, Term, Value};
 
 /// Where a move leads.
 pub enum Reached<'a> {
@@ -29,7 +30,7 @@ impl Reached<'_> {
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&mut dyn Host, Reached) -> Result<Flow>;
+type Visit<'a> = &'a mut dyn FnMut(&mut dyn Host, Reached, Gain) -> Result<Flow>;
 
 /// The rule that makes a move, and the values of its loops.
 pub struct Label<'a> {
@@ -66,7 +67,7 @@ pub fn moves(
 pub fn labelled_moves(host: &mut dyn Host, ruleset: &Ruleset, coords: &[Value], visit: VisitLabelled) -> Result<Flow> {
     each_turn(host, ruleset, coords, Player::Left, &|_| true, |mover, frame, rule| {
         let slots = frame.slots.clone();
-        mover.follow(frame, rule, &mut |host, reached| visit(host, Label { rule, slots: &slots }, reached))
+        mover.follow(frame, rule, &mut |host, reached, _| visit(host, Label { rule, slots: &slots }, reached))
     })
 }
 
@@ -81,7 +82,7 @@ fn each_turn(
 ) -> Result<Flow> {
     let rules = ruleset.rules();
     let mut constraints = Constraints::of(ruleset);
-    if constraints.ending(host, coords)?.is_some() {
+    if constraints.ending(host, coords, player)?.is_some() {
         return Ok(Flow::Continue);
     }
     let mut frame = rule_frame(host, ruleset, coords, player);
@@ -132,11 +133,6 @@ fn each_case(
     })
 }
 
-/// Whether it is the number 0, as an empty `sum` leaves it in a longer one.
-fn is_zero(term: &Term) -> bool {
-    matches!(&term.atom, Atom::Value(value) if Value::from(value.clone()) == Value::Int(0))
-}
-
 struct Mover<'a> {
     ruleset: &'a Ruleset,
     from: &'a [Value],
@@ -154,7 +150,8 @@ impl Mover<'_> {
                 if let Some(game) =
                     self.evaluate(frame, &rule.steps, expr).map_err(|error| frame.locate(error, expr))?
                 {
-                    return visit(frame.host, Reached::Game(&game));
+                    let gain = frame.gain(&rule.gain)?;
+                    return visit(frame.host, Reached::Game(&game), gain);
                 }
             }
             Target::Rewrite(patterns) => {
@@ -164,7 +161,7 @@ impl Mover<'_> {
                         frame.host.budget().spend(board.text.len())?;
                         self.to = self.from.to_vec();
                         self.to[patterns.coordinate] = after.into();
-                        if self.offer(frame.host, visit)? == Flow::Stop {
+                        if self.offer(frame, rule, visit)? == Flow::Stop {
                             return Ok(Flow::Stop);
                         }
                     }
@@ -172,11 +169,15 @@ impl Mover<'_> {
                 return Ok(Flow::Continue);
             }
         }
-        self.offer(frame.host, visit)
+        self.offer(frame, rule, visit)
     }
 
-    fn offer(&mut self, host: &mut dyn Host, visit: Visit) -> Result<Flow> {
-        if self.settle(host)? { visit(host, Reached::Own(&self.to)) } else { Ok(Flow::Continue) }
+    fn offer(&mut self, frame: &mut Frame, rule: &ir::Move, visit: Visit) -> Result<Flow> {
+        if !self.settle(frame.host)? {
+            return Ok(Flow::Continue);
+        }
+        let gain = frame.gain(&rule.gain)?;
+        visit(frame.host, Reached::Own(&self.to), gain)
     }
 
     /// Evaluates a target: to the game that it is, or else into `self.to`.
@@ -202,14 +203,16 @@ impl Mover<'_> {
             }
             Value::Game(game) if game.terms().is_empty() => return Ok(Some(Game::sum([]))),
             Value::Int(0) if frame.is_sum_of_positions(steps, target)? => return Ok(Some(Game::sum([]))),
-            Value::Game(game) if game.terms().iter().any(is_zero) && frame.is_sum_of_positions(steps, target)? => {
-                return Ok(Some(Game::sum(game.terms().iter().filter(|term| !is_zero(term)).cloned())));
+            Value::Game(game)
+                if game.terms().iter().any(Term::is_zero) && frame.is_sum_of_positions(steps, target)? =>
+            {
+                return self.of_own_kind(Game::sum(game.terms().iter().filter(|term| !term.is_zero()).cloned()));
             }
             Value::Game(game) if game.value().is_some() => {
                 let hint = "a move leads to coordinates, to a sum with a position in it, or to `zero`";
                 return Err(Error::new(format!("a move cannot lead to the form {}", game.brief())).hint(hint));
             }
-            Value::Game(game) => return Ok(Some(game)),
+            Value::Game(game) => return self.of_own_kind(game),
             Value::Tuple(items) | Value::List(items) if spreads(items.len()) => self.to.extend_from_slice(&items),
             value if arity == 1 => self.to.push(value),
             value => {
@@ -219,6 +222,16 @@ impl Mover<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Play keeps a score from its start to its end, or not at all.
+    fn of_own_kind(&self, target: Game) -> Result<Option<Game>> {
+        if target.is_scoring() == self.ruleset.rules().is_scoring || target.terms().is_empty() {
+            return Ok(Some(target));
+        }
+        let which = if target.is_scoring() { "a game without points to the scoring game" } else { "a scoring game to" };
+        Err(Error::new(format!("a move cannot lead from {which} {}", target.brief()))
+            .hint("both must keep a score; `scoring 0` on a move makes a scoring game"))
     }
 
     fn update(&mut self, frame: &mut Frame, updates: &[Update]) -> Result<()> {

@@ -19,12 +19,12 @@ pub(super) fn rule_slots(ruleset: &Ruleset) -> Vec<Value> {
 pub fn rule_frame<'a>(host: &'a mut dyn Host, ruleset: &'a Ruleset, coords: &[Value], player: Player) -> Frame<'a> {
     let mut frame = Frame::with_slots(host, ruleset.definition(), rule_slots(ruleset));
     frame.slots[ruleset.rules().parameters..][..coords.len()].clone_from_slice(coords);
-    set_mover(&mut frame, ruleset.rules(), player);
+    set_mover(&mut frame.slots, ruleset.rules(), player);
     frame
 }
 
-pub(super) fn set_mover(frame: &mut Frame, rules: &ir::Game, player: Player) {
+pub(super) fn set_mover(slots: &mut [Value], rules: &ir::Game, player: Player) {
     if let Some(slot) = rules.mover_slot {
-        frame.slots[slot] = Value::Outcome(player.outcome());
+        slots[slot] = Value::Outcome(player.outcome());
     }
 }

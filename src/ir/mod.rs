@@ -150,6 +150,12 @@ pub struct Game {
     pub requires: Vec<Require>,
     /// The first whose condition holds counts.
     pub endings: Vec<(Ending, Expr)>,
+    /// Whether an ending names a winner or reads `mover`, so that it may differ with the player to move.
+    pub has_sided_endings: bool,
+    /// Whether it has `scoring`, `final` or `end if`. Then each of its endings is [`Ending::End`].
+    pub is_scoring: bool,
+    pub has_again: bool,
+    pub finals: Vec<Final>,
     pub is_puzzle: bool,
     /// A puzzle is solved where any of them holds.
     pub goals: Vec<Expr>,
@@ -160,8 +166,18 @@ impl Game {
         matches!(&self.coordinates[..], [only] if only.kind == Kind::Natural)
     }
 
+    /// Whether a move may bring points or another move. Such a game has no value.
+    pub fn has_gains(&self) -> bool {
+        self.is_scoring || self.has_again
+    }
+
     pub fn declares_a_draw(&self) -> bool {
         self.endings.iter().any(|(ending, _)| *ending == Ending::Draw)
+    }
+
+    /// Whether it has an ending that leaves a game without a value. Under normal play a lost position is just a finished one.
+    pub fn declares_a_result(&self) -> bool {
+        self.endings.iter().any(|(ending, _)| !matches!(ending, Ending::Lose | Ending::End))
     }
 
     pub fn has_only_naturals(&self) -> bool {
@@ -177,7 +193,7 @@ impl Game {
         self.has_only_numbers() && !self.has_only_naturals()
     }
 
-    /// Whether it is an impartial game on lists or on what may be tuples, and perhaps natural numbers.
+    /// Whether it is an impartial game without gains, on lists or on what may be tuples, and perhaps natural numbers.
     pub fn is_on_sequences(&self) -> bool {
         let suits = |coordinate: &Coordinate| matches!(coordinate.kind, Kind::Natural | Kind::List | Kind::Any);
         let clamps_numbers = self.clamps.iter().all(|clamp| self.coordinates[clamp.coordinate].kind == Kind::Natural);
@@ -185,6 +201,7 @@ impl Game {
             && clamps_numbers
             && !self.has_only_naturals()
             && !self.is_partizan
+            && !self.has_gains()
             && !self.is_puzzle
     }
 
@@ -200,6 +217,7 @@ impl Game {
         !self.has_constraints()
             && self.endings.is_empty()
             && !self.is_puzzle
+            && !self.has_gains()
             && !self.moves.is_empty()
             && self.moves.iter().all(|rule| matches!(rule.target, Target::Rewrite(_)))
     }
@@ -253,7 +271,31 @@ pub struct Move {
     pub label: Option<Name>,
     pub steps: Vec<Step>,
     pub target: Target,
+    pub gain: Gain,
     pub span: Span,
+}
+
+/// What follows `scoring`, and the condition of `again`. Both see the position before the move, and are evaluated only
+/// for a move that is offered.
+#[derive(Debug)]
+pub struct Gain {
+    pub points: Option<Expr>,
+    pub again: Option<Expr>,
+}
+
+/// Points that are paid when play stops, once in each case of the steps.
+#[derive(Debug)]
+pub struct Final {
+    /// None for the player who is to move.
+    pub player: Option<Player>,
+    pub steps: Vec<Step>,
+    pub points: Expr,
+}
+
+impl Final {
+    pub fn pays(&self, mover: Player) -> bool {
+        self.player.is_none_or(|own| own == mover)
+    }
 }
 
 impl Move {

@@ -2,8 +2,8 @@
 
 use super::lower::Lowering;
 use super::{
-    Clamp, Coordinate, Expr, ExprKind, Game, Ident, Kind, Move, Operator, Patterns, Quoted, Require, Slot, Step,
-    Target, Update,
+    Clamp, Coordinate, Ending, Expr, ExprKind, Final, Gain, Game, Ident, Kind, Move, Operator, Patterns, Quoted,
+    Require, Slot, Step, Target, Update,
 };
 use crate::base::{Error, Result, Span, words};
 use crate::syntax::tree::{self, Action, Place, RuleKind};
@@ -19,6 +19,20 @@ fn kind(mark: &Ident) -> Result<Kind> {
     let known = format!("a coordinate is a natural number unless it is marked {}", words::list(names, "or"));
     let hint = words::did_you_mean(&mark.name, names).unwrap_or(known);
     Err(Error::new(format!("unknown kind of coordinate `{}`", mark.name)).at(mark.span).hint(hint))
+}
+
+fn keeps_score(rule: &tree::Rule) -> bool {
+    match &rule.kind {
+        RuleKind::Moving { gain, .. } => gain.points.is_some(),
+        kind => matches!(kind, RuleKind::Final { .. } | RuleKind::Ending(Ending::End, _)),
+    }
+}
+
+fn needs_two_players(kind: &RuleKind) -> bool {
+    match kind {
+        RuleKind::Moving { player, gain, .. } => player.is_some() || gain.points.is_some() || gain.again.is_some(),
+        kind => matches!(kind, RuleKind::Final { .. } | RuleKind::Ending(..)),
+    }
 }
 
 impl Lowering<'_> {
@@ -39,21 +53,34 @@ impl Lowering<'_> {
             clamps: vec![],
             requires: vec![],
             endings: vec![],
+            has_sided_endings: false,
+            is_scoring: source.rules.iter().any(keeps_score),
+            has_again: false,
+            finals: vec![],
             is_puzzle: source.is_puzzle,
             goals: vec![],
         };
         let own_slot = self.implicit("self");
-        let is_moving = |rule: &&tree::Rule| matches!(rule.kind, RuleKind::Moving { .. });
-        for rule in source.rules.iter().filter(|rule| !is_moving(rule)) {
+        let has_mover = |rule: &&tree::Rule| {
+            matches!(rule.kind, RuleKind::Moving { .. } | RuleKind::Ending(..) | RuleKind::Final { .. })
+        };
+        for rule in source.rules.iter().filter(|rule| !has_mover(rule)) {
             self.rule(rule, &mut game)?;
         }
-        // Only the rules that move have a mover.
+        // Which positions exist does not depend on the mover.
         let mover_slot = if source.is_puzzle { None } else { self.implicit("mover") };
-        for rule in source.rules.iter().filter(is_moving) {
+        for rule in source.rules.iter().filter(has_mover) {
             self.rule(rule, &mut game)?;
         }
         game.mover_slot = mover_slot.filter(|&slot| game.reads(slot));
-        game.is_partizan = game.mover_slot.is_some() || game.moves.iter().any(|rule| rule.player.is_some());
+        game.has_sided_endings = game.endings.iter().any(|(ending, condition)| {
+            matches!(ending, Ending::Winner(_)) || mover_slot.is_some_and(|slot| condition.reads().contains(&slot))
+        });
+        game.has_again = game.moves.iter().any(|rule| rule.gain.again.is_some());
+        game.is_partizan = game.mover_slot.is_some()
+            || game.has_sided_endings
+            || game.moves.iter().any(|rule| rule.player.is_some())
+            || game.finals.iter().any(|rule| rule.player.is_some());
         game.own_slot = own_slot.filter(|&slot| game.reads(slot));
         Ok(game)
     }
@@ -67,7 +94,7 @@ impl Lowering<'_> {
     fn rule(&mut self, rule: &tree::Rule, game: &mut Game) -> Result<()> {
         let quoted = Quoted { span: rule.span, text: self.quote(rule.span) };
         match &rule.kind {
-            RuleKind::Moving { player: Some(_), .. } | RuleKind::Ending(..) if game.is_puzzle => {
+            kind if game.is_puzzle && needs_two_players(kind) => {
                 let hint = "a puzzle has one player, and ends at its `goal`; for two players write `game`";
                 return Err(Error::new("this rule has no meaning in a puzzle").at(rule.span).hint(hint));
             }
@@ -75,17 +102,28 @@ impl Lowering<'_> {
                 let hint = "write `puzzle` for one player; a game ends by `win if`, `lose if` or `draw if`";
                 return Err(Error::new("only a puzzle has a `goal`").at(rule.span).hint(hint));
             }
-            RuleKind::Moving { player, label, action, clauses } => {
+            RuleKind::Ending(ending, _) if game.is_scoring && *ending != Ending::End => {
+                return Err(Error::new("a scoring game declares no win, loss or draw: the points decide")
+                    .at(rule.span)
+                    .hint("stop play with `end if …`, and pay for the result with `final …`"));
+            }
+            RuleKind::Final { player, points, clauses } => {
+                let (steps, points) = self.scoped(|this| Ok((this.steps(clauses)?, this.expr(points)?)))?;
+                game.finals.push(Final { player: *player, steps, points });
+            }
+            RuleKind::Moving { player, label, action, gain, clauses } => {
                 // `reduce x, y` is one move for each place.
                 let variants = if let Action::Reduce(places) = action { places.len() } else { 1 };
                 for variant in 0..variants {
-                    let (steps, target) = self.scoped(|this| {
+                    let (steps, target, gain) = self.scoped(|this| {
                         let mut steps = this.steps(clauses)?;
                         let target = this.target(game, action, variant, &mut steps, rule.span)?;
-                        Ok((steps, target))
+                        let [points, again] = [&gain.points, &gain.again]
+                            .map(|expr| expr.as_ref().map(|expr| this.expr(expr)).transpose());
+                        Ok((steps, target, Gain { points: points?, again: again? }))
                     })?;
                     let label = label.as_ref().map(|label| label.name.clone());
-                    game.moves.push(Move { player: *player, label, steps, target, span: rule.span });
+                    game.moves.push(Move { player: *player, label, steps, target, gain, span: rule.span });
                 }
             }
             RuleKind::Require(condition) => {

@@ -1,6 +1,6 @@
 //! What expressions and rules are made of, and which slots they read.
 
-use super::{Body, Expr, ExprKind, Game, Move, Pattern, Slot, Step, Target};
+use super::{Body, Expr, ExprKind, Gain, Game, Move, Pattern, Slot, Step, Target};
 
 impl Pattern {
     pub fn slots(&self) -> Vec<Slot> {
@@ -99,7 +99,14 @@ impl Move {
                 }
             }
         }
+        exprs.extend(self.gain.exprs());
         exprs
+    }
+}
+
+impl Gain {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.points.iter().chain(&self.again)
     }
 }
 
@@ -110,7 +117,8 @@ impl Game {
         let bounds = self.clamps.iter().map(|clamp| &clamp.bound);
         let requires = self.requires.iter().map(|require| &require.condition);
         let endings = self.endings.iter().map(|(_, condition)| condition);
-        moves.chain(bounds).chain(requires).chain(endings).chain(&self.goals)
+        let finals = self.finals.iter().flat_map(|rule| rule.steps.iter().flat_map(Step::exprs).chain([&rule.points]));
+        moves.chain(bounds).chain(requires).chain(endings).chain(finals).chain(&self.goals)
     }
 
     pub fn reads(&self, slot: Slot) -> bool {

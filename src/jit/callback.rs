@@ -27,7 +27,7 @@ pub struct RawView {
     pub exists: u64,
     pub filled: u64,
     pub width: u64,
-    /// The code reads four bytes at a cell. These bits of them are its own.
+    /// The code reads four bytes at a cell, or eight for a score. These bits of them are its own.
     pub mask: u64,
     /// The code of the value 0.
     pub zero: u64,
@@ -80,15 +80,17 @@ impl Context<'_> {
             if let Some(view) = self.runtime.view(callee).filter(|view| view.sides.len() <= MAX_VIEW_ARITY) {
                 let (width, cells, room) = view.codes.raw();
                 let exists = if let Codes::Bits(_, Some(exists)) = view.codes { exists.as_ptr() as u64 } else { 0 };
-                // The last few narrow cells have no four bytes, so the code asks for those.
-                let room = room.saturating_sub(4usize.checked_div(width).map_or(0, |cells| cells - 1));
+                // The last few narrow cells have too few bytes after them, so the code asks for those.
+                let read: usize = if matches!(view.codes, Codes::Scores(..)) { 8 } else { 4 };
+                let room = room.saturating_sub(read.checked_div(width).map_or(0, |cells| cells.saturating_sub(1)));
                 (raw.cells, raw.exists, raw.filled, raw.width) =
                     (cells as u64, exists, view.filled.min(room) as u64, width as u64);
-                raw.mask = (1 << (8 * width)) - 1;
+                raw.mask = 1u64.checked_shl(8 * width as u32).map_or(u64::MAX, |past| past - 1);
                 (raw.zero, raw.period) = match view.codes {
                     Codes::Sequence(_, period) => {
                         (0, period.map(|its| its as u64).filter(|&period| period <= raw.filled).unwrap_or(0))
                     }
+                    Codes::Scores(_, cells) => (cells.zero() as u64, 0),
                     _ => (2, 0),
                 };
                 raw.last_outcome = if view.has_outcomes { Outcome::D } else { Outcome::N } as u64;

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use super::callback::{MAX_VIEW_ARITY, RawView};
 use super::emit::Emitter;
+use super::interface::FIRST_VALUE;
 use crate::builtin::Builtin;
 use crate::mir::{Block, Relation, Unary, Variable, Width, Word};
 use crate::shape::{Callee, Term};
@@ -34,12 +35,16 @@ impl Emitter {
             (Callee::Function { .. }, [_, ..]) if !self.runs_once() || arguments.len() > 1 => {
                 self.recall(number, &arguments, result, done)
             }
-            (Callee::Grundy(ruleset) | Callee::Outcome(ruleset) | Callee::Remoteness(ruleset), _)
-                if self.polls() && arguments.len() <= MAX_VIEW_ARITY =>
-            {
+            (
+                Callee::Grundy(ruleset)
+                | Callee::Outcome(ruleset)
+                | Callee::Remoteness(ruleset)
+                | Callee::Score(ruleset),
+                _,
+            ) if self.polls() && arguments.len() <= MAX_VIEW_ARITY => {
                 let miss = self.cold_block();
                 let cell = self.offsets_in_view(number, ruleset, &arguments);
-                self.look_up(number, &cell, matches!(callee, Callee::Outcome(_)), result, [miss, done]);
+                self.look_up(number, &cell, callee, result, [miss, done]);
                 self.code.switch_to(miss);
                 self.ask(number as i64, &arguments)
             }
@@ -127,16 +132,9 @@ impl Emitter {
     }
 
     /// Reads a number, or an outcome by its number, from the view with this number.
-    fn look_up(
-        &mut self,
-        number: usize,
-        cell: &[Word],
-        wants_outcome: bool,
-        result: Variable,
-        [miss, done]: [Block; 2],
-    ) {
+    fn look_up(&mut self, number: usize, cell: &[Word], callee: &Callee, result: Variable, [miss, done]: [Block; 2]) {
         let (views, start) = (self.views(), number * size_of::<RawView>());
-        let mut index = self.constant(0);
+        let (mut index, wants_outcome) = (self.constant(0), matches!(callee, Callee::Outcome(_)));
         let stays_below = |this: &mut Self, value: Word, field: usize| {
             let bound = this.of_view(views, start + field);
             let is_outside = this.code.compare(Relation::NotBelow, value, bound);
@@ -173,10 +171,12 @@ impl Emitter {
         let [mask, zero] = [offset_of!(RawView, mask), offset_of!(RawView, zero)].map(|its| field(self, its));
         let offset = self.code.multiply(index, width);
         let address = self.code.add(cells, offset);
-        let bytes = self.code.load(Width::Bits32, address, 0);
+        let wants_score = matches!(callee, Callee::Score(_));
+        let bytes = self.code.load(if wants_score { Width::Bits64 } else { Width::Bits32 }, address, 0);
         let code = self.code.and(bytes, mask);
         let value = self.code.subtract(code, zero);
-        self.jump_if_is(value, Relation::Less, 0, miss);
+        let (checked, least) = if wants_score { (code, FIRST_VALUE.into()) } else { (value, 0) };
+        self.jump_if_is(checked, Relation::Less, least, miss);
         let last = wants_outcome.then(|| field(self, offset_of!(RawView, last_outcome)));
         let value = last.map_or(value, |last| self.code.min(value, last));
         self.yield_to(result, value, done);

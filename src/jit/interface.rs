@@ -38,6 +38,7 @@ pub enum Codes<'a> {
     Words(&'a [u32]),
     /// The Grundy values themselves, and the period with which they go on, if there is one.
     Sequence(&'a [u32], Option<usize>),
+    Scores(&'a [u32], ScoreCells),
 }
 
 impl Codes<'_> {
@@ -50,6 +51,7 @@ impl Codes<'_> {
             Codes::Bytes(codes) => (1, codes.as_ptr(), codes.len()),
             Codes::Halves(codes) => (2, codes.as_ptr().cast(), codes.len()),
             Codes::Words(codes) | Codes::Sequence(codes, _) => (4, codes.as_ptr().cast(), codes.len()),
+            Codes::Scores(codes, cells) => (4 * cells.words(), codes.as_ptr().cast(), codes.len() / cells.words()),
         }
     }
 }
@@ -184,17 +186,24 @@ pub struct Room {
     pub lists_fit_words: bool,
     /// The words of code that unrolling may make of a rule. It grows with the time for which the rules have run.
     pub unrolled_words: usize,
+    /// Whether a scan's scores have outgrown 32 bits.
+    pub has_wide_scores: bool,
 }
 
 impl Default for Room {
     fn default() -> Room {
-        Room { items: 128, set_words: 1, lists_fit_words: true, unrolled_words: 0 }
+        Room { items: 128, set_words: 1, lists_fit_words: true, unrolled_words: 0, has_wide_scores: false }
     }
 }
 
 impl Room {
-    pub const MOST: Room =
-        Room { items: 1 << 16, set_words: MAX_KEY_WORDS, lists_fit_words: false, unrolled_words: 16_000 };
+    pub const MOST: Room = Room {
+        items: 1 << 16,
+        set_words: MAX_KEY_WORDS,
+        lists_fit_words: false,
+        unrolled_words: 16_000,
+        has_wide_scores: true,
+    };
 
     /// For the code of a wider layout, in which more lists fit.
     pub fn for_new_layout(self) -> Room {
@@ -230,6 +239,27 @@ pub enum Scanned {
     Remoteness,
     /// Under normal play. A value gets no cell unless it has a bit in a word.
     Grundy,
+    Scores(ScoreCells),
+}
+
+/// How a table keeps scores: as the code of Left's lead when she starts and, if the game is partizan, of Right's when he does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ScoreCells {
+    pub is_partizan: bool,
+    /// Whether a code takes two words of 32 bits, the lower one first.
+    pub is_wide: bool,
+}
+
+impl ScoreCells {
+    /// Those of a cell.
+    pub fn words(self) -> usize {
+        1 << (u32::from(self.is_partizan) + u32::from(self.is_wide))
+    }
+
+    /// The code of the score 0. Those below [`FIRST_VALUE`] are no scores.
+    pub fn zero(self) -> i64 {
+        if self.is_wide { 1 << 61 } else { 1 << 31 }
+    }
 }
 
 /// Which cells a scan fills.
@@ -276,7 +306,7 @@ impl Pending {
     }
 }
 
-/// Words for remoteness, and else bytes.
+/// Words for remoteness and scores, and else bytes.
 pub enum ScannedCells<'a> {
     Bytes(&'a mut [u8]),
     Words(&'a mut [u32]),

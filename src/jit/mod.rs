@@ -24,7 +24,7 @@ pub mod types;
 
 pub use interface::{
     Called, Codes, Compiled, Exit, FIRST_VALUE, Format, Listed, Marking, Pending, Ran, Recursion, Room, Runtime,
-    Scanned, ScannedCells, Storage, Sweep, Unaided, Uncompiled, View,
+    Scanned, ScannedCells, ScoreCells, Storage, Sweep, Unaided, Uncompiled, View,
 };
 pub use kernel::Kernel;
 pub use profile::Jit;

@@ -104,7 +104,7 @@ impl Compiler<'_> {
             [set] if builtin == Builtin::Mex && is_written_set(set) => {
                 return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
             }
-            [game] if matches!(builtin, Builtin::Grundy | Builtin::Outcome | Builtin::Remoteness) => {
+            [game] if builtin.reads_tables() => {
                 return self.question(scope, builtin, game);
             }
             [game] if builtin == Builtin::Misere => return self.unchecked(scope, game).and_then(misere),

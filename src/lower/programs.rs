@@ -66,8 +66,7 @@ impl PackedMoves {
         Ok(match unsafe { self.0.run(shared, signed(key), runtime, Extras::default()) }? {
             (Exit::Done, end) => Some(Listed::Options((end as usize - span.start as usize) / 8)),
             (Exit::Stopped, code) => {
-                let endings = [Ending::Win, Ending::Lose, Ending::Draw];
-                Some(endings.get(code as usize).map_or(Listed::Goal, |&its| Listed::Ending(its)))
+                Some(Ending::ALL.get(code as usize).map_or(Listed::Goal, |&its| Listed::Ending(its)))
             }
             (Exit::Escaped, code) if code == Shortage::Options as i64 => Some(Listed::Full),
             ended => {
@@ -120,6 +119,9 @@ impl PackedScan {
                 (cells.as_mut_ptr() as u64, cells.len() as u64)
             }
             (ScannedCells::Words(cells), Scanned::Remoteness) => (cells.as_mut_ptr() as u64, cells.len() as u64),
+            (ScannedCells::Words(cells), Scanned::Scores(scores)) => {
+                (cells.as_mut_ptr() as u64, (cells.len() / scores.words()) as u64)
+            }
             _ => return Ok(Ran::GaveUp),
         };
         assert!(keys.end as u64 <= end && pending.is_some() == self.descends);

@@ -20,7 +20,7 @@ const ZERO: Term = Term::Const(0);
 const LONGEST_RUN: i64 = 1 << 16;
 
 impl<'a> Compiler<'a> {
-    /// `grundy`, `outcome` or `remoteness`. A position that is written there needs no check, as no table would have it.
+    /// `grundy`, `outcome`, `remoteness` or `score`. A position that is written there needs no check, as no table would have it.
     pub fn question(&mut self, scope: &mut Scope, question: Builtin, game: &Expr) -> Written<Datum> {
         let game = match self.unchecked(scope, game)? {
             optional @ Datum::Typed(_) => self.present(&optional)?.into(),
@@ -34,8 +34,10 @@ impl<'a> Compiler<'a> {
         let outcome = match (question, &parts[..]) {
             (Builtin::Grundy, _) => return Ok(self.number(nim_sum())),
             (Builtin::Remoteness, [only]) => return Ok(self.number(ask(Callee::Remoteness, only))),
-            (Builtin::Remoteness, _) => return Err(UNSUPPORTED),
+            (Builtin::Score, [only]) if !only.0.rules().is_partizan => return Ok(self.number(ask(Callee::Score, only))),
+            (Builtin::Remoteness | Builtin::Score, _) => return Err(UNSUPPORTED),
             (_, [only]) => ask(Callee::Outcome, only),
+            _ if parts.iter().any(|(ruleset, _)| ruleset.rules().has_gains()) => return Err(UNSUPPORTED),
             // This needs no `xor`, which only binary digits show.
             (_, [a, b]) => ask(Callee::Grundy, a).apply(Op::Equal, ask(Callee::Grundy, b)).not(),
             _ => nim_sum().apply(Op::Min, Term::Const(1)),

@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::stop::{Stop, UNSUPPORTED, Written, supported};
 use crate::base::{Result, Span};
 use crate::interp::{self, Host};
-use crate::ir::{self, Expr, Kind, Slot, Target};
+use crate::ir::{self, Expr, Kind, Player, Slot, Target};
 use crate::jit::emit::{Emitter, Lifetime};
 use crate::jit::types::Type;
 use crate::jit::{Jit, Room};
@@ -24,8 +24,14 @@ fn read<T>(host: &mut dyn Host, purpose: Purpose, work: impl FnOnce(&mut Compile
     work(&mut Compiler { reading, fuel: compiler.fuel + 16 * purpose.unroll, steps_for_tables: 0, ..compiler })
 }
 
-/// None unless the game is impartial and its positions are integers. Lists and tuples need a flattened ruleset.
+/// None unless the game is impartial, has no gains, and its positions are integers. Lists and tuples need a flattened ruleset.
 pub fn rules(host: &mut dyn Host, ruleset: &Ruleset, purpose: Purpose) -> Result<Option<Rules>> {
+    let game = ruleset.rules();
+    if game.is_partizan || game.has_gains() { Ok(None) } else { rules_for(host, ruleset, Player::Left, purpose) }
+}
+
+/// The rules of any game on integers, when this player is to move. They leave out all points.
+pub fn rules_for(host: &mut dyn Host, ruleset: &Ruleset, mover: Player, purpose: Purpose) -> Result<Option<Rules>> {
     let (game, lengths) = (ruleset.rules(), ruleset.lengths());
     let length = |index: usize| lengths.get(index).copied();
     let range = |(index, coordinate): (usize, &ir::Coordinate)| match (coordinate.kind, length(index)) {
@@ -38,8 +44,7 @@ pub fn rules(host: &mut dyn Host, ruleset: &Ruleset, purpose: Purpose) -> Result
     };
     let ranges = game.coordinates.iter().enumerate().map(range).collect::<Option<Vec<_>>>();
     let written = if lengths.is_empty() { ruleset.clone() } else { ruleset.flattened(vec![]) };
-    let ranges = ranges.filter(|_| !game.is_partizan);
-    ranges.map(|ranges| read(host, purpose, |compiler| compiler.read_rules(&written, &ranges))).transpose()
+    ranges.map(|ranges| read(host, purpose, |compiler| compiler.read_rules(&written, mover, &ranges))).transpose()
 }
 
 /// The nests that unrolling leaves of a `prove` statement.
@@ -75,13 +80,14 @@ impl Compiler<'_> {
     }
 
     /// `ranges` has those of each coordinate's integers.
-    fn read_rules(&mut self, ruleset: &Ruleset, ranges: &[Vec<Interval>]) -> Result<Rules> {
+    fn read_rules(&mut self, ruleset: &Ruleset, mover: Player, ranges: &[Vec<Interval>]) -> Result<Rules> {
         let (game, owner) = (ruleset.rules(), ruleset.definition());
         let mut variables =
             |ranges: &[Interval]| Vec::from_iter(ranges.iter().map(|&range| Term::Var(self.fresh(range))));
         let entries = Vec::from_iter(ranges.iter().map(|ranges| variables(ranges)));
         let parameters = variables(&vec![Interval::NATURAL; ruleset.free().len()]);
         let (mut scope, arity) = (self.scope_of(ruleset, &parameters), self.emit.ranges.len());
+        scope.set_mover(game, mover);
         for (index, (coordinate, entries)) in game.coordinates.iter().zip(&entries).enumerate() {
             let mut numbers = Vec::from_iter(entries.iter().map(|entry| self.number(entry.clone())));
             let value = match coordinate.kind {
@@ -104,7 +110,7 @@ impl Compiler<'_> {
         }
         let endings = game.endings.iter().map(|(_, test)| self.read_test(&mut scope, test)).collect::<Result<_>>()?;
         let mut moves = vec![];
-        for rule in &game.moves {
+        for rule in game.moves.iter().filter(|rule| rule.is_for(mover)) {
             moves.push(match &rule.target {
                 Target::Value(target)
                     if interp::may_sum_positions(self.host, owner, scope.values(), &rule.steps, target)? =>
@@ -132,8 +138,10 @@ impl Compiler<'_> {
         let mut moves = vec![];
         self.clauses(scope, &rule.steps, &mut |this, scope, _| {
             let (parts, is_built) = this.read_target(scope, ruleset, &rule.target, ranges)?;
-            let steps = this.take_case(&Vec::from_iter(parts.iter().flatten()));
-            moves.push(Move { steps, parts, is_built, listed: None });
+            let again = rule.gain.again.as_ref().map(|again| this.closed_term(&mut |this| this.bool(scope, again)));
+            let again = again.transpose()?;
+            let steps = this.take_case(&Vec::from_iter(parts.iter().flatten().chain(&again)));
+            moves.push(Move { steps, parts, is_built, again, listed: None });
             Ok(())
         })?;
         Ok(moves)

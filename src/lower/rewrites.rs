@@ -44,7 +44,9 @@ impl Compiler<'_> {
     ) -> Written<Option<Vec<[Value; 2]>>> {
         let (board, bound) =
             (position.rules.slot_of(patterns.coordinate), Vec::from_iter(rule.steps.iter().flat_map(ir::Step::binds)));
-        if !rule.exprs().iter().all(|expr| goes_by_size(scope, expr, board, &bound)) {
+        let mut deciding = rule.steps.iter().flat_map(ir::Step::exprs).chain([&patterns.from, &patterns.to]);
+        let gains_by_case = rule.gain.exprs().flat_map(Expr::reads).any(|slot| bound.contains(&slot));
+        if gains_by_case || !deciding.all(|expr| goes_by_size(scope, expr, board, &bound)) {
             return Ok(None);
         }
         let (mut slots, mut cases) = (scope.values(), vec![]);
@@ -112,8 +114,9 @@ impl Compiler<'_> {
                 .map(|word| this.emit.term(&before[word].clone().apply(Op::XOR, differing(word, 1))))
                 .collect();
             if !fits {
-                this.demand(&matches.clone().not(), this.emit.give_up);
-            } else if position.rules.has_constraints() {
+                this.demand(&matches.not(), this.emit.give_up);
+                return Ok(());
+            } else if position.rules.has_constraints() || position.rules.has_gains() {
                 this.demand(&matches, skip);
                 let to =
                     Destination { patched: vec![patterns.coordinate], ..this.unmoved(position.rules, scope, &key) };

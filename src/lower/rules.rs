@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::arrival::Destination;
 use super::compiler::Compiler;
 use super::data::{Datum, Typed};
+use super::gains::Gain;
 use super::scope::Scope;
 use super::stack::ADDRESSES;
 use super::stop::{Shortage, Stop, UNSUPPORTED, Written, supported};
@@ -20,8 +21,8 @@ use crate::shape::{Interval, Op, Term};
 use crate::value::{Ruleset, Value};
 
 const ZERO: Term = Term::Const(0);
-/// The result that stands for a goal, after those for the three endings.
-const GOAL: i64 = 3;
+/// The result that stands for a goal, after those for the endings.
+const GOAL: i64 = Ending::ALL.len() as i64;
 
 /// What the code for a ruleset's moves does.
 #[derive(Default)]
@@ -34,21 +35,27 @@ pub struct Wanted {
 }
 
 /// The position whose moves are being written.
+#[derive(Clone)]
 pub struct Position<'r> {
     pub ruleset: &'r Ruleset,
     pub rules: &'r ir::Game,
     pub key: Vec<Word>,
     pub sink: Sink<'r>,
+    /// That of the rule that is being written.
+    pub gain: Option<&'r ir::Gain>,
 }
 
 /// Where the options go.
+#[derive(Clone)]
 pub enum Sink<'r> {
+    /// Where the rules have gains, a word with the move's follows each key.
     Stack(Stack),
     /// It writes the code that takes one key, of one word.
-    Reader(&'r dyn Fn(&mut Compiler, Word)),
+    Reader(&'r dyn Fn(&mut Compiler, Word, Gain)),
 }
 
 /// The address after the last whole option, that after the last part of the present one, and the end of the room.
+#[derive(Clone)]
 pub struct Stack {
     pub written: Variable,
     cursor: Variable,
@@ -65,9 +72,7 @@ impl Compiler<'_> {
     /// The scope of the rules at a key.
     pub fn enter(&mut self, ruleset: &Ruleset, player: Player, key: &[Word]) -> Written<Scope> {
         let (rules, packing, mut scope) = (ruleset.rules(), self.packing, Scope::of_rules(ruleset));
-        if let Some(slot) = rules.mover_slot {
-            scope.slots[slot] = Datum::Known(Value::Outcome(player.outcome()));
-        }
+        scope.set_mover(rules, player);
         for (index, column) in packing.columns.iter().enumerate() {
             let is_updated = |rule: &ir::Move| matches!(&rule.target, Target::Updates(all) if all.iter().any(|one| one.coordinate == index));
             let is_read =
@@ -95,25 +100,29 @@ impl Compiler<'_> {
         });
         let (written, cursor) = (self.variable(&start), self.variable(&start));
         self.local.may_predicate = self.room.unrolled_words > 0;
-        let endings = rules.endings.iter().map(|(ending, condition)| (*ending as i64, condition));
-        let mut exits = vec![];
+        let endings = rules.endings.iter().map(|(ending, condition)| (ending.number() as i64, condition));
+        let (mut exits, stops) = (vec![], rules.is_scoring.then(|| self.emit.block()));
         for require in rules.requires.iter().filter(|_| wanted.defers_requirements) {
             let exit = self.emit.block();
-            exits.push((exit, Ending::Win as i64));
+            exits.push((exit, Ending::Win.number() as i64));
             self.case(|this, _| this.filter(&mut scope, &require.condition, exit).map(drop))?;
         }
         for (result, condition) in endings.chain(rules.goals.iter().map(|goal| (GOAL, goal))) {
-            let exit = self.emit.block();
-            exits.push((exit, result));
+            let exit = stops.unwrap_or_else(|| exits.push_mut((self.emit.block(), result)).0);
             self.case(|this, _| this.bool(&mut scope, condition).map(|holds| this.demand(&holds.not(), exit)))?;
         }
-        self.moves(
-            &Position { ruleset, rules, key, sink: Sink::Stack(Stack { written, cursor, end }) },
-            &mut scope,
-            player,
-            &wanted.rules,
-        )?;
+        let stack = Stack { written, cursor, end };
+        let position = Position { ruleset, rules, key, sink: Sink::Stack(stack.clone()), gain: None };
+        self.moves(&position, &mut scope, player, &wanted.rules)?;
         let done = self.emit.block();
+        if let Some(stops) = stops {
+            let end = self.current(written, ADDRESSES);
+            self.demand(&end.apply(Op::Equal, start), done);
+            self.emit.enter(stops);
+            let (last, finished) = (self.last_gain(rules, &mut scope, player)?, self.finished_key(FINISHED));
+            let option = self.with_gain(rules, finished, last);
+            self.write_key(&stack, written, &option, &true.into());
+        }
         self.emit.jump(done);
         exits.into_iter().for_each(|(exit, result)| self.write_exit(exit, Exit::Stopped, result));
         self.emit.code.switch_to(done);
@@ -125,6 +134,7 @@ impl Compiler<'_> {
     pub fn moves(&mut self, position: &Position, scope: &mut Scope, player: Player, wanted: &[bool]) -> Written<()> {
         let is_wanted = |&(index, rule): &(usize, &ir::Move)| rule.is_for(player) && wanted.get(index) != Some(&false);
         for (_, rule) in position.rules.moves.iter().enumerate().filter(is_wanted) {
+            let position = &Position { gain: Some(&rule.gain), ..position.clone() };
             // An empty sum of positions is the number 0 to the code, and the finished game to the rule.
             if let Target::Value(target) = &rule.target
                 && !is_built(scope, position.ruleset, target)
@@ -165,7 +175,7 @@ impl Compiler<'_> {
             }
             Target::Updates(updates) => self.updates(position.rules, scope, updates, &mut to, skip)?,
             Target::Value(expr) if is_built(scope, position.ruleset, expr) => {
-                return self.sum(position, |this| this.built(position, scope, expr));
+                return self.sum(position, &scope.clone(), |this| this.built(position, scope, expr));
             }
             Target::Value(expr) => {
                 let value = match self.expr(scope, expr)? {
@@ -174,7 +184,7 @@ impl Compiler<'_> {
                 };
                 if position.rules.is_heap_game() && (value.is_tuple() || value.is_list()) {
                     let heaps = self.typed(&value)?;
-                    return self.sum(position, |this| this.heaps(position, scope, heaps, skip));
+                    return self.sum(position, scope, |this| this.heaps(position, scope, heaps, skip));
                 }
                 let coords = self.spread(position.rules, value)?;
                 to = self.destination(position.rules, coords, skip)?;
@@ -195,12 +205,14 @@ impl Compiler<'_> {
     pub fn offer(&mut self, position: &Position, scope: &Scope, mut to: Destination, skip: Block) -> Written<()> {
         let is_clamped = self.arrive(position.rules, scope, &mut to, skip)?;
         self.forbid_undoing(position, &to, is_clamped, skip);
+        let is_kept = self.local.predicate.take().unwrap_or(true.into());
+        let gain = self.gain(scope, position.gain)?;
         match &position.sink {
             Sink::Stack(stack) => {
-                let is_kept = self.local.predicate.take().unwrap_or(true.into());
-                self.write_key(stack, stack.written, &to.key, &is_kept)
+                let option = self.with_gain(position.rules, to.key, gain);
+                self.write_key(stack, stack.written, &option, &is_kept)
             }
-            Sink::Reader(take) => take(self, to.key[0]),
+            Sink::Reader(take) => take(self, to.key[0], gain),
         }
         Ok(())
     }
@@ -231,20 +243,28 @@ impl Compiler<'_> {
         Ok(Destination { key, coords, unpacked, patched: vec![] })
     }
 
-    /// An option of any number of positions, which `parts` writes. It counts only once all are written.
-    fn sum(&mut self, position: &Position, parts: impl FnOnce(&mut Self) -> Written<()>) -> Written<()> {
+    fn finished_key(&mut self, flags: u64) -> Vec<Word> {
+        (0..self.packing.words).map(|word| self.emit.constant(if word == 0 { flags as i64 } else { 0 })).collect()
+    }
+
+    /// An option of any number of positions, which `parts` writes. It counts only once all are written, and its gain
+    /// follows the last.
+    fn sum(&mut self, position: &Position, scope: &Scope, parts: impl FnOnce(&mut Self) -> Written<()>) -> Written<()> {
         let stack = position.stack()?;
         let start = self.current(stack.written, ADDRESSES);
         self.assign(stack.cursor, &start);
         parts(self)?;
-        let (cursor, mut finished) =
-            (self.current(stack.cursor, ADDRESSES), vec![self.emit.constant(0); self.packing.words]);
-        finished[0] = self.emit.constant((FINISHED | MORE_PARTS) as i64);
+        let (cursor, finished) = (self.current(stack.cursor, ADDRESSES), self.finished_key(FINISHED | MORE_PARTS));
+        let finished = self.with_gain(position.rules, finished, Gain::NONE);
         self.write_key(stack, stack.cursor, &finished, &cursor.apply(Op::Equal, start));
         let end = self.current(stack.cursor, ADDRESSES);
-        let last = Term::Const(-(self.packing.words as i64));
+        let last = Term::Const(-(finished.len() as i64));
         let flagged = self.load(&end, &last, &INT).words.remove(0);
         self.store(&end, &last, &[flagged.apply(Op::AND, Term::Const(!MORE_PARTS as i64))]);
+        if position.rules.has_gains() {
+            let gain = self.gain(scope, position.gain)?.word();
+            self.store(&end, &Term::Const(-1), &[gain]);
+        }
         self.assign(stack.written, &end);
         Ok(())
     }
@@ -260,7 +280,8 @@ impl Compiler<'_> {
             self.forbid_undoing(position, &to, is_clamped, give_up);
         }
         to.key[0] = self.emit.plus(to.key[0], MORE_PARTS as i64);
-        self.write_key(stack, stack.cursor, &to.key, &true.into());
+        let part = self.with_gain(position.rules, to.key, Gain::NONE);
+        self.write_key(stack, stack.cursor, &part, &true.into());
         Ok(())
     }
 

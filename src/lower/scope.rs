@@ -1,7 +1,7 @@
 //! What the names of a definition stand for while it is lowered.
 
 use super::data::Datum;
-use crate::ir::{Expr, ExprKind, Function};
+use crate::ir::{self, Expr, ExprKind, Function};
 use crate::theory::Convention;
 use crate::value::{Linked, Ruleset, Value};
 
@@ -13,6 +13,12 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub fn set_mover(&mut self, rules: &ir::Game, mover: ir::Player) {
+        if let Some(slot) = rules.mover_slot {
+            self.slots[slot] = Datum::Known(Value::Outcome(mover.outcome()));
+        }
+    }
+
     pub fn new(owner: &Linked) -> Scope {
         Scope { owner: owner.clone(), slots: vec![Datum::Known(Value::None); owner.unit.slots.len()] }
     }

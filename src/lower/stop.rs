@@ -37,13 +37,22 @@ pub enum Shortage {
     SetWords,
     /// Room in a word, for the items of a list.
     Bits,
+    /// Room in a cell, for a score.
+    ScoreBits,
     /// Knowledge, which the profile now has.
     Profile,
 }
 
 impl Shortage {
-    pub const ALL: [Shortage; 6] =
-        [Shortage::Options, Shortage::Items, Shortage::Depth, Shortage::SetWords, Shortage::Bits, Shortage::Profile];
+    pub const ALL: [Shortage; 7] = [
+        Shortage::Options,
+        Shortage::Items,
+        Shortage::Depth,
+        Shortage::SetWords,
+        Shortage::Bits,
+        Shortage::ScoreBits,
+        Shortage::Profile,
+    ];
 
     /// None if there can be no more.
     pub fn widened(self, room: Room) -> Option<Room> {
@@ -54,6 +63,7 @@ impl Shortage {
                 Some(Room { set_words: (2 * room.set_words).min(most.set_words), ..room })
             }
             Shortage::Bits => Some(Room { lists_fit_words: false, ..room }),
+            Shortage::ScoreBits => Some(Room { has_wide_scores: true, ..room }),
             Shortage::Profile => Some(room),
             _ => None,
         }

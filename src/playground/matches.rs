@@ -38,11 +38,11 @@ fn names(turn: &Turn) -> Vec<String> {
 
 /// `You play b2-c3.`, or `The program moves to Nim(2).`
 fn make(game: &mut Match, turn: &Turn, index: usize) -> String {
-    let (who, ending) = if turn.mover == game.user { ("You", "") } else { ("The program", "s") };
-    game.make(turn, index);
+    let ((who, ending), gain) =
+        (game.subject(turn), game.make(turn, index).map_or(String::new(), |gain| format!(" {gain}")));
     match &turn.cell_names()[index] {
-        Some(name) => format!("{who} play{ending} {name}."),
-        None => format!("{who} move{ending} to {}.", spelled(&turn.moves[index].option)),
+        Some(name) => format!("{who} play{ending} {name}.{gain}"),
+        None => format!("{who} move{ending} to {}.{gain}", spelled(&turn.moves[index].option)),
     }
 }
 
@@ -108,6 +108,8 @@ fn view(game: &Match, turn: &Turn, mut said: Vec<String>, hint: Option<usize>) -
         parts.push(json!({ "name": spelled(&part), "image": image(&surface.drawing)?, "spots": Json::from_iter(surface.spots.iter().map(spot)) }));
         gestures.extend(surface.gestures.iter().map(|its| json!({ "move": its.made, "part": index, "spots": its.spots, "order": format!("{:?}", its.order).to_lowercase() })));
     }
+    names.iter_mut().enumerate().for_each(|(index, name)| *name += &turn.gain(index));
+    said.extend(turn.count());
     said.extend(hint.map(|best| format!("{}: try {}.", turn.outlook(), names[best])));
     let is_over = turn.ending.is_some();
     Ok(json!({

@@ -8,4 +8,8 @@ pub const TEXT: &str = concat!(
     include_str!("boards.game"),
     "\n",
     include_str!("graphs.game"),
+    "\n",
+    include_str!("connections.game"),
+    "\n",
+    include_str!("scoring.game"),
 );

@@ -103,7 +103,11 @@ impl Subject {
     pub fn of(host: &mut dyn Host, topic: &Topic) -> Proof<Subject> {
         let rules = lower::rules(host, &topic.ruleset, Purpose::PROOF)?.filter(|_| !topic.ruleset.rules().is_puzzle);
         let Some(rules) = rules else {
-            return out_of_reach("a game that is partizan, or has a coordinate that is no number");
+            return out_of_reach(if topic.ruleset.rules().has_gains() {
+                "a game with points or `again`"
+            } else {
+                "a game that is partizan, or has a coordinate that is no number"
+            });
         };
         if let Some(span) = rules.out_of_reach() {
             return Err(Obstacle::OutOfReach("a part of the rules that is not linear arithmetic".into(), Some(span)));

@@ -24,11 +24,13 @@ pub fn write(page: &mut Page, graph: &Graph) -> Result<()> {
             Some(right) => vec![("Left ", &node.options), ("Right ", right)],
             None => vec![("", &node.options)],
         };
+        let mut gains = node.gains.iter().map(|its| its.gain.spelled());
         for (player, options) in lists {
             let lead = format!("  {player}{} ", page.style.pick("→", "->"));
             for (index, &option) in options.iter().enumerate() {
                 page.push(if index == 0 { &lead } else { ", " })?;
                 page.push(&names[option as usize])?;
+                page.push(&gains.next().flatten().map_or(String::new(), |gain| format!(" ({gain})")))?;
             }
         }
     }

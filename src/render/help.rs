@@ -10,7 +10,7 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (
         &["game"],
         "game Name[parameters](coordinates) { rules }",
-        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose and draw.",
+        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose, draw, end and final.",
     ),
     (
         &["puzzle"],
@@ -22,6 +22,27 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
         &["left", "right", "mover"],
         "left move target\nright subtract amounts",
         "Gives a rule to one player. Or one rule reads `mover`, which is L or R.",
+    ),
+    (
+        &["wins"],
+        "left wins if condition\nright wins if condition",
+        "Ends play, and names the winner whoever is to move. Of all the endings the first that applies counts.",
+    ),
+    (
+        &["scoring"],
+        "move target scoring points clauses",
+        "The mover gains these points, an integer or a fraction. It sees the position before the move. See also `score`.",
+    ),
+    (
+        &["again", "when"],
+        "move target again\nmove target scoring points again when condition",
+        "The same player is to move next, in any part of a sum.",
+    ),
+    (&["end"], "end if condition", "A rule of a scoring game: such a position has no moves."),
+    (
+        &["final"],
+        "final points clauses\nleft final points clauses",
+        "When play stops, the player who is to move gains these points, or else the player who is named.",
     ),
     (
         &["rewrite", "rotated"],
@@ -137,12 +158,12 @@ fn unknown(name: &str, session: &Session) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use crate::syntax::tokens::{RESERVED, RULE_WORDS};
+    use crate::syntax::tokens::keywords;
 
     #[test]
     fn every_keyword_has_an_entry() {
-        for word in RESERVED.iter().chain(&RULE_WORDS) {
-            assert!(super::keywords().any(|known| known == *word), "{word}");
+        for word in keywords() {
+            assert!(super::keywords().any(|known| known == word), "{word}");
         }
     }
 }

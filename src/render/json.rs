@@ -3,8 +3,7 @@
 use super::{diagnostic, status};
 use crate::base::{Error, Sources, Span};
 use crate::solver::{Summary, Worth};
-use crate::theory::Player;
-use crate::value::{Axis, Detail, Game, GraphNode, Line, Piece, Record, Style, Value};
+use crate::value::{Axis, Detail, Game, GraphMove, GraphNode, Line, Piece, Record, Style, Value};
 
 /// Many readers hold numbers as doubles, which would round larger integers.
 const LARGEST_NUMBER: u64 = 1 << 53;
@@ -53,18 +52,18 @@ pub fn summary(summary: &Summary, style: Style) -> Fields {
     let mut fields = vec![
         ("game", encoder.game(&summary.game)),
         ("outcome", or_null(summary.outcome.as_ref().ok().map(|outcome| string(&outcome.to_string())))),
-        ("value", worth(&summary.worth)),
+        (if summary.game.is_scoring() { "score" } else { "value" }, worth(&summary.worth)),
         ("parts", array(summary.parts.iter().map(part))),
     ];
-    for winning in &summary.winning {
-        let name = match winning.player {
-            None => "winning_moves",
-            Some(Player::Left) => "left_winning_moves",
-            Some(Player::Right) => "right_winning_moves",
-        };
-        fields.push((name, array(winning.moves.iter().map(|option| encoder.text(option)))));
+    fields.extend(matches!(summary.worth, Worth::NotComputed).then(|| ("computed", false.to_string())));
+    let winning = (&summary.winning, ["winning_moves", "left_winning_moves", "right_winning_moves"]);
+    for (lists, names) in [winning, (&summary.best, ["best_moves", "left_best_moves", "right_best_moves"])] {
+        for list in lists {
+            let name = names[list.player.map_or(0, |player| 1 + player as usize)];
+            fields.push((name, array(list.moves.iter().map(|option| encoder.text(option)))));
+        }
     }
-    fields.push(("complete", summary.winning.iter().all(|winning| winning.complete).to_string()));
+    fields.push(("complete", summary.winning.iter().chain(&summary.best).all(|list| list.complete).to_string()));
     fields
 }
 
@@ -166,6 +165,13 @@ impl Encoder {
     fn node(self, node: &GraphNode) -> String {
         let right =
             node.right_options.as_ref().map(|options| ("right_options", array(options.iter().map(u32::to_string))));
+        let gain = |GraphMove { gain, is_best }: &GraphMove| {
+            object([
+                ("points", self.value(&gain.points.clone().into())),
+                ("again", gain.again.to_string()),
+                ("best", is_best.to_string()),
+            ])
+        };
         object(
             [
                 ("game", self.game(&node.game)),
@@ -174,7 +180,8 @@ impl Encoder {
                 ("options", array(node.options.iter().map(u32::to_string))),
             ]
             .into_iter()
-            .chain(right),
+            .chain(right)
+            .chain(node.game.has_gains().then(|| ("gains", array(node.gains.iter().map(gain))))),
         )
     }
 

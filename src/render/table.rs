@@ -4,7 +4,6 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, widest};
 use crate::base::Result;
-use crate::theory::Outcome;
 use crate::value::{Axis, Table, Value};
 
 /// Where there is no window, a table with one axis is folded into strips of about this many columns.
@@ -26,7 +25,7 @@ pub fn write(page: &mut Page, table: &Table) -> Result<()> {
         return page.push(": an empty table");
     }
     let rows_left = page.window.map_or(usize::MAX, |(_, height)| MOST_SCREENS * height.max(1));
-    let mut sheet = Sheet { page, rows_left, is_cut: false, has_brackets: false };
+    let mut sheet = Sheet { page, table, rows_left, is_cut: false, has_brackets: false };
     sheet.layer(&ranging, &table.cells, &mut vec![])?;
     sheet.footnotes()
 }
@@ -34,6 +33,7 @@ pub fn write(page: &mut Page, table: &Table) -> Result<()> {
 /// A table as far as it has been written.
 struct Sheet<'a> {
     page: &'a mut Page,
+    table: &'a Table,
     rows_left: usize,
     is_cut: bool,
     has_brackets: bool,
@@ -66,10 +66,9 @@ impl Sheet<'_> {
     }
 
     fn strips(&mut self, axis: &Axis, cells: &[Value]) -> Result<()> {
-        const LABEL: &str = "value";
-        let ticks = self.ticks(axis)?;
+        let (label, ticks) = (self.table.quantity(), self.ticks(axis)?);
         let layout = Layout {
-            margin: axis.name.width().max(LABEL.len()),
+            margin: axis.name.width().max(label.len()),
             column: widest_cell(&ticks).max(widest_cell(&self.cells(cells)?)),
             has_brackets: !self.page.colour,
         };
@@ -80,7 +79,7 @@ impl Sheet<'_> {
             }
             self.page.push(if index == 0 { "" } else { "\n" })?;
             self.row(&layout, &axis.name, ticks)?;
-            self.row(&layout, LABEL, &self.cells(cells)?)?;
+            self.row(&layout, label, &self.cells(cells)?)?;
         }
         Ok(())
     }
@@ -137,6 +136,9 @@ impl Sheet<'_> {
         if self.has_brackets {
             self.page.push("\n[ ] marks a P-position")?;
         }
+        if self.table.ruleset.rules().is_scoring && self.table.ruleset.rules().is_partizan {
+            self.page.push("\nLeft's lead when she starts, and when Right does")?;
+        }
         if self.is_cut {
             self.page.push("\n(cut short; `plot` draws all of it, and `save` writes it)")?;
         }
@@ -149,7 +151,7 @@ impl Sheet<'_> {
     }
 
     fn cells(&self, values: &[Value]) -> Result<Vec<Cell>> {
-        values.iter().map(|value| Cell::of(self.page, value)).collect()
+        values.iter().map(|value| Cell::of(self.page, self.table, value)).collect()
     }
 }
 
@@ -160,10 +162,9 @@ pub struct Cell {
 
 impl Cell {
     /// A dot stands where no position exists.
-    pub(super) fn of(page: &Page, value: &Value) -> Result<Cell> {
+    pub(super) fn of(page: &Page, table: &Table, value: &Value) -> Result<Cell> {
         let text = if matches!(value, Value::None) { ".".to_owned() } else { page.spell(value)? };
-        // A Grundy value, a misère Grundy value and a canonical form are all written 0 just at the P-positions.
-        Ok(Cell { is_p_position: text == "0" || matches!(value, Value::Outcome(Outcome::P)), text })
+        Ok(Cell { is_p_position: table.is_p_position(value), text })
     }
 }
 
@@ -243,25 +244,26 @@ pub fn grids(page: &Page, table: &Table) -> Result<Vec<Grid>> {
     for (axis, tick) in fixed.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick))) {
         caption += &format!(", {}", setting(page, axis, tick)?);
     }
-    grids_of(page, &ranging, &table.cells, caption)
+    grids_of(page, table, &ranging, &table.cells, caption)
 }
 
 #[cfg(feature = "playground")]
-fn grids_of(page: &Page, axes: &[&Axis], cells: &Value, caption: String) -> Result<Vec<Grid>> {
+fn grids_of(page: &Page, table: &Table, axes: &[&Axis], cells: &Value, caption: String) -> Result<Vec<Grid>> {
     let ticks = |axis: &Axis| page.spell_all(axis.ticks.iter().cloned());
     let row = |(label, cells): (String, &Value)| {
-        Ok((label, items(cells).iter().map(|cell| Cell::of(page, cell)).collect::<Result<_>>()?))
+        Ok((label, items(cells).iter().map(|cell| Cell::of(page, table, cell)).collect::<Result<_>>()?))
     };
     let (corner, columns, rows) = match axes {
         [] => return Ok(vec![]),
-        [only] => (only.name.to_string(), only, vec![row(("value".to_owned(), cells))?]),
+        [only] => (only.name.to_string(), only, vec![row((table.quantity().to_owned(), cells))?]),
         [down, across] => {
             let rows = ticks(down)?.into_iter().zip(items(cells)).map(row).collect::<Result<_>>()?;
             (format!("{} \\ {}", down.name, across.name), across, rows)
         }
         [axis, rest @ ..] => {
-            let layer =
-                |(tick, inner)| grids_of(page, rest, inner, format!("{caption}, {}", setting(page, axis, tick)?));
+            let layer = |(tick, inner)| {
+                grids_of(page, table, rest, inner, format!("{caption}, {}", setting(page, axis, tick)?))
+            };
             return axis
                 .ticks
                 .iter()

@@ -4,7 +4,7 @@ use super::page::Page;
 use super::{automaton, graph, plot, table};
 use crate::base::{Result, words};
 use crate::solver::{Summary, Winning, Worth};
-use crate::value::{Detail, Grid, Value};
+use crate::value::{Detail, Game, Grid, Value};
 
 /// About a screenful.
 const ABRIDGED_BYTES: usize = 4000;
@@ -56,39 +56,50 @@ pub fn summary(page: &mut Page, summary: &Summary) -> Result<()> {
             .as_ref()
             .map_or_else(|starts| format!(": {starts}"), |outcome| format!(": {outcome}-position")),
     )?;
-    worth(page, ", ", &summary.worth)?;
+    worth(page, ", ", &summary.game, &summary.worth)?;
     for (part, its) in summary.parts.iter().take(MOST_PARTS) {
         page.push("\n  ")?;
         abridged(page, &part.clone().into())?;
-        worth(page, ": ", its)?;
+        worth(page, ": ", part, its)?;
     }
     if summary.parts.len() > MOST_PARTS {
         page.push(&format!("\n  and {}", words::plural(summary.parts.len() - MOST_PARTS, "more part")))?;
     }
-    summary.winning.iter().try_for_each(|moves| winning(page, moves))
+    summary.winning.iter().try_for_each(|list| moves(page, "winning", list))?;
+    summary.best.iter().try_for_each(|list| moves(page, "best", list))
 }
 
 fn board(page: &mut Page, grid: &Grid) -> Result<()> {
     page.push(&grid.text.iter().map(|&cell| if Grid::can_hold(cell) { cell } else { '\n' }).collect::<String>())
 }
 
-fn worth(page: &mut Page, lead: &str, worth: &Worth) -> Result<()> {
+fn worth(page: &mut Page, lead: &str, game: &Game, worth: &Worth) -> Result<()> {
     let name = match worth {
         Worth::Grundy(_) => "Grundy value",
         Worth::MisereGrundy(_) => page.style.pick("misère Grundy value", "misere Grundy value"),
         Worth::Value(_) => "value",
+        Worth::Score(Value::Tuple(leads)) => {
+            page.push(&format!("{lead}score "))?;
+            abridged(page, &leads[0])?;
+            page.push(" if Left starts and ")?;
+            abridged(page, &leads[1])?;
+            return page.push(" if Right does");
+        }
+        Worth::Score(_) => "score",
         Worth::None => return Ok(()),
+        Worth::NotComputed => {
+            let name = if game.is_scoring() { "score" } else { "value" };
+            return page.push(&format!("{lead}{name} not computed"));
+        }
     };
     page.push(&format!("{lead}{name} "))?;
     abridged(page, &worth.value())
 }
 
-fn winning(page: &mut Page, winning: &Winning) -> Result<()> {
-    page.push(
-        &winning.player.map_or("\nwinning moves: ".to_owned(), |player| format!("\n{player}'s winning moves: ")),
-    )?;
+fn moves(page: &mut Page, kind: &str, winning: &Winning) -> Result<()> {
+    page.push(&winning.player.map_or(format!("\n{kind} moves: "), |player| format!("\n{player}'s {kind} moves: ")))?;
     if winning.moves.is_empty() {
-        return page.push(if winning.can_win {
+        return page.push(if winning.can_win && !winning.complete {
             "not listed, as the options are too many to look through"
         } else {
             "none"

@@ -96,12 +96,12 @@ impl Dialogue<'_> {
             };
             match choice {
                 Choice::Move(index) => {
-                    let (who, ending) = if turn.mover == game.user { ("You", "") } else { ("The program", "s") };
+                    let (who, ending) = game.subject(&turn);
                     match &names[index] {
                         Some(name) => self.tell(&format!("{who} play{ending} {name}."))?,
                         None => self.announce(&format!("{who} move{ending} to "), &turn.moves[index].option)?,
                     }
-                    game.make(&turn, index);
+                    game.make(&turn, index).map_or(Ok(()), |gain| self.tell(&gain))?;
                 }
                 Choice::Undo if game.can_undo() => game.undo(),
                 Choice::Undo => self.tell("There is no move of yours to undo.")?,
@@ -114,7 +114,7 @@ impl Dialogue<'_> {
     fn end(&mut self, game: &Match, turn: &Turn, result: &str) -> Result<bool> {
         self.boards(turn)?;
         self.announce(if turn.moves.is_empty() { "Play ends at " } else { "Play keeps returning to " }, &turn.game)?;
-        self.tell(result)?;
+        turn.count().into_iter().chain([result.to_owned()]).try_for_each(|line| self.tell(&line))?;
         if turn.ending != Some(Verdict::Loss) || !game.can_undo() {
             return Ok(false);
         }
@@ -138,21 +138,24 @@ impl Dialogue<'_> {
 
     fn list(&mut self, turn: &Turn, names: &[Option<String>], most: usize) -> Result<()> {
         self.boards(turn)?;
-        let all_named = names.iter().all(Option::is_some);
+        turn.count().map_or(Ok(()), |count| self.tell(&count))?;
+        let (all_named, gains) =
+            (names.iter().all(Option::is_some), Vec::from_iter((0..names.len()).map(|index| turn.gain(index))));
+        let length = |index: usize| names[index].as_ref().map_or(0, String::len) + gains[index].len();
         let lead = if all_named {
             vec!["Your move:".into()]
         } else {
             vec!["Your move in ".into(), piece(&turn.game), ":".into()]
         };
         let (mut lines, a_line) = (vec![lead], if all_named { MOVES_A_LINE } else { 1 });
-        let (most, width) = (most.saturating_mul(a_line), names.iter().flatten().map(String::len).max().unwrap_or(0));
+        let (most, width) = (most.saturating_mul(a_line), (0..names.len()).map(length).max().unwrap_or(0));
         for (index, (made, name)) in turn.moves.iter().zip(names).take(most).enumerate() {
-            let gap =
-                if index % a_line == 0 { 0 } else { 2 + width - names[index - 1].as_ref().map_or(0, String::len) };
+            let gap = if index % a_line == 0 { 0 } else { 2 + width - length(index - 1) };
             lines.extend((index % a_line == 0).then(Vec::new));
             let entry = [
                 format!("{:gap$}{:>4}  ", "", index + 1).into(),
                 name.clone().map_or_else(|| piece(&made.option), Piece::from),
+                gains[index].clone().into(),
             ];
             lines.last_mut().into_iter().for_each(|line| line.extend(entry.clone()));
         }

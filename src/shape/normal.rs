@@ -7,7 +7,7 @@ use super::term::{ENDLESS, Op, Step, Term, Var};
 
 impl Rules {
     /// `for t in 1..x if t <= y` becomes `for t in 1..min(x, y)`.
-    pub(super) fn turn_filters_into_bounds(&mut self) {
+    pub fn turn_filters_into_bounds(&mut self) {
         for one in self.moves.iter_mut().flatten().flatten() {
             for place in (0..one.steps.len()).rev() {
                 while let Some(tighter) = tightened(&one.steps[place..], &self.vars) {

@@ -79,11 +79,6 @@ impl Move {
                 target = powers.body;
             }
         }
-        Move {
-            steps,
-            parts: vec![target.children().into_iter().cloned().collect()],
-            is_built: self.is_built,
-            listed: None,
-        }
+        Move { steps, parts: vec![target.children().into_iter().cloned().collect()], listed: None, ..self.clone() }
     }
 }

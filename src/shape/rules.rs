@@ -47,6 +47,8 @@ pub struct Move {
     pub parts: Vec<Vec<Term>>,
     /// The target was built of positions, so it is an error, not a move withheld, if one does not exist.
     pub is_built: bool,
+    /// The condition of its `again`.
+    pub again: Option<Term>,
     /// Quicker steps with the same cases, from [`Rules::with_listed_turns`].
     pub listed: Option<Vec<Step>>,
 }

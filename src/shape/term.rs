@@ -44,6 +44,8 @@ pub enum Callee {
     /// Likewise, numbered as the outcomes are declared: P is 0 and N is 1.
     Outcome(Ruleset),
     Remoteness(Ruleset),
+    /// Of a game that is not partizan.
+    Score(Ruleset),
     /// A call that nothing can compute.
     Recursion,
     /// Only the prover makes such calls.

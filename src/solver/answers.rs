@@ -6,7 +6,7 @@ use super::state::Solver;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::algorithms::table::PPositions;
 use crate::base::{Error, Fault, Result};
-use crate::theory::{Form, Outcome, Player, SmithValue};
+use crate::theory::{Form, Outcome, Player, Points, SmithValue};
 use crate::value::{Game, Ruleset, Value};
 
 /// Makes a request, and puts a halt into words.
@@ -22,6 +22,8 @@ pub fn verdict(solver: &mut Solver, answer: &Answer, player: Player) -> Result<V
         Answer::Form(form) => !is_as_good(solver, player, Form::ZERO, *form)?,
         Answer::Verdict(verdict) | Answer::Proved(verdict) | Answer::Starter(verdict) => return Ok(*verdict),
         Answer::Verdicts(verdicts) => return Ok(verdicts[player as usize]),
+        Answer::Score(lead) => return Ok(Verdict::of_lead(lead)),
+        Answer::Scores(leads) => return Ok(Verdict::of_lead(&leads[player as usize])),
         _ => unreachable!("this is no outcome"),
     };
     Ok(if wins { Verdict::Win } else { Verdict::Loss })
@@ -37,10 +39,43 @@ pub fn prospect(solver: &mut Solver, game: &Game, player: Player, limit: Option<
 pub fn prospects(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<[Verdict; 2]> {
     let found = answer(solver, Want::Winner(Player::Left), game, limit)?;
     let right = match found {
-        Answer::Starter(_) if !is_impartial(game) => prospect(solver, game, Player::Right, limit)?,
+        Answer::Starter(_) | Answer::Score(_) if !is_impartial(game) => prospect(solver, game, Player::Right, limit)?,
         _ => verdict(solver, &found, Player::Right)?,
     };
     Ok([verdict(solver, &found, Player::Left)?, right])
+}
+
+/// The lead of the player who starts a scoring game.
+pub fn lead(solver: &mut Solver, game: &Game, starter: Player) -> Result<Points> {
+    match answer(solver, Want::Score(starter), game, None)? {
+        Answer::Score(lead) => Ok(lead),
+        Answer::Scores(leads) => Ok(leads[starter as usize].clone()),
+        _ => unreachable!("it was wanted"),
+    }
+}
+
+/// Left's lead when she starts, and Right's when he does.
+pub fn leads(solver: &mut Solver, game: &Game) -> Result<[Points; 2]> {
+    match answer(solver, Want::Score(Player::Left), game, None)? {
+        Answer::Score(left) if is_impartial(game) => Ok([left.clone(), left]),
+        Answer::Score(left) => Ok([left, lead(solver, game, Player::Right)?]),
+        Answer::Scores(leads) => Ok(leads),
+        _ => unreachable!("it was wanted"),
+    }
+}
+
+/// The starter's verdict and the remoteness. None for a draw, and for a game that lasts longer than the horizon.
+pub fn decided(
+    solver: &mut Solver,
+    game: &Game,
+    starter: Player,
+    (horizon, limit): (Option<u32>, Option<usize>),
+) -> Result<Option<(Verdict, u32)>> {
+    match solver.request(Request { horizon, ..Request::new(Want::RemotenessFor(starter), game, limit) }) {
+        Ok(Answer::Decided(found)) => Ok(found.filter(|&(_, moves)| horizon.is_none_or(|most| moves <= most))),
+        Ok(_) => unreachable!("it was wanted"),
+        Err(halt) => Err(search_error(solver, halt)),
+    }
 }
 
 /// None if just one of the two starts is drawn.
@@ -55,14 +90,19 @@ pub fn single_outcome(prospects: [Verdict; 2]) -> Option<Outcome> {
     }
 }
 
+/// L, R or D.
+pub fn winner(starter: Player, verdict: Verdict) -> Outcome {
+    [starter.other().outcome(), Outcome::D, starter.outcome()][verdict as usize]
+}
+
 /// "going first, Left draws and Right wins".
 pub fn in_words(prospects: [Verdict; 2]) -> String {
     let [left, right] = prospects.map(|verdict| ["loses", "draws", "wins"][verdict as usize]);
     format!("going first, Left {left} and Right {right}")
 }
 
-pub fn outcome(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Result<Outcome> {
-    let prospects = prospects(solver, game, limit)?;
+/// An error if just one of the two starts is drawn.
+pub fn outcome(game: &Game, prospects: [Verdict; 2]) -> Result<Outcome> {
     single_outcome(prospects).ok_or_else(|| {
         Error::new(format!("{} has no single outcome: {}", game.brief(), in_words(prospects)))
             .hint("ask for `outcome(g, first: L)` and `outcome(g, first: R)`")

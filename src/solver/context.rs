@@ -8,6 +8,7 @@ use super::answers::{nimber_form, try_form, try_grundy, verdict};
 use super::keys::Keys;
 use super::misere::form_of_term;
 use super::native::Server;
+use super::outcomes::Outcomes;
 use super::positions::{KeyGraph, KeyNodes, NumberedKeys};
 use super::request::{Answer, Request, Want};
 use super::rulesets::Searching;
@@ -219,6 +220,14 @@ impl Context<'_> {
 
 /// The theorems that the prover finds from the rules.
 impl Context<'_> {
+    pub fn outcomes(&mut self, ruleset: &Ruleset) -> Result<Outcomes> {
+        Outcomes::of(self.solver, ruleset)
+    }
+
+    pub fn extend_outcomes(&mut self, outcomes: &mut Outcomes, last: usize) -> Result<()> {
+        outcomes.extend_to(self.solver, last)
+    }
+
     pub fn has_automaton(&mut self, ruleset: &Ruleset) -> bool {
         let mut is_proved = |measure| remembered(self.solver, &Topic::whole(ruleset, measure), None).is_some();
         is_proved(Measure::Outcome) || is_proved(Measure::Grundy(None))

@@ -16,6 +16,14 @@ pub trait Engine: Results {
         Ok(())
     }
 
+    /// Whether it knows that a move may bring points or another move. A shortcut that does not is offered no such game.
+    fn takes_gains() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
+
     /// Who works next. The scheduler asks again after each piece of work that leaves the request open.
     fn schedule(&mut self, _: &mut Context, _: &Request, _: &Shape) -> Attempt<Schedule> {
         Ok(Schedule::Alone)

@@ -43,6 +43,8 @@ impl Host for Solver {
         match question {
             Builtin::Outcome => known(Want::Outcome).map(|number| Value::Outcome(Outcome::ALL[number as usize])),
             Builtin::Grundy => known(Want::Grundy).map(Value::from),
+            Builtin::Score if ruleset.rules().is_partizan => None,
+            Builtin::Score => known(Want::Score(Player::Left)).map(|bits| Value::Int(bits as i64)),
             _ => known(Want::Remoteness).map(Value::from),
         }
     }

@@ -68,9 +68,14 @@ impl HeapQuotient {
     pub fn new(host: &mut dyn Host, ruleset: &Ruleset) -> Result<HeapQuotient> {
         let ruleset = ruleset.under(Convention::Normal);
         let rules = ruleset.rules();
-        if !rules.is_heap_game() || rules.is_partizan || rules.is_puzzle || !rules.endings.is_empty() {
+        if !rules.is_heap_game()
+            || rules.is_partizan
+            || rules.is_puzzle
+            || !rules.endings.is_empty()
+            || rules.has_gains()
+        {
             return Err(Error::new(format!("`{}` is no impartial heap game", ruleset.signature())).hint(
-                "a quotient needs one natural coordinate, the same moves for both players, and no declared ending",
+                "a quotient needs one natural coordinate, the same moves for both players, and no declared ending, points or `again`",
             ));
         }
         Ok(HeapQuotient { quotient: Quotient::default(), period: None, rules: heaps_of(host, &ruleset)?, ruleset })
@@ -126,7 +131,7 @@ impl HeapQuotient {
             }
             _ => None,
         };
-        interp::moves(host, ruleset, &coords, Player::Left, &|_| true, &mut |_, reached| {
+        interp::moves(host, ruleset, &coords, Player::Left, &|_| true, &mut |_, reached, _| {
             let option = reached.to_game(ruleset);
             options.push(option.terms().iter().map(smaller).collect::<Option<_>>().ok_or_else(|| {
                 let from = ruleset.at(coords.iter().cloned()).brief();

@@ -8,6 +8,7 @@ use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host};
 use crate::jit::{Runtime, View};
 use crate::shape::Callee;
+use crate::theory::Player;
 use crate::value::{Coords, Ruleset, Value};
 
 /// Where play may have no end, the code waits no longer than this for a Grundy value.
@@ -37,13 +38,14 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
+            Callee::Score(ruleset) => ask_at(solver, Builtin::Score, ruleset, arguments),
             Callee::Recursion | Callee::Digital(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
             (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),
             (
                 Some(Value::Int(n)),
-                Callee::Function { is_bool: false, .. } | Callee::Grundy(_) | Callee::Remoteness(_),
+                Callee::Function { is_bool: false, .. } | Callee::Grundy(_) | Callee::Remoteness(_) | Callee::Score(_),
             ) => Some(n),
             (Some(Value::Outcome(outcome)), Callee::Outcome(_)) => Some(outcome as i64),
             _ => None,
@@ -55,6 +57,7 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
             Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
             Callee::Remoteness(ruleset) => (ruleset, Want::Remoteness),
+            Callee::Score(ruleset) => (ruleset, Want::Score(Player::Left)),
             _ => return None,
         };
         let index = self.solver.rulesets.find(ruleset)?;
@@ -95,7 +98,7 @@ fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64
     }
     // The code also asks this for the outcome of a sum, which may have an answer where this has none.
     let limit = (!solver.shape(ruleset)?.ends()).then_some(POSITIONS_FOR_A_CALL);
-    match solver.request(Request::new(Want::Grundy, &game.as_two_player()?, limit)) {
+    match solver.request(Request::new(Want::Grundy, &game.as_unscored()?, limit)) {
         Ok(Answer::Grundy(value)) => Ok(value),
         Err(Halt::Error(error)) => Err(error),
         _ => Ok(Value::None),

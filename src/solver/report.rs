@@ -41,7 +41,7 @@ fn place(span: Span, sources: &Sources) -> String {
     format!("{}:{}", sources.get(span.source).name, sources.get(span.source).place(span.start()).0)
 }
 
-fn quoted(span: Span, sources: &Sources) -> String {
+pub fn quoted(span: Span, sources: &Sources) -> String {
     let quote = words::clip(&words::join(sources.text(span).split_whitespace(), " "), 50);
     format!("`{quote}` ({})", place(span, sources))
 }

@@ -5,9 +5,9 @@ use crate::algorithms::search::Verdict;
 use crate::algorithms::table::{Answers, PPositions, Quantity};
 use crate::base::{Error, words};
 use crate::ir;
-use crate::prove::Points;
+use crate::prove;
 use crate::theory::misere::MisereForm;
-use crate::theory::{Form, Player, SmithValue};
+use crate::theory::{Form, Player, Points, SmithValue};
 use crate::value::{Coords, Game, Position, Value};
 
 /// How many positions an outcome may take where the rules do not show that play ends.
@@ -29,7 +29,12 @@ pub enum Want {
     MisereForm,
     /// Smith's value of an impartial game that may have cycles.
     Smith,
+    /// Of an impartial game.
     Remoteness,
+    /// The same of any game when this player starts, with the verdict.
+    RemotenessFor(Player),
+    /// The lead of this player, who starts a scoring game.
+    Score(Player),
     /// All of them, where they follow without a look at each option.
     WinningMoves,
     /// Those of the ruleset whose coordinates are at most the position's.
@@ -43,6 +48,15 @@ pub enum Want {
 }
 
 impl Want {
+    /// Left, where it does not matter.
+    pub fn starter(self) -> Player {
+        if let Want::Winner(player) | Want::RemotenessFor(player) | Want::Score(player) = self {
+            player
+        } else {
+            Player::Left
+        }
+    }
+
     /// What a table must hold for it.
     pub fn quantity(self) -> Quantity {
         match self {
@@ -57,6 +71,7 @@ impl Want {
         answers.as_ref().filter(|answers| match answers.quantity {
             Quantity::Outcome => self == Want::Outcome,
             Quantity::Remoteness => self == Want::Remoteness,
+            Quantity::Scores(_) => matches!(self, Want::Score(_)),
             Quantity::Grundy => matches!(self, Want::Grundy | Want::Outcome),
         })
     }
@@ -77,15 +92,22 @@ pub struct Request<'a> {
     pub limit: Option<usize>,
     /// False if only a shortcut will do, as when a search waits for this position.
     pub may_search: bool,
+    /// A game that lasts more moves than this may be given as a draw, where its remoteness is wanted.
+    pub horizon: Option<u32>,
 }
 
 impl Request<'_> {
     pub fn new(want: Want, game: &Game, limit: Option<usize>) -> Request<'_> {
-        Request { want, game, limit, may_search: true }
+        Request { want, game, limit, may_search: true, horizon: None }
     }
 
     pub fn allowance(&self) -> usize {
         self.limit.unwrap_or(usize::MAX)
+    }
+
+    /// For retrograde analysis: whether the remoteness is wanted, and up to how many moves.
+    pub fn exactness(&self) -> (bool, u32) {
+        (matches!(self.want, Want::Remoteness | Want::RemotenessFor(_)), self.horizon.unwrap_or(u32::MAX))
     }
 
     /// Those of the game, if it is one position.
@@ -99,7 +121,7 @@ impl Request<'_> {
     }
 }
 
-/// A request for the outcome gets any of the first six, and one for the winner any of the first seven.
+/// A request for the outcome gets any of the first six, and one for the winner any of the first nine.
 pub enum Answer {
     Grundy(Value),
     Form(Form),
@@ -113,11 +135,17 @@ pub enum Answer {
     Verdicts([Verdict; 2]),
     /// For the player who was asked about.
     Starter(Verdict),
+    /// That player's lead. In a game that is impartial by its own rules, it is also the other's.
+    Score(Points),
+    /// Left's lead when she starts, and Right's when he does.
+    Scores([Points; 2]),
     /// None for a draw.
     Remoteness(Option<u32>),
+    /// The verdict for the player who was asked about, and the remoteness. None for a draw.
+    Decided(Option<(Verdict, u32)>),
     Period(Period),
     PPositions(Box<PPositions>),
-    Points(Box<Points>),
+    Points(Box<prove::Points>),
     MisereForm(MisereForm),
     Smith(SmithValue),
     /// None if they are too many to list.

@@ -53,6 +53,8 @@ pub struct Searching {
     pub expanded: usize,
     /// Whether a cycle or a declared ending has been met.
     pub is_loopy: bool,
+    /// How many of its draws have been searched for a pass.
+    pub draws_followed: u8,
     /// The latest search for the winner of a sum that starts with one of its positions.
     pub sums: Option<Work>,
     /// The compiled moves, which are out of their place while they run, and whether there have been any.

@@ -18,6 +18,7 @@ const STEPS_A_REQUEST: u64 = 16;
 pub struct Stage {
     role: Role,
     takes: fn(Want) -> bool,
+    takes_gains: fn() -> bool,
     applies: fn(&Request, &Shape) -> Result<(), Refusal>,
     start: fn() -> Box<dyn Results>,
     as_engine: fn(&mut dyn Results) -> &mut dyn Engine,
@@ -39,6 +40,7 @@ impl Stage {
         Stage {
             role,
             takes,
+            takes_gains: E::takes_gains,
             applies: E::applies,
             start: || Box::new(E::default()),
             as_engine: |kept| (kept as &mut dyn Any).downcast_mut::<E>().expect("a slot holds its stage's engine"),
@@ -68,10 +70,11 @@ type Reply = (Attempt<Answer>, Option<Refusal>);
 
 impl Job<'_> {
     fn offer_from(&self, first: usize, solver: &mut Solver) -> Attempt<Answer> {
-        let stages = self.plan.iter().enumerate().skip(first);
+        let (stages, has_gains) = (self.plan.iter().enumerate().skip(first), self.request.game.has_gains());
         for (place, stage) in stages.filter(|(_, stage)| (stage.takes)(self.request.want)) {
             let is_open = match stage.role {
                 Role::Reduction => true,
+                Role::Shortcut(_) | Role::SumShortcut if has_gains && !(stage.takes_gains)() => false,
                 Role::Shortcut(_) => !solver.is_plain && self.entry.is_some(),
                 Role::SumShortcut => !solver.is_plain,
                 Role::Search => self.request.may_search,

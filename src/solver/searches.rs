@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::positions::{
-    GameGraph, Part, Sums, ending_of, is_impartial_part, list_below, node_of, part_of, ruleset_of, search_error,
-    shortest_solution,
+    Alternating, GameGraph, Part, Sums, endings_of, is_impartial_part, list_below, node_of, part_of, ruleset_of,
+    search_error, shortest_solution,
 };
-use super::request::{Answer, Request, Want};
+use super::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
 use super::smith::smith_value;
 use super::state::Solver;
 use super::store::Kind;
@@ -75,10 +75,23 @@ impl<'a> NodeSearches<'a> {
         ))
     }
 
-    /// The verdict of an impartial game by retrograde analysis, and its remoteness, which is only a bound unless
-    /// `is_exact`. None if `limit` positions do not decide it.
-    pub fn backwards(self, game: &Game, is_exact: bool, limit: usize) -> Attempt<Option<(Verdict, u32)>> {
-        with_retrograde(self.0, game, |analysis, graph, root| analysis.decide(graph, root, is_exact, limit))
+    /// The verdict of an impartial game by retrograde analysis, and its remoteness, which is only a bound unless the
+    /// [exactness](Request::exactness) asks for more. None if `limit` positions do not decide it.
+    pub fn backwards(self, game: &Game, exactness: (bool, u32), limit: usize) -> Attempt<Option<(Verdict, u32)>> {
+        with_retrograde(self.0, game, |analysis, graph, root| analysis.decide_within(graph, root, exactness, limit))
+    }
+
+    /// The same for any game, when this player starts.
+    pub fn backwards_with_movers(self, request: &Request, starter: Player) -> Attempt<(Verdict, u32)> {
+        let limit = request.limit.unwrap_or(DEFAULT_LIMIT);
+        with_movers(self.0, request.game, starter, |analysis, graph, root| {
+            Ok(analysis.decide_within(graph, root, request.exactness(), limit)?.ok_or_else(|| limit_reached(limit))?)
+        })
+    }
+
+    /// The score or the winner of a scoring game.
+    pub fn score(self, request: &Request) -> Attempt<Answer> {
+        super::scores::answer(self.0, request)
     }
 
     /// Of an impartial game under normal play.
@@ -107,7 +120,7 @@ fn search<'a>(
     let sums = match kind {
         Kind::Grundy(Convention::Normal) | Kind::Form | Kind::MisereForm => Sums::Apart,
         Kind::Grundy(Convention::Misere) | Kind::Remoteness => Sums::Impartial,
-        Kind::Verdicts(_) => Sums::Partizan,
+        Kind::Verdicts(_) | Kind::Score { .. } => Sums::Partizan,
     };
     let own = game.position().map(|position| solver.index_of(&position.ruleset));
     let (graph, root) = GameGraph::below(solver, game, sums, allowed)?;
@@ -126,6 +139,23 @@ pub fn with_retrograde<T>(
         work(&mut analysis, &mut graph, root)
     });
     solver.store.retrograde[game.convention() as usize] = analysis;
+    result
+}
+
+/// As [`with_retrograde`], on positions with their movers.
+pub fn with_movers<T>(
+    solver: &mut Solver,
+    game: &Game,
+    mover: Player,
+    work: impl FnOnce(&mut Retrograde, &mut Alternating, Node) -> Attempt<T>,
+) -> Attempt<T> {
+    let mut analysis = std::mem::take(&mut solver.store.alternating[game.convention() as usize]);
+    let result = solver.open(|solver| {
+        let mut graph = Alternating(GameGraph::below(solver, game, Sums::Partizan, usize::MAX)?.0);
+        let root = graph.node(game, mover)?;
+        work(&mut analysis, &mut graph, root)
+    });
+    solver.store.alternating[game.convention() as usize] = analysis;
     result
 }
 
@@ -196,7 +226,11 @@ impl Nodes<'_> {
     fn refuse_endings(&mut self, node: Node) -> Attempt<()> {
         let allows_a_loss = matches!(self.kind, Kind::Grundy(Convention::Normal) | Kind::Form);
         for part in self.graph.parts(node)? {
-            if ending_of(self.graph.solver, part)?.is_some_and(|ending| ending != Ending::Lose || !allows_a_loss) {
+            if endings_of(self.graph.solver, part)?
+                .into_iter()
+                .flatten()
+                .any(|ending| ending != Ending::Lose || !allows_a_loss)
+            {
                 return Err(Halt::Declared(part));
             }
         }

@@ -5,7 +5,8 @@ use crate::interp::{self, Frame, Host, Reached};
 use crate::ir::{Kind, Player};
 use crate::lower::{self, Purpose};
 use crate::shape::{
-    Additions, HeapRules, MAX_TABLE_ARITY, Naturals, Rules, Shape, entries, heap_rules, lengths, patterns,
+    Additions, HeapRules, MAX_TABLE_ARITY, Naturals, Repetition, Rules, Shape, entries, heap_rules, lengths, patterns,
+    repetition,
 };
 use crate::value::{Position, Ruleset};
 
@@ -21,7 +22,7 @@ pub fn shape_of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Shape> {
     if !ruleset.lengths().is_empty() {
         return of_sequences(host, ruleset);
     }
-    if !ruleset.is_misere() {
+    if !ruleset.is_misere() && !ruleset.rules().has_gains() {
         if ruleset.is_hackenbush() {
             return Ok(Shape::Hackenbush);
         }
@@ -70,7 +71,7 @@ fn lowers_each_alone(host: &mut dyn Host, naturals: &Naturals) -> Result<bool> {
     let (cell, written) = (vec![SAMPLE_ENTRY; naturals.order.len()], naturals.ruleset.flattened(vec![]));
     let (coords, mut is_lowered) = (naturals.ruleset.coords_at(&cell), vec![false; cell.len()]);
     let listed = Frame::new(host, written.definition()).speculate(STEPS_FOR_A_SAMPLE, |frame| {
-        interp::moves(frame.host, &written, &coords, Player::Left, &|_| true, &mut |_, reached| {
+        interp::moves(frame.host, &written, &coords, Player::Left, &|_| true, &mut |_, reached, _| {
             if let Reached::Own(coords) = reached
                 && let Some(option) = entries(coords)
                 && option.iter().map(|entry| SAMPLE_ENTRY - entry).sum::<i64>() == 1
@@ -83,9 +84,10 @@ fn lowers_each_alone(host: &mut dyn Host, naturals: &Naturals) -> Result<bool> {
     Ok(listed.is_ok() && !is_lowered.contains(&false))
 }
 
-/// [`Rules::has_few_moves`] of a ruleset that has no shape, as it has an `int` coordinate.
-pub fn has_few_signed_moves(host: &mut dyn Host, ruleset: &Ruleset) -> Result<bool> {
-    Ok(lower::rules(host, ruleset, Purpose::PLAN)?.is_some_and(|rules| rules.has_few_moves()))
+/// [`Rules::has_few_moves`] of a ruleset that has no shape, as it has an `int` coordinate or gains.
+pub fn has_few_moves(host: &mut dyn Host, ruleset: &Ruleset) -> Result<bool> {
+    let [left, right] = Player::BOTH.map(|mover| lower::rules_for(host, ruleset, mover, Purpose::PLAN));
+    Ok([left?, right?].iter().all(|rules| rules.as_ref().is_some_and(Rules::has_few_moves)))
 }
 
 /// None unless it is a subtraction or take-and-break game under normal play.
@@ -94,6 +96,20 @@ pub fn heaps_of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Option<HeapRul
         return Ok(None);
     }
     Ok(lower::rules(host, ruleset, FOR_HEAPS)?.as_ref().and_then(heap_rules))
+}
+
+/// None unless the rules of this heap game repeat from some heap on, with bounded moves that split no heap.
+pub fn repetition_of(host: &mut dyn Host, ruleset: &Ruleset) -> Result<Option<Repetition>> {
+    let mut sides = vec![];
+    for mover in Player::BOTH.into_iter().take(1 + usize::from(ruleset.rules().is_partizan)) {
+        let Some(mut rules) = lower::rules_for(host, ruleset, mover, Purpose::PLAN)? else { return Ok(None) };
+        // That would renumber the loops under the condition of an `again`.
+        if !ruleset.rules().has_again {
+            rules.turn_filters_into_bounds();
+        }
+        sides.push(rules);
+    }
+    Ok(repetition(&sides))
 }
 
 /// None unless every move of the puzzle adds a constant and nothing clamps.

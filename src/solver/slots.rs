@@ -8,7 +8,7 @@ use crate::jit::View;
 
 /// What an engine has computed.
 pub trait Results: Any + Send {
-    /// A Grundy value, a remoteness or the number of an outcome, if it needs no work.
+    /// A Grundy value, a remoteness, the bits of a score or the number of an outcome, if it needs no work.
     fn known(&self, _want: Want, _cell: &[i64]) -> Option<u64> {
         None
     }

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::codec::Codec;
 use crate::algorithms::search::nodes::{Nodes, read_number};
-use crate::algorithms::search::{Node, NodeMemo, Retrograde, Verdict};
+use crate::algorithms::search::{Node, NodeMemo, Retrograde, ScoreCodes, Verdict};
 use crate::base::Map;
-use crate::theory::{Convention, Player, Sides, SmithValue};
+use crate::theory::{Convention, Gain, Player, Sides, SmithValue};
 
 /// The head of a key that lists the nodes of a sum.
 pub const SUM: u64 = 0;
@@ -27,6 +27,19 @@ pub enum Kind {
     Form,
     MisereForm,
     Remoteness,
+    /// Of positions with their movers. Left is always to move in an impartial game.
+    Score {
+        is_impartial: bool,
+    },
+}
+
+/// One player's moves in a part.
+#[derive(Default)]
+pub struct Moves {
+    /// Each is a sum of nodes, closed by `END`.
+    pub options: Vec<Node>,
+    /// One for each option, or none if the rules have no gains.
+    pub gains: Vec<Gain>,
 }
 
 /// What the searches of one kind have found.
@@ -46,8 +59,9 @@ pub struct Store {
     /// Room for packed keys.
     pub words: Vec<u64>,
     /// The options of the positions that stand in sums, where each is asked for many times.
-    pub options: Map<(Node, Player), Arc<[Node]>>,
-    found: [Found; 7],
+    pub options: Map<(Node, Player), Arc<Moves>>,
+    found: [Found; 9],
+    pub scores: ScoreCodes,
     pub smith: Map<Node, SmithValue>,
     pub sides: Map<Node, Sides>,
     /// These are by convention.
@@ -69,6 +83,7 @@ impl Store {
             Kind::Form => 4,
             Kind::MisereForm => 5,
             Kind::Remoteness => 6,
+            Kind::Score { is_impartial } => 7 + usize::from(is_impartial),
         }]
     }
 

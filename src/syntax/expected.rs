@@ -129,6 +129,8 @@ fn describe(rule: Rule) -> Option<&'static str> {
         Rule::then_word => "`then`",
         Rule::else_word => "`else`",
         Rule::from_word => "`from`",
+        Rule::final_word => "`final`",
+        Rule::wins_word => "`wins`",
         _ => return None,
     })
 }

@@ -2,10 +2,12 @@
 
 use super::Rule;
 use super::expected::Scene;
-use super::tokens::{RESERVED, RULE_WORDS, STATEMENT_WORDS, Token, is_name_part};
+use super::tokens::{INNER_RULE_WORDS, RESERVED, RULE_WORDS, STATEMENT_WORDS, Token, is_name_part};
 use crate::base::words;
 
 const NO_LOOPS: &str = "there are no loops; `for` follows what it repeats: `print n for n in 1..5`";
+const GAIN: &str =
+    "the order is the move, `scoring`, `again` and then the clauses: `subtract t scoring t again for t in S`";
 
 impl Scene<'_> {
     pub fn hint(&self) -> Option<String> {
@@ -36,11 +38,15 @@ impl Scene<'_> {
         let hint = match self.found {
             ":" if self.expects(Rule::action) => "write the player without a colon: `left move …`",
             "if" | "for" | "with" => "a clause follows its rule: `move n - k for k in 1..3 if k != 2`",
+            "win" | "lose" | "loses" | "draw" | "end" if self.expects(Rule::wins_word) => {
+                "an ending names the winner: `left wins if …` or `right wins if …`"
+            }
+            "wins" => "write `win if …` for the player to move, or name the winner: `left wins if …`",
+            "scoring" | "again" | "score" => GAIN,
             "let" | "def" => "define it outside the game, or name a value after the rule: `move n - k with k = 2`",
             _ => {
-                let starts = RULE_WORDS.into_iter().filter(|word| !matches!(*word, "from" | "rotated"));
-                return words::did_you_mean(self.found, starts.clone())
-                    .unwrap_or_else(|| format!("a rule starts with {}", words::list(starts, "or")));
+                return words::did_you_mean(self.found, RULE_WORDS)
+                    .unwrap_or_else(|| format!("a rule starts with {}", words::list(RULE_WORDS, "or")));
             }
         };
         hint.to_owned()
@@ -81,6 +87,9 @@ impl Scene<'_> {
             "," if self.follows("move") && self.after_value() => {
                 "write `move (x, y)` for one move to these coordinates, or `move a; move b` for two moves"
             }
+            "scoring" | "again" if self.after_value() => GAIN,
+            "when" if self.follows("scoring") => "`when` follows `again`; a condition on the whole move follows `if`",
+            "from" if self.follows("scoring") || self.follows("again") => "write `subtract t from x scoring t`",
             "or" | "and" if self.follows("reduce") => "`reduce x, y` lowers any one of them",
             "->" | "→" if self.follows("move") => "a move names only where it goes: `move n - 1`",
             "=" if self.follows("move") && self.wants_value() => "the updates are `=`, `+=` and `-=`: `move n = n * 2`",
@@ -138,7 +147,7 @@ impl Scene<'_> {
         if self.after_number() && (self.touches || self.found.chars().count() == 1) {
             return Some(format!("for a product write `… * {}`", self.found));
         }
-        words::did_you_mean(self.found, RESERVED.into_iter().chain(["from", "rotated"]))
+        words::did_you_mean(self.found, RESERVED.into_iter().chain(INNER_RULE_WORDS))
     }
 }
 

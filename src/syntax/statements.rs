@@ -2,7 +2,9 @@
 
 use std::iter::Peekable;
 
-use super::tree::{self, Action, Clause, Ending, Game, Ident, Operator, Pattern, Place, Player, RuleKind};
+use super::tree::{
+    self, Action, Clause, Ending, Expr, ExprKind, Gain, Game, Ident, Operator, Pattern, Place, Player, RuleKind,
+};
 use super::tree::{Statement, StatementKind, Update};
 use super::{Builder, Node, Rule, children, has_comma, next, next_if};
 use crate::base::{Error, Result};
@@ -115,29 +117,40 @@ impl Builder<'_> {
         let node = next(&mut children(node));
         let (span, rule) = (self.span(&node), node.as_rule());
         let mut parts = children(node);
+        let player = next_if(&mut parts, Rule::left_word)
+            .map(|_| Player::Left)
+            .or_else(|| next_if(&mut parts, Rule::right_word).map(|_| Player::Right));
         let kind = match rule {
             Rule::moving => {
-                let player = match parts.next_if(|part| part.as_rule() != Rule::action) {
-                    Some(side) if side.as_rule() == Rule::left_word => Some(Player::Left),
-                    Some(_) => Some(Player::Right),
-                    None => None,
-                };
                 let (label, action) = self.action(next(&mut parts))?;
-                RuleKind::Moving { player, label, action, clauses: self.clauses(parts)? }
+                RuleKind::Moving { player, label, action, gain: self.gain(&mut parts)?, clauses: self.clauses(parts)? }
+            }
+            Rule::final_ => {
+                RuleKind::Final { player, points: self.expr(next(&mut parts))?, clauses: self.clauses(parts)? }
             }
             Rule::require => RuleKind::Require(self.expr(next(&mut parts))?),
             Rule::clamp => RuleKind::Clamp(self.ident(&next(&mut parts)), self.expr(next(&mut parts.skip(1)))?),
             Rule::ending => {
-                let ending = match next(&mut parts).as_rule() {
+                let ending = player.map(Ending::Winner).unwrap_or_else(|| match next(&mut parts).as_rule() {
                     Rule::win_word => Ending::Win,
                     Rule::lose_word => Ending::Lose,
-                    _ => Ending::Draw,
-                };
+                    Rule::draw_word => Ending::Draw,
+                    _ => Ending::End,
+                });
                 RuleKind::Ending(ending, self.expr(next(&mut parts))?)
             }
             _ => RuleKind::Goal(self.expr(next(&mut parts))?),
         };
         Ok(tree::Rule { kind, span })
+    }
+
+    fn gain<'a>(&mut self, nodes: &mut Peekable<impl Iterator<Item = Node<'a>>>) -> Result<Gain> {
+        let points = next_if(nodes, Rule::scoring).map(|node| self.expr(next(&mut children(node)))).transpose()?;
+        let again = next_if(nodes, Rule::again).map(|node| {
+            let always = Expr { kind: ExprKind::Bool(true), span: self.span(&node) };
+            children(node).next().map_or(Ok(always), |condition| self.expr(condition))
+        });
+        Ok(Gain { points, again: again.transpose()? })
     }
 
     fn action(&mut self, node: Node) -> Result<(Option<Ident>, Action)> {

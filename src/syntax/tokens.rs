@@ -9,10 +9,12 @@ pub const RESERVED: [&str; 24] = [
     "and", "or", "not", "xor", "mod", "iff", "implies", "true", "false", "none",
 ];
 pub const STATEMENT_WORDS: [&str; 8] = ["game", "puzzle", "let", "def", "import", "assert", "prove", "print"];
+/// A rule starts with one of these, and may go on with the others. None is reserved.
 pub const RULE_WORDS: [&str; 14] = [
-    "move", "left", "right", "subtract", "reduce", "rewrite", "require", "clamp", "win", "lose", "draw", "goal",
-    "from", "rotated",
+    "move", "left", "right", "subtract", "reduce", "rewrite", "require", "clamp", "win", "lose", "draw", "end",
+    "final", "goal",
 ];
+pub const INNER_RULE_WORDS: [&str; 6] = ["from", "rotated", "scoring", "again", "when", "wins"];
 const BRACKETS: [(char, char); 5] = [('(', ')'), ('[', ']'), ('{', '}'), ('⌊', '⌋'), ('⌈', '⌉')];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub enum Class {
 impl Token {
     pub fn class(self, text: &str) -> Option<Class> {
         match self {
-            Token::Word if RESERVED.contains(&text) || RULE_WORDS.contains(&text) => Some(Class::Keyword),
+            Token::Word if keywords().any(|word| word == text) => Some(Class::Keyword),
             Token::Word => Builtin::named(text).map(|_| Class::Builtin),
             Token::Number => Some(Class::Number),
             Token::String { .. } => Some(Class::String),
@@ -49,6 +51,10 @@ impl Token {
             _ => None,
         }
     }
+}
+
+pub fn keywords() -> impl Iterator<Item = &'static str> {
+    RESERVED.into_iter().chain(RULE_WORDS).chain(INNER_RULE_WORDS)
 }
 
 pub fn is_name_part(c: char) -> bool {

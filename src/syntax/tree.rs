@@ -69,19 +69,58 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub enum RuleKind {
-    Moving { player: Option<Player>, label: Option<Ident>, action: Action, clauses: Vec<Clause> },
+    Moving { player: Option<Player>, label: Option<Ident>, action: Action, gain: Gain, clauses: Vec<Clause> },
+    Final { player: Option<Player>, points: Expr, clauses: Vec<Clause> },
     Require(Expr),
     Clamp(Ident, Expr),
     Ending(Ending, Expr),
     Goal(Expr),
 }
 
-/// How play ends for the player to move.
+/// What follows `scoring`, and the condition of `again`. That of a bare `again` is `true`.
+#[derive(Debug)]
+pub struct Gain {
+    pub points: Option<Expr>,
+    pub again: Option<Expr>,
+}
+
+/// How play ends. The first three are for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Win,
     Lose,
     Draw,
+    /// This player has won, whoever is to move.
+    Winner(Player),
+    /// A position of a scoring game has no moves.
+    End,
+}
+
+impl Ending {
+    pub const ALL: [Ending; 6] = [
+        Ending::Win,
+        Ending::Lose,
+        Ending::Draw,
+        Ending::Winner(Player::Left),
+        Ending::Winner(Player::Right),
+        Ending::End,
+    ];
+
+    /// None where nobody has won.
+    #[inline]
+    pub fn winner(self, mover: Player) -> Option<Player> {
+        match self {
+            Ending::Win => Some(mover),
+            Ending::Lose => Some(mover.other()),
+            Ending::Winner(winner) => Some(winner),
+            Ending::Draw | Ending::End => None,
+        }
+    }
+
+    /// Its place in [`Ending::ALL`].
+    pub fn number(self) -> usize {
+        Ending::ALL.iter().take_while(|&&other| other != self).count()
+    }
 }
 
 #[derive(Debug)]

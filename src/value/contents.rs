@@ -67,9 +67,10 @@ fn prose(lines: &[Line]) -> Value {
     lines.iter().map(|line| Value::from_iter(line.iter().map(piece))).collect()
 }
 
-fn node(GraphNode { game, outcome, value, options, right_options }: &GraphNode) -> Value {
+fn node(GraphNode { game, outcome, value, options, right_options, gains }: &GraphNode) -> Value {
+    let gains = Value::from_iter(gains.iter().map(|its| tuple![its.gain.points.clone(), its.gain.again]));
     let right_options = right_options.as_deref().map(indices);
-    tuple![game.clone(), outcome.map(Value::Outcome), value.clone(), indices(options), right_options]
+    tuple![game.clone(), outcome.map(Value::Outcome), value.clone(), indices(options), right_options, gains]
 }
 
 fn picture(Plot { title, names, view, layers, keeps_title }: &Plot) -> Value {

@@ -121,6 +121,11 @@ impl Term {
         if let Atom::Position(position) = &self.atom { Some(position) } else { None }
     }
 
+    /// Whether it is the number 0, as an empty `sum` leaves it in a longer one.
+    pub fn is_zero(&self) -> bool {
+        matches!(&self.atom, Atom::Value(value) if Value::from(value.clone()) == Value::Int(0))
+    }
+
     /// The atom of which it has one copy or more, and their number if it is a multiple.
     pub fn counted(&self) -> (&Atom, Option<&BigUint>) {
         match &self.atom {
@@ -212,6 +217,18 @@ impl Game {
             Atom::Position(Position { ruleset, .. }) if ruleset.rules().is_puzzle => Some(ruleset),
             _ => None,
         })
+    }
+
+    /// Whether its parts are positions of scoring games. One is only if all are.
+    pub fn is_scoring(&self) -> bool {
+        self.terms()
+            .first()
+            .is_some_and(|term| matches!(term.counted().0, Atom::Position(its) if its.ruleset.rules().is_scoring))
+    }
+
+    /// Whether a move in one of its parts may bring points or another move.
+    pub fn has_gains(&self) -> bool {
+        self.positions().any(|its| its.ruleset.rules().has_gains())
     }
 
     /// Whether it is one misère canonical form, so that only an identical game equals it.

@@ -31,7 +31,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 pub use order::Identity;
 pub use plot::{Heat, Layer, Marks, Plot};
-pub use record::{Axis, Detail, Graph, GraphNode, Line, Machine, Piece, Record, Table};
+pub use record::{Axis, Detail, Graph, GraphMove, GraphNode, Line, Machine, Piece, Record, Table};
 pub use ruleset::{Coords, Position, PositionStream, Ruleset};
 pub use surd::Surd;
 
@@ -203,8 +203,14 @@ impl Value {
         }
     }
 
-    /// A game of two players under normal play, which may stand in sums and comparisons.
+    /// A game of two players under normal play and without a score, which may stand in forms and comparisons.
     pub fn as_game(&self) -> Result<Game> {
+        self.as_unscored()?;
+        self.as_summand()
+    }
+
+    /// A game of two players that is not misère.
+    pub fn as_summand(&self) -> Result<Game> {
         let game = self.as_two_player()?;
         if game.is_misere() {
             return Err(Error::new(format!("{} is a misère game, which has no sum, negative or order", game.brief()))
@@ -215,7 +221,17 @@ impl Value {
         Ok(game)
     }
 
-    /// A game of two players, misère or not.
+    /// A game of two players that keeps no score, misère or not.
+    pub fn as_unscored(&self) -> Result<Game> {
+        let game = self.as_two_player()?;
+        if game.is_scoring() {
+            return Err(Error::new(format!("{} is a scoring game, which has no value and no order", game.brief()))
+                .hint("ask for `score(g)`, or for its `outcome`, `best_moves` or `best_line`"));
+        }
+        Ok(game)
+    }
+
+    /// A game of two players of any kind.
     pub fn as_two_player(&self) -> Result<Game> {
         let game = self.as_playable()?;
         match game.puzzle() {

@@ -12,6 +12,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::{Surd, Value};
 use crate::base::{Error, Result, words};
 use crate::ir::Operator;
+use crate::theory::Points;
 
 /// No single operation on integers of this size takes much more than a second, so Ctrl-C stays responsive.
 pub const MAX_BITS: u64 = 1 << 22;
@@ -33,6 +34,12 @@ impl From<BigUint> for Value {
 impl From<BigRational> for Value {
     fn from(q: BigRational) -> Value {
         if q.is_integer() { q.into_raw().0.into() } else { Value::Fraction(Arc::new(q)) }
+    }
+}
+
+impl From<Points> for Value {
+    fn from(points: Points) -> Value {
+        points.small().map_or_else(|| points.to_rational().into(), Value::Int)
     }
 }
 

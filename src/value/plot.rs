@@ -42,6 +42,10 @@ pub struct Heat {
     pub ticks: [Vec<Value>; 2],
     /// The distinct values, ascending, without `none`.
     pub levels: Vec<Value>,
+    /// The index of the level that is that of all the P-positions.
+    pub p_level: Option<usize>,
+    /// What the levels are: "value" or "score".
+    pub quantity: &'static str,
     /// Column by column: 0 for `none`, else one more than the index of the level.
     pub cells: Vec<u32>,
 }

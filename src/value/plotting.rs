@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::{Axis, Detail, Heat, Items, Layer, Marks, Origin, Plot, Record, Table, Value};
 use crate::base::{Error, Result};
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 
 const PLOTTED: &str = "a sequence, points, a table or a thermograph";
 
@@ -27,11 +27,6 @@ impl Plot {
                 .hint("for a function's graph write `plot([(x, f(x)) for x in 0..50], line: true)`")),
             _ => Err(value.is_not(PLOTTED)),
         }
-    }
-
-    /// Whether a table's cell is a win for the previous player.
-    pub fn is_p(cell: &Value) -> bool {
-        matches!(cell, Value::Int(0) | Value::Outcome(Outcome::P))
     }
 
     /// A number as a coordinate.
@@ -131,18 +126,30 @@ fn of_table(table: &Table) -> Result<Plot> {
         [x] if x.ticks.iter().chain(cells).all(|value| value.is_number() || !is_present(value)) => {
             let terms = x.ticks.iter().zip(cells).filter(|(_, cell)| is_present(cell));
             let points = terms.map(|(tick, cell)| point([tick, cell])).collect::<Result<_>>()?;
-            Plot::new(title, &[&*x.name, "value"], Marks::Points(points))
+            Plot::new(title, &[&*x.name, table.quantity()], Marks::Points(points))
         }
-        [x] => Plot::new(title, &[&*x.name, ""], heat([x.ticks.clone(), vec![Value::None]], cells.iter())?),
+        [x] if table.ruleset.rules().is_scoring && x.ticks.iter().all(Value::is_number) => {
+            let layer = |starter: Player| {
+                let leads = x
+                    .ticks
+                    .iter()
+                    .zip(cells)
+                    .filter_map(|(tick, cell)| Some([tick, items(cell).get(starter as usize)?]));
+                let marks = Marks::Points(leads.map(point).collect::<Result<_>>()?);
+                Plot::new(format!("{starter} starts"), &[&*x.name, "Left's lead"], marks)
+            };
+            Ok(Plot { title, keeps_title: true, ..layer(Player::Left)?.plus(&layer(Player::Right)?)? })
+        }
+        [x] => Plot::new(title, &[&*x.name, ""], heat(table, [x.ticks.clone(), vec![Value::None]], cells.iter())?),
         [x, y] => {
-            let marks = heat([x.ticks.clone(), y.ticks.clone()], cells.iter().flat_map(items))?;
+            let marks = heat(table, [x.ticks.clone(), y.ticks.clone()], cells.iter().flat_map(items))?;
             Plot::new(title, &[&x.name, &y.name], marks)
         }
         [x, y, z] => {
             let mut points = vec![];
             for (a, layer) in x.ticks.iter().zip(cells) {
                 for (b, row) in y.ticks.iter().zip(items(layer)) {
-                    for (c, _) in z.ticks.iter().zip(items(row)).filter(|(_, cell)| Plot::is_p(cell)) {
+                    for (c, _) in z.ticks.iter().zip(items(row)).filter(|(_, cell)| table.is_p_position(cell)) {
                         points.push(point([a, b, c])?);
                     }
                 }
@@ -154,10 +161,10 @@ fn of_table(table: &Table) -> Result<Plot> {
     }
 }
 
-fn heat<'a>(ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value> + Clone) -> Result<Marks> {
+fn heat<'a>(table: &Table, ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value> + Clone) -> Result<Marks> {
     // Where only some positions have a value, the P-positions are both `0` and `P`. They make one level.
     let p = cells.clone().find(|cell| matches!(cell, Value::Outcome(Outcome::P)));
-    let cells = cells.map(|cell| if Plot::is_p(cell) { p.unwrap_or(cell) } else { cell });
+    let cells = cells.map(|cell| if table.is_p_position(cell) { p.unwrap_or(cell) } else { cell });
     let mut seen: HashMap<&Value, u32> = HashMap::default();
     let number = |cell| {
         let next = seen.len() as u32;
@@ -176,7 +183,11 @@ fn heat<'a>(ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &'a Value> + Clo
     for cell in &mut cells {
         *cell = codes[*cell as usize];
     }
-    Ok(Marks::Heat(Heat { ticks, levels: levels.into_iter().map(|(level, _)| level.clone()).collect(), cells }))
+    let (levels, has_scores) =
+        (Vec::from_iter(levels.into_iter().map(|(level, _)| level.clone())), table.ruleset.rules().is_scoring);
+    // The P-positions of a scoring game have many scores.
+    let p_level = levels.iter().position(|level| table.is_p_position(level)).filter(|_| !has_scores);
+    Ok(Marks::Heat(Heat { ticks, levels, p_level, quantity: table.quantity(), cells }))
 }
 
 fn thermograph(record: &Record) -> Result<Plot> {

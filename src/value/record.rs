@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Game, Ruleset, Value};
 use crate::base::{Error, Name, Result, words};
-use crate::theory::{Outcome, Player};
+use crate::theory::{Gain, Outcome, Player};
 
 pub struct Record {
     /// The question that gave it.
@@ -102,12 +102,19 @@ pub struct GraphNode {
     pub game: Game,
     /// None in a puzzle, and where just one start is drawn.
     pub outcome: Option<Outcome>,
-    /// None if it has no value; in a puzzle, whether it is a goal.
+    /// Its value or its score. None if it has neither; in a puzzle, whether it is a goal.
     pub value: Value,
     /// Indices of nodes: Left's options, if the game is partizan.
     pub options: Vec<u32>,
     /// Only in a partizan game.
     pub right_options: Option<Vec<u32>>,
+    /// For each of Left's options and then of Right's, if its moves may have gains.
+    pub gains: Vec<GraphMove>,
+}
+
+pub struct GraphMove {
+    pub gain: Gain,
+    pub is_best: bool,
 }
 
 pub struct Table {
@@ -116,6 +123,23 @@ pub struct Table {
     pub axes: Vec<Axis>,
     /// Lists, nested by the axes that range.
     pub cells: Value,
+}
+
+impl Table {
+    /// What its cells hold.
+    pub fn quantity(&self) -> &'static str {
+        if self.ruleset.rules().is_scoring { "score" } else { "value" }
+    }
+
+    /// Whether the player who starts loses at a cell. A Grundy value, a misère Grundy value and a canonical form are all 0
+    /// just there.
+    pub fn is_p_position(&self, cell: &Value) -> bool {
+        match cell {
+            _ if !self.ruleset.rules().is_scoring => matches!(cell, Value::Int(0) | Value::Outcome(Outcome::P)),
+            Value::Tuple(leads) => leads[0].is_negative() && leads[1] > Value::Int(0),
+            lead => lead.is_number() && lead.is_negative(),
+        }
+    }
 }
 
 pub struct Axis {

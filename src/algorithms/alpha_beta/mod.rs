@@ -1,4 +1,4 @@
-//! Who wins: one alpha-beta search over bounds on a score, in bounded memory and on any number of threads.
+//! Who wins, by how much and how soon: one alpha-beta search over bounds on a score, in bounded memory and on any number of threads.
 //!
 //! Each question is whether the score of the player to move reaches a target, so the window is null. An answer rests on a
 //! finite proof, and so holds whatever the skipped positions have. Results return on the stack, and the path is its own
@@ -15,6 +15,6 @@ mod tests;
 mod tree;
 mod walk;
 
-pub use keys::{Endings, KeyTree};
+pub use keys::{Aim, Endings, KeyTree, WON_AT_ONCE};
 pub use search::Search;
 pub use tree::{Helper, LOSS, Listing, Score, Tree, WIN, WithBudget};

@@ -4,11 +4,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::table::{Dimensions, Table};
+use super::table::{Dimensions, Table, hash};
 use super::team::{Tally, Team, Trail};
-use super::tree::{Helper, LOSS, Score, Tree, WIN, WithBudget};
+use super::tree::{Bounds, Helper, LOSS, MOST_POINTS, Score, Tree, WIN, WithBudget};
 use super::walk::{Walk, Walker};
-use crate::algorithms::search::{Attempt, Halt, Verdict};
+use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::base::{Budget, Fault, Result, Threads};
 
 const FIRST_BUCKETS: usize = 16;
@@ -64,6 +64,33 @@ impl Search {
             _ if self.test(root, 0, tree, (helpers, threads))? < 0 => Verdict::Loss,
             _ => Verdict::Draw,
         })
+    }
+
+    /// The score itself, by tests that close in on it (Plaat's MTD). They start at the guess, and take ever longer steps
+    /// until it lies between two. Each target follows from the bounds so far, so a later turn goes on with the same test.
+    pub fn score(
+        &mut self,
+        root: &[u64],
+        guess: Score,
+        tree: &mut dyn Tree,
+        (helpers, threads): (&mut [&mut dyn Helper], &Threads),
+    ) -> Attempt<Score> {
+        let mut known = self.table.as_ref().map_or(Bounds::UNKNOWN, |table| table.get(root, hash(root)));
+        while known.lower < known.upper {
+            let target = match (known.lower > Bounds::UNKNOWN.lower, known.upper < Bounds::UNKNOWN.upper) {
+                (true, true) => known.lower + (known.upper - known.lower + 1) / 2,
+                (true, false) => known.lower + 1 + (known.lower - guess).max(0) / 2,
+                (false, true) => known.upper - (guess - known.upper).max(0) / 2,
+                (false, false) => guess,
+            };
+            if target.abs() > MOST_POINTS {
+                return Err(Refusal::PointsNotSmall.into());
+            }
+            let bound = self.test(root, target, tree, (helpers, threads))?;
+            *if bound >= target { &mut known.lower } else { &mut known.upper } = bound;
+        }
+        // A larger one may be a bound that the table has cut.
+        if known.lower.abs() > MOST_POINTS { Err(Refusal::PointsNotSmall.into()) } else { Ok(known.lower) }
     }
 
     /// A lower bound on the score that reaches the target, or else an upper bound that does not.

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
-use super::tree::{Bounds, Score};
+use super::tree::Bounds;
 use crate::base::{Budget, Result, Threads};
 
 /// The table is rebuilt shard by shard, so that it never needs much more than its own memory.
@@ -69,7 +69,7 @@ pub fn hash(key: &[u64]) -> u64 {
 }
 
 fn bounds_in(header: u64) -> Bounds {
-    Bounds { lower: (header >> 16) as Score, upper: header as Score }
+    Bounds { lower: ((header >> 16) as i16).into(), upper: (header as i16).into() }
 }
 
 fn work_in(header: u64) -> u64 {
@@ -222,7 +222,10 @@ fn put_in(bucket: &[AtomicU64], width: usize, key: &[u64], mut bounds: Bounds, m
             word.store(key.get(place).copied().unwrap_or(0), Relaxed);
         }
         let version = (old & !(WRITING - 1)).wrapping_add(2 * WRITING);
-        let scores = u64::from(bounds.lower as u16) << 16 | u64::from(bounds.upper as u16);
+        // No target lies beyond the bounds that stand for none, so one that is cut to them tells the same.
+        let [lower, upper] =
+            [bounds.lower, bounds.upper].map(|bound| bound.clamp(Bounds::UNKNOWN.lower, Bounds::UNKNOWN.upper));
+        let scores = u64::from(lower as u16) << 16 | u64::from(upper as u16);
         chosen[0].store(version | work << WORK_SHIFT | scores, Release);
     }
     if old == 0 { Put::InFreeEntry } else { Put::OverAnother }
@@ -230,6 +233,7 @@ fn put_in(bucket: &[AtomicU64], width: usize, key: &[u64], mut bounds: Bounds, m
 
 #[cfg(test)]
 mod tests {
+    use super::super::tree::Score;
     use super::*;
 
     fn exactly(score: Score) -> Bounds {

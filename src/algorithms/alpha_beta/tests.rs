@@ -13,7 +13,7 @@ impl Graph {
         let mut random = fastrand::Rng::with_seed(seed);
         let position = |own: u64| {
             let count = if own == 0 || random.u8(..10) == 0 { 0 } else { random.usize(1..6) };
-            ((0..count).map(|_| random.u64(own.saturating_sub(60)..own)).collect(), random.i16(-9..=9))
+            ((0..count).map(|_| random.u64(own.saturating_sub(60)..own)).collect(), random.i32(-9..=9))
         };
         Graph((0..size).map(position).collect())
     }

@@ -4,7 +4,10 @@ use crate::algorithms::search::{Attempt, Options, Verdict};
 use crate::base::Budget;
 
 /// For the player to move. That of the other player is its negative.
-pub type Score = i16;
+pub type Score = i32;
+
+/// No target and no gain of one move is larger than this, so that each sum of two is within the bounds of the table.
+pub const MOST_POINTS: Score = 16_000;
 
 pub const WIN: Score = 1;
 pub const LOSS: Score = -WIN;
@@ -23,7 +26,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub const UNKNOWN: Bounds = Bounds { lower: -Score::MAX, upper: Score::MAX };
+    pub const UNKNOWN: Bounds = Bounds { lower: -(i16::MAX as Score), upper: i16::MAX as Score };
 
     /// From the result of a test: a score that reaches the target is a lower bound, and any other an upper one.
     #[inline]
@@ -53,6 +56,24 @@ pub(super) struct Child {
     pub hash: u64,
     /// By the history. It orders the children of equal cost.
     pub merit: i32,
+    /// What the move brings its player, and whether that player is to move in the child too.
+    pub points: i16,
+    pub again: bool,
+}
+
+impl Child {
+    /// The target whose test on the child tells whether the move reaches this one.
+    #[inline]
+    pub fn target(&self, parents: Score) -> Score {
+        let rest = parents - Score::from(self.points);
+        if self.again { rest } else { 1 - rest }
+    }
+
+    /// What the move scores, from a bound on the child's score.
+    #[inline]
+    pub fn lead(&self, score: Score) -> Score {
+        Score::from(self.points) + if self.again { score } else { -score }
+    }
 }
 
 /// The options of all the positions on a path.
@@ -68,7 +89,20 @@ impl Listing {
     /// gives 0, or less for a move that is to be tried first.
     #[inline]
     pub fn push(&mut self, words: std::ops::Range<usize>, label: u32, cost: i32) {
-        self.children.push(Child { start: words.start as u32, end: words.end as u32, label, cost, hash: 0, merit: 0 });
+        self.push_with_gain(words, label, cost, (0, false));
+    }
+
+    /// The same for a move that brings points, or another move.
+    #[inline]
+    pub fn push_with_gain(
+        &mut self,
+        words: std::ops::Range<usize>,
+        label: u32,
+        cost: i32,
+        (points, again): (i16, bool),
+    ) {
+        let (start, end) = (words.start as u32, words.end as u32);
+        self.children.push(Child { start, end, label, cost, hash: 0, merit: 0, points, again });
     }
 
     pub fn len(&self) -> usize {

@@ -7,7 +7,7 @@ use super::moves::{KeyMoves, Options};
 use super::refusal::Refusal;
 use super::reversed::ReversedMoves;
 use crate::base::{Budget, Result};
-use crate::ir::{Ending, Player};
+use crate::ir::Player;
 use crate::shape::packing::{FINISHED, MORE_PARTS};
 use crate::theory::Convention;
 
@@ -80,10 +80,10 @@ impl DenseRetrograde {
             }
             degree += u32::from(self.moves.add(key, target as u32));
         }
-        let state = match ending {
-            Some(Ending::Win) => WON,
-            Some(Ending::Lose) => LOST,
-            Some(Ending::Draw) => OPEN + 1,
+        let state = match ending.map(|ending| Verdict::declared(ending, Player::Left)) {
+            Some(Verdict::Win) => WON,
+            Some(Verdict::Loss) => LOST,
+            Some(Verdict::Draw) => OPEN + 1,
             None if degree == 0 => self.without_a_move,
             None => OPEN + degree,
         };

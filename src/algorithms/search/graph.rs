@@ -6,7 +6,7 @@ use super::nodes::{FIRST_MARK, Node};
 use super::refusal::Refusal;
 use crate::base::{Budget, Error};
 use crate::ir::Ending;
-use crate::theory::{Convention, Player};
+use crate::theory::{Convention, Player, Points};
 
 /// Nothing is borrowed across a call, as a rule may start another search.
 pub trait MoveGraph {
@@ -16,6 +16,11 @@ pub trait MoveGraph {
     /// How play ends at the node, if the rules declare that it does.
     fn ending(&mut self, _: Node) -> Attempt<Option<Verdict>> {
         Ok(None)
+    }
+
+    /// Whether one player is to move at both nodes, so that a move between them has earned another.
+    fn has_same_mover(&self, _: Node, _: Node) -> bool {
+        false
     }
 
     fn convention(&self) -> Convention {
@@ -31,19 +36,29 @@ pub enum Verdict {
     Win,
 }
 
-impl From<Ending> for Verdict {
-    fn from(ending: Ending) -> Verdict {
-        match ending {
-            Ending::Win => Verdict::Win,
-            Ending::Lose => Verdict::Loss,
-            Ending::Draw => Verdict::Draw,
-        }
-    }
-}
-
 impl Verdict {
     /// From the worst to the best.
     pub const ALL: [Verdict; 3] = [Verdict::Loss, Verdict::Draw, Verdict::Win];
+
+    #[inline]
+    pub fn declared(ending: Ending, mover: Player) -> Verdict {
+        ending.winner(mover).map_or(Verdict::Draw, |winner| if winner == mover { Verdict::Win } else { Verdict::Loss })
+    }
+
+    /// By the sign of the mover's lead.
+    pub fn of_lead(lead: &Points) -> Verdict {
+        Verdict::ALL[(lead.cmp(&Points::ZERO) as isize + 1) as usize]
+    }
+
+    /// How it goes for the other player.
+    pub fn opposite(self) -> Verdict {
+        Verdict::ALL[2 - self as usize]
+    }
+
+    /// How it goes for the player who has moved here.
+    pub fn before(self, again: bool) -> Verdict {
+        if again { self } else { self.opposite() }
+    }
 
     pub fn without_a_move(convention: Convention) -> Verdict {
         if convention == Convention::Misere { Verdict::Win } else { Verdict::Loss }
@@ -62,7 +77,7 @@ pub enum Halt {
     Circular(Node),
     /// It was looking for a Grundy value, and met a partizan position.
     Partizan,
-    /// It was looking for a value, and met a position where the rules declare how play ends.
+    /// It was looking for a value, and met a position where the rules declare how play ends, or have `again`.
     Declared(Node),
     /// It met more positions than it was allowed.
     Spent,

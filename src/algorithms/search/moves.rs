@@ -58,6 +58,7 @@ impl Options {
 
 pub trait KeyMoves {
     fn budget(&self) -> &Budget;
-    /// Appends a player's options, unless the rules end play here. A puzzle's goal counts as a win.
+    /// Appends a player's options, unless the rules end play here. A puzzle's goal counts as a win. Where a
+    /// ruleset has gains, the word of its [`Gain`](crate::theory::Gain) follows each packed key.
     fn push_options(&mut self, key: &[u64], player: Player, options: &mut Options) -> Attempt<Option<Ending>>;
 }

@@ -1,4 +1,4 @@
-//! Retrograde analysis, for impartial games with cycles, declared endings or no end.
+//! Retrograde analysis, for games with cycles, declared endings or no end. A node of a partizan game tells who is to move.
 //!
 //! A question explores the undecided positions nearest to its own, and works backwards from those that are decided.
 //! Moves and verdicts are kept for later questions.
@@ -65,11 +65,24 @@ impl Retrograde {
         exact: bool,
         limit: usize,
     ) -> Attempt<Option<(Verdict, u32)>> {
+        self.decide_within(graph, root, (exact, u32::MAX), limit)
+    }
+
+    /// The same, but it may give a draw for a game that lasts longer than the horizon.
+    pub fn decide_within(
+        &mut self,
+        graph: &mut impl MoveGraph,
+        root: Node,
+        (exact, horizon): (bool, u32),
+        limit: usize,
+    ) -> Attempt<Option<(Verdict, u32)>> {
         let mut round = Round { wants_exact: exact, ..Round::default() };
         self.enter(root, &mut round);
         let (mut size, mut layer_end) = (FIRST_ROUND, 1);
         while !round.trusts(&self.entries[root as usize]) {
-            if round.done >= limit {
+            if round.radius > horizon {
+                return Ok(Some((Verdict::Draw, 0)));
+            } else if round.done >= limit {
                 return Ok(None);
             }
             if round.done == round.nodes.len()
@@ -77,14 +90,14 @@ impl Retrograde {
             {
                 return Err(error.into());
             }
-            while round.done < round.nodes.len().min(size).min(limit) {
+            while round.done < round.nodes.len().min(size).min(limit) && round.radius <= horizon {
                 self.take_in(graph, round.nodes[round.done], &mut round)?;
                 round.done += 1;
                 if round.done == layer_end && round.blocked.is_none() {
                     (round.radius, layer_end) = (round.radius + 1, round.nodes.len());
                 }
             }
-            self.work_backwards(&round, graph.budget())?;
+            self.work_backwards(&round, graph)?;
             size = size.saturating_mul(4);
         }
         let Entry { verdict, remoteness, .. } = self.entries[root as usize];
@@ -105,7 +118,7 @@ impl Retrograde {
             self.take_in(graph, round.nodes[round.done], &mut round)?;
             round.done += 1;
         }
-        self.work_backwards(&round, graph.budget())?;
+        self.work_backwards(&round, graph)?;
         Ok(round.done == round.nodes.len())
     }
 
@@ -115,17 +128,19 @@ impl Retrograde {
         Some((entry.verdict?, entry.remoteness))
     }
 
-    /// Whether play from a lost position can reach `goal` while the winner moves only to lost positions. None if
-    /// `limit` positions do not tell.
+    /// Whether play can come back to `goal` after the winner's move from there to `option`, while the winner makes only
+    /// moves that keep the win. None if `limit` positions do not tell.
     pub fn can_return(
         &mut self,
         graph: &mut impl MoveGraph,
-        lost: Node,
+        option: Node,
         goal: Node,
         limit: usize,
     ) -> Attempt<Option<bool>> {
-        // Each position comes with the verdict at the one before it.
-        let (mut pending, mut seen) = (VecDeque::from([(lost, Verdict::Win)]), Set::default());
+        // A position that the winner has moved to comes with the verdict that it must have.
+        let needed = |again| Verdict::Win.before(again);
+        let (mut pending, mut seen) =
+            (VecDeque::from([(option, Some(needed(graph.has_same_mover(goal, option))))]), Set::default());
         // One endless branch must not hide a return that is near, so all are decided a little at a time.
         let mut allowed = FIRST_ROUND.min(limit);
         loop {
@@ -134,11 +149,13 @@ impl Retrograde {
                 graph.budget().tick()?;
                 match self.decide(graph, node, false, allowed)? {
                     None => undecided.push_back((node, before)),
-                    Some((verdict, _)) if before == Verdict::Win && verdict != Verdict::Loss => {}
+                    Some((verdict, _)) if before.is_some_and(|needed| verdict != needed) => {}
                     Some(_) if node == goal => return Ok(Some(true)),
                     Some(_) if !seen.insert(node) => {}
                     Some(_) if seen.len() > limit => return Ok(None),
-                    Some((verdict, _)) => pending.extend(self.options(node).iter().map(|&next| (next, verdict))),
+                    Some((verdict, _)) => pending.extend(self.options(node).iter().map(|&next| {
+                        (next, (verdict == Verdict::Win).then(|| needed(graph.has_same_mover(node, next))))
+                    })),
                 }
             }
             if undecided.is_empty() || allowed == limit {
@@ -191,8 +208,9 @@ impl Retrograde {
         Ok(graph.budget().spend(1 + self.options(node).len())?)
     }
 
-    fn work_backwards(&mut self, round: &Round, budget: &Budget) -> Result<()> {
-        let backwards = Backwards::of(self, round, budget)?;
+    fn work_backwards(&mut self, round: &Round, graph: &impl MoveGraph) -> Result<()> {
+        let (budget, backwards) = (graph.budget(), Backwards::of(self, round, graph.budget())?);
+        let again = |from: usize, to: usize| graph.has_same_mover(round.nodes[from], round.nodes[to]);
         let entry = |place: usize| self.entries[round.nodes[place] as usize];
         let trusted = || (0..round.nodes.len()).filter(|&place| round.trusts(&entry(place)));
         let mut seeds: Vec<Decided> = vec![];
@@ -213,10 +231,10 @@ impl Retrograde {
         if !frontier.is_empty() {
             let either = frontier.iter().flat_map(|&place| [(0, place, Verdict::Win), (0, place, Verdict::Loss)]);
             let possible: Vec<Decided> = either.chain(seeds.iter().copied()).collect();
-            backwards.spread(&possible, budget, |place, _, _| may_be_decided[place] = true)?;
+            backwards.spread(&possible, again, budget, |place, _, _| may_be_decided[place] = true)?;
         }
         let mut found = vec![];
-        backwards.spread(&seeds, budget, |place, verdict, remoteness| {
+        backwards.spread(&seeds, again, budget, |place, verdict, remoteness| {
             may_be_decided[place] = true;
             found.push((place as u32, verdict, remoteness));
         })?;
@@ -293,8 +311,15 @@ impl Backwards {
     }
 
     /// A move to a loss wins, and a position whose moves all lead to wins is lost. If the seeds come in order of
-    /// remoteness, so do the finds, which makes the winner hurry and the loser stall.
-    fn spread(&self, seeds: &[Decided], budget: &Budget, mut find: impl FnMut(usize, Verdict, u32)) -> Result<()> {
+    /// remoteness, so do the finds, which makes the winner hurry and the loser stall. `again` tells the moves, by their
+    /// places, after which the same player goes on.
+    fn spread(
+        &self,
+        seeds: &[Decided],
+        again: impl Fn(usize, usize) -> bool,
+        budget: &Budget,
+        mut find: impl FnMut(usize, Verdict, u32),
+    ) -> Result<()> {
         let (mut hopes, mut is_won) = (self.degrees.clone(), vec![false; self.degrees.len()]);
         let (mut queue, mut seeds) = (VecDeque::<Decided>::new(), seeds.iter().copied().peekable());
         loop {
@@ -304,8 +329,8 @@ impl Backwards {
             let sources = &self.sources[start as usize..self.ends[place as usize] as usize];
             for &source in sources {
                 let at = source as usize;
-                let follows = match verdict {
-                    Verdict::Loss => (!std::mem::replace(&mut is_won[at], true)).then_some(Verdict::Win),
+                let follows = match verdict.before(again(at, place as usize)) {
+                    Verdict::Win => (!std::mem::replace(&mut is_won[at], true)).then_some(Verdict::Win),
                     _ => {
                         hopes[at] -= 1;
                         (hopes[at] == 0).then_some(Verdict::Loss)

@@ -133,7 +133,7 @@ impl<M> Valuation<M> for Verdicts {
     fn combine(&mut self, _: &mut M, left: &[u32], right: &[u32]) -> Attempt<u32> {
         let best = |options: &[u32], replier: usize| {
             let worst_reply = options.iter().map(|&option| Verdicts::numbered(option)[replier]).min();
-            worst_reply.map_or(Verdict::without_a_move(self.0), |reply| Verdict::ALL[2 - reply as usize])
+            worst_reply.map_or(Verdict::without_a_move(self.0), Verdict::opposite)
         };
         Ok(Verdicts::number([best(left, 1), best(right, 0)]))
     }

@@ -3,8 +3,8 @@
 use super::cells::{Cells, FIRST_VALUE, Storage};
 use super::{Cell, Layout};
 use crate::algorithms::search::Verdict;
-use crate::jit::{ScannedCells, View};
-use crate::theory::Outcome;
+use crate::jit::{Codes, ScannedCells, ScoreCells, View};
+use crate::theory::{Outcome, Player};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quantity {
@@ -12,6 +12,7 @@ pub enum Quantity {
     Remoteness,
     /// Small enough for a byte.
     Grundy,
+    Scores(ScoreCells),
 }
 
 /// A cell whose code is below [`FIRST_VALUE`] has no answer.
@@ -30,7 +31,7 @@ impl Answers {
 
     pub fn with_layout(layout: Layout, origin: Cell, quantity: Quantity) -> Answers {
         let mut cells = Cells::default();
-        if quantity == Quantity::Remoteness {
+        if matches!(quantity, Quantity::Remoteness | Quantity::Scores(_)) {
             *cells.storage() = Storage::Words(vec![]);
         }
         Answers { layout, origin, cells, quantity }
@@ -54,6 +55,46 @@ impl Answers {
         self.cells.get(self.index(cell).filter(|&index| index < self.cells.len())?).checked_sub(FIRST_VALUE)
     }
 
+    fn words_a_cell(&self) -> usize {
+        if let Quantity::Scores(scores) = self.quantity { scores.words() } else { 1 }
+    }
+
+    /// How many cells it has room for.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.cells.len() >> self.words_a_cell().ilog2()
+    }
+
+    /// New cells have no answer.
+    pub fn resize(&mut self, cells: usize) {
+        self.cells.resize(cells * self.words_a_cell());
+    }
+
+    /// The lead of the player who starts.
+    #[inline]
+    pub fn score(&self, cell: &[i64], starter: Player) -> Option<i64> {
+        let Quantity::Scores(scores) = self.quantity else { return None };
+        let start = self.index(cell).filter(|&index| index < self.len())? * scores.words();
+        let code = |at: usize| {
+            i64::from(self.cells.get(at)) | if scores.is_wide { i64::from(self.cells.get(at + 1)) << 32 } else { 0 }
+        };
+        let own = if starter == Player::Right && scores.is_partizan { start + scores.words() / 2 } else { start };
+        (code(start) >= FIRST_VALUE.into()).then(|| code(own) - scores.zero())
+    }
+
+    /// Gives its scores 64 bits.
+    pub fn widen_scores(&mut self) {
+        if let (Quantity::Scores(narrow @ ScoreCells { is_wide: false, .. }), Storage::Words(codes)) =
+            (self.quantity, self.cells.storage())
+        {
+            let wide = ScoreCells { is_wide: true, ..narrow };
+            let widened =
+                |&code: &u32| i64::from(code) + if code < FIRST_VALUE { 0 } else { wide.zero() - narrow.zero() };
+            *codes = codes.iter().map(widened).flat_map(|code| [code as u32, (code >> 32) as u32]).collect();
+            self.quantity = Quantity::Scores(wide);
+        }
+    }
+
     pub fn set(&mut self, index: usize, answer: u32) {
         self.cells.set(index, answer + FIRST_VALUE);
     }
@@ -74,8 +115,11 @@ impl Answers {
     pub fn view(&self) -> View<'_> {
         let Answers { layout: Layout { sides, strides, .. }, origin, cells, quantity } = self;
         View {
-            codes: cells.codes(),
-            filled: cells.len(),
+            codes: match (cells.codes(), *quantity) {
+                (Codes::Words(codes), Quantity::Scores(scores)) => Codes::Scores(codes, scores),
+                (codes, _) => codes,
+            },
+            filled: self.len(),
             sides,
             strides,
             origin,

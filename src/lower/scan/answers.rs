@@ -8,6 +8,7 @@ use crate::ir::{Ending, Player};
 use crate::jit::callback::Shared;
 use crate::jit::interface::{FIRST_VALUE, Scanned, Sweep};
 use crate::lower::compiler::{Compiler, Turn};
+use crate::lower::gains::Gain;
 use crate::lower::rules::{Position, Sink};
 use crate::lower::stop::Written;
 use crate::mir::{Block, Relation, Unary, Variable, Word};
@@ -98,7 +99,10 @@ impl<'a> Compiler<'a> {
         let mut scope = self.enter(ruleset, Player::Left, &key)?;
         let is_clamped = self.arrive(rules, &scope, &mut self.unmoved(rules, &scope, &key), next)?;
         self.demand(&is_clamped.not(), next);
-        for (ending, condition) in &rules.endings {
+        if let Scanned::Scores(scores) = cell.scanned {
+            return self.fill_scores(ruleset, (cell, scores), key[0], next);
+        }
+        for (ending, condition) in rules.endings.iter().filter(|_| !rules.has_sided_endings) {
             self.case(|this, goes_on| {
                 let value = match (ending, cell.scanned) {
                     (Ending::Lose, _) => Some(Outcome::P as i64),
@@ -116,10 +120,22 @@ impl<'a> Compiler<'a> {
             let total = self.variable(&Term::Const(if cell.scanned == Scanned::Remoteness { -1 } else { 0 }));
             let mut scope = self.enter(ruleset, player, &key)?;
             let (done, outer) = (self.emit.block(), self.local.long_loops);
-            let take = move |this: &mut Compiler, option: Word| {
+            for (ending, condition) in rules.endings.iter().filter(|_| rules.has_sided_endings) {
+                self.case(|this, goes_on| {
+                    this.filter(&mut scope, condition, goes_on)?;
+                    // A declared result is like an only move, to a position with the opposite one.
+                    let verdict =
+                        ending.winner(player).map(|winner| if winner == player { Outcome::P } else { Outcome::N });
+                    verdict.into_iter().for_each(|its| this.assign(total, &Term::Const(1 << code(its as i64))));
+                    this.demand(&false.into(), if verdict.is_some() { done } else { next });
+                    Ok(())
+                })?;
+            }
+            let take = move |this: &mut Compiler, option: Word, gain: Gain| {
                 let skip = this.emit.block();
                 let option = this.transposed(option);
                 let its = this.read_option(cell, option, [skip, next]);
+                let its = this.after_turn(its, gain.again);
                 this.take_option(cell, total, its);
                 // A long loop stops at the first winning move. In a short one, the branch would cost more than it saves.
                 if matches!(cell.scanned, Scanned::Outcomes(_)) && this.local.long_loops > outer {
@@ -129,7 +145,7 @@ impl<'a> Compiler<'a> {
                 this.emit.enter(skip);
             };
             self.moves(
-                &Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take) },
+                &Position { ruleset, rules, key: key.into(), sink: Sink::Reader(&take), gain: None },
                 &mut scope,
                 player,
                 &[],
@@ -170,6 +186,7 @@ impl<'a> Compiler<'a> {
                 let mex = self.name(mex, Interval::new(0, 64));
                 self.within(&mex, &Term::Const(0), &Term::Const(63), next)
             }
+            Scanned::Scores(_) => unreachable!("they are filled above"),
             Scanned::Remoteness => {
                 self.demand(left, next);
                 let best = left.clone().apply(Op::Max, left.clone().apply(Op::XOR, Term::Const(-1)));
@@ -180,6 +197,17 @@ impl<'a> Compiler<'a> {
         };
         self.write_cell(cell, &answer);
         Ok(())
+    }
+
+    /// The code of an option's outcome as it counts for the mover. With another move to make, P and N change places.
+    fn after_turn(&mut self, its: Word, again: Term) -> Word {
+        if again == false.into() {
+            return its;
+        }
+        let its = self.name(its, Interval::new(0, u8::MAX.into()));
+        let is_either =
+            its.clone().apply(Op::AND, Term::Const(!1)).apply(Op::Equal, Term::Const(code(Outcome::P as i64)));
+        self.emit.term(&its.apply(Op::XOR, is_either.apply(Op::AND, again)))
     }
 
     /// For outcomes and Grundy values the total is the set of the options' codes. For remoteness it is the best code: the least even one,

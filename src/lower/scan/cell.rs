@@ -1,6 +1,7 @@
 //! The cell that a scan stands at.
 
-use crate::jit::interface::Scanned;
+use crate::ir::Player;
+use crate::jit::interface::{Scanned, ScoreCells};
 use crate::lower::compiler::Compiler;
 use crate::mir::{Block, Variable, Width, Word};
 use crate::shape::Term;
@@ -33,7 +34,11 @@ pub struct Descent {
 
 impl Scanned {
     pub(super) fn width(self) -> Width {
-        if self == Scanned::Remoteness { Width::Bits32 } else { Width::Bits8 }
+        match self {
+            Scanned::Outcomes(_) | Scanned::Grundy => Width::Bits8,
+            Scanned::Scores(scores) if scores.is_wide => Width::Bits64,
+            Scanned::Remoteness | Scanned::Scores(_) => Width::Bits32,
+        }
     }
 }
 
@@ -57,10 +62,27 @@ impl Compiler<'_> {
         moved.into_iter().fold(others, |all, entry| self.emit.code.or(all, entry))
     }
 
+    /// The address of a cell's code. Only the scores of a partizan game have one for each starter. Left's then tells whether
+    /// the cell has an answer.
+    fn address_of_code(&mut self, cell: Cell, index: Word, starter: Player) -> (Word, u32) {
+        let codes = if let Scanned::Scores(ScoreCells { is_partizan: true, .. }) = cell.scanned { 2 } else { 1 };
+        let bytes = cell.scanned.width().bytes();
+        let offset = self.emit.times(index, (codes * bytes).into());
+        (self.emit.code.add(cell.cells, offset), starter as u32 % codes * bytes)
+    }
+
+    /// The code at an index of the cell's table.
+    pub(super) fn code_at(&mut self, cell: Cell, index: Word, starter: Player) -> Word {
+        let (address, offset) = self.address_of_code(cell, index, starter);
+        self.emit.code.load(cell.scanned.width(), address, offset)
+    }
+
     pub(super) fn write_cell(&mut self, cell: Cell, code: &Term) {
-        let (width, code) = (cell.scanned.width(), self.emit.term(code));
-        let offset = self.emit.times(cell.here, width.bytes().into());
-        let address = self.emit.code.add(cell.cells, offset);
-        self.emit.code.store(width, code, address, 0);
+        self.write_cell_for(cell, Player::Left, code);
+    }
+
+    pub(super) fn write_cell_for(&mut self, cell: Cell, starter: Player, code: &Term) {
+        let (code, (address, offset)) = (self.emit.term(code), self.address_of_code(cell, cell.here, starter));
+        self.emit.code.store(cell.scanned.width(), code, address, offset);
     }
 }

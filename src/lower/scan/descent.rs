@@ -3,6 +3,7 @@
 use std::mem::offset_of;
 
 use super::cell::{Cell, Descent};
+use crate::ir::Player;
 use crate::jit::callback::Shared;
 use crate::jit::interface::Exit;
 use crate::lower::compiler::Compiler;
@@ -23,7 +24,7 @@ impl Compiler<'_> {
         let left_over = self.emit.load(keys, 0);
         self.emit.code.set(depth, left_over);
         self.emit.jump_if(left_over, visit);
-        let is_met = self.emit.item(root.cells, root.here, root.scanned.width());
+        let is_met = self.code_at(root, root.here, Player::Left);
         self.emit.jump_if(is_met, next);
         self.make_pending(keys, depth, root.here);
         self.emit.enter(visit);
@@ -63,7 +64,7 @@ impl Compiler<'_> {
     }
 
     fn jump_if_answered(&mut self, cell: Cell, target: Block) {
-        let own = self.emit.item(cell.cells, cell.here, cell.scanned.width());
+        let own = self.code_at(cell, cell.here, Player::Left);
         self.emit.jump_if_is(own, Relation::Above, MET, target);
     }
 
@@ -80,7 +81,7 @@ impl Compiler<'_> {
         let (end, outside) = cell.descent.map_or((cell.here, unanswered), |descent| (descent.end, self.emit.give_up));
         let is_outside = self.emit.code.compare(Relation::NotBelow, option, end);
         self.emit.jump_if(is_outside, outside);
-        let its = self.emit.item(cell.cells, option, cell.scanned.width());
+        let its = self.code_at(cell, option, Player::Left);
         let Some(Descent { keys, depth, abandon, full, .. }) = cell.descent else { return its };
         let (unfilled, filled, is_filled) =
             (self.emit.cold_block(), self.emit.block(), self.emit.is(its, Relation::Above, MET));

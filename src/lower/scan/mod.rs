@@ -3,3 +3,4 @@
 mod answers;
 mod cell;
 mod descent;
+mod scores;

@@ -60,14 +60,21 @@ fn moves(graph: &Graph, style: Style) -> Diagram {
             Some(right) => vec![(&node.options, BLUE, Outcome::L), (right, RED, Outcome::R)],
             None => vec![(&node.options, INK, Outcome::P)],
         };
+        let mut gains = node.gains.iter();
         for (options, colour, own) in sides {
             for to in options.iter().map(|&to| to as usize) {
                 let wins = graph.nodes[to].outcome.is_some_and(|outcome| outcome == Outcome::P || outcome == own);
-                edges.push(Edge { from, to, lines: vec![], colour, wins });
+                let (lines, wins) =
+                    gains.next().map_or((vec![], wins), |its| (Vec::from_iter(its.gain.spelled()), its.is_best));
+                edges.push(Edge { from, to, lines, colour, wins });
             }
         }
     }
-    let key = if start.game.puzzle().is_none() { "shaded: P-positions; bold: winning moves" } else { "shaded: goals" };
+    let key = match start.game.puzzle() {
+        Some(_) => "shaded: goals",
+        None if start.game.has_gains() => "shaded: P-positions; bold: best moves",
+        None => "shaded: P-positions; bold: winning moves",
+    };
     let mut caption = vec![spell(&start.game.clone().into(), style), key.to_owned()];
     if start.right_options.is_some() {
         caption.push("blue: Left; red: Right".to_owned());

@@ -47,7 +47,7 @@ impl Sheet {
             let rows = down.ticks.iter().zip(items(&table.cells)).map(|(tick, cells)| row(tick, items(cells)));
             return Sheet { header: row(&corner, &across.ticks), rows: rows.collect(), keys: 1 };
         }
-        let header = axes.iter().map(|axis| &*axis.name).chain(["value"]).map(Value::text).collect();
+        let header = axes.iter().map(|axis| &*axis.name).chain([table.quantity()]).map(Value::text).collect();
         let mut rows = vec![];
         flatten(&axes, &table.cells, &[], &mut rows);
         Sheet { header, rows, keys: axes.len() }

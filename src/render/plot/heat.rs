@@ -27,11 +27,11 @@ impl Map<'_> {
     pub fn of(heat: &Heat, has_room_for_letters: bool) -> Map<'_> {
         let count = heat.levels.len();
         let numbers: Option<Vec<f64>> = heat.levels.iter().map(|level| Plot::real(level).ok()).collect();
-        let p_level = heat.levels.iter().position(Plot::is_p);
+        let p_level = heat.p_level;
         let (mut bar, mut listed, mut colours) = (None, vec![], vec![GREY; count]);
         match numbers {
             Some(numbers) if count > MOST_NUMBERS_LISTED => {
-                let bar = bar.insert(Ruler::over("value", numbers.iter().copied()));
+                let bar = bar.insert(Ruler::over(heat.quantity, numbers.iter().copied()));
                 colours = numbers.iter().map(|number| gradient(bar.share(*number))).collect();
             }
             _ => {

@@ -228,7 +228,8 @@ impl<'a> Blocks<'a> {
         let levels = &self.map.heat.levels;
         let name = |level: usize| label(&levels[level], self.style);
         let line = |level: usize, text: &str| (self.swatch(level as u32 + 1), text.to_owned());
-        let (p, others): (Vec<usize>, Vec<usize>) = (0..levels.len()).partition(|&level| Plot::is_p(&levels[level]));
+        let (p, others): (Vec<usize>, Vec<usize>) =
+            (0..levels.len()).partition(|&level| self.map.heat.p_level == Some(level));
         let mut entries = Vec::from_iter(p.iter().map(|&level| line(level, "P-position")));
         if self.map.bar.is_some() {
             for shade in others.chunk_by(|a, b| self.shade(*a) == self.shade(*b)) {

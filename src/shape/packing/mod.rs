@@ -43,6 +43,8 @@ pub struct Packing {
     pub words: usize,
     /// How many bits of the first word are used.
     pub bits: u32,
+    /// A bit that no position uses, if there is one.
+    pub spare: Option<Place>,
 }
 
 impl Packing {
@@ -243,6 +245,9 @@ impl Packing {
             (column.items_at, column.length_at) = (take(column.longest, column.item.bits), take(1, column.length.bits));
         }
         (self.words, self.bits) = (KEY_WORDS.into_iter().find(|&words| words > free.word)?, first_bits);
+        let is_full = free.shift >= u64::BITS - if free.word == 0 { FLAG_BITS } else { 0 };
+        self.spare = Some(if is_full { Place { word: free.word + 1, shift: 0 } } else { free })
+            .filter(|at| at.word < self.words);
         Some(self)
     }
 

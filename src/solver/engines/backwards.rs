@@ -1,6 +1,6 @@
 //! An outcome, a remoteness or Smith's value by retrograde analysis, where play may have cycles or declared endings.
 
-use crate::algorithms::search::{Attempt, Verdict};
+use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::shape::Shape;
 use crate::solver::context::Context;
 use crate::solver::engine::Engine;
@@ -18,9 +18,19 @@ impl Engine for Backwards {
             return Ok(Some(Answer::Smith(context.nodes().smith_value(request.game)?)));
         }
         let limit = request.limit.unwrap_or(DEFAULT_LIMIT);
-        let found = context.nodes().backwards(request.game, request.want == Want::Remoteness, limit)?;
+        let found = context.nodes().backwards(request.game, request.exactness(), limit).map_err(decline_declared)?;
         Ok(Some(answer(request, found.ok_or_else(|| limit_reached(limit))?)))
     }
+}
+
+/// For a search without movers, which has met a position that needs one.
+pub fn decline_declared(halt: Halt) -> Halt {
+    if matches!(halt, Halt::Declared(_)) { Refusal::DeclaredEnding.into() } else { halt }
+}
+
+/// None for a draw.
+pub fn decided((verdict, remoteness): (Verdict, u32)) -> Option<(Verdict, u32)> {
+    (verdict != Verdict::Draw).then_some((verdict, remoteness))
 }
 
 pub fn answer(request: &Request, (verdict, remoteness): (Verdict, u32)) -> Answer {

@@ -1,6 +1,6 @@
 //! Who wins a partizan board of `rewrite` rules, or a sum of boards of one such game and of values.
 
-use super::winner::{prepare_turn, starter, work};
+use super::winner::{prepare_turn, work};
 use crate::algorithms::board::{Board, BoardSearch};
 use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base::Map;
@@ -60,8 +60,9 @@ impl Engine for BoardWinner {
         let boards = terms.iter().filter_map(|term| board(term.position()?, term.negated)).collect();
         let value = context.form(&Game::sum(terms.iter().filter(|term| term.position().is_none()).cloned()))?;
         let (value, helpers) = (context.forms().0.export(value), prepare_turn(context));
-        let verdict = search.verdict((boards, value, starter(request)), (helpers, context.threads()), context.budget());
-        context.record(ruleset).sums = work(&search.search, "of sums of regions");
+        let verdict =
+            search.verdict((boards, value, request.want.starter()), (helpers, context.threads()), context.budget());
+        context.record(ruleset).sums = work(&search.search, "winner", "of sums of regions");
         if matches!(verdict, Err(Halt::Declined(Refusal::Cycle | Refusal::TooDeep))) {
             self.0.insert(ruleset.clone(), None);
         }

@@ -1,11 +1,14 @@
-//! A winner from the outcome, an outcome from the canonical form, and the canonical form of an impartial position from its Grundy value.
+//! A winner from the outcome, and an outcome from the canonical form. Of an impartial game: the canonical form from the
+//! Grundy value, and one starter's remoteness from either's.
 
-use crate::algorithms::search::{Attempt, Halt, Refusal};
+use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::shape::Shape;
 use crate::solver::context::Context;
 use crate::solver::engine::{Engine, only_if};
+use crate::solver::positions::is_impartial;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::slots::Results;
+use crate::theory::Player;
 
 #[derive(Default)]
 pub struct ByValue;
@@ -17,6 +20,7 @@ impl Engine for ByValue {
         only_if(match request.want {
             Want::Form => request.rules().is_some_and(|rules| !rules.is_partizan),
             Want::Outcome => !request.game.is_misere(),
+            Want::RemotenessFor(_) => is_impartial(request.game) && !request.game.has_gains(),
             _ => true,
         })
     }
@@ -24,6 +28,7 @@ impl Engine for ByValue {
     fn step(&mut self, context: &mut Context, request: &Request, _: &Shape) -> Attempt<Option<Answer>> {
         let (want, limit) = match request.want {
             Want::Winner(_) => return context.request(Request { want: Want::Outcome, ..*request }).map(Some),
+            Want::RemotenessFor(starter) => return decided(context, request, starter).map(Some),
             Want::Outcome => (Want::Form, None),
             _ => (Want::Grundy, request.limit),
         };
@@ -35,4 +40,25 @@ impl Engine for ByValue {
             reply => reply.map(Some),
         }
     }
+}
+
+fn decided(context: &mut Context, request: &Request, starter: Player) -> Attempt<Answer> {
+    let moves = match context.request(Request { want: Want::Remoteness, ..*request }) {
+        Ok(Answer::Remoteness(Some(moves))) => moves,
+        Ok(_) => return Ok(Answer::Decided(None)),
+        Err(Halt::Partizan) => return Err(Refusal::Partizan.into()),
+        Err(halt) => return Err(halt),
+    };
+    // Where the rules stay in their game and declare nothing, the last player to move wins under normal play.
+    let mut is_plain = !request.game.is_misere();
+    for position in request.game.positions() {
+        is_plain &= position.ruleset.rules().endings.is_empty() && context.shape(&position.ruleset)?.stays_impartial();
+    }
+    let verdict = if is_plain {
+        Verdict::Loss.before(moves % 2 == 0)
+    } else {
+        let answer = context.request(Request::new(Want::Winner(starter), request.game, request.limit))?;
+        context.verdict(&answer, starter)?
+    };
+    Ok(Answer::Decided(Some((verdict, moves))))
 }

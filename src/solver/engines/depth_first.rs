@@ -1,5 +1,6 @@
 //! Values every position below the game. It is the plain engine, and takes any game whose play ends.
 
+use super::backwards::decline_declared;
 use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::shape::Shape;
 use crate::solver::context::Context;
@@ -28,13 +29,10 @@ impl Engine for DepthFirst {
             Want::Grundy => Answer::Grundy(nodes.grundy(game, request.allowance())?.into()),
             Want::Form => Answer::Form(nodes.form(game)?),
             Want::MisereForm => Answer::MisereForm(nodes.misere_form(game)?),
-            Want::Remoteness => match nodes.remoteness(game) {
-                Err(Halt::Declared(_)) => return Err(Refusal::DeclaredEnding.into()),
-                moves => Answer::Remoteness(Some(moves?)),
-            },
+            Want::Remoteness => Answer::Remoteness(Some(nodes.remoteness(game).map_err(decline_declared)?)),
             _ => match nodes.verdicts(game) {
                 Err(Halt::Cycle(_)) => return Err(Refusal::Cycle.into()),
-                verdicts => Answer::Verdicts(verdicts?),
+                verdicts => Answer::Verdicts(verdicts.map_err(decline_declared)?),
             },
         }))
     }

@@ -1,5 +1,6 @@
 //! The outcome of a partizan game with cycles: of a sum from its sides, and of all else by working backwards.
 
+use super::backwards::decline_declared;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
 use crate::shape::Shape;
 use crate::solver::context::Context;
@@ -30,6 +31,6 @@ impl Engine for Loopy {
                 }
             }
         }
-        Ok(Some(Answer::Verdicts(context.nodes().loopy_verdicts(game)?)))
+        Ok(Some(Answer::Verdicts(context.nodes().loopy_verdicts(game).map_err(decline_declared)?)))
     }
 }

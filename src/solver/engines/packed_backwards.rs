@@ -115,11 +115,9 @@ impl PackedBackwards {
             let mut graph = context.key_nodes(request, &mut self.numbered);
             let root = graph.node(coords)?;
             if probe >= limit || (bits_before > 0 && !may_be_dense) {
-                let found = self.analysis.decide(&mut graph, root, request.want == Want::Remoteness, limit)?;
+                let found = self.analysis.decide_within(&mut graph, root, request.exactness(), limit)?;
                 return Ok(answer(request, found.ok_or_else(|| limit_reached(limit))?));
-            } else if let Some(found) =
-                self.analysis.decide(&mut graph, root, request.want == Want::Remoteness, probe)?
-            {
+            } else if let Some(found) = self.analysis.decide_within(&mut graph, root, request.exactness(), probe)? {
                 return Ok(answer(request, found));
             }
             let packing = self.numbered.packing();

@@ -102,7 +102,7 @@ fn p_positions(host: &mut dyn Host, naturals: &Naturals, axis: usize, bounds: &[
 fn is_lost_off_rays(host: &mut dyn Host, naturals: &Naturals, cell: &[i64], lost: &Set<Cell>) -> Result<bool> {
     let (ruleset, coords) = (&naturals.ruleset, cell_coords(cell));
     let mut finds = |wanted: &dyn Fn(usize) -> bool, test: &dyn Fn(Reached) -> bool| {
-        let flow = interp::moves(host, ruleset, &coords, Player::Left, wanted, &mut |_, option| {
+        let flow = interp::moves(host, ruleset, &coords, Player::Left, wanted, &mut |_, option, _| {
             Ok(Flow::stop_if(test(option)))
         });
         flow.map(|flow| flow == Flow::Stop)

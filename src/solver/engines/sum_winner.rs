@@ -1,6 +1,6 @@
 //! Who wins a partizan or misère sum, or a position that moves can split: the search for the winner, on sums of nodes.
 
-use super::winner::{prepare_turn, starter, with_values, work};
+use super::winner::{prepare_turn, with_values, work};
 use crate::algorithms::alpha_beta::{Helper, Listing, Score, Search, Tree};
 use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::algorithms::sums::{Parts, SumTree, Value, Values};
@@ -77,7 +77,7 @@ impl Engine for SumWinner {
 impl SumWinner {
     /// Under normal play, each term whose value is found in time is replaced by that.
     fn answer(&mut self, context: &mut Context, request: &Request) -> Attempt<Answer> {
-        let (whole, starter) = (request.game, starter(request));
+        let (whole, starter) = (request.game, request.want.starter());
         if whole.is_misere() {
             let impartiality = impartiality(context, whole)?;
             let search = &mut self.searches[impartiality as usize];
@@ -151,7 +151,7 @@ impl SumSearch {
             self.search.verdict(&root, tree, (&mut helpers, threads))
         });
         if let Some(first) = game.positions().next() {
-            context.record(&first.ruleset).sums = work(&self.search, "of sums");
+            context.record(&first.ruleset).sums = work(&self.search, "winner", "of sums");
         }
         self.root = Some((game, starter, root));
         verdict

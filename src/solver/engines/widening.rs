@@ -2,6 +2,7 @@
 //!
 //! A search for the Grundy value could follow an endless path, so it takes turns with a widening retrograde analysis.
 
+use super::backwards::decline_declared;
 use crate::algorithms::search::{Attempt, Halt, Refusal};
 use crate::base::Fault;
 use crate::shape::Shape;
@@ -32,7 +33,7 @@ impl Engine for Widening {
             is_loopy |= context.record(&position.ruleset).is_loopy;
         }
         let decide = |context: &mut Context, limit| {
-            let found = context.nodes().backwards(game, false, limit);
+            let found = context.nodes().backwards(game, (false, u32::MAX), limit).map_err(decline_declared);
             Ok(found.map_err(decline_partizan)?.map(|(verdict, _)| Answer::Verdict(verdict))) as Attempt<_>
         };
         let limit = request.limit.unwrap_or(if ends { usize::MAX } else { DEFAULT_LIMIT });

@@ -4,16 +4,11 @@ use crate::algorithms::alpha_beta::Search;
 use crate::algorithms::search::Attempt;
 use crate::solver::context::Context;
 use crate::solver::report::{Work, on_threads};
-use crate::solver::request::{Request, Want};
-use crate::theory::{Canonical, Form, Player};
+use crate::theory::{Canonical, Form};
 use crate::value::{Game, Term};
 
 /// From a turn of so many steps on, a search counts as long.
 const LONG_TURN: u64 = 8_000_000;
-
-pub fn starter(request: &Request) -> Player {
-    if let Want::Winner(player) = request.want { player } else { Player::Left }
-}
 
 /// How many threads join the present turn. A long search also claims the memory of idle engines.
 pub fn prepare_turn(context: &mut Context) -> usize {
@@ -25,8 +20,8 @@ pub fn prepare_turn(context: &mut Context) -> usize {
 }
 
 /// For `--stats`. None if it has done nothing.
-pub fn work(search: &Search, method: &str) -> Option<Work> {
-    let method = format!("search for the winner {method}{}", on_threads(search.threads()));
+pub fn work(search: &Search, sought: &str, method: &str) -> Option<Work> {
+    let method = format!("search for the {sought} {method}{}", on_threads(search.threads()));
     (search.positions() > 0).then(|| Work { method, positions: search.positions(), bytes: search.bytes() })
 }
 

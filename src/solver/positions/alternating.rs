@@ -1,6 +1,7 @@
-//! A partizan game as an impartial one, whose nodes also tell who is to move.
+//! Any game as an impartial one, whose nodes also tell who is to move.
 
-use super::graph::{GameGraph, whole_node};
+use super::graph::GameGraph;
+use super::whole::{each_whole_move, whole_node};
 use crate::algorithms::search::{Attempt, END, MoveGraph, Node, Verdict};
 use crate::base::Budget;
 use crate::theory::{Convention, Player};
@@ -9,8 +10,12 @@ use crate::value::Game;
 /// The store's limit on bytes keeps its nodes below 2^31, so the mover fits in the lowest bit.
 pub struct Alternating<'a>(pub GameGraph<'a>);
 
-fn with_mover(node: Node, mover: Player) -> Node {
+pub fn with_mover(node: Node, mover: Player) -> Node {
     2 * node + mover as Node
+}
+
+pub fn without_mover(node: Node) -> (Node, Player) {
+    (node / 2, Player::BOTH[node as usize % 2])
 }
 
 impl Alternating<'_> {
@@ -29,15 +34,18 @@ impl MoveGraph for Alternating<'_> {
     }
 
     fn push_options(&mut self, node: Node, _: Player, options: &mut Vec<Node>) -> Attempt<()> {
-        let (mover, start) = (Player::BOTH[node as usize % 2], options.len());
-        self.0.push_options(node / 2, mover, options)?;
-        for option in options[start..].iter_mut().filter(|option| **option != END) {
-            *option = with_mover(*option, mover.other());
-        }
-        Ok(())
+        let (node, mover) = without_mover(node);
+        each_whole_move(self.0.solver, node, mover, |option, gain| {
+            options.extend([with_mover(option, gain.map_or(mover.other(), |gain| gain.next_mover(mover))), END])
+        })
+    }
+
+    fn has_same_mover(&self, a: Node, b: Node) -> bool {
+        without_mover(a).1 == without_mover(b).1
     }
 
     fn ending(&mut self, node: Node) -> Attempt<Option<Verdict>> {
-        self.0.ending(node / 2)
+        let (node, mover) = without_mover(node);
+        self.0.ending_for(node, mover)
     }
 }

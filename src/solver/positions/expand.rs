@@ -2,7 +2,7 @@
 
 use super::keys::KeyGraph;
 use super::moves::each_option;
-use super::nodes::{Part, intern, part_of, push_parts};
+use super::nodes::{Part, has_gains, intern, part_of, push_parts};
 use crate::algorithms::search::nodes::write_number;
 use crate::algorithms::search::{Attempt, END, Halt, Node, Options};
 use crate::base::Flow;
@@ -13,7 +13,7 @@ use crate::solver::codec::Codec;
 use crate::solver::keys::Keys;
 use crate::solver::state::Solver;
 use crate::solver::store::{FIRST_RULESET, Store};
-use crate::theory::Player;
+use crate::theory::{Gain, Player};
 use crate::value::Position;
 
 /// A search has this many positions interpreted before its moves are compiled.
@@ -21,6 +21,7 @@ const POSITIONS_BEFORE_COMPILING: usize = 500;
 /// The layout of the keys may change this often, and once more for each such number of positions.
 const SPARE_COMPILATIONS: usize = 24;
 
+/// For a search in which the players alternate. It halts at a position whose moves may have gains.
 pub fn push_options_of_part(
     solver: &mut Solver,
     part: Node,
@@ -28,12 +29,28 @@ pub fn push_options_of_part(
     options: &mut Vec<Node>,
     most: usize,
 ) -> Attempt<()> {
+    if has_gains(solver, part) {
+        return Err(Halt::Declared(part));
+    }
+    push_moves_of_part(solver, part, player, (options, &mut vec![]), most)
+}
+
+/// The same for any search. It also appends the gain of each move, if the part's rules have any.
+pub fn push_moves_of_part(
+    solver: &mut Solver,
+    part: Node,
+    player: Player,
+    (options, gains): (&mut Vec<Node>, &mut Vec<Gain>),
+    most: usize,
+) -> Attempt<()> {
     match part_of(solver, part) {
-        Part::Position(position) => push_options_of_position(solver, &position, player, options, most),
+        Part::Position(position) => push_options_of_position(solver, &position, player, (options, gains), most),
         Part::Other(term) => {
-            each_option(solver, &term, player, &mut |solver, option| {
+            let has_gains = has_gains(solver, part);
+            each_option(solver, &term, player, &mut |solver, option, gain| {
                 push_parts(solver, &option, options)?;
                 options.push(END);
+                gains.extend(has_gains.then_some(gain));
                 Ok(Flow::Continue)
             })?;
             Ok(())
@@ -46,13 +63,14 @@ fn push_options_of_position(
     solver: &mut Solver,
     position: &Position,
     player: Player,
-    options: &mut Vec<Node>,
+    (options, gains): (&mut Vec<Node>, &mut Vec<Gain>),
     most: usize,
 ) -> Attempt<()> {
     let (ruleset, arity) = (solver.index_of(&position.ruleset), position.coords.len());
+    let has_gains = position.ruleset.rules().has_gains();
     let search = &mut solver.rulesets.entries[ruleset].search;
     search.expanded += 1;
-    if search.expanded == solver.budget.threshold(POSITIONS_BEFORE_COMPILING).max(1) && !solver.is_plain {
+    if search.expanded == solver.budget.threshold(POSITIONS_BEFORE_COMPILING).max(1) && !solver.is_plain && !has_gains {
         search.keys = Some(Box::default());
     }
     let compilations = SPARE_COMPILATIONS + search.expanded / POSITIONS_BEFORE_COMPILING;
@@ -65,19 +83,21 @@ fn push_options_of_position(
         }
     }
     let before = solver.budget.steps();
-    let flow = interp::moves(solver, &position.ruleset, &position.coords, player, &|_| true, &mut |host, reached| {
-        let solver = Solver::behind(host);
-        match reached {
-            Reached::Game(game) => push_parts(solver, game, options)?,
-            Reached::Own(all) => {
-                for coords in all.chunks(arity) {
-                    options.push(intern(solver, ruleset as u64 + FIRST_RULESET, coords)?);
+    let flow =
+        interp::moves(solver, &position.ruleset, &position.coords, player, &|_| true, &mut |host, reached, gain| {
+            let solver = Solver::behind(host);
+            match reached {
+                Reached::Game(game) => push_parts(solver, game, options)?,
+                Reached::Own(all) => {
+                    for coords in all.chunks(arity) {
+                        options.push(intern(solver, ruleset as u64 + FIRST_RULESET, coords)?);
+                    }
                 }
             }
-        }
-        options.push(END);
-        Ok(Flow::stop_if(solver.store.len() > most))
-    })?;
+            options.push(END);
+            gains.extend(has_gains.then_some(gain));
+            Ok(Flow::stop_if(solver.store.len() > most))
+        })?;
     solver.note_interpreted(&position.ruleset, before);
     if flow == Flow::Stop { Err(Halt::Spent) } else { Ok(()) }
 }

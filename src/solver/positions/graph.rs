@@ -1,16 +1,13 @@
 //! The solver's positions as a [`MoveGraph`].
 
-use std::sync::Arc;
-
 use super::expand::push_options_of_part;
-use super::moves::is_impartial;
-use super::nodes::{ending_of, game_of, push_parts, rules_of};
-use crate::algorithms::search::nodes::write_number;
-use crate::algorithms::search::{Attempt, END, Halt, MoveGraph, Node, Verdict, sums};
+use super::nodes::{ending_of, game_of, has_gains, rules_of};
+use super::whole::{each_whole_move, is_impartial_part, whole_node};
+use crate::algorithms::search::{Attempt, END, Halt, MoveGraph, Node, Verdict};
 use crate::base::{Budget, Error};
 use crate::ir::Ending;
 use crate::solver::state::Solver;
-use crate::solver::store::{Parts, SUM, Store};
+use crate::solver::store::Parts;
 use crate::theory::{Convention, Player};
 use crate::value::Game;
 
@@ -67,19 +64,35 @@ impl MoveGraph for GameGraph<'_> {
         if self.sums == Sums::Apart {
             return push_options_of_part(self.solver, node, player, options, self.most);
         }
-        push_whole_options(self.solver, node, player, options)?;
+        if let Some(part) = self.solver.store.parts(node).into_iter().find(|&part| has_gains(self.solver, part)) {
+            return Err(Halt::Declared(part));
+        }
+        each_whole_move(self.solver, node, player, |option, _| options.extend([option, END]))?;
         if self.solver.store.len() > self.most { Err(Halt::Spent) } else { Ok(()) }
     }
 
+    /// It halts where that depends on who is to move.
     fn ending(&mut self, node: Node) -> Attempt<Option<Verdict>> {
+        let left = self.ending_for(node, Player::Left)?;
+        let is_alike = |&part: &Node| rules_of(self.solver, part).is_some_and(|rules| !rules.has_sided_endings);
+        if self.solver.store.parts(node).iter().all(is_alike) || self.ending_for(node, Player::Right)? == left {
+            Ok(left)
+        } else {
+            Err(Halt::Declared(node))
+        }
+    }
+}
+
+impl GameGraph<'_> {
+    pub fn ending_for(&mut self, node: Node, mover: Player) -> Attempt<Option<Verdict>> {
         let (parts, mut declared) = (self.parts(node)?, vec![]);
         for &part in &parts {
-            match ending_of(self.solver, part)? {
+            match ending_of(self.solver, part, mover)? {
                 Some(Ending::Draw) => return Ok(Some(Verdict::Draw)),
-                Some(Ending::Win) => declared.push((part, Verdict::Win)),
                 // Under normal play a lost part is a finished one, and play goes on in the others.
-                Some(Ending::Lose) if self.convention == Convention::Misere => declared.push((part, Verdict::Loss)),
-                _ => {}
+                Some(Ending::Lose) if self.convention == Convention::Normal => {}
+                Some(ending) => declared.push((part, Verdict::declared(ending, mover))),
+                None => {}
             }
         }
         // The order of the nodes depends on earlier work, and that of their names does not.
@@ -93,69 +106,4 @@ impl MoveGraph for GameGraph<'_> {
             .hint("write the sum as one game with all the coordinates, and say there when it ends")
             .into())
     }
-}
-
-pub fn is_impartial_part(solver: &Solver, part: Node) -> bool {
-    rules_of(solver, part).is_some_and(|rules| !rules.is_partizan) || is_impartial(&game_of(solver, part))
-}
-
-fn options_of_part(solver: &mut Solver, part: Node, player: Player) -> Attempt<Arc<[Node]>> {
-    let player = if is_impartial_part(solver, part) { Player::Left } else { player };
-    if let Some(options) = solver.store.options.get(&(part, player)) {
-        return Ok(options.clone());
-    }
-    let mut options = vec![];
-    push_options_of_part(solver, part, player, &mut options, usize::MAX)?;
-    Ok(solver.store.options.entry((part, player)).or_insert(options.into()).clone())
-}
-
-/// One node for a whole sum, as a multiset of the parts that still have a move or declare an ending.
-fn node_of_parts(solver: &mut Solver, parts: &[Node]) -> Attempt<Node> {
-    if let [only] = parts {
-        return Ok(*only);
-    }
-    let mut live = Parts::new();
-    for &part in parts {
-        let is_stuck = options_of_part(solver, part, Player::Left)?.is_empty()
-            && options_of_part(solver, part, Player::Right)?.is_empty();
-        if !is_stuck || ending_of(solver, part)?.is_some() {
-            live.push(part);
-        }
-    }
-    if let [only] = live[..] {
-        return Ok(only);
-    }
-    live.sort_unstable();
-    let Store { nodes, key, .. } = &mut solver.store;
-    key.clear();
-    [SUM].into_iter().chain(live.into_iter().map(u64::from)).for_each(|number| write_number(key, number));
-    Ok(nodes.intern(key, &solver.budget)?)
-}
-
-pub fn whole_node(solver: &mut Solver, game: &Game) -> Attempt<Node> {
-    let mut parts = Parts::new();
-    push_parts(solver, game, &mut parts)?;
-    node_of_parts(solver, &parts)
-}
-
-/// Appends the options of a node, each as one whole node.
-fn push_whole_options(solver: &mut Solver, node: Node, player: Player, options: &mut Vec<Node>) -> Attempt<()> {
-    let parts = solver.store.parts(node);
-    for (index, &part) in parts.iter().enumerate().filter(|&(index, part)| index == 0 || parts[index - 1] != *part) {
-        let (mut fresh, kept);
-        let own: &[Node] = if parts.len() == 1 {
-            fresh = vec![];
-            push_options_of_part(solver, part, player, &mut fresh, usize::MAX)?;
-            &fresh
-        } else {
-            kept = options_of_part(solver, part, player)?;
-            &kept
-        };
-        for option in sums(own) {
-            solver.budget.spend(parts.len())?;
-            let after: Parts = parts[..index].iter().chain(option).chain(&parts[index + 1..]).copied().collect();
-            options.extend([node_of_parts(solver, &after)?, END]);
-        }
-    }
-    Ok(())
 }

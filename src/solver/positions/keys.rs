@@ -1,5 +1,6 @@
 //! The moves between a ruleset's packed keys.
 
+use super::moves::final_lead;
 use crate::algorithms::search::{Attempt, KeyMoves, Options, Puzzle, Refusal};
 use crate::base::{Budget, Flow};
 use crate::interp::{self, Constraints, Host};
@@ -9,8 +10,8 @@ use crate::shape::packing::{FINISHED, MORE_PARTS, Packing};
 use crate::solver::keys::Keys;
 use crate::solver::native::{Server, tolerated};
 use crate::solver::state::Solver;
-use crate::theory::Forms;
-use crate::value::{Atom, Position, Ruleset, Term};
+use crate::theory::{Forms, Gain};
+use crate::value::{Atom, Game, Position, Ruleset, Term};
 
 const MOST_OPTIONS: usize = 1 << 20;
 /// So many steps take about as long as compiling a word of code.
@@ -147,22 +148,30 @@ impl<'a> KeyGraph<'a> {
             return Ok(Some(Ending::Win));
         }
         let is_goal = tolerated(constraints.is_goal(self.solver, &coords))?.ok_or(FAILS)?;
-        if let Some(ending) =
-            tolerated(constraints.ending(self.solver, &coords))?.ok_or(FAILS)?.or(is_goal.then_some(Ending::Win))
-        {
+        let ending = tolerated(constraints.ending(self.solver, &coords, player))?.ok_or(FAILS)?;
+        if let Some(ending) = ending.filter(|&ending| ending != Ending::End).or(is_goal.then_some(Ending::Win)) {
             return Ok(Some(ending));
         }
         let before = self.solver.budget.steps();
-        let flow = interp::moves(self.solver, ruleset, &coords, player, &|_| true, &mut |_, option| {
-            reached.push(option.to_game(ruleset));
+        let flow = interp::moves(self.solver, ruleset, &coords, player, &|_| true, &mut |_, option, gain| {
+            reached.push((option.to_game(ruleset), gain));
             Ok(Flow::stop_if(reached.len() > MOST_OPTIONS))
         });
         self.solver.note_interpreted(ruleset, before);
         tolerated(flow)?.filter(|flow| *flow == Flow::Continue).ok_or(FAILS)?;
+        if reached.is_empty() && ruleset.rules().is_scoring {
+            let lead = tolerated(final_lead(self.solver, &ruleset.at(coords).into(), player))?.ok_or(FAILS)?;
+            reached.push((Game::sum([]), Gain::at_the_end(lead)));
+        }
         let (words, mut wider) = (self.keys.packing.words, None::<Packing>);
-        for option in &reached {
+        for (option, gain) in &reached {
+            let (gain, budget) = (gain.to_word().ok_or(Refusal::PointsNotSmall)?, &self.solver.budget);
+            let mut push = |key: &[u64]| {
+                options.push(&key[..words], budget)?;
+                if ruleset.rules().has_gains() { options.push(&[gain], budget).map(drop) } else { Ok(()) }
+            };
             if option.terms().is_empty() {
-                options.push(&[FINISHED, 0, 0, 0, 0, 0, 0, 0][..words], &self.solver.budget)?;
+                push(&[FINISHED, 0, 0, 0, 0, 0, 0, 0])?;
             }
             for (term, place) in option.terms().iter().zip(1..) {
                 let coords = match term {
@@ -182,7 +191,7 @@ impl<'a> KeyGraph<'a> {
                     continue;
                 };
                 key[0] |= if place < option.terms().len() { MORE_PARTS } else { 0 };
-                options.push(&key[..words], &self.solver.budget)?;
+                push(&key)?;
             }
         }
         let Some(wider) = wider else { return Ok(None) };

@@ -50,12 +50,18 @@ pub fn list_below<T: Clone>(
         listing.options.push(options);
         graph.budget().count(1);
         graph.budget().spend(16)?;
-        if listing.nodes.len() > MOST_POSITIONS {
-            let message = format!("this loopy game has more than {}", words::plural(MOST_POSITIONS, "position"));
-            return Err(Error::too_large(message)
-                .hint("for this question a game with a cycle must have finitely many; is a guard missing?")
-                .into());
-        }
+        check_listed(listing.nodes.len())?;
     }
     Ok(Ok(listing))
+}
+
+/// Refuses a game with a cycle once so many of its positions have been listed.
+pub fn check_listed(positions: usize) -> Attempt<()> {
+    if positions <= MOST_POSITIONS {
+        return Ok(());
+    }
+    let message = format!("this loopy game has more than {}", words::plural(MOST_POSITIONS, "position"));
+    Err(Error::too_large(message)
+        .hint("for this question a game with a cycle must have finitely many; is a guard missing?")
+        .into())
 }

@@ -4,7 +4,7 @@ use crate::algorithms::search::Node;
 use crate::algorithms::search::nodes::{read_number, write_number};
 use crate::base::Result;
 use crate::interp::Constraints;
-use crate::ir::{self, Ending};
+use crate::ir::{self, Ending, Player};
 use crate::solver::state::Solver;
 use crate::solver::store::{FIRST_RULESET, OTHER, Store};
 use crate::value::{Atom, Game, Position, Term, Value};
@@ -50,16 +50,33 @@ pub fn rules_of(solver: &Solver, part: Node) -> Option<&ir::Game> {
     Some(solver.rulesets.entries[ruleset_of(solver, part)?].ruleset.rules())
 }
 
-pub fn ending_of(solver: &mut Solver, part: Node) -> Result<Option<Ending>> {
+/// Whether a move of the part may bring points or another move.
+pub fn has_gains(solver: &Solver, part: Node) -> bool {
+    rules_of(solver, part).map_or_else(|| game_of(solver, part).has_gains(), ir::Game::has_gains)
+}
+
+/// How play ends at a part with this player to move. In a negative the players change places.
+pub fn ending_of(solver: &mut Solver, part: Node, mover: Player) -> Result<Option<Ending>> {
     if rules_of(solver, part).is_some_and(|rules| rules.endings.is_empty()) {
         return Ok(None);
     }
     match part_of(solver, part) {
-        Part::Position(position) | Part::Other(Term { atom: Atom::Position(position), .. }) => {
-            Constraints::of(&position.ruleset).ending(solver, &position.coords)
+        Part::Position(position) => Constraints::of(&position.ruleset).ending(solver, &position.coords, mover),
+        Part::Other(Term { atom: Atom::Position(position), .. }) => {
+            let ending = Constraints::of(&position.ruleset).ending(solver, &position.coords, mover.other())?;
+            Ok(ending.map(
+                |ending| if let Ending::Winner(winner) = ending { Ending::Winner(winner.other()) } else { ending },
+            ))
         }
         Part::Other(_) => Ok(None),
     }
+}
+
+/// The same when Left is to move, and when Right is.
+pub fn endings_of(solver: &mut Solver, part: Node) -> Result<[Option<Ending>; 2]> {
+    let left = ending_of(solver, part, Player::Left)?;
+    let is_alike = rules_of(solver, part).is_some_and(|rules| !rules.has_sided_endings);
+    Ok([left, if is_alike { left } else { ending_of(solver, part, Player::Right)? }])
 }
 
 pub fn game_of(solver: &Solver, node: Node) -> Game {

@@ -134,7 +134,7 @@ impl MoveGraph for KeyNodes<'_> {
                 Err(Halt::Declined(_)) if self.graph.keys.is_widened => {
                     self.numbering.follow(self.graph.keys, &self.graph.solver.budget)?
                 }
-                ending => return Ok(ending?.map(Verdict::from)),
+                ending => return Ok(ending?.map(|ending| Verdict::declared(ending, Player::Left))),
             }
         }
     }

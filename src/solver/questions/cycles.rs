@@ -4,9 +4,7 @@ use crate::algorithms::search::{END, Node};
 use crate::base::{Map, Result, Set};
 use crate::solver::answers::try_form;
 use crate::solver::native::tolerated;
-use crate::solver::positions::{
-    Part, distinct_terms, game_of, is_impartial, part_of, push_options_of_part, push_parts, search_error,
-};
+use crate::solver::positions::{Part, distinct_terms, game_of, part_of, push_moves_of_part, push_parts, search_error};
 use crate::solver::request::Answer;
 use crate::solver::state::Solver;
 use crate::theory::Player;
@@ -21,11 +19,13 @@ pub struct Cycles {
     undone: Set<(Term, Term)>,
     /// Whether each player has a move on one of the cycles.
     movers: [bool; 2],
+    has_again: bool,
 }
 
 impl Cycles {
-    /// `total` is the answer about the game's outcome.
-    pub fn of(solver: &mut Solver, game: &Game, total: &Answer) -> Result<Cycles> {
+    /// `total` is the answer about the game's outcome. After a search for the winner it looks only near the game, and not
+    /// at all if the caller `sees_all` cycles in another way.
+    pub fn of(solver: &mut Solver, game: &Game, total: &Answer, sees_all: bool) -> Result<Cycles> {
         let mut cycles = Cycles::default();
         for (_, term) in distinct_terms(game) {
             let part = Game::sum([Term { atom: term.counted().0.clone(), negated: term.negated }]);
@@ -33,7 +33,7 @@ impl Cycles {
                 (Atom::Written(form), _) => usize::from(form.passes.contains(&true)),
                 (Atom::Value(value), _) if !value.is_loopy() => 0,
                 (Atom::Position(position), _) if solver.shape(&position.ruleset)?.ends() => 0,
-                (_, Answer::Starter(_)) if !is_impartial(game) => NEAREST_POSITIONS,
+                (_, Answer::Starter(_)) if !sees_all => NEAREST_POSITIONS,
                 (_, Answer::Verdicts(_)) if game.is_misere() || !has_form(solver, &part)? => usize::MAX,
                 _ => 0,
             };
@@ -44,9 +44,10 @@ impl Cycles {
         Ok(cycles)
     }
 
-    /// False if play cannot come back after the term has become `result`. For that, both players must move on cycles.
+    /// False if play cannot come back after the term has become `result`. For that, both players must move on cycles,
+    /// unless one may move again.
     pub fn may_undo(&self, term: &Term, result: &Game) -> bool {
-        self.movers == [true; 2]
+        (self.movers == [true; 2] || self.has_again)
             && result.terms().iter().any(|part| self.undone.contains(&(term.clone(), part.clone())))
     }
 
@@ -62,10 +63,11 @@ impl Cycles {
                 continue;
             }
             for player in Player::BOTH {
-                let mut options = vec![];
+                let (mut options, mut gains) = (vec![], vec![]);
                 // A rule may fail at a position that no winning play meets.
-                let pushed = push_options_of_part(solver, node, player, &mut options, usize::MAX);
+                let pushed = push_moves_of_part(solver, node, player, (&mut options, &mut gains), usize::MAX);
                 tolerated(pushed.map_err(|halt| search_error(solver, halt)))?;
+                self.has_again |= gains.iter().any(|gain| gain.again);
                 solver.budget.spend(4 * options.len() + 1)?;
                 for option in options.into_iter().filter(|&option| option != END) {
                     sources.entry(option).or_insert_with(|| (vec![], nodes.push(option)).0).push((node, player));

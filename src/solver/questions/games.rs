@@ -2,68 +2,156 @@
 
 use std::sync::Arc;
 
+use super::best::{best_line, best_moves};
 use super::winning::{Extent, winning_moves};
-use crate::algorithms::search::Verdict;
+use crate::algorithms::search::{Halt, Verdict};
 use crate::algorithms::table::Cell;
 use crate::base::{Error, Flow, Result, words};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host, Stream};
 use crate::prove::Measure;
-use crate::solver::answers::{answer, grundy, listed_p_positions, outcome, prospect};
+use crate::solver::answers::{
+    decided, grundy, lead, leads, listed_p_positions, outcome, prospect, single_outcome, winner,
+};
 use crate::solver::native::cell_coords;
-use crate::solver::positions::{options, require_impartial};
-use crate::solver::request::{Answer, Want};
+use crate::solver::passes::{note_a_pass, noted_prospects};
+use crate::solver::positions::{Distinct, is_impartial, options, require_impartial, search_error};
+use crate::solver::request::{Answer, Request, Want};
 use crate::solver::sides::{finished, order};
 use crate::solver::state::Solver;
 use crate::solver::theorems::{automaton, guess};
-use crate::theory::{Convention, Outcome, Player};
-use crate::value::{Game, Origin, Position, PositionStream, Ruleset, Value};
+use crate::theory::{Convention, Outcome, Player, Points};
+use crate::value::{Game, Origin, Position, PositionStream, Ruleset, Term, Value};
+
+/// The player that `first:` names.
+fn starter(arguments: &Arguments, question: &str) -> Result<Option<Player>> {
+    let named = |first: &Value| {
+        let starter = Player::BOTH.into_iter().find(|player| *first == Value::Outcome(player.outcome()));
+        starter.ok_or_else(|| {
+            first.is_not("`L` or `R` for the player who starts").hint(format!("write `{question}(g, first: L)`"))
+        })
+    };
+    arguments.option("first").map(named).transpose()
+}
+
+fn needs_first(game: &Game, question: &str) -> Error {
+    Error::new(format!("`{question}` needs the player who starts, as {} is partizan", game.brief()))
+        .hint(format!("write `{question}(g, first: L)` or `{question}(g, first: R)`"))
+}
 
 pub fn who_wins(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let (game, limit) = (arguments[0].as_two_player()?, arguments.limit()?);
-    let Some(first) = arguments.option("first") else { return outcome(solver, &game, limit).map(Value::Outcome) };
-    let starter = Player::BOTH.into_iter().find(|player| *first == Value::Outcome(player.outcome()));
-    let starter = starter
-        .ok_or_else(|| first.is_not("`L` or `R` for the player who starts").hint("write `outcome(g, first: L)`"))?;
-    Ok(Value::Outcome(match prospect(solver, &game, starter, limit)? {
-        Verdict::Win => starter.outcome(),
-        Verdict::Loss => starter.other().outcome(),
-        Verdict::Draw => Outcome::D,
-    }))
+    let Some(starter) = starter(arguments, "outcome")? else {
+        return outcome(&game, noted_prospects(solver, &game, limit)?).map(Value::Outcome);
+    };
+    let verdict = prospect(solver, &game, starter, limit)?;
+    if verdict == Verdict::Draw {
+        note_a_pass(solver, &game, starter)?;
+    }
+    Ok(Value::Outcome(winner(starter, verdict)))
 }
 
 pub fn grundy_value(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    grundy(solver, &arguments[0].as_two_player()?)
+    grundy(solver, &arguments[0].as_unscored()?)
+}
+
+pub fn score(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let game = arguments[0].as_two_player()?;
+    if game.terms().iter().all(Term::is_zero) && !game.is_misere() {
+        return starter(arguments, "score").map(|_| Value::Int(0));
+    } else if !game.is_scoring() {
+        return Err(Error::new(format!("{} has no score: its rules give no points", game.brief()))
+            .hint("ask for its `outcome`, `value` or `remoteness`; `scoring e` after a move gives points"));
+    }
+    match starter(arguments, "score")? {
+        Some(starter) => Ok(lead(solver, &game, starter)?.for_left(starter).into()),
+        None => either_lead(solver, &game, "score").map(Value::from),
+    }
+}
+
+/// The lead of whoever starts a scoring game.
+fn either_lead(solver: &mut Solver, game: &Game, question: &str) -> Result<Points> {
+    match is_impartial(game).then(|| leads(solver, game)).transpose()? {
+        Some([left, right]) if left == right => Ok(left),
+        _ => Err(needs_first(game, question)),
+    }
 }
 
 pub fn remoteness(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let game = arguments[0].as_two_player()?;
-    require_impartial(&game, "remoteness", "ask for `outcome(g)` or `birthday(g)`")?;
-    let Answer::Remoteness(moves) = answer(solver, Want::Remoteness, &game, arguments.limit()?)? else {
-        unreachable!("it was wanted")
+    let (game, limit, starter) = (arguments[0].as_two_player()?, arguments.limit()?, starter(arguments, "remoteness")?);
+    if game.is_scoring() {
+        return Err(Error::new(format!("{} is a scoring game, in which nobody hurries or stalls", game.brief()))
+            .hint("ask for its `score`, or for the length of its `best_line`"));
+    }
+    let moves = match starter {
+        Some(starter) => decided(solver, &game, starter, (None, limit))?.map(|(_, moves)| moves),
+        None => either_remoteness(solver, &game, limit, "remoteness")?,
     };
+    if moves.is_none() {
+        note_a_pass(solver, &game, starter.unwrap_or(Player::Left))?;
+    }
     Ok(moves.into())
+}
+
+fn either_remoteness(solver: &mut Solver, game: &Game, limit: Option<usize>, question: &str) -> Result<Option<u32>> {
+    match if is_impartial(game) {
+        solver.request(Request::new(Want::Remoteness, game, limit))
+    } else {
+        Err(Halt::Partizan)
+    } {
+        Ok(Answer::Remoteness(moves)) => Ok(moves),
+        Ok(_) => unreachable!("it was wanted"),
+        Err(Halt::Partizan) => Err(needs_first(game, question)),
+        Err(halt) => Err(search_error(solver, halt)),
+    }
+}
+
+/// The game and its starter. Without `first:`, best play must be the same for both.
+fn start_of_best_play(solver: &mut Solver, arguments: &Arguments, question: &str) -> Result<(Game, Player)> {
+    let game = arguments[0].as_two_player()?;
+    let starter = match starter(arguments, question)? {
+        Some(starter) => starter,
+        None if game.is_scoring() => either_lead(solver, &game, question).map(|_| Player::Left)?,
+        None => either_remoteness(solver, &game, None, question).map(|_| Player::Left)?,
+    };
+    if !game.is_scoring() && prospect(solver, &game, starter, None)? == Verdict::Draw {
+        note_a_pass(solver, &game, starter)?;
+    }
+    Ok((game, starter))
+}
+
+pub fn best_moves_of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let ((game, starter), mut found) = (start_of_best_play(solver, arguments, "best_moves")?, Distinct::default());
+    best_moves(solver, &game, starter)?.into_iter().for_each(|made| found.push(made.option));
+    found.games.into_iter().map(|option| finished(solver, option)).collect()
+}
+
+pub fn best_line_of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let (game, starter) = start_of_best_play(solver, arguments, "best_line")?;
+    let later = best_line(solver, &game, starter, usize::MAX)?.into_iter().map(|(_, made)| made.option);
+    [game].into_iter().chain(later).map(|game| finished(solver, game)).collect()
 }
 
 pub fn confused(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     Ok(order(solver, &arguments[0].as_game()?, &arguments[1].as_game()?)?.is_none().into())
 }
 
-/// `options` and `winning_moves` name no player, so the game must be impartial.
-fn whose(game: &Game, player: Option<Player>, name: &str) -> Result<Player> {
-    let instead = || format!("ask for `left_{name}(g)` or `right_{name}(g)`");
-    player.map_or_else(|| require_impartial(game, name, &instead()).map(|()| Player::Left), Ok)
-}
-
 pub fn options_of(solver: &mut Solver, arguments: &Arguments, player: Option<Player>) -> Result<Value> {
     let game = if player.is_none() { arguments[0].as_playable()? } else { arguments[0].as_two_player()? };
-    let games = options(solver, &game, whose(&game, player, "options")?)?;
+    if player.is_none() {
+        require_impartial(&game, "options", "ask for `left_options(g)` or `right_options(g)`")?;
+    }
+    let games = options(solver, &game, player.unwrap_or(Player::Left))?;
     games.into_iter().map(|game| finished(solver, game)).collect()
 }
 
 pub fn winning_moves_of(solver: &mut Solver, arguments: &Arguments, player: Option<Player>) -> Result<Value> {
     let game = arguments[0].as_two_player()?;
-    Ok(Value::list(winning_moves(solver, &game, whose(&game, player, "winning_moves")?, Extent::ALL)?.moves))
+    let player = match player.map_or_else(|| starter(arguments, "winning_moves"), |player| Ok(Some(player)))? {
+        None if !is_impartial(&game) => return Err(needs_first(&game, "winning_moves")),
+        player => player.unwrap_or(Player::Left),
+    };
+    Ok(Value::list(winning_moves(solver, &game, player, Extent::ALL)?.moves))
 }
 
 pub fn parts(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
@@ -72,7 +160,13 @@ pub fn parts(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn misere(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let has_score = |name: String| {
+        Error::new(format!("{name} is a scoring game, which has no misère form"))
+            .hint("for a game in which fewer points win, write `scoring -e` and `final -e`; then ask for its `score`")
+    };
     Ok(match &arguments[0] {
+        Value::Ruleset(ruleset) if ruleset.rules().is_scoring => return Err(has_score(ruleset.brief())),
+        Value::Game(game) if game.is_scoring() => return Err(has_score(game.brief())),
         Value::Ruleset(ruleset) if !ruleset.rules().is_puzzle => Value::Ruleset(ruleset.under(Convention::Misere)),
         game => game.as_two_player()?.under(Convention::Misere).into(),
     })
@@ -131,7 +225,9 @@ pub fn p_positions(solver: &mut Solver, arguments: &Arguments) -> Result<Value> 
         let outcome = if let Some(Value::Outcome(known)) = known {
             known
         } else {
-            outcome(solver, &Value::from(ruleset.game_at(position.coords)).as_two_player()?, None)?
+            let game = Value::from(ruleset.game_at(position.coords)).as_two_player()?;
+            // A position at which just one start is drawn is no P-position.
+            single_outcome(noted_prospects(solver, &game, None)?).unwrap_or(Outcome::D)
         };
         found.extend((outcome == Outcome::P).then(|| Position::coords_value(coords)));
         Ok(Flow::Continue)

@@ -14,7 +14,7 @@ pub fn impartial(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let mut options = vec![];
     for option in interp::to_vec(solver, &arguments[0])? {
         // The options of a misère game are misère games, and may be put together again.
-        options.push(option.as_two_player()?.under(Convention::Normal));
+        options.push(option.as_unscored()?.under(Convention::Normal));
     }
     options
         .iter()
@@ -35,7 +35,7 @@ pub fn genus_symbol(genus: &Genus) -> Piece {
 }
 
 pub fn genus(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let form = misere_form(solver, &arguments[0].as_two_player()?, "genus")?;
+    let form = misere_form(solver, &arguments[0].as_unscored()?, "genus")?;
     let genus = solver.misere.genus(form);
     let fields = vec![
         ("normal", genus.normal.into()),

@@ -1,5 +1,6 @@
 //! The built-in questions. Each entry of the registry names the function that answers it, here or in the evaluator.
 
+mod best;
 mod cycles;
 mod explain;
 mod games;
@@ -10,15 +11,17 @@ mod periods;
 mod progress;
 mod quotients;
 mod reading;
+mod scoring;
 mod solving;
 mod summary;
 mod values;
 mod views;
 mod winning;
 
+pub use best::best_move;
 pub use games::stream_p_positions;
 pub use summary::{Summary, Worth, summary};
-pub use winning::{Winning, best_option};
+pub use winning::Winning;
 
 use super::state::Solver;
 use crate::base::Result;

@@ -1,11 +1,13 @@
-//! The `period` question.
+//! The questions `period` and `outcome_period`.
 
+use super::scoring::shown_score;
 use crate::algorithms::period;
 use crate::algorithms::period::Period;
 use crate::algorithms::search::Halt;
 use crate::base::{Error, Map, Result, words};
-use crate::interp::{self, Arguments};
+use crate::interp::{self, Arguments, Constraints};
 use crate::shape::{HeapRules, Shape};
+use crate::solver::outcomes::Outcomes;
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::shapes::heaps_of;
 use crate::solver::state::Solver;
@@ -58,9 +60,17 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
         return Err(Error::new(format!("`{}` is no heap game, so it has no period", ruleset.signature()))
             .hint("take the period of a list of its values: `period([grundy(G(n, 0)) for n <= 500])`"));
     }
+    if ruleset.rules().is_scoring {
+        let score = |heap: usize| match Constraints::of(ruleset).admit(solver, &[heap.into()])? {
+            true => shown_score(solver, &ruleset.game_at([heap.into()]), false),
+            false => Ok(Value::None),
+        };
+        let scores = (0..=limit.unwrap_or(FIRST_LOOK)).map(score).collect::<Result<Vec<_>>>()?;
+        return Ok(record(read_off(&scores), false));
+    }
     if ruleset.rules().is_partizan {
         return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
-            .hint("take the period of a list: `period([outcome(G(n)) for n <= 200])`"));
+            .hint("ask for `outcome_period(G)`"));
     }
     let rules = match &*solver.shape(ruleset)? {
         Shape::Heaps(rules) => Some(rules.clone()),
@@ -76,10 +86,30 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
         found = period_up_to(solver, ruleset, heaps)?;
     }
     if found == Value::None && limit.is_none() {
-        let (game, last) = (ruleset.brief(), words::grouped(last as u64));
-        solver.notes.insert(format!("no period of {game} shows up to the heap {last}; `limit:` sets another limit"));
+        note_no_period(solver, ruleset, last);
     }
     Ok(found)
+}
+
+pub fn of_outcomes(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
+    let (ruleset, limit) = (arguments[0].as_ruleset()?, arguments.limit()?);
+    if !ruleset.rules().is_heap_game() || ruleset.rules().is_puzzle {
+        return Err(Error::new(format!("`{}` is no heap game, so its outcomes have no period", ruleset.signature()))
+            .hint("take the period of a list of them: `period([outcome(G(n, 0)) for n <= 500])`"));
+    }
+    let mut outcomes = Outcomes::of(solver, ruleset)?;
+    let last = limit.unwrap_or_else(|| outcomes.default_limit());
+    outcomes.extend_to(solver, last)?;
+    let found = outcomes.proved.or_else(|| outcomes.conjecture());
+    if found.is_none() && limit.is_none() {
+        note_no_period(solver, ruleset, last);
+    }
+    Ok(record(found, outcomes.proved.is_some()))
+}
+
+fn note_no_period(solver: &mut Solver, ruleset: &Ruleset, last: usize) {
+    let (game, last) = (ruleset.brief(), words::grouped(last as u64));
+    solver.notes.insert(format!("no period of {game} shows up to the heap {last}; `limit:` sets another limit"));
 }
 
 fn period_up_to(solver: &mut Solver, ruleset: &Ruleset, limit: usize) -> Result<Value> {

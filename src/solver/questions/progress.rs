@@ -2,47 +2,41 @@
 
 use crate::algorithms::search::{Attempt, Halt, MoveGraph, Node, Retrograde, Verdict};
 use crate::base::Result;
-use crate::solver::positions::{Alternating, GameGraph, Sums, search_error, whole_node};
+use crate::solver::positions::{Move, search_error, whole_node};
 use crate::solver::request::limit_reached;
-use crate::solver::searches::with_retrograde;
+use crate::solver::searches::{with_movers, with_retrograde};
 use crate::solver::state::Solver;
 use crate::theory::Player;
 use crate::value::Game;
 
-/// Whether a move from a won game to a lost one brings the end nearer, or at least can never be undone. The mover is
-/// none in an impartial game. An error if `limit` positions do not tell.
+/// Whether a move that keeps a win brings the end nearer, or at least can never be undone. The players
+/// to move in the two are none in an impartial game. An error if `limit` positions do not tell.
 pub fn makes_progress(
     solver: &mut Solver,
     [game, option]: [&Game; 2],
-    mover: Option<Player>,
+    movers: Option<[Player; 2]>,
     limit: usize,
 ) -> Result<bool> {
-    let attempt = match mover {
+    let attempt = match movers {
         None => with_retrograde(solver, game, |analysis, graph, from| {
             let to = whole_node(graph.solver, option)?;
             is_progress(analysis, graph, [from, to], limit)
         }),
-        Some(mover) => with_movers(solver, game, mover, |analysis, graph, from| {
-            let to = graph.node(option, mover.other())?;
+        Some([mover, next]) => with_movers(solver, game, mover, |analysis, graph, from| {
+            let to = graph.node(option, next)?;
             is_progress(analysis, graph, [from, to], limit)
         }),
     };
     attempt.map_err(|halt| search_error(solver, halt))
 }
 
-/// The index of the first option that wins in the fewest moves, if the game is won.
-pub fn quickest(
-    solver: &mut Solver,
-    game: &Game,
-    mover: Player,
-    options: &[Game],
-    limit: usize,
-) -> Result<Option<usize>> {
+/// The index of the first move that wins in the fewest moves, if the game is won.
+pub fn quickest(solver: &mut Solver, game: &Game, mover: Player, all: &[Move], limit: usize) -> Result<Option<usize>> {
     let attempt = with_movers(solver, game, mover, |analysis, graph, from| {
         let moves = remoteness(analysis, graph, from, limit)?;
-        for (index, option) in options.iter().enumerate() {
-            let to = graph.node(option, mover.other())?;
-            if matches!(analysis.found(to, false), Some((Verdict::Loss, _)))
+        for (index, made) in all.iter().enumerate() {
+            let to = graph.node(&made.option, made.gain.next_mover(mover))?;
+            if analysis.found(to, false).is_some_and(|(verdict, _)| verdict.before(made.gain.again) == Verdict::Win)
                 && remoteness(analysis, graph, to, limit)? < moves
             {
                 return Ok(Some(index));
@@ -65,21 +59,4 @@ fn is_progress(
 
 fn remoteness(analysis: &mut Retrograde, graph: &mut impl MoveGraph, node: Node, limit: usize) -> Attempt<u32> {
     analysis.decide(graph, node, true, limit)?.map(|(_, moves)| moves).ok_or_else(|| Halt::from(limit_reached(limit)))
-}
-
-/// As [`with_retrograde`], on positions with their movers.
-fn with_movers<T>(
-    solver: &mut Solver,
-    game: &Game,
-    mover: Player,
-    work: impl FnOnce(&mut Retrograde, &mut Alternating, Node) -> Attempt<T>,
-) -> Attempt<T> {
-    let mut analysis = std::mem::take(&mut solver.store.alternating[game.convention() as usize]);
-    let result = solver.open(|solver| {
-        let mut graph = Alternating(GameGraph::below(solver, game, Sums::Partizan, usize::MAX)?.0);
-        let root = graph.node(game, mover)?;
-        work(&mut analysis, &mut graph, root)
-    });
-    solver.store.alternating[game.convention() as usize] = analysis;
-    result
 }

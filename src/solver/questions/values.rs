@@ -44,7 +44,7 @@ pub fn from_cgsuite(solver: &mut Solver, arguments: &Arguments) -> Result<Value>
 }
 
 pub fn value(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let game = arguments[0].as_two_player()?;
+    let game = arguments[0].as_unscored()?;
     if game.is_misere() {
         let form = misere_form(solver, &game, "value")?;
         return Ok(as_game(solver, form)?.under(Convention::Misere).into());
@@ -53,7 +53,7 @@ pub fn value(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn birthday(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    match arguments[0].as_two_player()? {
+    match arguments[0].as_unscored()? {
         game if game.is_misere() => {
             misere_form(solver, &game, "birthday").map(|form| solver.misere.birthday(form).into())
         }

@@ -2,14 +2,22 @@
 
 use std::sync::Arc;
 
+use super::best::best_moves;
+use super::scoring::shown_score;
 use super::summary::{Worth, worth_within};
+use crate::algorithms::search::Verdict;
+use crate::algorithms::table::Cell;
 use crate::base::{Error, Map, Result, words};
+use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Constraints, Host};
-use crate::solver::answers::{exported, nimber_form, outcome, prospects, single_outcome};
-use crate::solver::positions::{is_impartial, options};
+use crate::solver::answers::{exported, leads, nimber_form, single_outcome, winner};
+use crate::solver::passes::noted_prospects;
+use crate::solver::positions::{Move, distinct_moves, is_impartial};
 use crate::solver::state::Solver;
 use crate::theory::Player;
-use crate::value::{Atom, Axis, Coords, Detail, Game, Graph, GraphNode, Record, Ruleset, Table, Term, Value};
+use crate::value::{
+    Atom, Axis, Coords, Detail, Game, Graph, GraphMove, GraphNode, Record, Ruleset, Table, Term, Value,
+};
 
 /// Where the outcome of a cell came without its value, this many positions go into looking for one.
 const POSITIONS_FOR_A_CELL: usize = 5_000_000;
@@ -18,9 +26,13 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let start = arguments[0].as_playable()?;
     let mut numbers: Map<Game, u32> = [(start.clone(), 0)].into_iter().collect();
     let (mut games, mut nodes, mut edges) = (vec![start], vec![], 0);
-    let is_puzzle = games[0].puzzle().is_some();
+    let (is_puzzle, is_scoring) = (games[0].puzzle().is_some(), games[0].is_scoring());
     let is_partizan = !is_impartial(&games[0])
-        || (!is_puzzle && matches!(worth_within(solver, &games[0], usize::MAX)?, Some(Worth::Value(_))));
+        || (!is_puzzle
+            && matches!(
+                worth_within(solver, &games[0], usize::MAX)?,
+                Some(Worth::Value(_) | Worth::Score(Value::Tuple(_)))
+            ));
     while let Some(game) = games.get(nodes.len()).cloned() {
         let (outcome, value) = match game.position().filter(|_| is_puzzle) {
             Some(position) => (
@@ -30,14 +42,19 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
                     .then(|| Value::text("goal"))
                     .into(),
             ),
+            None if is_scoring => {
+                let leads = leads(solver, &game)?;
+                (single_outcome(leads.each_ref().map(Verdict::of_lead)), shown_score(solver, &game, is_partizan)?)
+            }
             None => (
-                single_outcome(prospects(solver, &game, None)?),
+                single_outcome(noted_prospects(solver, &game, None)?),
                 shown_value(solver, &game, is_partizan, &mut { usize::MAX })?,
             ),
         };
         // Numbers and nimbers are known by their names, and their trees would crowd out the rest.
         let is_leaf = matches!(game.terms(), [Term { atom: Atom::Value(value), .. }]
             if !game.is_misere() && (value.as_number().is_some() || value.as_nimber().is_some()));
+        let mut gains = vec![];
         let mut options_of = |player| {
             if is_leaf {
                 return Ok(vec![]);
@@ -48,13 +65,19 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
                     games.len() as u32 - 1
                 })
             };
-            let options: Vec<u32> = options(solver, &game, player)?.into_iter().map(number).collect();
+            let moves = distinct_moves(solver, &game, player)?;
+            if game.has_gains() {
+                let best = best_moves(solver, &game, player)?;
+                let is_best = |made: &Move| best.iter().any(|its| its.is_like(made));
+                gains.extend(moves.iter().map(|made| GraphMove { gain: made.gain.clone(), is_best: is_best(made) }));
+            }
+            let options: Vec<u32> = moves.into_iter().map(|made| made.option).map(number).collect();
             edges += options.len();
             Ok::<_, Error>(options)
         };
         let (options, right_options) =
             (options_of(Player::Left)?, is_partizan.then(|| options_of(Player::Right)).transpose()?);
-        nodes.push(GraphNode { game, outcome, value, options, right_options });
+        nodes.push(GraphNode { game, outcome, value, options, right_options, gains });
     }
     let fields = vec![("nodes", nodes.len().into()), ("edges", edges.into())];
     Ok(Record::value("graph", fields, Detail::Graph(Graph { nodes })))
@@ -101,6 +124,12 @@ fn shown_value(solver: &mut Solver, game: &Game, is_partizan: bool, allowed: &mu
     })
 }
 
+/// Where just one start is drawn, it is the pair of the winners when Left starts and when Right does.
+fn shown_outcome(prospects: [Verdict; 2]) -> Value {
+    let each = || Player::BOTH.map(|starter| Value::Outcome(winner(starter, prospects[starter as usize])));
+    single_outcome(prospects).map_or_else(|| Value::tuple(each().into()), Value::Outcome)
+}
+
 /// The cells whose first coordinates are `coords`.
 fn table_cells(
     solver: &mut Solver,
@@ -111,14 +140,23 @@ fn table_cells(
     allowed: &mut usize,
 ) -> Result<Value> {
     let Some(axis) = axes.get(coords.len()) else {
+        if ruleset.rules().is_scoring
+            && let Some(cell) = coords.iter().map(Value::small).collect::<Option<Cell>>()
+            && let Some(score) = solver.look_up(Builtin::Score, ruleset, &cell)
+        {
+            return Ok(score);
+        }
         let mut position = ruleset.at(coords.iter().cloned());
         if !interp::exists(solver, constraints, &mut position.coords)? {
             return Ok(Value::None);
         }
         // A game without a value still has an outcome to show.
         let game = Value::from(ruleset.game_at(position.coords)).as_two_player()?;
-        return match shown_value(solver, &game, ruleset.rules().is_partizan, allowed)? {
-            Value::None => outcome(solver, &game, None).map(Value::Outcome),
+        let rules = ruleset.rules();
+        let names_a_winner = rules.has_sided_endings && rules.declares_a_result();
+        return match if names_a_winner { Value::None } else { shown_value(solver, &game, rules.is_partizan, allowed)? }
+        {
+            Value::None => noted_prospects(solver, &game, None).map(shown_outcome),
             value => Ok(value),
         };
     };

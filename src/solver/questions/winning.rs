@@ -1,25 +1,23 @@
-//! Winning moves, and the best reply in `play`.
+//! Winning moves.
 
 use num_bigint::BigUint;
 
 use super::cycles::Cycles;
-use super::progress::{makes_progress, quickest};
+use super::progress::makes_progress;
+use super::scoring::ends_ahead;
 use crate::algorithms::search::{Halt, Verdict};
 use crate::base::{Error, Fault, Flow, Result};
 use crate::ir::Operator;
 use crate::shape::{HeapRules, Shape};
 use crate::solver::answers::{answer, grundy, is_as_good, listed_winning_moves, prospect, try_grundy, verdict};
-use crate::solver::native::tolerated;
-use crate::solver::positions::{Distinct, distinct_terms, each_option, is_impartial, search_error};
+use crate::solver::positions::{Distinct, distinct_moves, distinct_terms, each_option, is_impartial, search_error};
 use crate::solver::request::{Answer, DEFAULT_LIMIT, Want};
 use crate::solver::sides::{finished, form, sides};
 use crate::solver::state::Solver;
-use crate::theory::{Form, Player};
+use crate::theory::{Form, Gain, Player};
 use crate::value::{Atom, Game, Position, Term, Value, number};
 
-/// In `play`, this many positions go into looking for the quickest win.
-const POSITIONS_FOR_HASTE: usize = 100_000;
-/// So many go into showing that the play of a part ends.
+/// So many positions go into showing that the play of a part ends.
 const POSITIONS_OF_A_PART: usize = 200_000;
 
 /// How much of a list of winning moves is wanted.
@@ -32,10 +30,13 @@ pub struct Extent {
     pub positions: usize,
     /// Whether an option that cannot be decided is an error, rather than the end of the list.
     pub is_strict: bool,
+    /// Whether the game's value is known, and may tell the moves.
+    pub has_value: bool,
 }
 
 impl Extent {
-    pub const ALL: Extent = Extent { moves: usize::MAX, looks: usize::MAX, positions: DEFAULT_LIMIT, is_strict: true };
+    pub const ALL: Extent =
+        Extent { moves: usize::MAX, looks: usize::MAX, positions: DEFAULT_LIMIT, is_strict: true, has_value: false };
 }
 
 /// The first few winning moves.
@@ -61,14 +62,34 @@ enum Aim {
 /// A search for the winner does not see cycles. So in an impartial game its list stands only where no move can fail to
 /// make progress: an only winning move is the quickest.
 pub fn winning_moves(solver: &mut Solver, game: &Game, player: Player, extent: Extent) -> Result<Winning> {
-    let total = answer(solver, if extent.is_strict { Want::Winner(player) } else { Want::Outcome }, game, None)?;
-    let may_cycle = matches!(total, Answer::Starter(_)) && is_impartial(game) && !ends(solver, game)?;
+    if game.is_scoring() {
+        return ahead(solver, game, player, extent);
+    }
+    let total = answer(solver, if extent.has_value { Want::Outcome } else { Want::Winner(player) }, game, None)?;
+    let may_cycle = matches!(total, Answer::Starter(_)) && needs_every_cycle(game, extent) && !ends(solver, game)?;
     let first = listed(solver, game, player, total, if may_cycle { Extent { moves: 1, ..extent } } else { extent })?;
     if !may_cycle || first.complete {
         return Ok(first);
     }
     let total = answer(solver, Want::Outcome, game, None)?;
     listed(solver, game, player, total, extent)
+}
+
+/// For the others it is enough to look for the cycles near the game.
+fn needs_every_cycle(game: &Game, extent: Extent) -> bool {
+    extent.is_strict && is_impartial(game) && !game.has_gains()
+}
+
+/// The moves of a scoring game after which the mover ends ahead.
+fn ahead(solver: &mut Solver, game: &Game, player: Player, extent: Extent) -> Result<Winning> {
+    let (can_win, mut found) = (prospect(solver, game, player, None)? == Verdict::Win, Distinct::default());
+    for made in if can_win { distinct_moves(solver, game, player)? } else { vec![] } {
+        if found.games.len() <= extent.moves && ends_ahead(solver, &made, player)? {
+            found.push(made.option);
+        }
+    }
+    let (complete, moves) = (found.games.len() <= extent.moves, found.games.into_iter().take(extent.moves));
+    Ok(Winning { player: Some(player), can_win, moves: moves.map(Value::from).collect(), complete })
 }
 
 fn is_from_play(answer: &Answer) -> bool {
@@ -105,17 +126,20 @@ fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut e
         }
         (searches, flow) = (false, Flow::stop_if(flow == Flow::Stop || found.games.len() > extent.moves));
     }
-    let cycles = if searches { Cycles::of(solver, game, &total)? } else { Cycles::default() };
+    let cycles =
+        if searches { Cycles::of(solver, game, &total, needs_every_cycle(game, extent))? } else { Cycles::default() };
     for (index, term) in distinct_terms(game).take_while(|_| searches) {
         let aim = aim(solver, &total, term, game)?;
-        let mut check = |solver: &mut Solver, option: Game| {
+        let mut check = |solver: &mut Solver, option: Game, gain: Gain| {
             let whole = || game.replacing(index, &option);
             let wins = match meets(solver, &aim, &option, player)? {
                 Some(wins) => Ok(wins),
-                None => wins_by_play(solver, game, &total, &whole(), player, extent),
+                None => wins_by_play(solver, game, &total, &whole(), (player, &gain), extent),
             };
             let wins = wins.and_then(|wins| match wins && cycles.may_undo(term, &option) {
-                true => makes_progress(solver, [game, &whole()], Some(player), extent.positions),
+                true => {
+                    makes_progress(solver, [game, &whole()], Some([player, gain.next_mover(player)]), extent.positions)
+                }
                 false => Ok(wins),
             });
             let wins = match wins {
@@ -136,7 +160,7 @@ fn listed(solver: &mut Solver, game: &Game, player: Player, total: Answer, mut e
                 let others = signed(position.clone()).times(&copies.map_or(BigUint::ZERO, |copies| copies - 1u8));
                 let size = number::apply(Operator::Xor, aim, &grundy(solver, &others)?)?;
                 match size < position.coords[0] {
-                    true => check(solver, signed(position.ruleset.at([size])).plus(&others))?,
+                    true => check(solver, signed(position.ruleset.at([size])).plus(&others), Gain::default())?,
                     false => Flow::Continue,
                 }
             }
@@ -184,12 +208,12 @@ fn wins_by_play(
     game: &Game,
     total: &Answer,
     option: &Game,
-    player: Player,
+    (player, gain): (Player, &Gain),
     extent: Extent,
 ) -> Result<bool> {
-    let after =
-        answer(solver, if is_from_play(total) { Want::Winner(player.other()) } else { Want::Outcome }, option, None)?;
-    if verdict(solver, &after, player.other())? != Verdict::Loss {
+    let next = gain.next_mover(player);
+    let after = answer(solver, if is_from_play(total) { Want::Winner(next) } else { Want::Outcome }, option, None)?;
+    if verdict(solver, &after, next)?.before(gain.again) != Verdict::Win {
         return Ok(false);
     }
     // In an impartial game, only where both came from the retrograde analysis can the option lie on a cycle.
@@ -204,34 +228,4 @@ fn is_large_nim_heap(solver: &mut Solver, position: &Position) -> Result<bool> {
     let is_nim =
         matches!(&*solver.shape(&position.ruleset)?, Shape::Heaps(HeapRules::AllBut(excluded)) if excluded.is_empty());
     Ok(is_nim && position.coords[0] > Value::Int(1 << 16))
-}
-
-/// The index of a best option. A winning one makes progress, so the game ends even where it has cycles. `has_recurred`
-/// tells that play has been here before, which shows a cycle however long it is.
-pub fn best_option(
-    solver: &mut Solver,
-    game: &Game,
-    player: Player,
-    options: &[Game],
-    has_recurred: bool,
-) -> Result<usize> {
-    let total = answer(solver, Want::Winner(player), game, None)?;
-    let may_cycle = has_recurred || matches!(total, Answer::Verdict(_) | Answer::Verdicts(_));
-    if may_cycle && verdict(solver, &total, player)? == Verdict::Win {
-        let limit = if has_recurred { DEFAULT_LIMIT } else { POSITIONS_FOR_HASTE };
-        if let Some(index) = tolerated(quickest(solver, game, player, options, limit))?.flatten() {
-            return Ok(index);
-        }
-    }
-    if let Some(best) = winning_moves(solver, game, player, Extent { moves: 1, ..Extent::ALL })?.moves.pop() {
-        let best = best.as_two_player()?;
-        if let Some(index) = options.iter().position(|option| *option == best) {
-            return Ok(index);
-        }
-    }
-    let mut best = (Verdict::Win, 0);
-    for (index, option) in options.iter().enumerate() {
-        best = best.min((prospect(solver, option, player.other(), None)?, index));
-    }
-    Ok(best.1)
 }

@@ -12,7 +12,7 @@ use crate::ir::Ending;
 use crate::solver::answers::try_form;
 use crate::solver::misere::form_of_term;
 use crate::solver::positions::{
-    Part, ending_of, game_of, is_impartial_part, node_of, part_of, push_options_of_part, push_parts,
+    Part, endings_of, game_of, is_impartial_part, node_of, part_of, push_options_of_part, push_parts,
 };
 use crate::solver::state::Solver;
 use crate::theory::misere::MisereForm;
@@ -182,7 +182,7 @@ impl<'a> NodeParts<'a> {
             }
         };
         let is_finished = |ending| ending == Ending::Lose && self.convention == Convention::Normal;
-        if ending_of(self.solver, node)?.is_some_and(|ending| !is_finished(ending)) {
+        if !endings_of(self.solver, node)?.into_iter().flatten().all(is_finished) {
             return Err(Halt::Declared(node));
         }
         let (mut nodes, mut options) = (vec![], vec![]);

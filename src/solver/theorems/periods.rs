@@ -47,7 +47,7 @@ fn extend_values(solver: &mut Solver, ruleset: &Ruleset, values: &mut Vec<Option
         let value = match solver.look_up(Builtin::Grundy, ruleset, &[heap as i64]) {
             Some(value) => Some(value),
             None if constraints.admit(solver, &position.coords)? => {
-                Some(grundy(solver, &Value::from(ruleset.game_at(position.coords)).as_two_player()?)?)
+                Some(grundy(solver, &Value::from(ruleset.game_at(position.coords)).as_unscored()?)?)
             }
             None => None,
         };

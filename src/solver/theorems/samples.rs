@@ -5,7 +5,7 @@ use crate::builtin::Builtin;
 use crate::interp::{self, Host};
 use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
 use crate::shape::{Move, Shape, Step};
-use crate::solver::answers::{answer, grundy, listed_p_positions, outcome};
+use crate::solver::answers::{answer, grundy, listed_p_positions, outcome, prospects};
 use crate::solver::request::{Answer, Want};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
@@ -30,8 +30,8 @@ fn numbered(value: &Value) -> Result<i64> {
 pub fn value_at(solver: &mut Solver, ruleset: &Ruleset, measure: Measure, coords: &[Value]) -> Result<i64> {
     let game = Value::from(ruleset.game_at(coords.iter().cloned())).as_two_player()?;
     match measure {
-        Measure::Outcome => Ok(outcome(solver, &game, None)? as i64),
-        Measure::Grundy(_) => numbered(&grundy(solver, &game)?),
+        Measure::Outcome => Ok(outcome(&game, prospects(solver, &game, None)?)? as i64),
+        Measure::Grundy(_) => numbered(&grundy(solver, &Value::from(game).as_unscored()?)?),
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::algorithms::alpha_beta::tree::{Child, Score};
 use crate::algorithms::search::Attempt;
 
-use super::{Visit, Walk, Walker, opposite};
+use super::{Visit, Walk, Walker};
 
 /// The usual work is a mean over about so many of the latest positions, and is kept in such fractions of one.
 const WORK_UNIT: u64 = 16;
@@ -42,7 +42,8 @@ impl Walk<'_> {
     fn search_in_full(&mut self, visit: &mut Visit) -> Attempt<()> {
         let (mut kept, end) = (visit.children, self.own.listing.children.len());
         for index in visit.children..end {
-            let mut below = Visit { levels: visit.levels - 1, ..self.open(index, opposite(visit.target))? };
+            let child = self.own.listing.children[index];
+            let mut below = Visit { levels: visit.levels - 1, ..self.open(index, child.target(visit.target))? };
             if below.levels > 0 && !self.is_settled(&below) {
                 self.search_in_full(&mut below)?;
             }
@@ -50,12 +51,12 @@ impl Walk<'_> {
             self.own.drop_children(&below);
             if is_settled {
                 self.remember(index, &below);
-                visit.best = visit.best.max(-below.best);
+                visit.best = visit.best.max(child.lead(below.best));
                 if visit.best >= visit.target {
                     break;
                 }
             } else {
-                self.own.listing.children[kept] = Child { cost: replies as i32, ..self.own.listing.children[index] };
+                self.own.listing.children[kept] = Child { cost: replies as i32, ..child };
                 kept += 1;
             }
         }

@@ -72,18 +72,13 @@ pub struct Walk<'a> {
     pub thread: usize,
 }
 
-/// The target that a child must miss for its parent to reach this one.
-fn opposite(target: Score) -> Score {
-    1 - target
-}
-
 impl Walker {
     /// Leaves the path, and keeps what it has learned about moves.
     pub fn start(&mut self, root: &[u64]) {
         self.listing.keys.words.splice(..root.len().min(self.listing.keys.words.len()), root.iter().copied());
         self.listing.keys.length = root.len();
         self.listing.children.clear();
-        self.listing.push(0..root.len(), 0, 0);
+        self.listing.push_with_gain(0..root.len(), 0, 0, (0, true));
         self.listing.children[0].hash = hash(root);
         self.path.clear();
         self.watched.clear();
@@ -119,14 +114,14 @@ impl Walk<'_> {
                     }
                 }
                 let before = self.own.positions;
-                found = self.enter(self.own.path.last().map_or(root_target, |visit| opposite(visit.target)))?;
+                found = self.enter(self.own.path.last().map_or(root_target, |visit| visit.target))?;
                 work = self.own.positions - before;
                 continue;
             };
             let Walker { path, listing: Listing { children, .. }, history, .. } = &mut *self.own;
             let Some(visit) = path.last_mut() else { return Ok(Some(score)) };
-            (visit.best, visit.has_failed) = (visit.best.max(-score), true);
-            let label = children.pop().map_or(0, |child| child.label);
+            let (lead, label) = children.pop().map_or((score, 0), |child| (child.lead(score), child.label));
+            (visit.best, visit.has_failed) = (visit.best.max(lead), true);
             if work > 0 {
                 history.note(children[visit.children - 1].label, label, visit.best >= visit.target, work);
             }
@@ -142,10 +137,11 @@ impl Walk<'_> {
 
     /// Takes up the next child. It gives a bound for it, or else puts it on the path with its children in order.
     #[inline]
-    fn enter(&mut self, target: Score) -> Attempt<Option<Score>> {
+    fn enter(&mut self, parents_target: Score) -> Attempt<Option<Score>> {
         let (depth, is_shared) = (self.own.path.len(), self.choose());
         let index = self.own.listing.children.len() - 1;
         let child = self.own.listing.children[index];
+        let target = child.target(parents_target);
         // The table may have gained the child during the search of its siblings.
         if self.own.path.last().is_none_or(|parent| parent.has_failed)
             && let Some(score) = self.team.table.get(self.own.listing.key(&child), child.hash).test(target)
@@ -238,9 +234,10 @@ impl Walk<'_> {
         }));
         let mut kept = children;
         for place in children..all.len() {
-            match table.get(key_of(&all[place]), all[place].hash).test(opposite(target)) {
-                Some(score) if -score >= target => return Ok(Visit { best: -score, ..visit }),
-                Some(score) => visit.best = visit.best.max(-score),
+            let child = &all[place];
+            match table.get(key_of(child), child.hash).test(child.target(target)).map(|score| child.lead(score)) {
+                Some(lead) if lead >= target => return Ok(Visit { best: lead, ..visit }),
+                Some(lead) => visit.best = visit.best.max(lead),
                 None => (all[kept], kept) = (all[place], kept + 1),
             }
         }
@@ -301,7 +298,7 @@ impl Walk<'_> {
             && (positions / POSITIONS_A_REPORT).is_multiple_of(REPORTS_A_COUNT)
         {
             let children = listing.children[root.children..next.children].iter();
-            let open = children.filter(|child| known(child, opposite(root.target)).is_none()).count();
+            let open = children.filter(|child| known(child, child.target(root.target)).is_none()).count();
             self.tree.budget().show_first_moves(Some((first_moves - open, *first_moves)));
         }
         let shared = path.iter().take(if self.team.trails.is_empty() { 0 } else { SHARED_DEPTH });

@@ -191,7 +191,7 @@ impl CellRules for Runner<'_> {
             &self.naturals.ruleset.coords_at(cell),
             Player::Left,
             &|_| true,
-            &mut |_, _| Ok(Flow::Stop),
+            &mut |_, _, _| Ok(Flow::Stop),
         );
         tolerated(flow.map(|flow| flow == Flow::Stop))
     }
@@ -205,21 +205,22 @@ impl CellRules for Runner<'_> {
             }
         }
         let coords = self.naturals.ruleset.coords_at(cell);
-        if let Some(ending) =
-            tolerated(self.constraints.ending(self.context.host(), &coords))?.unwrap_or(Some(Ending::Draw))
+        if let Some(ending) = tolerated(self.constraints.ending(self.context.host(), &coords, Player::Left))?
+            .unwrap_or(Some(Ending::Draw))
         {
             return Ok(ending == Ending::Lose);
         }
         let (ruleset, mut parts, before) = (self.ruleset, Cell::new(), self.context.budget().steps());
         let is_wanted = |rule: usize| self.naturals.other_rules[rule];
-        let flow = interp::moves(self.context.host(), ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached| {
-            parts.clear();
-            let fits = push_integers(reached, ruleset, &mut parts);
-            if fits {
-                visit(&parts);
-            }
-            Ok(Flow::stop_if(!fits))
-        });
+        let flow =
+            interp::moves(self.context.host(), ruleset, &coords, Player::Left, &is_wanted, &mut |_, reached, _| {
+                parts.clear();
+                let fits = push_integers(reached, ruleset, &mut parts);
+                if fits {
+                    visit(&parts);
+                }
+                Ok(Flow::stop_if(!fits))
+            });
         self.context.note_interpreted(ruleset, before);
         self.compiled.interpreted += 4 + self.context.budget().steps() - before;
         Ok(tolerated(flow)? == Some(Flow::Continue))

@@ -1,7 +1,7 @@
 //! A table of the answers for a box of positions, and the choice of how to fill it.
 //!
 //! Marking handles rays as wholes, and many moves in lanes. A scan is one compiled loop, which is quicker where moves are
-//! few, and also takes two players, declared endings and negative numbers. Where both suit, the scan goes first.
+//! few, and also takes two players, declared endings, scores and negative numbers. Where both suit, the scan goes first.
 
 use super::marking::Marking;
 use super::scan::Scan;
@@ -43,6 +43,10 @@ impl Results for Table {
 }
 
 impl Engine for Table {
+    fn takes_gains() -> bool {
+        true
+    }
+
     fn applies(request: &Request, shape: &Shape) -> Result<(), Refusal> {
         if suits_a_scan(request, shape) { Ok(()) } else { suits_marking(request, shape) }
     }
@@ -76,6 +80,8 @@ fn suits_a_scan(request: &Request, shape: &Shape) -> bool {
     let is_for_scans_alone = has_few_moves || rules.is_signed();
     let has_no_terms = || naturals.is_some_and(|its| its.rules.all_moves().is_err());
     match request.want {
+        Want::Winner(_) | Want::Score(_) if rules.has_gains() => request.limit.is_none() && has_numbers,
+        _ if rules.has_gains() => false,
         Want::Winner(_) => {
             let has_ending = !rules.endings.is_empty() && shape.ends();
             request.limit.is_none() && has_numbers && (is_for_scans_alone || rules.is_partizan || has_ending)
@@ -107,7 +113,7 @@ fn suits_marking(request: &Request, shape: &Shape) -> Result<(), Refusal> {
         (Want::Grundy, Shape::Naturals(its)) => {
             need(!request.game.is_misere() || its.is_undivided, Refusal::DividedUnderMisere)
         }
-        (Want::Grundy, Shape::Other) => {
+        (Want::Grundy, Shape::Other) if !request.game.has_gains() => {
             only_if(!request.position().ruleset.rules().has_board()).and(Err(Refusal::NotNaturals))
         }
         _ => Err(Refusal::Unsuited),

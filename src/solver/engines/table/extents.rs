@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::algorithms::table::{Answers, Layout};
+use crate::algorithms::table::{Answers, Layout, Quantity};
 use crate::base;
 use crate::ir::{Coordinate, Kind};
+use crate::jit::ScoreCells;
 use crate::shape::packing::Packing;
 use crate::solver::request::Request;
 use crate::value::Ruleset;
@@ -22,6 +23,26 @@ pub struct Job<'a> {
     pub ruleset: &'a Ruleset,
     pub cell: &'a [i64],
     pub has_few_moves: bool,
+    pub has_wide_scores: bool,
+}
+
+impl Job<'_> {
+    pub fn quantity(&self) -> Quantity {
+        let (rules, is_wide) = (self.ruleset.rules(), self.has_wide_scores);
+        if rules.is_scoring {
+            Quantity::Scores(ScoreCells { is_partizan: rules.is_partizan, is_wide })
+        } else {
+            self.request.want.quantity()
+        }
+    }
+
+    pub fn bytes_a_cell(&self) -> usize {
+        match self.quantity() {
+            Quantity::Outcome | Quantity::Grundy => 1,
+            Quantity::Remoteness => 4,
+            Quantity::Scores(scores) => 4 * scores.words(),
+        }
+    }
 }
 
 /// The values of one entry within a box. It starts at 0, or below for an `int` coordinate.
@@ -98,7 +119,7 @@ pub fn levelled(ruleset: &Ruleset, extents: &[Extent]) -> Vec<Extent> {
 }
 
 /// An empty table for at least this box, with powers of two as sides. A list's last entry is its most significant.
-pub fn laid_out(Job { request, ruleset, .. }: &Job, extents: &[Extent]) -> Option<(Answers, Packing)> {
+pub fn laid_out(job @ Job { ruleset, .. }: &Job, extents: &[Extent]) -> Option<(Answers, Packing)> {
     let (extents, mut order) = (levelled(ruleset, extents), vec![]);
     for (kind, axes) in coordinates(ruleset) {
         if kind == Kind::List { order.extend(axes.rev()) } else { order.extend(axes) }
@@ -114,8 +135,7 @@ pub fn laid_out(Job { request, ruleset, .. }: &Job, extents: &[Extent]) -> Optio
     for (column, (_, axes)) in packing.columns.iter_mut().zip(coordinates(ruleset)) {
         column.item.low += extents[axes].first().map_or(0, |extent| extent.start);
     }
-    let answers =
-        Answers::with_layout(layout, extents.iter().map(|extent| extent.start).collect(), request.want.quantity());
+    let answers = Answers::with_layout(layout, extents.iter().map(|extent| extent.start).collect(), job.quantity());
     let is_near = extents.iter().all(|extent| extent.start >= -(1 << KEY_BITS));
     (is_near && packing.words == 1 && packing.bits <= KEY_BITS).then_some((answers, packing))
 }

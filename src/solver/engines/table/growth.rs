@@ -31,7 +31,7 @@ pub enum Growth {
 
 /// What the table needs for the options of the cell with this index. `bounds` are those of the scan.
 pub fn growth(context: &mut Context, job: &Job, answers: &Answers, index: u64, bounds: &[Extent]) -> Attempt<Growth> {
-    let (Answers { layout, origin, .. }, length) = (answers, answers.cells.len());
+    let (Answers { layout, origin, .. }, length) = (answers, answers.len());
     let mut extents = box_of_options(context, job, &answers.cell(index as usize), origin)?;
     let mut is_same = true;
     for (axis, extent) in extents.iter_mut().enumerate() {
@@ -57,7 +57,9 @@ pub fn growth(context: &mut Context, job: &Job, answers: &Answers, index: u64, b
     let needed = side(&extents[0]).saturating_mul(stride);
     if is_same && slabs.saturating_mul(stride) <= length {
         Ok(Growth::None)
-    } else if needed > asked.saturating_mul(REACH).max(few) || !context.budget().has_room(needed.saturating_mul(8)) {
+    } else if needed > asked.saturating_mul(REACH).max(few)
+        || !context.budget().has_room(needed.saturating_mul(4 + job.bytes_a_cell().max(4)))
+    {
         Err(ENDLESS)
     } else if let Err(error) = context.budget().spend(needed.saturating_sub(length) / CELLS_A_STEP) {
         Err(error.into())
@@ -73,7 +75,7 @@ fn box_of_options(context: &mut Context, job: &Job, cell: &[i64], origin: &[i64]
     let (ruleset, coords) = (&job.request.position().ruleset, job.ruleset.coords_at(cell));
     let (mut extents, mut fits) = (Vec::from_iter(origin.iter().map(|&low| low..low + 1)), true);
     for player in Player::BOTH.into_iter().take(1 + usize::from(ruleset.rules().is_partizan)) {
-        tolerated(interp::moves(context.host(), ruleset, &coords, player, &|_| true, &mut |_, reached| {
+        tolerated(interp::moves(context.host(), ruleset, &coords, player, &|_| true, &mut |_, reached, _| {
             if let Reached::Own(option) = reached {
                 let entries = shape::entries(option);
                 fits &= entries.is_some();

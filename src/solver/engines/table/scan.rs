@@ -1,4 +1,4 @@
-//! Fills a table of outcomes, of remoteness, or of small Grundy values by a scan.
+//! Fills a table of outcomes, of remoteness, of scores or of small Grundy values by a scan.
 //!
 //! One compiled loop fills it in the order of the keys. A cell that fails stays without an answer. Where a cell may need
 //! a later one, the loop descends to that first, and the table grows to hold it.
@@ -20,9 +20,9 @@ use crate::solver::context::Context;
 use crate::solver::engine::{Schedule, only_if};
 use crate::solver::engines::heap_sequence::AHEAD;
 use crate::solver::request::{Answer, Request, Want};
-use crate::solver::shapes::has_few_signed_moves;
+use crate::solver::shapes::has_few_moves;
 use crate::solver::slots::Results;
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player, Points};
 use crate::value::Ruleset;
 
 /// A search may need few of the cells, so it gets one step for so many.
@@ -43,9 +43,10 @@ pub struct Scan {
     room: Room,
     /// The cells outside these are passed over, as the running loop stops short of them.
     bounds: Vec<Extent>,
-    /// For a game with an `int` coordinate: the questions before it had a table, and then whether its moves are few.
+    /// For a game with an `int` coordinate: the questions before it had a table.
     questions: Questions,
-    has_few_signed_moves: Option<bool>,
+    /// Of a game without a shape.
+    has_few_moves: Option<bool>,
     /// None unless it descends.
     pending: Option<Pending>,
     /// The cells before this one are done.
@@ -58,6 +59,9 @@ pub struct Scan {
 impl Results for Scan {
     fn known(&self, want: Want, cell: &[i64]) -> Option<u64> {
         let answers = want.among(&self.answers)?;
+        if let Want::Score(starter) = want {
+            return answers.score(cell, starter).map(|score| score as u64);
+        }
         let answer = answers.get(cell)?.into();
         Some(if answers.quantity == Quantity::Grundy { want.known_from(answer) } else { answer })
     }
@@ -76,6 +80,7 @@ impl Results for Scan {
             Quantity::Outcome => "outcomes",
             Quantity::Remoteness => "remoteness",
             Quantity::Grundy => "Grundy values",
+            Quantity::Scores(_) => "scores",
         };
         let filters = if self.code.as_ref().is_some_and(PackedScan::lists_turns) { ", filtered once" } else { "" };
         let order = if self.pending.is_some() { ", depth first" } else { "" };
@@ -89,9 +94,6 @@ impl Scan {
         let written = request.position().ruleset.under(request.game.convention());
         if written.rules().is_signed() && self.answers.is_none() && self.refusal.is_none() {
             self.bounds = self.questions.box_once_due(&cell, context.budget()).ok_or(Refusal::Unsuited)?;
-            if self.has_few_signed_moves.is_none() {
-                self.has_few_signed_moves = Some(has_few_signed_moves(context.host(), &written)?);
-            }
         }
         let wants_box = request.want == Want::PPositions;
         if !wants_box && self.answer(&cell).is_some() {
@@ -103,6 +105,9 @@ impl Scan {
             only_if(cells >= context.budget().threshold(CELLS_FOR_COMPILING))?;
         } else if let Some(wait) = Schedule::before_compiling(context, request) {
             return Ok(wait);
+        }
+        if self.has_few_moves.is_none() && (written.rules().is_signed() || written.rules().has_gains()) {
+            self.has_few_moves = Some(has_few_moves(context.host(), &written)?);
         }
         let rises =
             || matches!(shape, Shape::Naturals(its) if !(0..cell.len()).all(|axis| its.rules.never_raises(axis)));
@@ -133,10 +138,11 @@ impl Scan {
     }
 
     fn job<'a>(&self, request: &'a Request, shape: &'a Shape, written: &'a Ruleset, cell: &'a [i64]) -> Job<'a> {
-        match shape {
-            Shape::Naturals(its) => Job { request, ruleset: &its.ruleset, cell, has_few_moves: its.has_few_moves },
-            _ => Job { request, ruleset: written, cell, has_few_moves: self.has_few_signed_moves == Some(true) },
-        }
+        let (ruleset, has_few_moves) = match shape {
+            Shape::Naturals(its) => (&its.ruleset, its.has_few_moves),
+            _ => (written, self.has_few_moves == Some(true)),
+        };
+        Job { request, ruleset, cell, has_few_moves, has_wide_scores: self.room.has_wide_scores }
     }
 
     /// A descent takes the first entry for the most significant, which that of a list is not.
@@ -173,14 +179,17 @@ impl Scan {
 
     fn answer(&self, cell: &[i64]) -> Option<Answer> {
         let answers = self.answers.as_ref()?;
-        let answer = answers.get(cell)?;
-        let verdict = |own: Outcome| {
+        let verdict = |answer: u32, own: Outcome| {
             if [Outcome::N, own].contains(&Outcome::ALL[answer as usize]) { Verdict::Win } else { Verdict::Loss }
         };
+        let score = |starter| answers.score(cell, starter).map(Points::Small);
         Some(match answers.quantity {
-            Quantity::Outcome => Answer::Verdicts([Outcome::L, Outcome::R].map(verdict)),
-            Quantity::Remoteness => Answer::Remoteness(Some(answer)),
-            Quantity::Grundy => Answer::Grundy(u64::from(answer).into()),
+            Quantity::Outcome => answers
+                .get(cell)
+                .map(|answer| Answer::Verdicts([Outcome::L, Outcome::R].map(|own| verdict(answer, own))))?,
+            Quantity::Remoteness => Answer::Remoteness(Some(answers.get(cell)?)),
+            Quantity::Grundy => Answer::Grundy(u64::from(answers.get(cell)?).into()),
+            Quantity::Scores(_) => Answer::Scores([score(Player::Left)?, score(Player::Right)?]),
         })
     }
 
@@ -197,13 +206,12 @@ impl Scan {
             self.bounds = bounds;
         }
         let index = self.answers.as_ref()?.index(job.cell).filter(|&index| (index as u64) < 1 << (KEY_BITS - 2))?;
-        let bytes =
-            index.saturating_sub(self.done).saturating_mul(if job.request.want == Want::Remoteness { 4 } else { 1 });
+        let bytes = index.saturating_sub(self.done).saturating_mul(job.bytes_a_cell());
         context.budget().has_room(bytes).then_some(index)
     }
 
     fn start(&mut self, job: &Job, extents: &[Extent]) -> Option<()> {
-        let (answers, packing) = laid_out(job, extents)?;
+        let (answers, packing) = laid_out(&Job { has_wide_scores: self.room.has_wide_scores, ..*job }, extents)?;
         (self.answers, self.packing, self.code, self.done) = (Some(answers), packing, None, 0);
         self.pending.iter_mut().for_each(Pending::clear);
         Some(())
@@ -233,6 +241,7 @@ impl Scan {
             Quantity::Outcome => Scanned::Outcomes(job.request.game.convention()),
             Quantity::Remoteness => Scanned::Remoteness,
             Quantity::Grundy => Scanned::Grundy,
+            Quantity::Scores(scores) => Scanned::Scores(scores),
         };
         let sweep =
             Sweep { scanned, bounds: &self.bounds, descends: self.pending.is_some(), has_few_moves: job.has_few_moves };
@@ -249,7 +258,7 @@ impl Scan {
                 .map_err(|_| Refusal::NotCompiledToOne)?,
             ),
         };
-        answers.cells.resize(keys.end.max(answers.cells.len()));
+        answers.resize(keys.end.max(answers.len()));
         let top = |pending: &Option<Pending>| pending.as_ref().and_then(Pending::top);
         let top_before = top(&self.pending);
         match (context.run(|runtime| code.run(keys, answers.for_scan(), self.pending.as_mut(), runtime))?, top_before) {
@@ -257,14 +266,23 @@ impl Scan {
             (Ran::Done(end), _) if end > self.done || top(&self.pending) != top_before => self.done = end,
             (Ran::Done(_), None) => self.done += 1,
             (Ran::Done(_), Some((_, key))) => match growth(context, job, answers, key, &self.bounds)? {
-                Growth::Cells(count) => answers.cells.resize(count),
+                Growth::Cells(count) => answers.resize(count),
                 Growth::Box(extents) => return Ok(Some(extents)),
                 Growth::None => {
                     self.pending.iter_mut().for_each(Pending::clear);
                     self.done += 1;
                 }
             },
-            (Ran::Needs(room), _) => (self.room, self.code) = (room, None),
+            (Ran::Needs(room), _) => {
+                if room.has_wide_scores {
+                    context
+                        .budget()
+                        .has_room(2 * answers.cells.bytes())
+                        .then(|| answers.widen_scores())
+                        .ok_or(TOO_LARGE)?;
+                }
+                (self.room, self.code) = (room, None)
+            }
             (Ran::GaveUp, _) => return Err(Refusal::BuildsTooMuch.into()),
         }
         Ok(None)

@@ -39,7 +39,7 @@ pub fn explain_order(solver: &mut Solver, g: &Game, h: &Game, lines: &mut Vec<Li
 fn first_reply(solver: &mut Solver, game: &Game, player: Player) -> Result<Game> {
     let mut reply = None;
     for (index, term) in game.terms().iter().enumerate() {
-        let flow = each_option(solver, term, player, &mut |solver, option| {
+        let flow = each_option(solver, term, player, &mut |solver, option, _| {
             let form = form(solver, reply.insert(game.replacing(index, &option)))?;
             is_as_good(solver, player, form, Form::ZERO).map(Flow::stop_if)
         })?;
