@@ -85,7 +85,16 @@ impl Context<'_> {
                 let room = room.saturating_sub(read.checked_div(width).map_or(0, |cells| cells.saturating_sub(1)));
                 (raw.cells, raw.exists, raw.filled, raw.width) =
                     (cells as u64, exists, view.filled.min(room) as u64, width as u64);
-                raw.mask = 1u64.checked_shl(8 * width as u32).map_or(u64::MAX, |past| past - 1);
+                raw.mask = match view.codes {
+                    Codes::Scores(_, cells) => {
+                        if cells.is_wide {
+                            u64::MAX
+                        } else {
+                            u32::MAX.into()
+                        }
+                    }
+                    _ => (1 << (8 * width)) - 1,
+                };
                 (raw.zero, raw.period) = match view.codes {
                     Codes::Sequence(_, period) => {
                         (0, period.map(|its| its as u64).filter(|&period| period <= raw.filled).unwrap_or(0))

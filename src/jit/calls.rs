@@ -6,6 +6,7 @@ use super::callback::{MAX_VIEW_ARITY, RawView};
 use super::emit::Emitter;
 use super::interface::FIRST_VALUE;
 use crate::builtin::Builtin;
+use crate::ir::Player;
 use crate::mir::{Block, Relation, Unary, Variable, Width, Word};
 use crate::shape::{Callee, Term};
 use crate::value;
@@ -39,7 +40,7 @@ impl Emitter {
                 Callee::Grundy(ruleset)
                 | Callee::Outcome(ruleset)
                 | Callee::Remoteness(ruleset)
-                | Callee::Score(ruleset),
+                | Callee::Score(ruleset, _),
                 _,
             ) if self.polls() && arguments.len() <= MAX_VIEW_ARITY => {
                 let miss = self.cold_block();
@@ -171,10 +172,11 @@ impl Emitter {
         let [mask, zero] = [offset_of!(RawView, mask), offset_of!(RawView, zero)].map(|its| field(self, its));
         let offset = self.code.multiply(index, width);
         let address = self.code.add(cells, offset);
-        let wants_score = matches!(callee, Callee::Score(_));
+        let wants_score = matches!(callee, Callee::Score(..));
         let bytes = self.code.load(if wants_score { Width::Bits64 } else { Width::Bits32 }, address, 0);
         let code = self.code.and(bytes, mask);
-        let value = self.code.subtract(code, zero);
+        let [a, b] = if matches!(callee, Callee::Score(_, Player::Right)) { [zero, code] } else { [code, zero] };
+        let value = self.code.subtract(a, b);
         let (checked, least) = if wants_score { (code, FIRST_VALUE.into()) } else { (value, 0) };
         self.jump_if_is(checked, Relation::Less, least, miss);
         let last = wants_outcome.then(|| field(self, offset_of!(RawView, last_outcome)));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::base::{Budget, Flow, Result, Span};
 use crate::interp::Host;
-use crate::ir::Ending;
+use crate::ir::{Ending, Player};
 use crate::shape::Callee;
 use crate::shape::packing::{MAX_KEY_WORDS, Packing};
 use crate::theory::Convention;
@@ -38,6 +38,7 @@ pub enum Codes<'a> {
     Words(&'a [u32]),
     /// The Grundy values themselves, and the period with which they go on, if there is one.
     Sequence(&'a [u32], Option<usize>),
+    /// From the first code of one starter on.
     Scores(&'a [u32], ScoreCells),
 }
 
@@ -254,6 +255,11 @@ impl ScoreCells {
     /// Those of a cell.
     pub fn words(self) -> usize {
         1 << (u32::from(self.is_partizan) + u32::from(self.is_wide))
+    }
+
+    /// Where in a cell the code for this starter is.
+    pub fn offset(self, starter: Player) -> usize {
+        if self.is_partizan { starter as usize * self.words() / 2 } else { 0 }
     }
 
     /// The code of the score 0. Those below [`FIRST_VALUE`] are no scores.

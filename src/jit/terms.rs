@@ -175,6 +175,17 @@ impl Emitter {
         if self.range(right).low <= 0 {
             self.give_up_if(b, Relation::AtMost, 0);
         }
+        if let (Interval { low: 0.., high: high @ ..0x8000_0000, .. }, &Term::Const(divisor @ 3..0x8000_0000)) =
+            (self.range(left), right)
+        {
+            // A small dividend needs only the low word of a product (Granlund and Montgomery).
+            let places = (high as u64).max(1).ilog2() + (divisor as u64 - 1).ilog2() + 2;
+            if divisor.count_ones() > 1 {
+                let (product, places) =
+                    (self.times(a, (1u64 << places).div_ceil(divisor as u64) as i64), self.constant(places.into()));
+                return self.code.shift_right_unsigned(product, places);
+            }
+        }
         if self.range(left).low >= 0 {
             return self.code.divide_unsigned(a, b);
         }

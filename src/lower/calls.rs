@@ -78,7 +78,8 @@ impl Compiler<'_> {
     }
 
     fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
-        let takes_option = matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog);
+        let takes_option =
+            matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog | Builtin::Score);
         let option = match &call.named[..] {
             [] => None,
             [(label, value)] if takes_option && builtin.options().any(|own| *own == *label.name) => {
@@ -104,6 +105,7 @@ impl Compiler<'_> {
             [set] if builtin == Builtin::Mex && is_written_set(set) => {
                 return self.fold(builtin, None, &mut |this, take| this.each_written(scope, set, take));
             }
+            [game] if builtin == Builtin::Score => return self.score(scope, game, option),
             [game] if builtin.reads_tables() => {
                 return self.question(scope, builtin, game);
             }

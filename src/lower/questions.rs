@@ -8,25 +8,21 @@ use super::reading;
 use super::scope::Scope;
 use super::stop::{Stop, UNSUPPORTED, Written, supported};
 use crate::builtin::Builtin;
-use crate::ir::Expr;
+use crate::ir::{Expr, Player};
 use crate::jit::bounds::landing;
 use crate::jit::types::{INT, Type};
 use crate::mir::Block;
 use crate::shape::{self, Callee, Interval, Naturals, Nest, Op, Step, Term};
-use crate::value::Ruleset;
+use crate::value::{Ruleset, Value};
 
 const ZERO: Term = Term::Const(0);
 /// The interpreter has quicker ways for a position with a longer run of moves.
 const LONGEST_RUN: i64 = 1 << 16;
 
 impl<'a> Compiler<'a> {
-    /// `grundy`, `outcome`, `remoteness` or `score`. A position that is written there needs no check, as no table would have it.
+    /// `grundy`, `outcome` or `remoteness`. A position that is written there needs no check, as no table would have it.
     pub fn question(&mut self, scope: &mut Scope, question: Builtin, game: &Expr) -> Written<Datum> {
-        let game = match self.unchecked(scope, game)? {
-            optional @ Datum::Typed(_) => self.present(&optional)?.into(),
-            game => game,
-        };
-        let parts = supported(parts_of(&game))?;
+        let parts = self.asked_parts(scope, game)?;
         let ask = |callee: fn(Ruleset) -> Callee, (ruleset, cell): &(Ruleset, Vec<Term>)| {
             Term::call(callee(ruleset.clone()), cell.clone())
         };
@@ -34,8 +30,7 @@ impl<'a> Compiler<'a> {
         let outcome = match (question, &parts[..]) {
             (Builtin::Grundy, _) => return Ok(self.number(nim_sum())),
             (Builtin::Remoteness, [only]) => return Ok(self.number(ask(Callee::Remoteness, only))),
-            (Builtin::Score, [only]) if !only.0.rules().is_partizan => return Ok(self.number(ask(Callee::Score, only))),
-            (Builtin::Remoteness | Builtin::Score, _) => return Err(UNSUPPORTED),
+            (Builtin::Remoteness, _) => return Err(UNSUPPORTED),
             (_, [only]) => ask(Callee::Outcome, only),
             _ if parts.iter().any(|(ruleset, _)| ruleset.rules().has_gains()) => return Err(UNSUPPORTED),
             // This needs no `xor`, which only binary digits show.
@@ -43,6 +38,25 @@ impl<'a> Compiler<'a> {
             _ => nim_sum().apply(Op::Min, Term::Const(1)),
         };
         Ok(Datum::of(Type::Outcome, vec![self.fix(outcome)]))
+    }
+
+    /// `score` of one position. Without `first:` the game must be impartial, so Left may start.
+    pub fn score(&mut self, scope: &mut Scope, game: &Expr, first: Option<Datum>) -> Written<Datum> {
+        let [(ruleset, cell)] = supported(self.asked_parts(scope, game)?.try_into().ok())?;
+        let starter = Player::BOTH.into_iter().find(|player| match &first {
+            Some(first) => matches!(first, Datum::Known(Value::Outcome(its)) if *its == player.outcome()),
+            None => !ruleset.rules().is_partizan,
+        });
+        let starter = supported(starter.filter(|_| ruleset.rules().is_scoring))?;
+        Ok(self.number(Term::call(Callee::Score(ruleset, starter), cell)))
+    }
+
+    fn asked_parts(&mut self, scope: &mut Scope, game: &Expr) -> Written<Vec<(Ruleset, Vec<Term>)>> {
+        let game = match self.unchecked(scope, game)? {
+            optional @ Datum::Typed(_) => self.present(&optional)?.into(),
+            game => game,
+        };
+        supported(parts_of(&game))
     }
 
     /// Where every move falls and none can fail, they are the options that are P-positions.

@@ -62,9 +62,10 @@ impl<'a> Ranges<'a> {
             Term::Fold(_, scope) if self.inside(scope).low >= 0 => Interval::NATURAL,
             Term::Fold(..) => Interval::ALL,
             Term::Call(call) => match call.0 {
-                Callee::Function { is_bool: false, .. } | Callee::Recursion | Callee::Digital(_) | Callee::Score(_) => {
-                    Interval::ALL
-                }
+                Callee::Function { is_bool: false, .. }
+                | Callee::Recursion
+                | Callee::Digital(_)
+                | Callee::Score(..) => Interval::ALL,
                 Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
                 Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_) => Interval::NATURAL,
             },
@@ -109,7 +110,7 @@ impl Term {
             Term::Call(call) => match &call.0 {
                 Callee::Function { function, .. } => !matches!(function, Value::Builtin(_)),
                 // A draw has no remoteness, and a score may be a fraction.
-                callee => matches!(callee, Callee::Remoteness(_) | Callee::Score(_)),
+                callee => matches!(callee, Callee::Remoteness(_) | Callee::Score(..)),
             },
             _ => false,
         })

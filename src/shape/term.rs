@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ir::Operator;
+use crate::ir::{Operator, Player};
 use crate::value::{Ruleset, Value, number};
 
 /// The most coordinates of a table.
@@ -44,8 +44,8 @@ pub enum Callee {
     /// Likewise, numbered as the outcomes are declared: P is 0 and N is 1.
     Outcome(Ruleset),
     Remoteness(Ruleset),
-    /// Of a game that is not partizan.
-    Score(Ruleset),
+    /// Left's lead, when this player starts.
+    Score(Ruleset, Player),
     /// A call that nothing can compute.
     Recursion,
     /// Only the prover makes such calls.

@@ -38,14 +38,14 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => ask_at(solver, Builtin::Grundy, ruleset, arguments),
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
-            Callee::Score(ruleset) => ask_at(solver, Builtin::Score, ruleset, arguments),
+            Callee::Score(ruleset, starter) => score_at(solver, ruleset, *starter, arguments),
             Callee::Recursion | Callee::Digital(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
             (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),
             (
                 Some(Value::Int(n)),
-                Callee::Function { is_bool: false, .. } | Callee::Grundy(_) | Callee::Remoteness(_) | Callee::Score(_),
+                Callee::Function { is_bool: false, .. } | Callee::Grundy(_) | Callee::Remoteness(_) | Callee::Score(..),
             ) => Some(n),
             (Some(Value::Outcome(outcome)), Callee::Outcome(_)) => Some(outcome as i64),
             _ => None,
@@ -57,7 +57,7 @@ impl Runtime for Server<'_> {
             Callee::Grundy(ruleset) => (ruleset, Want::Grundy),
             Callee::Outcome(ruleset) => (ruleset, Want::Outcome),
             Callee::Remoteness(ruleset) => (ruleset, Want::Remoteness),
-            Callee::Score(ruleset) => (ruleset, Want::Score(Player::Left)),
+            Callee::Score(ruleset, starter) => (ruleset, Want::Score(*starter)),
             _ => return None,
         };
         let index = self.solver.rulesets.find(ruleset)?;
@@ -79,6 +79,19 @@ impl Runtime for Server<'_> {
 
 fn integers(numbers: &[i64]) -> Arguments {
     Arguments { unnamed: numbers.iter().copied().map(Value::Int).collect(), ..Arguments::default() }
+}
+
+fn score_at(solver: &mut Solver, ruleset: &Ruleset, starter: Player, cell: &[i64]) -> Result<Value> {
+    let game = interp::apply(solver, &Value::Ruleset(ruleset.clone()), integers(cell))?.as_two_player()?;
+    match solver.request(Request::new(Want::Score(starter), &game, None)) {
+        Ok(Answer::Score(lead)) => Ok(lead.for_left(starter).into()),
+        // If they differ, the question may need its `first:`, which the interpreter knows.
+        Ok(Answer::Scores(leads)) if ruleset.rules().is_partizan || leads[0] == leads[1] => {
+            Ok(leads[starter as usize].clone().for_left(starter).into())
+        }
+        Err(Halt::Error(error)) => Err(error),
+        _ => Ok(Value::None),
+    }
 }
 
 fn ask_at(solver: &mut Solver, question: Builtin, ruleset: &Ruleset, cell: &[i64]) -> Result<Value> {

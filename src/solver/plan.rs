@@ -40,6 +40,7 @@ static PLAN: &[Stage] = plan! {
     KeyWinner,         Shortcut("search for the winner"),  Remoteness | RemotenessFor(_),
     SumWinner,         SumShortcut,                        Winner(_),
     PackedScores,      Shortcut("packed search"),          Winner(_) | Score(_),
+    SumScores,         SumShortcut,                        Winner(_) | Score(_),
     Scores,            Search,                             Winner(_) | Score(_),
     Turns<false>,      Search,                             Winner(_) | Outcome | Remoteness,
     ByValue,           Reduction,                          Winner(_) | RemotenessFor(_),

@@ -1,4 +1,4 @@
-//! The scores of any scoring game, exactly, by a search of whole sums with their movers.
+//! The scores of any scoring game, by a search of whole sums with their movers.
 
 use super::positions::{
     check_listed, each_whole_move, finals_of_part, is_impartial, is_impartial_part, whole_node, with_cycle, with_mover,
@@ -7,17 +7,18 @@ use super::positions::{
 use super::request::{Answer, Request, Want, limit_reached};
 use super::state::Solver;
 use super::store::Kind;
+use crate::algorithms::alpha_beta::{Listing, MoveOrder, Score, Search, Tree, cost_of_gain, small_gain};
 use crate::algorithms::search::{
     Allowance, Attempt, Halt, KeyMoves, Minimax, Node, NodeMemo, Options, Refusal, Settled, Valued, Verdict, evaluate,
     settle,
 };
-use crate::base::{Budget, Error, Map};
+use crate::base::{Budget, Error, Map, Threads};
 use crate::ir::Ending;
 use crate::shape::packing::FINISHED;
 use crate::theory::{Gain, Player, Points};
 
-/// For a score or a winner.
-pub fn answer(solver: &mut Solver, request: &Request) -> Attempt<Answer> {
+/// A score or a winner, from those of all the positions below the game.
+pub fn exhaustively(solver: &mut Solver, request: &Request) -> Attempt<Answer> {
     let (node, is_impartial) = (whole_node(solver, request.game)?, is_impartial(request.game));
     let start = |solver: &mut Solver, starter, is_impartial| {
         let root = with_mover(node, starter);
@@ -45,6 +46,19 @@ pub fn answer(solver: &mut Solver, request: &Request) -> Attempt<Answer> {
             })),
         }),
         answer => answer,
+    }
+}
+
+/// The same from those that matter, where the points are small integers. It halts where an impartial game turns partizan.
+pub fn by_bounds(solver: &mut Solver, request: &Request, search: &mut Search) -> Attempt<Answer> {
+    let is_impartial = is_impartial(request.game);
+    let root =
+        with_mover(whole_node(solver, request.game)?, if is_impartial { Player::Left } else { request.want.starter() });
+    let tree = &mut Scored { solver, is_impartial, gains: vec![] };
+    let (root, team) = ([tree.key(root)], (&mut [][..], &Threads::default()));
+    match request.want {
+        Want::Score(_) => search.score(&root, 0, tree, team).map(|lead| Answer::Score(Points::Small(lead.into()))),
+        _ => search.verdict(&root, tree, team).map(Answer::Starter),
     }
 }
 
@@ -79,6 +93,11 @@ impl Scored<'_> {
         Ok(())
     }
 
+    /// For the table of bounds, which both kinds of search share.
+    fn key(&self, position: Node) -> u64 {
+        u64::from(position) | u64::from(self.is_impartial) << Node::BITS
+    }
+
     /// Lists all that lies below the root.
     fn despite_cycles(&mut self, root: Node, is_exact: bool) -> Attempt<Answer> {
         let (mut nodes, mut indices, mut graph) = (vec![root], Map::from_iter([(root, 0)]), vec![]);
@@ -102,6 +121,28 @@ impl Scored<'_> {
                 Err(with_cycle(self.solver, error, &cycle).into())
             }
         }
+    }
+}
+
+impl Tree for Scored<'_> {
+    fn budget(&self) -> &Budget {
+        &self.solver.budget
+    }
+
+    fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing) -> Attempt<Score> {
+        let mut moves = vec![];
+        self.each_move(key[0] as Node, |option, gain| moves.push((option, gain)))?;
+        for (option, gain) in moves {
+            let ((points, again), start) = (small_gain(&gain, target)?, listing.keys.length);
+            let Some(option) = option else { return Ok(points) };
+            listing.keys.push(&[self.key(option)], &self.solver.budget)?;
+            listing.push_with_gain(start..start + 1, 0, cost_of_gain(points, again), (points as i16, again));
+        }
+        Ok(-Score::MAX)
+    }
+
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Gains
     }
 }
 

@@ -7,9 +7,11 @@ use super::positions::{
     search_error, shortest_solution,
 };
 use super::request::{Answer, DEFAULT_LIMIT, Request, Want, limit_reached};
+use super::scores;
 use super::smith::smith_value;
 use super::state::Solver;
 use super::store::Kind;
+use crate::algorithms::alpha_beta::Search;
 use crate::algorithms::search::{
     Allowance, Attempt, CanonicalForm, Given, Halt, KeyMoves, Mex, MisereCanonicalForm, MoveGraph, Node, NodeMemo,
     Options, Remoteness, Retrograde, Searched, Valuation, Valued, Verdict, Verdicts, evaluate, partizan_verdicts,
@@ -91,7 +93,12 @@ impl<'a> NodeSearches<'a> {
 
     /// The score or the winner of a scoring game.
     pub fn score(self, request: &Request) -> Attempt<Answer> {
-        super::scores::answer(self.0, request)
+        scores::exhaustively(self.0, request)
+    }
+
+    /// The same by alpha-beta, with the bounds that this search keeps.
+    pub fn bounded_score(self, request: &Request, search: &mut Search) -> Attempt<Answer> {
+        scores::by_bounds(self.0, request, search)
     }
 
     /// Of an impartial game under normal play.
@@ -99,10 +106,13 @@ impl<'a> NodeSearches<'a> {
         smith_value(self.0, game)
     }
 
-    /// No later question needs the positions of a puzzle, so they get a store of their own.
+    /// No later question needs the positions of a puzzle, so they get a store of their own. The engines for sums know
+    /// the nodes by their numbers, and so stay with the outer store.
     pub fn solution(self, start: &Position, limit: usize) -> Attempt<Searched<Coords>> {
         let (outer, solver) = (std::mem::take(&mut self.0.store), self.0);
+        let engines = std::mem::take(&mut solver.sum_engines);
         let searched = shortest_solution(solver, start, limit).map_err(|halt| search_error(solver, halt));
+        solver.sum_engines = engines;
         let bytes = std::mem::replace(&mut solver.store, outer).bytes();
         let own_bytes = &mut solver.entry(&start.ruleset).search.own_bytes;
         *own_bytes = Some(bytes).max(*own_bytes);

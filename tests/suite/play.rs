@@ -160,3 +160,16 @@ fn the_program_leaves_a_cycle_once_a_position_recurs() {
     let text = run_in(root(), &["--engine", "eager", "-e", program], "right\n2\n1\n1\n1\n").output();
     assert!(text.contains(LOST), "{text}");
 }
+
+#[test]
+fn the_points_are_counted_and_the_turn_may_stay() {
+    let game = "game Keep(n) { subtract t scoring t again when t == 2 for t in 1..2; final 1/2 }; play(Keep(5))";
+    let text = transcript(game, &["1", "2", "1"]);
+    let told = [
+        "2  Keep(3) (+2, again)",
+        "You score 2 and keep the turn.",
+        "Score: you 2, the program 0.",
+        "Final score: you 3, the program 5/2.",
+    ];
+    assert!(told.iter().all(|line| text.contains(line)) && text.contains(WON), "{text}");
+}

@@ -2,7 +2,7 @@
 
 use super::copying::HalfTurn;
 use super::table::hash;
-use super::tree::{Listing, MOST_POINTS, Score};
+use super::tree::{Listing, MOST_POINTS, MoveOrder, Score, cost_of_gain, small_gain};
 use crate::algorithms::search::{Attempt, FLAGS, KeyMoves, Refusal, Verdict};
 use crate::ir::{self, Ending, Player};
 use crate::shape::packing::{FINISHED, MAX_KEY_WORDS, MORE_PARTS, Packing};
@@ -65,9 +65,8 @@ impl KeyTree {
         root
     }
 
-    /// See [`Tree::has_costs`](super::Tree::has_costs).
-    pub fn has_costs(&self) -> bool {
-        self.aim == Aim::Lead
+    pub fn order(&self) -> MoveOrder {
+        if self.aim == Aim::Lead { MoveOrder::Gains } else { MoveOrder::Replies }
     }
 
     /// The score of the player to move where play has ended. `flags` are those of the key.
@@ -112,8 +111,8 @@ impl KeyTree {
         // One more move is needed, and the target may leave no time for that.
         if (toll < 0 && target >= WON_AT_ONCE) || (toll > 0 && target <= 1 - WON_AT_ONCE) {
             return Ok(toll * (1 - WON_AT_ONCE));
-        } else if target.abs() > MOST_POINTS {
-            return Err(Refusal::PointsNotSmall.into());
+        } else if toll != 0 && target.abs() > MOST_POINTS {
+            return Err(Refusal::TooDeep.into());
         }
         // A move is known by the bits that it changes, leaving out those that every move changes, as where two sets swap.
         let mut telling = [0; MAX_KEY_WORDS];
@@ -124,7 +123,8 @@ impl KeyTree {
         let mut best = -Score::MAX;
         for at in (start..end).step_by(stride) {
             let (option, gain) = listing.keys.words[at..at + stride].split_at_mut(width);
-            let (points, again) = gain.first().map_or(Ok((0, false)), |&word| small_gain(word))?;
+            let (points, again) =
+                gain.first().map_or(Ok((0, false)), |&word| small_gain(&Gain::from_word(word), target))?;
             let (points, next) = (points + toll, if again { flags } else { flags ^ self.turn });
             let verdict = match option[0] & FLAGS {
                 0 if self.has_endings => {
@@ -141,7 +141,7 @@ impl KeyTree {
                     let change = (0..width).map(|word| (option[word] ^ own[word]) & telling[word]);
                     let label = change.fold(!flags & self.turn, |label, bits| hash(&[label ^ bits]));
                     let cost = match self.aim {
-                        Aim::Lead => -2 * points - Score::from(again),
+                        Aim::Lead => cost_of_gain(points, again),
                         _ => -i32::from(self.half_turn.as_ref().is_some_and(|turn| turn.keeps(option))),
                     };
                     option[0] |= next;
@@ -155,11 +155,4 @@ impl KeyTree {
 
 fn mover(flags: u64) -> Player {
     if flags & RIGHT_MOVES == 0 { Player::Left } else { Player::Right }
-}
-
-#[inline]
-fn small_gain(word: u64) -> Result<(Score, bool), Refusal> {
-    let Gain { points, again } = Gain::from_word(word);
-    let points = points.small().filter(|points| points.unsigned_abs() <= MOST_POINTS as u64);
-    Ok((points.ok_or(Refusal::PointsNotSmall)? as Score, again))
 }

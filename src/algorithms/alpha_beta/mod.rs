@@ -17,4 +17,4 @@ mod walk;
 
 pub use keys::{Aim, Endings, KeyTree, WON_AT_ONCE};
 pub use search::Search;
-pub use tree::{Helper, LOSS, Listing, Score, Tree, WIN, WithBudget};
+pub use tree::{Helper, LOSS, Listing, MoveOrder, Score, Tree, WIN, WithBudget, cost_of_gain, small_gain};

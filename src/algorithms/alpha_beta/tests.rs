@@ -42,8 +42,8 @@ impl Helper for Graph {
         Ok(if options.is_empty() { *score } else { -Score::MAX })
     }
 
-    fn has_costs(&self) -> bool {
-        false
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Replies
     }
 }
 

@@ -1,7 +1,8 @@
 //! What the search knows of a game.
 
-use crate::algorithms::search::{Attempt, Options, Verdict};
+use crate::algorithms::search::{Attempt, Options, Refusal, Verdict};
 use crate::base::Budget;
+use crate::theory::Gain;
 
 /// For the player to move. That of the other player is its negative.
 pub type Score = i32;
@@ -16,6 +17,20 @@ impl Verdict {
     pub fn score(self) -> Score {
         self as Score + LOSS
     }
+}
+
+/// The points and whether the mover goes on, unless those or the target are beyond the search.
+#[inline]
+pub fn small_gain(Gain { points, again }: &Gain, target: Score) -> Result<(Score, bool), Refusal> {
+    let points =
+        points.small().filter(|points| points.unsigned_abs().max(target.unsigned_abs().into()) <= MOST_POINTS as u64);
+    Ok((points.ok_or(Refusal::PointsNotSmall)? as Score, *again))
+}
+
+/// The moves that bring most are tried first.
+#[inline]
+pub fn cost_of_gain(points: Score, again: bool) -> i32 {
+    -2 * points - Score::from(again)
 }
 
 /// What is known of a score.
@@ -85,8 +100,8 @@ pub struct Listing {
 
 impl Listing {
     /// Lists the key that stands at these words of `keys`. Like moves from other positions should have the same label.
-    /// The cost is a guess at how hard it is to win by the move, and only orders the search. A tree without costs
-    /// gives 0, or less for a move that is to be tried first.
+    /// The cost is a guess at how hard it is to win by the move, and only orders the search. Under [`MoveOrder::Replies`]
+    /// it is 0, or less for a move that is to be tried first.
     #[inline]
     pub fn push(&mut self, words: std::ops::Range<usize>, label: u32, cost: i32) {
         self.push_with_gain(words, label, cost, (0, false));
@@ -120,6 +135,17 @@ impl Listing {
     }
 }
 
+/// How the search orders the options of a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MoveOrder {
+    /// By the costs that the tree gives them.
+    Costs,
+    /// By the number of replies, for which it looks some moves ahead, unless one has a negative cost.
+    Replies,
+    /// By [`cost_of_gain`], and then by the number of replies. A further look seldom settles a score, so it takes none.
+    Gains,
+}
+
 /// A game whose positions, each with the player to move, are keys of any length. Words of zeros at a key's end mean nothing.
 pub trait Tree {
     fn budget(&self) -> &Budget;
@@ -128,14 +154,13 @@ pub trait Tree {
     /// of a game that is over. Once that reaches the target, it need list no more.
     fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing) -> Attempt<Score>;
 
-    /// Whether it gives its options costs. If not, the search counts the replies to each.
-    fn has_costs(&self) -> bool;
+    fn order(&self) -> MoveOrder;
 }
 
 /// A [`Tree`] that any thread may walk, under that thread's budget.
 pub trait Helper: Send {
     fn expand(&mut self, key: &[u64], target: Score, listing: &mut Listing, budget: &Budget) -> Attempt<Score>;
-    fn has_costs(&self) -> bool;
+    fn order(&self) -> MoveOrder;
 }
 
 pub struct WithBudget<'a>(pub &'a mut dyn Helper, pub &'a Budget);
@@ -149,7 +174,7 @@ impl Tree for WithBudget<'_> {
         self.0.expand(key, target, listing, self.1)
     }
 
-    fn has_costs(&self) -> bool {
-        self.0.has_costs()
+    fn order(&self) -> MoveOrder {
+        self.0.order()
     }
 }

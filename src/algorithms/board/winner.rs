@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::moves::parts_of_board;
 use super::regions::{Found, Regions, Shared, signed};
 use super::rules::Rules;
-use crate::algorithms::alpha_beta::{Helper, Listing, Score, Search, WithBudget};
+use crate::algorithms::alpha_beta::{Helper, Listing, MoveOrder, Score, Search, WithBudget};
 use crate::algorithms::search::{Attempt, Refusal, Verdict};
 use crate::algorithms::sums::{SumTree, Values};
 use crate::base::{Budget, Threads};
@@ -103,8 +103,8 @@ impl<const N: usize> Helper for WorkerOn<N> {
         best
     }
 
-    fn has_costs(&self) -> bool {
-        true
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Costs
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::catalogue::Catalogue;
 use super::*;
-use crate::algorithms::alpha_beta::{Listing, Score, Search, Tree};
+use crate::algorithms::alpha_beta::{Listing, MoveOrder, Score, Search, Tree};
 use crate::algorithms::search::{Attempt, Verdict};
 use crate::base::{Budget, Limits, Threads};
 use crate::theory::{Convention, Form, Player};
@@ -56,8 +56,8 @@ impl Tree for Sums<'_> {
         self.0.expand(self.1, key, listing)
     }
 
-    fn has_costs(&self) -> bool {
-        true
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Costs
     }
 }
 

@@ -78,8 +78,7 @@ impl Answers {
         let code = |at: usize| {
             i64::from(self.cells.get(at)) | if scores.is_wide { i64::from(self.cells.get(at + 1)) << 32 } else { 0 }
         };
-        let own = if starter == Player::Right && scores.is_partizan { start + scores.words() / 2 } else { start };
-        (code(start) >= FIRST_VALUE.into()).then(|| code(own) - scores.zero())
+        (code(start) >= FIRST_VALUE.into()).then(|| code(start + scores.offset(starter)) - scores.zero())
     }
 
     /// Gives its scores 64 bits.
@@ -112,11 +111,14 @@ impl Answers {
         }
     }
 
-    pub fn view(&self) -> View<'_> {
+    /// Only scores depend on the starter.
+    pub fn view(&self, starter: Player) -> View<'_> {
         let Answers { layout: Layout { sides, strides, .. }, origin, cells, quantity } = self;
         View {
             codes: match (cells.codes(), *quantity) {
-                (Codes::Words(codes), Quantity::Scores(scores)) => Codes::Scores(codes, scores),
+                (Codes::Words(codes), Quantity::Scores(scores)) => {
+                    Codes::Scores(&codes[scores.offset(starter).min(codes.len())..], scores)
+                }
                 (codes, _) => codes,
             },
             filled: self.len(),

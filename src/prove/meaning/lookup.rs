@@ -86,7 +86,7 @@ impl Reader<'_> {
                 return out_of_reach(format!("the call of `{}`", function.brief()));
             }
             (Callee::Grundy(_), _) => return out_of_reach("a call of `grundy`"),
-            (Callee::Score(_), _) => return out_of_reach("a call of `score`"),
+            (Callee::Score(..), _) => return out_of_reach("a call of `score`"),
             (Callee::Remoteness(_), _) => return out_of_reach("a call of `remoteness`"),
             (Callee::Recursion, _) => return out_of_reach("a recursion"),
             (Callee::Outcome(_), _) => return out_of_reach("a call of `outcome`"),

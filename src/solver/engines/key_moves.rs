@@ -1,6 +1,6 @@
 //! A ruleset's compiled moves as trees for the search for the winner: one for the first thread, and copies for the others.
 
-use crate::algorithms::alpha_beta::{Endings, Helper, KeyTree, Listing, Score, Tree};
+use crate::algorithms::alpha_beta::{Endings, Helper, KeyTree, Listing, MoveOrder, Score, Tree};
 use crate::algorithms::search::{Attempt, KeyMoves, Options, Refusal};
 use crate::base::Budget;
 use crate::ir::{Ending, Player};
@@ -50,8 +50,8 @@ impl Tree for MainMoves<'_> {
         self.form.expand(self, key, target, listing)
     }
 
-    fn has_costs(&self) -> bool {
-        self.form.has_costs()
+    fn order(&self) -> MoveOrder {
+        self.form.order()
     }
 }
 
@@ -72,8 +72,8 @@ impl Helper for CodeCopy {
         self.form.expand(&mut (&mut self.code, budget), key, target, listing)
     }
 
-    fn has_costs(&self) -> bool {
-        self.form.has_costs()
+    fn order(&self) -> MoveOrder {
+        self.form.order()
     }
 }
 

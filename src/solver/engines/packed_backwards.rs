@@ -60,7 +60,7 @@ impl Results for PackedBackwards {
     }
 
     fn view(&self, want: Want) -> Option<View<'_>> {
-        want.among(&self.tables[place_of(want)].answers).map(Answers::view)
+        want.among(&self.tables[place_of(want)].answers).map(|answers| answers.view(want.starter()))
     }
 
     fn bytes(&self) -> usize {

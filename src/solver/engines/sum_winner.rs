@@ -1,7 +1,7 @@
 //! Who wins a partizan or misère sum, or a position that moves can split: the search for the winner, on sums of nodes.
 
 use super::winner::{prepare_turn, with_values, work};
-use crate::algorithms::alpha_beta::{Helper, Listing, Score, Search, Tree};
+use crate::algorithms::alpha_beta::{Helper, Listing, MoveOrder, Score, Search, Tree};
 use crate::algorithms::search::{Attempt, Halt, Refusal, Verdict};
 use crate::algorithms::sums::{Parts, SumTree, Value, Values};
 use crate::base::{Budget, Set};
@@ -172,7 +172,7 @@ impl Tree for SumsOfNodes<'_> {
         self.sums.expand(&mut self.parts, key, listing)
     }
 
-    fn has_costs(&self) -> bool {
-        false
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Replies
     }
 }

@@ -49,11 +49,11 @@ pub fn finals_of_part(solver: &mut Solver, part: Node) -> Attempt<[Points; 2]> {
 }
 
 /// One node for a whole sum, as a multiset of the parts that still have a move or a last word.
-fn node_of_parts(solver: &mut Solver, parts: &[Node]) -> Attempt<Node> {
-    if let [only] = parts {
+/// Those in `live` are known to.
+fn node_of_parts(solver: &mut Solver, mut live: Parts, parts: &[Node]) -> Attempt<Node> {
+    if let ([only], true) = (parts, live.is_empty()) {
         return Ok(*only);
     }
-    let mut live = Parts::new();
     for &part in parts {
         let is_stuck = options_of_part(solver, part, Player::Left)?.options.is_empty()
             && options_of_part(solver, part, Player::Right)?.options.is_empty();
@@ -74,7 +74,7 @@ fn node_of_parts(solver: &mut Solver, parts: &[Node]) -> Attempt<Node> {
 pub fn whole_node(solver: &mut Solver, game: &Game) -> Attempt<Node> {
     let mut parts = Parts::new();
     push_parts(solver, game, &mut parts)?;
-    node_of_parts(solver, &parts)
+    node_of_parts(solver, Parts::new(), &parts)
 }
 
 /// Visits the moves of a node, each with its option as one whole node. The gain is none in a part whose rules have none.
@@ -96,8 +96,8 @@ pub fn each_whole_move(
         };
         for (number, option) in sums(&own.options).enumerate() {
             solver.budget.spend(parts.len())?;
-            let after: Parts = parts[..index].iter().chain(option).chain(&parts[index + 1..]).copied().collect();
-            visit(node_of_parts(solver, &after)?, own.gains.get(number));
+            let others = parts[..index].iter().chain(&parts[index + 1..]).copied().collect();
+            visit(node_of_parts(solver, others, option)?, own.gains.get(number));
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::algorithms::alpha_beta::{Helper, Listing, Score};
+use crate::algorithms::alpha_beta::{Helper, Listing, MoveOrder, Score};
 use crate::algorithms::search::{Attempt, Refusal};
 use crate::algorithms::sums::{
     Appraisal, BitReader, BitWriter, Estimate, Parts, Signed, SumTree, Value, Values, Visit,
@@ -58,8 +58,8 @@ impl Helper for Snapshot {
         tree.expand(&mut KnownParts(&self.parts, budget), key, listing)
     }
 
-    fn has_costs(&self) -> bool {
-        false
+    fn order(&self) -> MoveOrder {
+        MoveOrder::Replies
     }
 }
 

@@ -1,6 +1,6 @@
 //! Shallow searches of every move, which find threats and order the moves by their replies.
 
-use crate::algorithms::alpha_beta::tree::{Child, Score};
+use crate::algorithms::alpha_beta::tree::{Child, MoveOrder, Score};
 use crate::algorithms::search::Attempt;
 
 use super::{Visit, Walk, Walker};
@@ -12,6 +12,9 @@ const WORK_FOR_A_LOOK: u64 = 16;
 /// It looks no further on entering a position.
 const MOST_LEVELS: u32 = 3;
 
+/// A step in the cost of a gain outweighs so many replies.
+const REPLIES_A_GAIN: i32 = 64;
+
 /// It looks again only from positions this near to the root.
 const NEAR_DEPTH: usize = 64;
 
@@ -21,13 +24,16 @@ impl Walk<'_> {
     pub(super) fn levels_to_look_ahead(&self, visit: &Visit) -> u32 {
         let count = (self.own.listing.children.len() - visit.children) as u64;
         let has_favourite = || self.own.listing.children[visit.children..].iter().any(|child| child.cost < 0);
-        if visit.best >= visit.target || count < 2 || self.tree.has_costs() || has_favourite() {
-            return 0;
-        }
+        let most = match self.tree.order() {
+            _ if visit.best >= visit.target || count < 2 => return 0,
+            MoveOrder::Replies if !has_favourite() => MOST_LEVELS,
+            MoveOrder::Gains => 1,
+            _ => return 0,
+        };
         match self.own.usual_work.get(self.own.path.len()) {
             Some(&work @ 1..) => {
                 let affordable = work / (WORK_UNIT * WORK_FOR_A_LOOK);
-                affordable.checked_ilog(visit.listed as u64).unwrap_or(0).min(MOST_LEVELS)
+                affordable.checked_ilog(visit.listed as u64).unwrap_or(0).min(most)
             }
             _ => 1,
         }
@@ -56,7 +62,8 @@ impl Walk<'_> {
                     break;
                 }
             } else {
-                self.own.listing.children[kept] = Child { cost: replies as i32, ..child };
+                let by_gain = if self.tree.order() == MoveOrder::Gains { child.cost * REPLIES_A_GAIN } else { 0 };
+                self.own.listing.children[kept] = Child { cost: by_gain + replies as i32, ..child };
                 kept += 1;
             }
         }
@@ -72,7 +79,8 @@ impl Walk<'_> {
         let is_due = |(depth, visit): &(u64, &mut Visit)| {
             visit.last_look.saturating_mul(widest * WORK_FOR_A_LOOK * depth) <= *positions - visit.entered
         };
-        let mut near = (1..).zip(path.iter_mut()).take(if self.tree.has_costs() { 0 } else { NEAR_DEPTH });
+        let mut near =
+            (1..).zip(path.iter_mut()).take(if self.tree.order() == MoveOrder::Replies { NEAR_DEPTH } else { 0 });
         let Some((depth, visit)) = near.find(is_due) else { return Ok(None) };
         let Visit { children, target, levels, .. } = *visit;
         let mut again = Visit { levels: levels + 1, ..self.open(children - 1, target)? };

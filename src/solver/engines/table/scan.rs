@@ -68,7 +68,9 @@ impl Results for Scan {
 
     fn view(&self, want: Want) -> Option<View<'_>> {
         // A loop reads one table, and that of a later engine has the answers that this one lacks.
-        want.among(&self.answers).filter(|_| self.refusal != Some(Refusal::UnknownCell)).map(Answers::view)
+        want.among(&self.answers)
+            .filter(|_| self.refusal != Some(Refusal::UnknownCell))
+            .map(|answers| answers.view(want.starter()))
     }
 
     fn bytes(&self) -> usize {
