@@ -8,7 +8,7 @@ use crate::runner::{files, root};
 
 /// Lowest first. A layer may use only itself and those before it.
 const LAYERS: &str = "base builtin theory syntax ir value interp mir passes backend shape jit lower algorithms prove solver prelude session render analysis playground system lsp cli api";
-const SOLVER_LAYERS: &str = "request report clauses codec keys recursions store slots rulesets shapes state native positions smith searches answers sides misere summands puzzles theorems context engine scheduler engines plan questions functions loops rules sweeps host";
+const SOLVER_LAYERS: &str = "request report clauses codec keys recursions store slots rulesets shapes state native positions smith scores searches answers outcomes passes sides misere summands puzzles theorems context engine scheduler engines plan questions functions loops rules sweeps host";
 /// The layers that may read files, clocks or the environment, or write to a terminal.
 const OUTSIDE: [&str; 5] = ["system", "lsp", "cli", "api", "main"];
 

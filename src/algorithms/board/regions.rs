@@ -25,7 +25,7 @@ use crate::theory::{Form, Player};
 
 /// At first, a region of up to so many cells is small.
 const FIRST_SMALL: u32 = 4;
-/// A value may take so many steps, or as many as the search has taken by then.
+/// A value may take so many steps, or one for every 64 that the search has taken by then.
 const STEPS_FOR_A_VALUE: u64 = 200_000;
 /// The bound on small regions rises only while the search has taken so many steps for each of the values'.
 const SEARCH_FOR_A_VALUE: u64 = 16;

@@ -12,9 +12,10 @@ mod results;
 use crate::algorithms::search::Halt;
 use crate::base::{Fault, Result};
 use crate::interp::Arguments;
-use crate::solver::answers::{impartial_value, try_form};
+use crate::solver::answers::{answer, impartial_value, try_form};
 use crate::solver::passes::noted_prospects;
 use crate::solver::positions::is_impartial;
+use crate::solver::request::{Answer, Want};
 use crate::solver::state::Solver;
 use crate::theory::{Convention, Player};
 use crate::value::{Detail, Game, Line, Record, Value};
@@ -28,7 +29,7 @@ use play::explain_sum;
 use results::{explain_line, explain_results, explain_score};
 
 /// So many steps go into finding out whether a game with declared endings or long play has a value.
-const STEPS_FOR_A_VALUE: u64 = 30_000_000;
+const STEPS_FOR_A_VALUE: u64 = 10_000_000;
 
 pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
     let mut lines = vec![];
@@ -60,7 +61,7 @@ fn explain_game(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Result<
                     explain_loopy(solver, g, &mut lines).map(|()| lines)
                 })?;
             }
-            lines.push(step!["rule": "A player wins by a move to a position that is won for them, and loses if there is none but losing ones."]);
+            lines.push(step!["rule": "A player wins if some move leads to a win for them, and loses if every move leads to a loss."]);
             return explain_results(solver, g, true, lines);
         }
         None => {}
@@ -87,10 +88,18 @@ fn obstacle_to_a_value(solver: &mut Solver, g: &Game) -> Result<Option<Obstacle>
     if normal.has_loopy_form() {
         return Ok(Some(Obstacle::Cycle));
     }
-    Ok(match solver.within_half_the_memory(STEPS_FOR_A_VALUE, |solver| try_form(solver, &normal)) {
+    let declares = g.has_gains() || g.positions().any(|its| its.ruleset.rules().declares_a_result());
+    let is_doubtful =
+        declares || (is_impartial(g) && matches!(answer(solver, Want::Outcome, g, None)?, Answer::Verdict(_)));
+    let found = match (is_doubtful, g.is_misere()) {
+        (true, _) => solver.within_half_the_memory(STEPS_FOR_A_VALUE, |solver| try_form(solver, &normal)),
+        (false, true) => return Ok(None),
+        (false, false) => Some(try_form(solver, g)),
+    };
+    Ok(match found {
         Some(Ok(_)) => None,
         Some(Err(Halt::Cycle(_))) => Some(Obstacle::Cycle),
-        Some(Err(Halt::Error(error))) if error.fault != Fault::Size && !g.is_misere() => return Err(error),
+        Some(Err(Halt::Error(error))) if error.fault != Fault::Size => return Err(error),
         _ => Some(Obstacle::Other),
     })
 }
