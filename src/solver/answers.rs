@@ -1,6 +1,6 @@
 //! The requests that other work is built on, with their answers as plain types.
 
-use super::positions::{is_impartial, search_error};
+use super::positions::{distinct_moves, is_impartial, search_error};
 use super::request::{Answer, Request, Want};
 use super::state::Solver;
 use crate::algorithms::search::{Attempt, Halt, Verdict};
@@ -43,6 +43,23 @@ pub fn prospects(solver: &mut Solver, game: &Game, limit: Option<usize>) -> Resu
         _ => verdict(solver, &found, Player::Right)?,
     };
     Ok([verdict(solver, &found, Player::Left)?, right])
+}
+
+/// Whether the same moves win for either starter, as far as the rules show. Impartial rules may lead to partizan ones.
+pub fn plays_impartially(solver: &mut Solver, game: &Game) -> Result<bool> {
+    if !is_impartial(game) || !game.has_position() {
+        return Ok(is_impartial(game));
+    }
+    let found = answer(solver, Want::Winner(Player::Left), game, None)?;
+    if matches!(found, Answer::Verdicts(_) | Answer::Form(_) | Answer::Scores(_)) {
+        for made in distinct_moves(solver, game, Player::Left)? {
+            let [left, right] = prospects(solver, &made.option, None)?;
+            if left != right {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }
 
 /// The lead of the player who starts a scoring game.

@@ -38,7 +38,8 @@ impl Scene<'_> {
         let hint = match self.found {
             ":" if self.expects(Rule::action) => "write the player without a colon: `left move …`",
             "if" | "for" | "with" => "a clause follows its rule: `move n - k for k in 1..3 if k != 2`",
-            "win" | "lose" | "loses" | "draw" | "end" if self.expects(Rule::wins_word) => {
+            "end" if self.expects(Rule::wins_word) => "ask who is to move: `end if mover == L and …`",
+            "win" | "lose" | "loses" | "draw" if self.expects(Rule::wins_word) => {
                 "an ending names the winner: `left wins if …` or `right wins if …`"
             }
             "wins" => "write `win if …` for the player to move, or name the winner: `left wins if …`",
@@ -87,7 +88,13 @@ impl Scene<'_> {
             "," if self.follows("move") && self.after_value() => {
                 "write `move (x, y)` for one move to these coordinates, or `move a; move b` for two moves"
             }
-            "scoring" | "again" if self.after_value() => GAIN,
+            "scoring" | "again" if self.after_value() || self.follows("again") => GAIN,
+            "score" | "scores" if self.after_value() => GAIN,
+            _ if self.follows("final")
+                && ["left", "right"].iter().any(|side| self.before.trim_end().ends_with(side)) =>
+            {
+                "the player comes first: `left final …`"
+            }
             "when" if self.follows("scoring") => "`when` follows `again`; a condition on the whole move follows `if`",
             "from" if self.follows("scoring") || self.follows("again") => "write `subtract t from x scoring t`",
             "or" | "and" if self.follows("reduce") => "`reduce x, y` lowers any one of them",

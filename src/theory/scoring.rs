@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::Player;
 
 /// An exact number of points. It is `Small` if it can be.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Points {
     Small(i64),
     Large(Box<BigRational>),

@@ -296,8 +296,9 @@ impl Game {
             let count = copies.map_or(Some(1), ToPrimitive::to_usize);
             let Some(count) = count.filter(|&count| budget.has_room(count.saturating_mul(2 * size_of::<Term>())))
             else {
-                return Err(Error::too_large(format!("{} has too many parts to take one by one", self.brief()))
-                    .hint("a large multiple has a `value`, an `outcome` and a `grundy` value where its part has"));
+                return Err(Error::too_large(format!("{} has too many parts to take one by one", self.brief())).hint(
+                    "a large multiple can be solved only by the `value` of its part, so that part must have one",
+                ));
             };
             budget.spend(count)?;
             terms.extend(std::iter::repeat_n(term, count));

@@ -171,3 +171,18 @@ fn a_summary_does_not_wait_for_a_value() {
     let summary = script("PartizanSubtraction[{2, 3}, {1, 6}](10^18 + 3)").output();
     assert!(summary.contains("L-position, value not computed\nLeft's winning moves: Partizan"), "{summary}");
 }
+
+#[test]
+fn impartial_rules_that_lead_to_named_winners_are_told_for_each_player() {
+    let rules = "game W(n) { left wins if n == 0; right wins if n == 1; subtract {2, 3} }\ngame G(n) { move W(n) }\n";
+    // Whoever moves at W(2) can only go to W(0), where Left has won.
+    let summary = script(&format!("{rules}G(2)")).output();
+    assert_eq!(summary, "G(2): L-position\nLeft's winning moves: W(2)\nRight's winning moves: none\n");
+    assert!(script(&format!("{rules}explain(G(2))")).output().contains("Going first, Right"));
+    script(&format!("{rules}winning_moves(G(2))")).fails(2, "needs the player who starts");
+}
+
+#[test]
+fn an_only_winning_move_is_the_best_without_a_search_for_the_remoteness() {
+    assert_eq!(script("print best_moves(Nim(100_000))").output(), "[Nim(0)]\n");
+}

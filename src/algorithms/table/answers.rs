@@ -78,7 +78,7 @@ impl Answers {
         let code = |at: usize| {
             i64::from(self.cells.get(at)) | if scores.is_wide { i64::from(self.cells.get(at + 1)) << 32 } else { 0 }
         };
-        (code(start) >= FIRST_VALUE.into()).then(|| code(start + scores.offset(starter)) - scores.zero())
+        (code(start) >= i64::from(FIRST_VALUE)).then(|| code(start + scores.offset(starter)) - scores.zero())
     }
 
     /// Gives its scores 64 bits.

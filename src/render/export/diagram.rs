@@ -94,7 +94,7 @@ fn position(node: &GraphNode, start: &GraphNode, style: Style) -> Node {
     // In a puzzle there is no outcome, and only a goal has a value.
     let has_value = !matches!(node.value, Value::None | Value::Bool(false));
     match node.outcome {
-        Some(outcome) if has_value && lines != [spell(&node.value, style)] => {
+        Some(outcome) if has_value && (node.game.has_position() || lines != [spell(&node.value, style)]) => {
             lines.push(format!("{outcome}: {}", spell(&node.value, style)))
         }
         Some(outcome) => lines.push(outcome.to_string()),

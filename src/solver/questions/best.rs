@@ -58,6 +58,17 @@ impl Worth {
 
 /// In the order of the rules. One option may come twice, if the mover may or may not go on after it.
 pub fn best_moves(solver: &mut Solver, game: &Game, mover: Player) -> Result<Vec<Move>> {
+    // An only winning move is the quickest, and a Grundy value shows it long before the remoteness is known.
+    if !game.has_gains() && matches!(answer(solver, Want::Winner(mover), game, None)?, Answer::Grundy(_)) {
+        let winning = winning_moves(solver, game, mover, Extent { moves: 1, ..Extent::ALL })?;
+        if let ([only], true) = (&winning.moves[..], winning.complete) {
+            let (only, mut moves) = (only.as_two_player()?, distinct_moves(solver, game, mover)?);
+            moves.retain(|made| made.option == only);
+            if !moves.is_empty() {
+                return Ok(moves);
+            }
+        }
+    }
     let (worth, mut best) = (Worth::of(solver, game, mover)?, vec![]);
     for made in distinct_moves(solver, game, mover)? {
         if worth.after(solver, &made, mover)?.is_some() {

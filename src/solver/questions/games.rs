@@ -11,7 +11,7 @@ use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Host, Stream};
 use crate::prove::Measure;
 use crate::solver::answers::{
-    decided, grundy, lead, leads, listed_p_positions, outcome, prospect, single_outcome, winner,
+    decided, grundy, lead, leads, listed_p_positions, outcome, plays_impartially, prospect, single_outcome, winner,
 };
 use crate::solver::native::cell_coords;
 use crate::solver::passes::{note_a_pass, noted_prospects};
@@ -148,7 +148,7 @@ pub fn options_of(solver: &mut Solver, arguments: &Arguments, player: Option<Pla
 pub fn winning_moves_of(solver: &mut Solver, arguments: &Arguments, player: Option<Player>) -> Result<Value> {
     let game = arguments[0].as_two_player()?;
     let player = match player.map_or_else(|| starter(arguments, "winning_moves"), |player| Ok(Some(player)))? {
-        None if !is_impartial(&game) => return Err(needs_first(&game, "winning_moves")),
+        None if !plays_impartially(solver, &game)? => return Err(needs_first(&game, "winning_moves")),
         player => player.unwrap_or(Player::Left),
     };
     Ok(Value::list(winning_moves(solver, &game, player, Extent::ALL)?.moves))

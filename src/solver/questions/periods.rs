@@ -72,6 +72,13 @@ pub fn of(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
         return Err(Error::new(format!("`{}` is partizan, so it has no Grundy values to repeat", ruleset.brief()))
             .hint("ask for `outcome_period(G)`"));
     }
+    if ruleset.rules().has_again {
+        return Err(Error::new(format!(
+            "`{}` lets a player move `again`, so it has no Grundy values to repeat",
+            ruleset.brief()
+        ))
+        .hint("ask for `outcome_period(G)`"));
+    }
     let rules = match &*solver.shape(ruleset)? {
         Shape::Heaps(rules) => Some(rules.clone()),
         _ => heaps_of(solver, ruleset)?,

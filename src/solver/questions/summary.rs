@@ -6,7 +6,7 @@ use super::winning::{Extent, Winning, winning_moves};
 use crate::algorithms::search::Halt;
 use crate::base::{Fault, Result};
 use crate::solver::answers::{
-    answer, exported, finite_smith_value, grundy, in_words, single_outcome, try_form, try_grundy,
+    answer, exported, finite_smith_value, grundy, in_words, plays_impartially, single_outcome, try_form, try_grundy,
 };
 use crate::solver::native::tolerated;
 use crate::solver::passes::noted_prospects;
@@ -22,6 +22,8 @@ const EXTENT: Extent = Extent { moves: 5, looks: 500_000, positions: 3_000_000, 
 const POSITIONS_FOR_A_VALUE: usize = 200_000;
 /// A summary leaves out a value that takes more steps than these, which last about a second.
 const STEPS_FOR_A_VALUE: u64 = 50_000_000;
+/// A game whose rules declare a result has a value only if play never comes to one.
+const STEPS_FOR_AN_UNLIKELY_VALUE: u64 = 4_000_000;
 const STEPS_A_POSITION: u64 = 16;
 
 pub struct Summary {
@@ -63,9 +65,10 @@ impl Worth {
 
 /// For a summary, which leaves out a value that does not come cheaply.
 fn cheap_worth(solver: &mut Solver, game: &Game) -> Result<Worth> {
+    let declares = game.positions().any(|its| its.ruleset.rules().declares_a_result());
     let find = |solver: &mut Solver| {
         // A search for the value stops at the first declared win or draw, long before one for the outcome would.
-        if game.positions().any(|its| its.ruleset.rules().declares_a_result()) {
+        if declares {
             let limit = Some(POSITIONS_FOR_A_VALUE);
             let attempt = if is_impartial(game) {
                 try_grundy(solver, game, limit).map(drop)
@@ -81,7 +84,7 @@ fn cheap_worth(solver: &mut Solver, game: &Game) -> Result<Worth> {
     if game.is_misere() && !is_impartial(game) {
         return Ok(Worth::None);
     }
-    match solver.within_half_the_memory(STEPS_FOR_A_VALUE, find) {
+    match solver.within_half_the_memory(if declares { STEPS_FOR_AN_UNLIKELY_VALUE } else { STEPS_FOR_A_VALUE }, find) {
         Some(Ok(worth)) => Ok(worth.unwrap_or(Worth::NotComputed)),
         Some(Err(Halt::Error(error))) if error.fault != Fault::Size => Err(error),
         _ => Ok(Worth::NotComputed),
@@ -135,7 +138,8 @@ pub fn summary(solver: &mut Solver, game: &Game) -> Result<Summary> {
             parts.push((part.clone(), cheap_worth(solver, &part)?));
         }
     }
-    let has_sides = !is_impartial(game) || matches!(worth, Worth::Value(_) | Worth::Score(Value::Tuple(_)));
+    let has_sides =
+        matches!(worth, Worth::Value(_) | Worth::Score(Value::Tuple(_))) || !plays_impartially(solver, game)?;
     let extent = Extent { has_value: !matches!(worth, Worth::None | Worth::NotComputed), ..EXTENT };
     let (mut winning, mut best) = (vec![], vec![]);
     for starter in Player::BOTH.into_iter().take(1 + usize::from(has_sides)) {

@@ -156,8 +156,13 @@ impl Scan {
     /// Fills the table as far as the cell.
     fn reach(&mut self, context: &mut Context, job: &Job) -> Attempt<Answer> {
         let wants_box = job.request.want == Want::PPositions;
+        // A caller that gets only its own verdict does not search the whole game for cycles, of which a scan has none.
+        let as_asked = |answer| match (answer, job.request.want) {
+            (Answer::Verdicts(both), Want::Winner(starter)) => Answer::Starter(both[starter as usize]),
+            (answer, _) => answer,
+        };
         if let Some(answer) = self.answer(job.cell).filter(|_| !wants_box) {
-            return Ok(answer);
+            return Ok(as_asked(answer));
         }
         while let Some(index) = self.answers.as_ref().and_then(|answers| answers.index(job.cell))
             && index >= self.done
@@ -169,7 +174,7 @@ impl Scan {
             Some(answers) => {
                 PPositions::among(answers, job.cell, context.budget())?.map(Box::new).map(Answer::PPositions)
             }
-            None => self.answer(job.cell),
+            None => self.answer(job.cell).map(as_asked),
         };
         Ok(answer.ok_or(Refusal::UnknownCell)?)
     }

@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use super::lines::{MOST, and_more, has_options, pieces, step};
 use crate::algorithms::search::{Halt, Verdict};
 use crate::base::{Fault, Result};
-use crate::solver::answers::{decided, lead, prospect};
+use crate::solver::answers::{decided, lead, plays_impartially, prospect};
 use crate::solver::native::tolerated;
-use crate::solver::positions::{Move, distinct_moves, is_impartial};
+use crate::solver::positions::{Move, distinct_moves};
 use crate::solver::questions::best::best_line;
 use crate::solver::questions::scoring::lead_by;
 use crate::solver::state::Solver;
@@ -20,12 +20,12 @@ const STEPS_FOR_A_LENGTH: u64 = 10_000_000;
 const LONGEST_LINE: usize = 50;
 
 /// Each player who may start, unless it does not matter which does.
-fn starters(g: &Game) -> impl Iterator<Item = (Player, Line)> {
-    let is_impartial = is_impartial(g);
-    Player::BOTH.into_iter().take(if is_impartial { 1 } else { 2 }).map(move |player| match is_impartial {
+fn starters(solver: &mut Solver, g: &Game) -> Result<impl Iterator<Item = (Player, Line)> + use<>> {
+    let is_impartial = plays_impartially(solver, g)?;
+    Ok(Player::BOTH.into_iter().take(if is_impartial { 1 } else { 2 }).map(move |player| match is_impartial {
         true => (player, step!["options": "The player to move"]),
         false => (player, step!["options": "Going first, ", player]),
-    })
+    }))
 }
 
 /// None if it takes more steps, or more positions than the limit.
@@ -42,7 +42,7 @@ fn if_in_reach<T>(
 
 /// `has_lines` adds how long each option lasts, and the best line.
 pub fn explain_results(solver: &mut Solver, g: &Game, has_lines: bool, lines: &mut Vec<Line>) -> Result<()> {
-    for (player, who) in starters(g) {
+    for (player, who) in starters(solver, g)? {
         let (own, mut judged) = (prospect(solver, g, player, None)?, vec![]);
         for made in distinct_moves(solver, g, player)? {
             let next = made.gain.next_mover(player);
@@ -108,7 +108,7 @@ fn result_of(made: &Move, verdict: Option<Verdict>, moves: Option<u32>) -> Line 
 
 pub fn explain_score(solver: &mut Solver, g: &Game, lines: &mut Vec<Line>) -> Result<()> {
     lines.push(step!["rule": "Each player wants the greatest lead. A move is worth its points, less the lead that the opponent then gains."]);
-    for (player, who) in starters(g) {
+    for (player, who) in starters(solver, g)? {
         let mut judged = vec![];
         for made in distinct_moves(solver, g, player)? {
             judged.push((tolerated(lead_by(solver, &made, player))?, made));
@@ -148,15 +148,16 @@ pub fn explain_line(solver: &mut Solver, g: &Game, starter: Player, lines: &mut 
         return Ok(());
     };
     lines.push(step!["line": "The best line:"]);
+    let is_impartial = plays_impartially(solver, g)?;
     for ((player, made), number) in line.iter().take(LONGEST_LINE).zip(1u32..) {
-        let who = if is_impartial(g) {
+        let who = if is_impartial {
             Piece::from(("player", if *player == starter { "first" } else { "second" }))
         } else {
             (*player).into()
         };
         let gain = made.gain.spelled().map_or(String::new(), |gain| format!(" ({gain})"));
         let (number, to) = (("number", Value::from(number)), ("to", Value::from(made.option.clone())));
-        lines.push(step!["move": "  ", number, ". ", who, if is_impartial(g) { " player: " } else { ": " }, to, gain]);
+        lines.push(step!["move": "  ", number, ". ", who, if is_impartial { " player: " } else { ": " }, to, gain]);
     }
     if line.len() > LONGEST_LINE {
         lines.push(step!["more": "  and so on; `best_line` gives all of it"]);
