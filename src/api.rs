@@ -129,7 +129,7 @@ impl Console for Collected {
     fn emit(&mut self, event: Event, _: &Sources) -> base::Result<()> {
         self.text += &match event {
             Event::Value(value) => FORMAT.value(&value)?,
-            Event::Summary(summary) => FORMAT.summary(self.summary.insert(summary))?,
+            Event::Summary(summary, _) => FORMAT.summary(self.summary.insert(summary))?,
             Event::Print(items) => FORMAT.print(&items)?,
             Event::Proved(line) => FORMAT.proved(&line),
             Event::Save(path, value) => saving::save(&path, &value, &FORMAT)?,

@@ -120,7 +120,7 @@ impl Console for Output {
         self.format.window = self.format.window.and_then(|_| screen::window());
         match event {
             Event::Value(value) => self.write(&self.format.value(&value)?)?,
-            Event::Summary(summary) => self.write(&self.format.summary(&summary)?)?,
+            Event::Summary(summary, _) => self.write(&self.format.summary(&summary)?)?,
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
             Event::Save(path, value) => self.write(&saving::save(&path, &value, &self.format)?)?,

@@ -1,18 +1,32 @@
 //! The built-ins that show something: `plot`, `save` and `play`.
 
+use std::path::PathBuf;
+
 use super::iterate::listed;
+use super::pictures::picture;
 use super::{Arguments, Host};
 use crate::base::{Error, Result, Span, words};
-use crate::value::{Detail, Marks, Origin, Plot, Record, Value};
+use crate::value::{Detail, Marks, Origin, Picture, Plot, Record, Value};
 
 const LONGEST_NAME: usize = 40;
 
 pub fn plot(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let shown = listed(host, &arguments[0])?;
+    let text = |name| arguments.option(name).map(|text| text.as_text().map(String::from_iter)).transpose();
+    if let Value::Game(game) = &shown
+        && let Some(picture) = picture(host, game)?.or_else(|| game.board().cloned().map(Picture::Board))
+    {
+        if let Some(name) = ["label", "axes", "line", "view"].into_iter().find(|name| arguments.option(name).is_some())
+        {
+            return Err(
+                Error::new(format!("the picture of a position has no `{name}`")).hint("it takes only a `title`")
+            );
+        }
+        return Ok(Record::picture(picture, text("title")?.unwrap_or_default()));
+    }
     let mut plot = Plot::of(&shown)?;
     let written =
         |span: &Span| words::clip(&words::join(host.sources().text(*span).split_whitespace(), " "), LONGEST_NAME);
-    let text = |name| arguments.option(name).map(|text| text.as_text().map(String::from_iter)).transpose();
     if let Some(Origin::Comprehension(entries)) = shown.items().and_then(|items| items.origin.as_deref()) {
         plot.names = entries.iter().map(written).collect();
     }
@@ -77,7 +91,14 @@ fn direction(view: &Value, names: &[String]) -> Result<[f64; 3]> {
 pub fn save(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     let (path, value) = (&arguments[0], &arguments[1]);
     let name = path.as_text().map_err(|error| error.hint(r#"the file's name comes first: `save("a.svg", x)`"#))?;
-    let detail = Detail::Save(name.iter().collect::<String>().into(), listed(host, value)?);
+    let (file, mut value) = (PathBuf::from(String::from_iter(name)), listed(host, value)?);
+    if let Value::Game(game) = &value
+        && !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        && let Some(picture) = picture(host, game)?
+    {
+        value = Record::picture(picture, String::new());
+    }
+    let detail = Detail::Save(file, value);
     Ok(Record::value("save", vec![("path", path.clone())], detail))
 }
 

@@ -159,6 +159,8 @@ pub struct Game {
     pub is_puzzle: bool,
     /// A puzzle is solved where any of them holds.
     pub goals: Vec<Expr>,
+    /// How a position looks. It has no bearing on play.
+    pub picture: Option<Expr>,
 }
 
 impl Game {

@@ -59,6 +59,7 @@ impl Lowering<'_> {
             finals: vec![],
             is_puzzle: source.is_puzzle,
             goals: vec![],
+            picture: None,
         };
         let own_slot = self.implicit("self");
         let has_mover = |rule: &&tree::Rule| {
@@ -81,7 +82,8 @@ impl Lowering<'_> {
             || game.has_sided_endings
             || game.moves.iter().any(|rule| rule.player.is_some())
             || game.finals.iter().any(|rule| rule.player.is_some());
-        game.own_slot = own_slot.filter(|&slot| game.reads(slot));
+        game.own_slot =
+            own_slot.filter(|&slot| game.reads(slot) || game.picture.iter().any(|it| it.reads().contains(&slot)));
         Ok(game)
     }
 
@@ -126,6 +128,11 @@ impl Lowering<'_> {
                     game.moves.push(Move { player: *player, label, steps, target, gain, span: rule.span });
                 }
             }
+            RuleKind::Picture(_) if game.picture.is_some() => {
+                let hint = "join the lists of pieces with `+`";
+                return Err(Error::new("a ruleset has only one `picture`").at(rule.span).hint(hint));
+            }
+            RuleKind::Picture(picture) => game.picture = Some(self.expr(picture)?),
             RuleKind::Require(condition) => {
                 game.requires.push(Require { condition: self.expr(condition)?, rule: quoted })
             }

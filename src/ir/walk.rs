@@ -111,7 +111,7 @@ impl Gain {
 }
 
 impl Game {
-    /// Every expression that stands directly in a rule.
+    /// Every expression that stands directly in a rule of play.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let moves = self.moves.iter().flat_map(Move::exprs);
         let bounds = self.clamps.iter().map(|clamp| &clamp.bound);
@@ -131,7 +131,7 @@ impl Body {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Body::Function(function) => vec![&function.body],
-            Body::Game(game) => game.exprs().collect(),
+            Body::Game(game) => game.exprs().chain(&game.picture).collect(),
             Body::Let(_, value) | Body::Show(value) => vec![value],
             Body::Assert(steps, claim) | Body::Prove(steps, claim) => {
                 steps.iter().flat_map(Step::exprs).chain([claim]).collect()

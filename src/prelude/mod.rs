@@ -1,6 +1,8 @@
 //! The rulesets that every session starts with, written in the language.
 
 pub const TEXT: &str = concat!(
+    include_str!("pictures.game"),
+    "\n",
     include_str!("heaps.game"),
     "\n",
     include_str!("coordinates.game"),

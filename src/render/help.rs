@@ -10,12 +10,17 @@ const KEYWORDS: &[(&[&str], &str, &str)] = &[
     (
         &["game"],
         "game Name[parameters](coordinates) { rules }",
-        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose, draw, end and final.",
+        "Defines a ruleset. Its rules are move, subtract, reduce, rewrite, require, clamp, win, lose, draw, end, final and picture.",
     ),
     (
         &["puzzle"],
         "puzzle Name[parameters](coordinates) { rules }",
         "Defines a puzzle for one player: rules that move or constrain, and a goal. See also `solve`.",
+    ),
+    (
+        &["picture"],
+        "picture grid\npicture [(corners, colour) for …]",
+        "How a position looks, for `plot`, `save` and `play`. The corners are pairs (x, y), and a colour is a name or \"#rrggbb\".",
     ),
     (&["goal"], "goal condition", "A rule of a puzzle: the positions to be reached."),
     (

@@ -132,7 +132,12 @@ impl Encoder {
             Detail::Lines(lines) if record.name == "explain" => {
                 Some(("steps", array(lines.iter().filter(is_step).map(|line| self.step(line)))))
             }
-            Detail::None | Detail::Lines(_) | Detail::Plot(_) | Detail::Save(..) | Detail::Play(_) => None,
+            Detail::None
+            | Detail::Lines(_)
+            | Detail::Plot(_)
+            | Detail::Picture(..)
+            | Detail::Save(..)
+            | Detail::Play(_) => None,
             Detail::Automaton(machine) => {
                 let rows = machine.next.chunks(machine.letters()).map(|row| array(row.iter().map(u32::to_string)));
                 let (tracks, accepts) =

@@ -1,10 +1,11 @@
 //! Results as people read them.
 
+use super::drawing::printable;
 use super::page::Page;
 use super::{automaton, graph, plot, table};
 use crate::base::{Result, words};
 use crate::solver::{Summary, Winning, Worth};
-use crate::value::{Detail, Game, Grid, Value};
+use crate::value::{Detail, Game, Grid, Picture, Value};
 
 /// About a screenful.
 const ABRIDGED_BYTES: usize = 4000;
@@ -23,6 +24,15 @@ pub fn value(page: &mut Page, value: &Value) -> Result<()> {
             let (columns, rows) = page.window.unwrap_or((80, 30));
             page.push(plot::terminal(shown, page.style, columns, rows, page.colour).trim_end_matches('\n'))
         }
+        Value::Record(record) if let Detail::Picture(picture, title) = &record.detail => {
+            page.push(&if title.is_empty() { String::new() } else { printable(title) + "\n" })?;
+            match picture {
+                Picture::Board(grid) => board(page, grid),
+                Picture::Pieces(pieces) => {
+                    page.push(&plot::in_letters(pieces, page.window.unwrap_or((80, 30)), page.colour))
+                }
+            }
+        }
         _ if page.window.is_some() => {
             let (text, is_whole) = value.spelled(page.style, ABRIDGED_BYTES);
             page.push(&text)?;
@@ -36,7 +46,7 @@ pub fn print(page: &mut Page, items: &[Value]) -> Result<()> {
     for (index, item) in items.iter().enumerate() {
         page.push(if index == 0 { "" } else { " " })?;
         match item {
-            Value::Record(record) if matches!(record.detail, Detail::Plot(_)) => value(page, item)?,
+            Value::Record(record) if record.is_drawn() => value(page, item)?,
             _ => page.push_printed(item)?,
         }
     }

@@ -4,10 +4,11 @@ use super::play::{Match, Turn};
 use super::{Console, Event};
 use crate::algorithms::search::Verdict;
 use crate::base::{Result, Sources, words};
+use crate::interp;
 use crate::solver::{self, Solver};
 use crate::theory::{Convention, Player};
 use crate::value::cells::column_name;
-use crate::value::{Atom, Detail, Game, Grid, Line, Piece, Position, Record, Style, Value};
+use crate::value::{Atom, Detail, Game, Grid, Line, Picture, Piece, Position, Record, Style, Value};
 
 const OPTIONS_SHOWN: usize = 20;
 const MOVES_A_LINE: usize = 4;
@@ -79,7 +80,7 @@ impl Dialogue<'_> {
         let Some(user) = user else { return Ok(None) };
         let question = "Who starts? 1: you, 2: the program";
         let starter = self.choose(question, [(&["1", "me", "i"], user), (&["2", "program"], user.other())])?;
-        Ok(starter.map(|starter| Match::new(start.clone(), user, starter)))
+        Ok(starter.map(|starter| Match::new(start.clone(), Some(user.other()), starter)))
     }
 
     pub fn play(&mut self, start: &Game) -> Result<()> {
@@ -88,15 +89,15 @@ impl Dialogue<'_> {
             let mut turn = game.turn(self.solver)?;
             turn.drop_repeats();
             let names = turn.cell_names();
-            let choice = match turn.result() {
-                Some(result) if self.end(&game, &turn, result)? => Choice::Undo,
+            let choice = match game.result(&turn) {
+                Some(result) if self.end(&game, &turn, &result)? => Choice::Undo,
                 Some(_) => return Ok(()),
-                None if turn.mover == game.user => self.users_turn(&turn, &names)?,
+                None if Some(turn.mover) != game.program => self.users_turn(&game, &turn, &names)?,
                 None => Choice::Move(turn.best(self.solver)?),
             };
             match choice {
                 Choice::Move(index) => {
-                    let (who, ending) = game.subject(&turn);
+                    let (who, ending) = game.subject(turn.mover);
                     match &names[index] {
                         Some(name) => self.tell(&format!("{who} play{ending} {name}."))?,
                         None => self.announce(&format!("{who} move{ending} to "), &turn.moves[index].option)?,
@@ -114,8 +115,10 @@ impl Dialogue<'_> {
     fn end(&mut self, game: &Match, turn: &Turn, result: &str) -> Result<bool> {
         self.boards(turn)?;
         self.announce(if turn.moves.is_empty() { "Play ends at " } else { "Play keeps returning to " }, &turn.game)?;
-        turn.count().into_iter().chain([result.to_owned()]).try_for_each(|line| self.tell(&line))?;
-        if turn.ending != Some(Verdict::Loss) || !game.can_undo() {
+        game.count(turn).into_iter().chain([result.to_owned()]).try_for_each(|line| self.tell(&line))?;
+        if turn.ending.map(|ending| ending.before(Some(turn.mover) == game.program)) != Some(Verdict::Win)
+            || !game.can_undo()
+        {
             return Ok(false);
         }
         self.tell("Type `undo` to take your last move back, or press Enter to stop.")?;
@@ -128,17 +131,27 @@ impl Dialogue<'_> {
     fn boards(&mut self, turn: &Turn) -> Result<()> {
         let count = turn.game.terms().len();
         for index in 0..count {
-            if let Some(board) = turn.part(index).board() {
-                let heading = (count > 1).then(|| format!("{}:", index + 1));
-                self.tell(&words::join(heading.into_iter().chain(labelled(board)), "\n"))?;
+            let (part, heading) = (turn.part(index), (count > 1).then(|| format!("{}:", index + 1)));
+            // Moves on a board go by the names of its cells, so those must be seen.
+            match (part.board(), interp::picture_if_small(self.solver, &part)?) {
+                (Some(own), Some(Picture::Board(board)))
+                    if (own.rows(), own.columns) == (board.rows(), board.columns) =>
+                {
+                    self.tell(&words::join(heading.into_iter().chain(labelled(&board)), "\n"))?
+                }
+                (Some(board), _) => self.tell(&words::join(heading.into_iter().chain(labelled(board)), "\n"))?,
+                (None, Some(picture)) => self
+                    .console
+                    .emit(Event::Value(Record::picture(picture, heading.unwrap_or_default())), self.sources)?,
+                (None, None) => {}
             }
         }
         Ok(())
     }
 
-    fn list(&mut self, turn: &Turn, names: &[Option<String>], most: usize) -> Result<()> {
+    fn list(&mut self, game: &Match, turn: &Turn, names: &[Option<String>], most: usize) -> Result<()> {
         self.boards(turn)?;
-        turn.count().map_or(Ok(()), |count| self.tell(&count))?;
+        game.count(turn).map_or(Ok(()), |count| self.tell(&count))?;
         let (all_named, gains) =
             (names.iter().all(Option::is_some), Vec::from_iter((0..names.len()).map(|index| turn.gain(index))));
         let length = |index: usize| names[index].as_ref().map_or(0, String::len) + gains[index].len();
@@ -167,16 +180,16 @@ impl Dialogue<'_> {
         self.say(lines)
     }
 
-    fn users_turn(&mut self, turn: &Turn, names: &[Option<String>]) -> Result<Choice> {
-        self.list(turn, names, OPTIONS_SHOWN)?;
+    fn users_turn(&mut self, game: &Match, turn: &Turn, names: &[Option<String>]) -> Result<Choice> {
+        self.list(game, turn, names, OPTIONS_SHOWN)?;
         while let Some(reply) = self.read()? {
             match reply.to_lowercase().as_str() {
                 word if UNDO.contains(&word) => return Ok(Choice::Undo),
-                "moves" | "m" => self.list(turn, names, usize::MAX)?,
+                "moves" | "m" => self.list(game, turn, names, usize::MAX)?,
                 "" | "help" | "?" => self.tell(HELP)?,
                 "hint" | "h" => {
                     let best = turn.best(self.solver)?;
-                    let lead = format!("{}: try move {}, ", turn.outlook(), best + 1);
+                    let lead = format!("{}: try move {}, ", turn.outlook(self.solver)?, best + 1);
                     match &names[best] {
                         Some(name) => self.tell(&format!("{lead}{name}."))?,
                         None => self.announce(&(lead + "to "), &turn.moves[best].option)?,

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use crate::base::{Error, Result, Sources};
 use crate::solver::Summary;
-use crate::value::Value;
+use crate::value::{Picture, Value};
 
 pub enum Event {
     /// The value of an expression statement.
     Value(Value),
     /// An expression statement whose value is a position, or a sum with one.
-    Summary(Summary),
+    Summary(Summary, #[cfg_attr(not(feature = "playground"), expect(dead_code))] Option<Picture>),
     /// One case of a `print`.
     Print(Vec<Value>),
     /// A request to write this value to a file.
@@ -34,6 +34,14 @@ pub trait Console {
     /// A program starts, perhaps from a file, and what it has certified before no longer counts.
     fn begin_certificates(&mut self, _folder: &Path, _program: &str, _file: Option<&Path>) -> Result<()> {
         Ok(())
+    }
+
+    /// A statement has defined something. The text would do so again.
+    fn note_definition(&mut self, _text: &dyn Fn() -> String) {}
+
+    /// Whether a summary is to come with the picture of its position.
+    fn draws_positions(&self) -> bool {
+        false
     }
 
     /// Whether it takes a `play` as a value, and runs the match itself.

@@ -78,13 +78,12 @@ impl Session {
         self.record(Entry::Let(Let { unit, statement, names, sees, readings }));
     }
 
-    /// The defining statements as they were typed, for a session with the same files and no settings.
-    #[cfg(feature = "playground")]
-    pub fn saved_text(&self) -> String {
+    /// The entries from this one on as they were typed, for a session with the same files and no settings.
+    pub(super) fn typed_since(&self, first: usize) -> String {
         let line = |entry: &Arc<Entry>| match &**entry {
             Entry::Definition(unit) | Entry::Let(Let { unit, .. }) => format!("{}\n", self.sources.text(unit.span)),
             Entry::Import(import) => format!("import {}\n", quoted(&import.name)),
         };
-        self.state.journal.iter().map(line).collect()
+        self.state.journal[first..].iter().map(line).collect()
     }
 }

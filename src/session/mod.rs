@@ -57,6 +57,8 @@ pub struct Options {
     pub keep_going: bool,
     /// Note which `let`s hold a definition that has been replaced.
     pub interactive: bool,
+    /// An error takes back only its own statement, and not those before it in the text.
+    pub keeps_earlier_statements: bool,
 }
 
 impl Options {
@@ -189,11 +191,14 @@ impl Session {
         let result = catch_unwind(AssertUnwindSafe(|| stack::with_stack(|| self.script(source, path, console))));
         let result = result.unwrap_or_else(|panic| {
             // The panic may have left any table half written.
-            self.solver = self.options.solver();
+            (self.solver, self.state) = (self.options.solver(), before.clone());
             Err(Error::of_panic(&*panic))
         });
         result.map_err(|error| {
-            (self.state, self.is_spent) = (before, error.fault == Fault::Resources);
+            if !self.options.keeps_earlier_statements {
+                self.state = before;
+            }
+            self.is_spent = error.fault == Fault::Resources;
             syntax_hints::advise(error, &self.sources)
         })
     }

@@ -1,4 +1,4 @@
-//! A game between the user and perfect replies.
+//! A game between the user and the program, or between two people.
 
 use crate::algorithms::search::Verdict;
 use crate::base::{Result, Set};
@@ -10,7 +10,8 @@ use crate::value::Game;
 const REPETITIONS: usize = 3;
 
 pub struct Match {
-    pub user: Player,
+    /// The side that the program plays, if it plays.
+    pub program: Option<Player>,
     history: Vec<Stage>,
 }
 
@@ -28,41 +29,41 @@ pub struct Turn {
     pub game: Game,
     pub mover: Player,
     pub moves: Vec<Move>,
-    /// For the mover.
-    prospect: Verdict,
-    /// In a scoring game: the user's points and the program's, with the final ones once play has stopped.
+    /// In a scoring game: Left's points and Right's, with the final ones once play has stopped.
     points: Option<[Points; 2]>,
     /// Whether play has been here before, with the same mover.
     has_recurred: bool,
-    /// How it has ended for the user.
+    /// How it has ended for the mover.
     pub ending: Option<Verdict>,
 }
 
 impl Match {
-    pub fn new(game: Game, user: Player, mover: Player) -> Match {
-        Match { user, history: vec![Stage { points: game.is_scoring().then(Default::default), game, mover }] }
+    pub fn new(game: Game, program: Option<Player>, mover: Player) -> Match {
+        let points = game.is_scoring().then(Default::default);
+        Match { program, history: vec![Stage { game, mover, points }] }
     }
 
+    pub fn start(&self) -> &Game {
+        &self.history[0].game
+    }
+
+    /// It solves nothing but a position at which play may have ended.
     pub fn turn(&self, solver: &mut Solver) -> Result<Turn> {
-        let Stage { game, mover, mut points } = self.history[self.history.len() - 1].clone();
-        let (moves, sides) =
-            (solver::moves(solver, &game, mover)?, [mover, mover.other()].map(|player| player as usize));
-        let prospect = match &mut points {
-            None => solver::prospect(solver, &game, mover, None)?,
-            Some(points) => {
-                let lead = &(&points[sides[0]] + &-&points[sides[1]]) + &solver::lead(solver, &game, mover)?;
-                if moves.is_empty() {
-                    let finals = solver::final_points(solver, &game, mover)?;
-                    sides.into_iter().zip(finals).for_each(|(side, more)| points[side] = &points[side] + &more);
-                }
-                points.rotate_left(self.user as usize);
-                Verdict::of_lead(&lead)
-            }
-        };
+        let Stage { game, mover, points } = self.history[self.history.len() - 1].clone();
         let visits = self.history.iter().filter(|earlier| earlier.game == game && earlier.mover == mover).count();
-        let has_ended = moves.is_empty() || (visits >= REPETITIONS && prospect == Verdict::Draw);
-        let ending = has_ended.then_some(prospect.before(mover == self.user));
-        Ok(Turn { game, mover, moves, prospect, points, has_recurred: visits > 1, ending })
+        let moves = solver::moves(solver, &game, mover)?;
+        let mut turn = Turn { game, mover, moves, points, has_recurred: visits > 1, ending: None };
+        if turn.moves.is_empty() || visits >= REPETITIONS {
+            turn.ending =
+                Some(turn.prospect(solver)?).filter(|&verdict| turn.moves.is_empty() || verdict == Verdict::Draw);
+        }
+        if let Some(points) = turn.points.as_mut().filter(|_| turn.moves.is_empty()) {
+            for (side, more) in [mover, mover.other()].into_iter().zip(solver::final_points(solver, &turn.game, mover)?)
+            {
+                points[side as usize] = &points[side as usize] + &more;
+            }
+        }
+        Ok(turn)
     }
 
     /// Gives a sentence on what the move has brought, if anything.
@@ -71,26 +72,55 @@ impl Match {
             (&turn.moves[index], self.history[self.history.len() - 1].points.clone());
         points.iter_mut().for_each(|points| points[turn.mover as usize] = &points[turn.mover as usize] + &gain.points);
         self.history.push(Stage { game: option.clone(), mover: gain.next_mover(turn.mover), points });
-        let (who, ending) = self.subject(turn);
+        let (who, ending) = self.subject(turn.mover);
         let scores = (gain.points != Points::ZERO).then(|| format!("score{ending} {}", gain.points));
         let deeds = scores.into_iter().chain(gain.again.then(|| format!("keep{ending} the turn")));
         deeds.reduce(|scores, keeps| format!("{scores} and {keeps}")).map(|deeds| format!("{who} {deeds}."))
     }
 
-    /// The player to move as the subject of a sentence, and the ending of its verb.
-    pub fn subject(&self, turn: &Turn) -> (&'static str, &'static str) {
-        if turn.mover == self.user { ("You", "") } else { ("The program", "s") }
+    /// A player as the subject of a sentence, and the ending of its verb.
+    pub fn subject(&self, player: Player) -> (&'static str, &'static str) {
+        let starter = self.history[0].mover;
+        match self.program {
+            Some(program) if program == player => ("The program", "s"),
+            Some(_) => ("You", ""),
+            None if solver::is_impartial(self.start()) => {
+                (if player == starter { "Player 1" } else { "Player 2" }, "s")
+            }
+            None => (["Left", "Right"][player as usize], "s"),
+        }
     }
 
-    fn last_own_turn(&self) -> Option<usize> {
-        self.history[..self.history.len() - 1].iter().rposition(|stage| stage.mover == self.user)
+    /// The points of a scoring game, as a sentence.
+    pub fn count(&self, turn: &Turn) -> Option<String> {
+        let (points, first) = (turn.points.as_ref()?, self.program.map_or(self.history[0].mover, Player::other));
+        let [first, second] = [first, first.other()].map(|player| {
+            let who = self.subject(player).0;
+            let who = if self.program.is_some() { who.to_lowercase() } else { who.to_owned() };
+            format!("{who} {}", points[player as usize])
+        });
+        Some(format!("{}: {first}, {second}.", if turn.moves.is_empty() { "Final score" } else { "Score" }))
+    }
+
+    pub fn result(&self, turn: &Turn) -> Option<String> {
+        let (who, ending) = self.subject(match turn.ending? {
+            Verdict::Draw => return Some("It is a draw.".to_owned()),
+            Verdict::Win => turn.mover,
+            Verdict::Loss => turn.mover.other(),
+        });
+        Some(format!("{who} win{ending}."))
+    }
+
+    /// How many moves came before the last that a person made.
+    pub fn last_own_turn(&self) -> Option<usize> {
+        self.history[..self.history.len() - 1].iter().rposition(|stage| Some(stage.mover) != self.program)
     }
 
     pub fn can_undo(&self) -> bool {
         self.last_own_turn().is_some()
     }
 
-    /// Takes back the user's last move, and the reply.
+    /// Takes back the last move that a person made, and the program's reply.
     pub fn undo(&mut self) {
         self.history.truncate(self.last_own_turn().map_or(usize::MAX, |turn| turn + 1));
     }
@@ -107,10 +137,11 @@ impl Turn {
         solver::best_move(solver, &self.game, self.mover, &self.moves, self.has_recurred)
     }
 
-    /// The points of a scoring game, as a sentence.
-    pub fn count(&self) -> Option<String> {
-        let lead = if self.moves.is_empty() { "Final score" } else { "Score" };
-        self.points.as_ref().map(|[user, program]| format!("{lead}: you {user}, the program {program}."))
+    /// How best play from here ends for the mover.
+    fn prospect(&self, solver: &mut Solver) -> Result<Verdict> {
+        let Some(points) = &self.points else { return solver::prospect(solver, &self.game, self.mover, None) };
+        let so_far = &points[self.mover as usize] + &-&points[self.mover.other() as usize];
+        Ok(Verdict::of_lead(&(&so_far + &solver::lead(solver, &self.game, self.mover)?)))
     }
 
     /// What follows the name of a move that brings something: ` (+2, again)`.
@@ -119,17 +150,13 @@ impl Turn {
     }
 
     /// What a hint says before its move.
-    pub fn outlook(&self) -> &'static str {
-        match self.prospect {
+    pub fn outlook(&self, solver: &mut Solver) -> Result<&'static str> {
+        Ok(match self.prospect(solver)? {
             Verdict::Win => "You can win",
             Verdict::Draw if self.points.is_some() => "You can tie",
             Verdict::Draw => "You can hold the draw",
             Verdict::Loss => "Every move loses against best play",
-        }
-    }
-
-    pub fn result(&self) -> Option<&'static str> {
-        self.ending.map(|ending| ["The program wins.", "It is a draw.", "You win."][ending as usize])
+        })
     }
 
     pub fn part(&self, index: usize) -> Game {

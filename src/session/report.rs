@@ -55,12 +55,13 @@ impl Session {
             }
             Body::Show(value) => match frame.eval(value).and_then(|value| shown(frame.host, value))? {
                 Value::Game(game) if game.value().is_none() && game.puzzle().is_none() => {
-                    Event::Summary(solver::summary(&mut self.solver, &game)?)
+                    let picture = console.draws_positions().then(|| interp::picture_if_small(&mut self.solver, &game));
+                    Event::Summary(solver::summary(&mut self.solver, &game)?, picture.transpose()?.flatten())
                 }
                 Value::Record(ref record) if let Detail::Play(game) = &record.detail => {
-                    // A game that cannot be solved fails before any question is asked.
-                    solver::prospect(&mut self.solver, game, Player::Left, None)?;
                     if !console.hosts_play() {
+                        // A game that cannot be solved fails before any question is asked.
+                        solver::prospect(&mut self.solver, game, Player::Left, None)?;
                         return Dialogue { solver: &mut self.solver, console, sources, unread: &mut self.unread }
                             .play(game);
                     }

@@ -32,15 +32,21 @@ impl Session {
         self.notes.extend(syntax_hints::plus_minus(self.sources.get(source)));
         self.pass_on_notes(console)?;
         let mut scope = std::mem::take(&mut self.state.scope);
-        for statement in statements {
-            let done = self.statement(&mut scope, &statement, folder, console);
+        let done = statements.iter().try_for_each(|statement| -> Result<()> {
+            let entries = self.state.journal.len();
+            let done = self.statement(&mut scope, statement, folder, console);
+            if self.state.journal.len() > entries {
+                console.note_definition(&|| self.typed_since(entries));
+            }
             let noted = self.pass_on_notes(console);
             done.and(noted).map_err(|error| error.at(statement.span))?;
             if !scope.replaced.is_empty() {
                 self.solver.forget(&std::mem::take(&mut scope.replaced));
             }
-        }
+            Ok(())
+        });
         self.state.scope = scope;
+        done?;
         match (own, earlier) {
             (Some(own), Some(module)) => self.state.imported.insert(own, module),
             (Some(own), None) => self.state.imported.remove(&own),

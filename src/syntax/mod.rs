@@ -109,7 +109,7 @@ fn is_mark(rule: Rule) -> bool {
         || matches!(rule, for_word | if_word | then_word | else_word | with_word)
         || matches!(rule, move_word | subtract_word | from_word | reduce_word | rewrite_word)
         || matches!(rule, require_word | clamp_word | goal_word)
-        || matches!(rule, wins_word | final_word | scoring_word | again_word | when_word)
+        || matches!(rule, wins_word | picture_word | final_word | scoring_word | again_word | when_word)
         || matches!(rule, equals | arrow | maps_to | comma | colon)
         || matches!(rule, close_paren | close_bracket | close_brace | close_floor | close_ceiling)
 }

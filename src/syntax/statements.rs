@@ -129,6 +129,7 @@ impl Builder<'_> {
                 RuleKind::Final { player, points: self.expr(next(&mut parts))?, clauses: self.clauses(parts)? }
             }
             Rule::require => RuleKind::Require(self.expr(next(&mut parts))?),
+            Rule::picture => RuleKind::Picture(self.expr(next(&mut parts))?),
             Rule::clamp => RuleKind::Clamp(self.ident(&next(&mut parts)), self.expr(next(&mut parts.skip(1)))?),
             Rule::ending => {
                 let ending = player.map(Ending::Winner).unwrap_or_else(|| match next(&mut parts).as_rule() {

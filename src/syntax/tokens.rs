@@ -10,9 +10,9 @@ pub const RESERVED: [&str; 24] = [
 ];
 pub const STATEMENT_WORDS: [&str; 8] = ["game", "puzzle", "let", "def", "import", "assert", "prove", "print"];
 /// A rule starts with one of these, and may go on with the others. None is reserved.
-pub const RULE_WORDS: [&str; 14] = [
+pub const RULE_WORDS: [&str; 15] = [
     "move", "left", "right", "subtract", "reduce", "rewrite", "require", "clamp", "win", "lose", "draw", "end",
-    "final", "goal",
+    "final", "goal", "picture",
 ];
 pub const INNER_RULE_WORDS: [&str; 6] = ["from", "rotated", "scoring", "again", "when", "wins"];
 const BRACKETS: [(char, char); 5] = [('(', ')'), ('[', ']'), ('{', '}'), ('⌊', '⌋'), ('⌈', '⌉')];

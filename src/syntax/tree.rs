@@ -72,6 +72,7 @@ pub enum RuleKind {
     Moving { player: Option<Player>, label: Option<Ident>, action: Action, gain: Gain, clauses: Vec<Clause> },
     Final { player: Option<Player>, points: Expr, clauses: Vec<Clause> },
     Require(Expr),
+    Picture(Expr),
     Clamp(Ident, Expr),
     Ending(Ending, Expr),
     Goal(Expr),

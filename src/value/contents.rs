@@ -1,6 +1,6 @@
 //! What records and tables hold beyond their fields and cells, as values that can be compared.
 
-use super::{Axis, Detail, GraphNode, Layer, Line, Machine, Marks, Piece, Plot, Record, Table, Value};
+use super::{Axis, Detail, GraphNode, Layer, Line, Machine, Marks, Picture, Piece, Plot, Record, Table, Value};
 
 /// A tuple of anything that turns into values.
 macro_rules! tuple {
@@ -20,6 +20,15 @@ impl Record {
                 tuple![Value::text(numeration), Value::text(first_digit), *radix, indices(next), accepts]
             }
             Detail::Plot(plot) => picture(plot),
+            Detail::Picture(Picture::Board(board), title) => {
+                tuple![Value::text(&String::from_iter(&board.text)), Value::text(title)]
+            }
+            Detail::Picture(Picture::Pieces(pieces), title) => {
+                let pieces = pieces
+                    .iter()
+                    .map(|it| tuple![floats(it.corners.as_flattened()), indices(&it.colour.map(u32::from))]);
+                tuple![Value::from_iter(pieces), Value::text(title)]
+            }
             Detail::Save(path, saved) => tuple![Value::text(&path.to_string_lossy()), saved.clone()],
             Detail::Play(game) => game.clone().into(),
         }

@@ -25,6 +25,9 @@ impl Plot {
             Value::Closure(_) | Value::Definition(_) => Err(value
                 .is_not(PLOTTED)
                 .hint("for a function's graph write `plot([(x, f(x)) for x in 0..50], line: true)`")),
+            Value::Game(game) if game.has_position() => Err(value.is_not(PLOTTED).hint(
+                "a `picture` among its rules says how a position looks; `save` also draws a graph or Hackenbush",
+            )),
             _ => Err(value.is_not(PLOTTED)),
         }
     }

@@ -20,6 +20,8 @@ pub enum Detail {
     Lines(Vec<Line>),
     Automaton(Box<Machine>),
     Plot(super::Plot),
+    /// With its title.
+    Picture(super::Picture, String),
     /// These two are requests, which the statement that shows them carries out.
     Save(std::path::PathBuf, Value),
     Play(Game),
@@ -81,6 +83,14 @@ impl Record {
 
     pub fn plot(plot: super::Plot) -> Value {
         Record::value("plot", vec![], Detail::Plot(plot))
+    }
+
+    pub fn picture(picture: super::Picture, title: String) -> Value {
+        Record::value("plot", vec![], Detail::Picture(picture, title))
+    }
+
+    pub fn is_drawn(&self) -> bool {
+        matches!(self.detail, Detail::Plot(_) | Detail::Picture(..))
     }
 
     pub fn field(&self, name: &str) -> Result<Value> {

@@ -27,6 +27,7 @@ mod native;
 mod numerations;
 mod packed;
 mod partizan;
+mod pictures;
 mod play;
 mod progress;
 mod proofs;

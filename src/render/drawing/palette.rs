@@ -1,6 +1,6 @@
 //! The colours of pictures.
 
-pub type Colour = [u8; 3];
+pub use crate::value::picture::Colour;
 
 pub const INK: Colour = [34, 34, 34];
 pub const PAPER: Colour = [255; 3];
@@ -41,6 +41,31 @@ pub fn depth(share: f64) -> Colour {
 /// The colour of text on it.
 pub fn contrasting([red, green, blue]: Colour) -> Colour {
     if 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) > 1350 { INK } else { PAPER }
+}
+
+/// The plain word for a colour, and the symbol that stands for it in a terminal without colours.
+pub fn described([red, green, blue]: Colour) -> (&'static str, char) {
+    let (high, low) = (red.max(green).max(blue), red.min(green).min(blue));
+    if high - low < 40 || high < 64 {
+        return if high < 90 {
+            ("black", '#')
+        } else if high < 215 {
+            ("grey", ':')
+        } else {
+            ("white", '.')
+        };
+    }
+    let [red, green, blue] = [red, green, blue].map(f64::from);
+    let hue = (3f64.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
+    match hue as u32 {
+        14..42 if high < 215 => ("brown", 'o'),
+        14..42 => ("orange", 'O'),
+        42..70 => ("yellow", 'Y'),
+        70..170 => ("green", 'G'),
+        170..260 => ("blue", 'B'),
+        260..330 => ("purple", 'P'),
+        _ => ("red", 'R'),
+    }
 }
 
 pub fn hex([red, green, blue]: Colour) -> String {

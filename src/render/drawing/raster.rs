@@ -74,6 +74,11 @@ impl Image {
             Shape::Rectangle { at, size, rounding, fill } => {
                 self.path(rounded(at, size, rounding), Some(fill), Some((INK, 1.0)))
             }
+            Shape::Polygon { ref corners, fill } => {
+                let mut outline = straight(corners);
+                outline.close();
+                self.path(outline, Some(fill), Some((INK, 1.0)))
+            }
             Shape::Triangle { corners, fill } => self.path(straight(&corners), Some(fill), None),
             Shape::Text(ref label) => self.text(label)?,
             Shape::Cells { at, size, columns, ref colours } => self.cells(at, size, columns, colours),

@@ -28,7 +28,7 @@ pub enum Shape {
         dots: Vec<(Place, Colour)>,
         radius: f64,
     },
-    /// These two have an outline in ink.
+    /// These three have an outline in ink.
     Circle {
         centre: Place,
         radius: f64,
@@ -38,6 +38,10 @@ pub enum Shape {
         at: Place,
         size: Place,
         rounding: f64,
+        fill: Colour,
+    },
+    Polygon {
+        corners: Vec<Place>,
         fill: Colour,
     },
     Triangle {

@@ -46,6 +46,9 @@ fn element(shape: &Shape) -> Result<String> {
             "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"{rounding:.1}\" {}/>\n",
             outlined(fill)
         ),
+        Shape::Polygon { corners, fill } => {
+            format!("<polygon points=\"{}\" {} stroke-linejoin=\"round\"/>\n", points(corners), outlined(fill))
+        }
         Shape::Triangle { corners, fill } => {
             format!("<polygon points=\"{}\" fill=\"{}\"/>\n", points(corners), hex(*fill))
         }

@@ -49,6 +49,7 @@ fn memory(shape: &Shape) -> usize {
         Shape::Curve { arcs, .. } => PATH + 30 + 70 * arcs.len(),
         Shape::Dots { dots, .. } => batches(dots).map(|batch| PATH + 60 * batch.len()).sum(),
         Shape::Rectangle { rounding: 0.0, .. } | Shape::Triangle { .. } => PATH + 150,
+        Shape::Polygon { corners, .. } => PATH + 50 * corners.len(),
         Shape::Circle { .. } | Shape::Rectangle { .. } => PATH + 420,
         Shape::Text(label) => 600 + limits::memory(&spelled(label)),
         Shape::Cells { columns, colours, .. } => PATH + 90 * runs(colours, *columns).count(),
@@ -131,6 +132,7 @@ impl Pen {
             Shape::Rectangle { at, size, rounding, fill } => {
                 format!("{}, rounded corners={}] {}", outline(fill), self.length(rounding), self.rectangle(at, size))
             }
+            Shape::Polygon { ref corners, fill } => format!("{}] {} -- cycle", outline(fill), self.through(corners)),
             Shape::Triangle { corners, fill } => {
                 format!("\\fill[fill={}] {} -- cycle", tint(fill), self.through(&corners))
             }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::render::drawing::palette::Colour;
+use crate::render::drawing::palette::{Colour, INK};
 use crate::render::drawing::{Drawing, Label, Place, Shape};
 
 pub type Point = (f64, f64);
@@ -25,16 +25,15 @@ impl Canvas {
         self.shapes.push(Shape::Circle { centre: centre.into(), radius, fill });
     }
 
+    pub fn polygon(&mut self, corners: &[Point], fill: Colour) {
+        let corners = corners.iter().map(|&corner| self.point(corner)).collect();
+        self.shapes.push(Shape::Polygon { corners, fill });
+    }
+
     /// A smooth line from the first point to the last, which those between pull on.
     pub fn curve(&mut self, points: &[Point], colour: Colour, width: f64) {
-        if let &[start, end] = points {
-            return self.curve(&[start, between(start, end, 0.5), end], colour, width);
-        }
-        let (start, mut arcs) = (self.point(points[0]), vec![]);
-        for (index, pair) in points.windows(2).enumerate().skip(1) {
-            let end = if index + 2 == points.len() { pair[1] } else { between(pair[0], pair[1], 0.5) };
-            arcs.push([self.point(pair[0]), self.point(end)]);
-        }
+        let start = self.point(points[0]);
+        let arcs = arcs(points).into_iter().map(|[_, pull, end]| [self.point(pull), self.point(end)]).collect();
         self.shapes.push(Shape::Curve { start, arcs, colour, width });
     }
 
@@ -65,6 +64,13 @@ impl Canvas {
         ((low.0 + high.0) / 2.0, high.1)
     }
 
+    /// Writes a line above all that is drawn so far.
+    pub fn entitle(&mut self, title: &str) {
+        if !title.is_empty() {
+            self.text((self.foot().0, self.corners.unwrap_or_default().0.1 - 18.0), title, 15.0, INK);
+        }
+    }
+
     pub fn finish(self) -> Drawing {
         const MARGIN: f64 = 12.0;
         let (low, high) = self.corners.unwrap_or_default();
@@ -78,11 +84,34 @@ impl Canvas {
         point.into()
     }
 
-    fn hold(&mut self, (x, y): Point, (width, height): Point) {
+    /// Leaves room for a rectangle with this centre and size.
+    pub fn hold(&mut self, (x, y): Point, (width, height): Point) {
         let (low, high) = self.corners.get_or_insert(((x, y), (x, y)));
         *low = (low.0.min(x - width / 2.0), low.1.min(y - height / 2.0));
         *high = (high.0.max(x + width / 2.0), high.1.max(y + height / 2.0));
     }
+}
+
+/// The quadratic arcs of a curve, each with its start, its control point and its end.
+fn arcs(points: &[Point]) -> Vec<[Point; 3]> {
+    if let &[start, end] = points {
+        return vec![[start, between(start, end, 0.5), end]];
+    }
+    let joint = |index: usize| match index {
+        0 => points[0],
+        _ if index + 2 == points.len() => points[index + 1],
+        _ => between(points[index], points[index + 1], 0.5),
+    };
+    (1..points.len() - 1).map(|index| [joint(index - 1), points[index], joint(index)]).collect()
+}
+
+/// Points on a curve from its start to its end, so many for each arc.
+pub fn along(points: &[Point], count: u32) -> Vec<Point> {
+    let on = |[from, pull, to]: [Point; 3]| {
+        let shares = (1..=count).map(move |step| f64::from(step) / f64::from(count));
+        shares.map(move |share| between(between(from, pull, share), between(pull, to, share), share))
+    };
+    [points[0]].into_iter().chain(arcs(points).into_iter().flat_map(on)).collect()
 }
 
 /// The font has a fixed pitch, so that text can be measured without it and the rows of a board line up.

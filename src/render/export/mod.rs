@@ -9,23 +9,26 @@ mod dot;
 pub mod hackenbush;
 mod layers;
 mod markdown;
+pub mod marked;
 mod network;
+pub mod pieces;
 mod routes;
 mod sheet;
 mod tex;
-mod undirected;
+pub mod undirected;
 
 use std::path::Path;
 
 use canvas::Canvas;
 use diagram::{Diagram, Source};
+use marked::Marked;
 use sheet::Sheet;
 
 use super::drawing::{self, Drawing};
 use super::page::Page;
 use super::{json, plot};
 use crate::base::{Error, Result, words};
-use crate::value::{Detail, Plot, Position, Style, Value};
+use crate::value::{Detail, Picture, Plot, Position, Style, Value};
 
 const EXTENSIONS: [&str; 10] = ["csv", "json", "md", "tex", "txt", "svg", "png", "html", "dot", "mona"];
 /// A value that shares its parts can have a text far larger than itself.
@@ -77,7 +80,15 @@ pub fn picture(value: &Value, style: Style) -> Result<Drawing> {
         Subject::Diagram(detail) => network::draw(&Diagram::of(detail, style)),
         Subject::Board(board) => board::draw(&*board.as_grid()?).map(Canvas::finish),
         Subject::Hackenbush(picture) => hackenbush::draw(picture).map(|(drawing, _)| drawing),
-        Subject::Undirected(ends) => undirected::draw(&ends, style),
+        Subject::Undirected(graph) => Ok(undirected::Layout::of(&graph, style)?.draw(&graph)),
+        Subject::Picture(picture, title) => {
+            let mut canvas = match picture {
+                Picture::Board(board) => board::draw(board)?,
+                Picture::Pieces(pieces) => pieces::Scale::of(pieces).draw(pieces),
+            };
+            canvas.entitle(title);
+            Ok(canvas.finish())
+        }
         _ => Ok(plot::drawing(&Plot::of(value)?)),
     }
 }
@@ -95,7 +106,8 @@ enum Subject<'a> {
     Diagram(Source<'a>),
     Board(&'a Value),
     Hackenbush(&'a Value),
-    Undirected(Vec<[&'a Value; 2]>),
+    Undirected(Marked<'a>),
+    Picture(&'a Picture, &'a str),
     Other,
 }
 
@@ -106,6 +118,7 @@ impl Subject<'_> {
             Value::Grid(_) | Value::Text(_) => Subject::Board(value),
             Value::Record(record) => match &record.detail {
                 Detail::Plot(_) => Subject::Plot,
+                Detail::Picture(picture, title) => Subject::Picture(picture, title),
                 Detail::Graph(graph) => Subject::Diagram(Source::Graph(graph)),
                 Detail::Automaton(machine) => Subject::Diagram(Source::Automaton(machine)),
                 _ if record.name == "thermograph" => Subject::Plot,
@@ -113,12 +126,7 @@ impl Subject<'_> {
             },
             Value::Game(game) => match game.position() {
                 Some(Position { ruleset, coords }) if ruleset.is_hackenbush() => Subject::Hackenbush(&coords[0]),
-                Some(Position { coords, .. })
-                    if let [edges] = &coords[..]
-                        && let Some(ends) = undirected::ends(edges) =>
-                {
-                    Subject::Undirected(ends)
-                }
+                Some(_) if let Some(graph) = Marked::of(game) => Subject::Undirected(graph),
                 Some(Position { coords, .. }) => {
                     coords.iter().find(|coord| matches!(coord, Value::Grid(_))).map_or(Subject::Other, Subject::Board)
                 }
@@ -134,7 +142,9 @@ impl Subject<'_> {
             Subject::Plot => &["svg", "png", "tex", "html", "json"],
             Subject::Diagram(Source::Automaton(_)) => &["svg", "png", "tex", "dot", "json", "mona"],
             Subject::Diagram(_) => &["svg", "png", "tex", "dot", "json"],
-            Subject::Board(_) | Subject::Hackenbush(_) | Subject::Undirected(_) => &["svg", "png", "tex", "json"],
+            Subject::Board(_) | Subject::Hackenbush(_) | Subject::Undirected(_) | Subject::Picture(..) => {
+                &["svg", "png", "tex", "json"]
+            }
             Subject::Other => &["json"],
         }
     }

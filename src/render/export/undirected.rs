@@ -3,43 +3,71 @@
 use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
-use super::canvas::{Canvas, Point, between, text_width};
+use super::canvas::{Canvas, Point, along, between, text_width};
+use super::marked::{Mark, Marked};
 use crate::base::{Error, Result, words};
 use crate::render::drawing::Drawing;
-use crate::render::drawing::palette::{INK, PAPER};
+use crate::render::drawing::palette::{BLUE, Colour, GOLD, GREEN, GREY, INK, PAPER, RED, SLATE, contrasting};
 use crate::value::{Style, Value};
 
 const MOST_VERTICES: usize = 200;
 const ROUNDS: usize = 200;
 const FONT: f64 = 12.0;
 
-/// The ends of each edge, if the value is a list of pairs.
-pub fn ends(edges: &Value) -> Option<Vec<[&Value; 2]>> {
-    crate::interp::graphs::ends(edges).ok().filter(|ends| !ends.is_empty())
+/// Where the vertices and edges of a graph lie.
+pub struct Layout<'a> {
+    pub vertices: Vec<&'a Value>,
+    pub names: Vec<String>,
+    pub places: Vec<Point>,
+    pub radius: f64,
+    /// The numbers of the ends of each, and its curve. Loops are left out.
+    pub edges: Vec<([usize; 2], [Point; 3])>,
 }
 
-pub fn draw(ends: &[[&Value; 2]], style: Style) -> Result<Drawing> {
-    let vertices = Vec::from_iter(BTreeSet::from_iter(ends.iter().flatten().copied()));
-    if vertices.len() > MOST_VERTICES {
-        let count = words::grouped(vertices.len() as u64);
-        return Err(Error::too_large(format!(
-            "a graph of {count} vertices is too large to draw: the limit is {MOST_VERTICES}"
-        )));
+pub fn colour(mark: Mark) -> Colour {
+    match mark {
+        Mark::Gone => GREY,
+        Mark::Only(set) => [BLUE, RED, GREEN][set.min(2)],
+        Mark::Free => PAPER,
+        Mark::Token => GOLD,
     }
-    let number = |vertex| vertices.partition_point(|other| *other < vertex);
-    let edges = BTreeSet::from_iter(ends.iter().map(|ends| ends.map(number)).filter(|[a, b]| a != b));
-    let names = Vec::from_iter(vertices.iter().map(|vertex| words::clip(&vertex.printed(style, 40).0, 12)));
-    let radius = names.iter().map(|name| text_width(name, FONT) / 2.0 + 4.0).fold(13.0, f64::max);
-    // Where most vertices are neighbours, the edges must be longer to leave room.
-    let length = radius * (4.5 + 2.0 * edges.len() as f64 / vertices.len() as f64 / 3.0);
-    let places = Vec::from_iter(lay_out(vertices.len(), &edges).into_iter().map(|(x, y)| (x * length, y * length)));
-    let mut canvas = Canvas::default();
-    edges.iter().for_each(|&ends| canvas.curve(&route(ends, &places, radius), INK, 1.5));
-    for (place, name) in places.iter().zip(&names) {
-        canvas.circle(*place, radius, PAPER);
-        canvas.text(*place, name, FONT, INK);
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(graph: &Marked<'a>, style: Style) -> Result<Layout<'a>> {
+        let vertices = Vec::from_iter(graph.marks.keys().copied());
+        if vertices.len() > MOST_VERTICES {
+            let count = words::grouped(vertices.len() as u64);
+            return Err(Error::too_large(format!(
+                "a graph of {count} vertices is too large to draw: the limit is {MOST_VERTICES}"
+            )));
+        }
+        let number = |vertex| vertices.partition_point(|other| *other < vertex);
+        let edges = BTreeSet::from_iter(graph.edges.iter().map(|ends| ends.map(number)).filter(|[a, b]| a != b));
+        let names = Vec::from_iter(vertices.iter().map(|vertex| words::clip(&vertex.printed(style, 40).0, 12)));
+        let radius = names.iter().map(|name| text_width(name, FONT) / 2.0 + 4.0).fold(13.0, f64::max);
+        // Where most vertices are neighbours, the edges must be longer to leave room.
+        let length = radius * (4.5 + 2.0 * edges.len() as f64 / vertices.len() as f64 / 3.0);
+        let places = Vec::from_iter(lay_out(vertices.len(), &edges).into_iter().map(|(x, y)| (x * length, y * length)));
+        let edges = edges.into_iter().map(|ends| (ends, route(ends, &places, radius))).collect();
+        Ok(Layout { vertices, names, places, radius, edges })
     }
-    Ok(canvas.finish())
+
+    /// A position on this graph, or on a part of it.
+    pub fn draw(&self, position: &Marked) -> Drawing {
+        let mut canvas = Canvas::default();
+        for (ends, curve) in &self.edges {
+            let ends = ends.map(|end| self.vertices[end]);
+            let is_there = position.edges.contains(&ends) && ends.iter().all(|end| position.mark(end) != Mark::Gone);
+            canvas.curve(curve, if is_there { INK } else { GREY }, 1.5);
+        }
+        for ((vertex, place), name) in self.vertices.iter().zip(&self.places).zip(&self.names) {
+            let fill = colour(position.mark(vertex));
+            canvas.circle(*place, self.radius, fill);
+            canvas.text(*place, name, FONT, if fill == GREY { SLATE } else { contrasting(fill) });
+        }
+        canvas.finish()
+    }
 }
 
 /// The straightest way for an edge that touches no other vertex.
@@ -48,12 +76,10 @@ fn route(ends: [usize; 2], places: &[Point], radius: f64) -> [Point; 3] {
     let (middle, length) = (between(from, to, 0.5), (to.0 - from.0).hypot(to.1 - from.1));
     let bowed =
         |bow: f64| [from, (middle.0 + (to.1 - from.1) * bow / length, middle.1 - (to.0 - from.0) * bow / length), to];
-    let is_clear = |&[from, control, to]: &[Point; 3]| {
-        let along = |share: f64| between(between(from, control, share), between(control, to, share), share);
-        let mut others = places.iter().enumerate().filter(|(vertex, _)| !ends.contains(vertex));
-        others.all(|(_, at)| {
-            (1..24).map(|step| along(f64::from(step) / 24.0)).all(|(x, y)| (x - at.0).hypot(y - at.1) > radius + 3.0)
-        })
+    let is_clear = |curve: &[Point; 3]| {
+        let (points, mut others) =
+            (along(curve, 24), places.iter().enumerate().filter(|(vertex, _)| !ends.contains(vertex)));
+        others.all(|(_, at)| points.iter().all(|(x, y)| (x - at.0).hypot(y - at.1) > radius + 3.0))
     };
     [0.0, 1.5, -1.5, 3.0, -3.0, 4.5, -4.5]
         .into_iter()

@@ -3,6 +3,7 @@
 mod figure;
 mod heat;
 mod html;
+mod pieces;
 mod projection;
 mod ruler;
 mod scene;
@@ -12,6 +13,7 @@ mod terminal;
 mod tests;
 
 pub use html::html;
+pub use pieces::in_letters;
 pub use scene::drawing;
 pub use terminal::terminal;
 

@@ -259,7 +259,7 @@ impl<'a> Blocks<'a> {
     }
 }
 
-fn painted(symbol: char, [red, green, blue]: Colour, behind: Option<Colour>) -> String {
+pub(super) fn painted(symbol: char, [red, green, blue]: Colour, behind: Option<Colour>) -> String {
     let behind = behind.map_or(String::new(), |[red, green, blue]| format!(";48;2;{red};{green};{blue}"));
     format!("\x1b[38;2;{red};{green};{blue}{behind}m{symbol}\x1b[0m")
 }
