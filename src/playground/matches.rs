@@ -1,124 +1,201 @@
-//! Games against the program, by mouse or touch.
+//! Games by mouse or touch, against the program or between two people.
 
 use serde_json::{Value as Json, json};
 
 use super::images::image;
-use super::surfaces::{Spot, Surface};
-use crate::base::{Error, Result};
+use super::names::{by_result, deed, spelled, tell_apart};
+use super::replies::{guess, promptly};
+use super::surfaces::{self, Spot, Surface};
+use crate::base::{Error, Result, Set};
 use crate::session::play::{Match, Turn};
-use crate::solver::{self, Move, Solver};
+use crate::solver::{self, Solver};
 use crate::theory::Player;
-use crate::value::{Game, Style, Value};
+use crate::value::Game;
 
 /// With more, a page would be slow to list them.
 const MOST_MOVES: usize = 20_000;
-const NAME_BYTES: usize = 300;
+const OUT_OF_REACH: &str = "The position is too large to solve here, so that is a guess.";
 
 /// Each game that `play` was given, with its match once that has begun.
 #[derive(Default)]
-pub struct Matches(Vec<(Game, Option<Match>)>);
+pub struct Matches(Vec<(Game, Option<Sitting>)>);
 
-fn spelled(game: &Game) -> String {
-    Value::from(game.clone()).spelled(Style::Unicode, NAME_BYTES).0
+/// A match, with what the page has said of it.
+struct Sitting {
+    game: Match,
+    /// A sentence or two for each move so far.
+    reports: Vec<String>,
+    /// What tells Left's pieces from Right's, as far as their moves have shown it.
+    pieces: [Option<String>; 2],
 }
 
-/// For a button: by its cells, or else by what becomes of the part.
-fn names(turn: &Turn) -> Vec<String> {
-    let name = |(cells, made): (Option<String>, &Move)| {
-        let part = turn.part(made.part);
-        let result = match part.position().zip(made.result.position()) {
-            Some((old, new)) if old.ruleset == new.ruleset && new.coords.len() > 1 => Value::tuple(new.coords.to_vec()),
-            _ => made.result.clone().into(),
-        };
-        let result = result.spelled(Style::Unicode, NAME_BYTES).0;
-        cells.unwrap_or(if turn.game.terms().len() > 1 { format!("{} → {result}", spelled(&part)) } else { result })
-    };
-    turn.cell_names().into_iter().zip(&turn.moves).map(name).collect()
-}
-
-/// `You play b2-c3.`, or `The program moves to Nim(2).`
-fn make(game: &mut Match, turn: &Turn, index: usize) -> String {
-    let ((who, ending), gain) =
-        (game.subject(turn), game.make(turn, index).map_or(String::new(), |gain| format!(" {gain}")));
-    match &turn.cell_names()[index] {
-        Some(name) => format!("{who} play{ending} {name}.{gain}"),
-        None => format!("{who} move{ending} to {}.{gain}", spelled(&turn.moves[index].option)),
-    }
+/// A turn as the page shows it.
+struct View {
+    turn: Turn,
+    parts: Vec<(Game, Option<Surface>)>,
+    /// Of each move that has a name of its own, such as its cells.
+    deeds: Vec<Option<String>>,
 }
 
 impl Matches {
     pub fn offer(&mut self, game: &Game) -> Json {
         self.0.push((game.clone(), None));
-        json!({ "match": self.0.len() - 1, "game": spelled(game), "isPartizan": !solver::is_impartial(game) })
+        let (name, is_partizan) = (spelled(game), !solver::is_impartial(game));
+        json!({ "match": self.0.len() - 1, "game": name, "isPartizan": is_partizan, "isMisere": game.is_misere() })
     }
 
-    /// Carries out what the user does, and the program's reply. Gives what the user then sees.
+    /// Carries out one action, and gives what the user then sees. The program moves only when it is asked to reply.
     pub fn act(&mut self, solver: &mut Solver, request: &Json) -> Result<Json> {
         let number = |name: &str| usize::try_from(request[name].as_u64()?).ok();
+        let side = |name: &str| Player::BOTH.into_iter().find(|player| request[name] == player.to_string());
         let gone = || Error::new("this game is no longer running; run its `play` again");
-        let (start, game) = number("match").and_then(|index| self.0.get_mut(index)).ok_or_else(gone)?;
-        if request["action"] == "start" {
-            let user = if request["side"] == "Right" { Player::Right } else { Player::Left };
-            *game = Some(Match::new(start.clone(), user, if request["starts"] == true { user } else { user.other() }));
+        let (start, sitting) = number("match").and_then(|index| self.0.get_mut(index)).ok_or_else(gone)?;
+        let action = request["action"].as_str().unwrap_or_default();
+        if action == "start" {
+            let game = Match::new(start.clone(), side("program"), side("starter").unwrap_or(Player::Left));
+            *sitting = Some(Sitting { game, reports: vec![], pieces: Default::default() });
         }
-        let (game, mut said) = (game.as_mut().ok_or_else(gone)?, vec![]);
-        if request["action"] == "undo" {
-            game.undo();
+        let sitting = sitting.as_mut().ok_or_else(gone)?;
+        if action == "undo" {
+            sitting.reports.truncate(sitting.game.last_own_turn().unwrap_or(usize::MAX));
+            sitting.game.undo();
         }
-        let mut turn = game.turn(solver)?;
-        let mut chosen = number("move").filter(|&index| index < turn.moves.len());
-        while turn.ending.is_none()
-            && let Some(index) = if turn.mover == game.user { chosen.take() } else { Some(turn.best(solver)?) }
-        {
-            said.push(make(game, &turn, index));
-            turn = game.turn(solver)?;
+        let (mut view, mut hint) = (View::of(solver, start, &sitting.game)?, None);
+        let (turn, is_programs) = (&view.turn, Some(view.turn.mover) == sitting.game.program);
+        let chosen = match action {
+            _ if turn.ending.is_some() => None,
+            "move" if !is_programs => {
+                number("move").filter(|&index| index < turn.moves.len()).map(|index| (index, true))
+            }
+            "reply" if is_programs => Some(match promptly(solver, |solver| turn.best(solver))? {
+                Some(best) => (best, true),
+                None => (guess(solver, turn), false),
+            }),
+            "hint" => {
+                let found = promptly(solver, |solver| Ok((turn.best(solver)?, turn.outlook(solver)?)))?;
+                hint =
+                    Some(found.unwrap_or_else(|| {
+                        (guess(solver, turn), "The position is too large to solve here; as a guess")
+                    }));
+                None
+            }
+            _ => None,
+        };
+        if let Some((index, is_sure)) = chosen {
+            sitting.make(&view, index, is_sure);
+            view = View::of(solver, start, &sitting.game)?;
         }
-        let hint = (request["action"] == "hint" && turn.ending.is_none()).then(|| turn.best(solver)).transpose()?;
-        view(game, &turn, said, hint)
+        sitting.learn_pieces(solver, start, &view.turn)?;
+        view.json(sitting, hint)
     }
 }
 
-fn view(game: &Match, turn: &Turn, mut said: Vec<String>, hint: Option<usize>) -> Result<Json> {
-    if turn.moves.len() > MOST_MOVES {
-        return Err(Error::too_large(format!(
-            "this position has {} moves, and a page can offer {MOST_MOVES}",
-            turn.moves.len()
-        )));
-    }
-    let (mut parts, mut gestures, mut names) = (vec![], vec![], names(turn));
-    for index in 0..turn.game.terms().len() {
-        let part = turn.part(index);
-        let moves = Vec::from_iter(
-            turn.moves
-                .iter()
-                .enumerate()
-                .filter(|(_, made)| made.part == index)
-                .map(|(number, made)| (number, &made.result)),
-        );
-        let Some(surface) = Surface::of(&part, &moves) else {
-            parts.push(json!({ "name": spelled(&part), "image": null, "spots": [] }));
-            continue;
+impl Sitting {
+    fn make(&mut self, view: &View, index: usize, is_sure: bool) {
+        let (who, ending) = self.game.subject(view.turn.mover);
+        let deed = match &view.deeds[index] {
+            Some(name) => format!("{who} play{ending} {name}."),
+            None => format!("{who} move{ending} to {}.", spelled(&view.turn.moves[index].option)),
         };
-        for cut in surface.gestures.iter().filter(|_| surface.has_edges) {
-            let of_part = if turn.game.terms().len() > 1 { format!("{}:", index + 1) } else { String::new() };
-            names[cut.made] = format!("{of_part}cut {}", surface.spots[cut.spots[0]].name);
-        }
-        let [left, top] = surface.drawing.corner;
-        let spot = |Spot { centre: (x, y), size: (width, height), angle, name }: &Spot| json!({ "x": x - left, "y": y - top, "width": width, "height": height, "angle": angle, "name": name });
-        parts.push(json!({ "name": spelled(&part), "image": image(&surface.drawing)?, "spots": Json::from_iter(surface.spots.iter().map(spot)) }));
-        gestures.extend(surface.gestures.iter().map(|its| json!({ "move": its.made, "part": index, "spots": its.spots, "order": format!("{:?}", its.order).to_lowercase() })));
+        let rest = self.game.make(&view.turn, index).into_iter().chain((!is_sure).then(|| OUT_OF_REACH.to_owned()));
+        self.reports.push(rest.fold(deed, |all, sentence| format!("{all} {sentence}")));
     }
-    names.iter_mut().enumerate().for_each(|(index, name)| *name += &turn.gain(index));
-    said.extend(turn.count());
-    said.extend(hint.map(|best| format!("{}: try {}.", turn.outlook(), names[best])));
-    let is_over = turn.ending.is_some();
-    Ok(json!({
-        "said": said,
-        "result": turn.result(),
-        "parts": parts,
-        "moves": if is_over { vec![] } else { names },
-        "gestures": if is_over { vec![] } else { gestures },
-        "hint": hint,
-        "canUndo": game.can_undo(),
-    }))
+
+    fn learn_pieces(&mut self, solver: &mut Solver, start: &Game, turn: &Turn) -> Result<()> {
+        for player in Player::BOTH.into_iter().filter(|_| !solver::is_impartial(start)) {
+            if self.pieces[player as usize].is_none() {
+                let moves = solver::moves(solver, &turn.game, player)?;
+                let parts = surfaces::of(solver, start, &turn.game, &moves[..moves.len().min(MOST_MOVES)])?;
+                self.pieces[player as usize] = parts.into_iter().find_map(|(_, surface)| surface?.own_pieces);
+            }
+        }
+        Ok(())
+    }
+
+    /// Each player, with their side and their pieces where the game has such.
+    fn players(&self, turn: &Turn, is_partizan: bool) -> Json {
+        let player = |player: Player| {
+            let (name, pieces) = (self.game.subject(player).0, &self.pieces);
+            let side = (is_partizan && self.game.program.is_some()).then(|| player.to_string());
+            let pieces = pieces[player as usize].clone().filter(|_| pieces[0] != pieces[1]);
+            let about = Vec::from_iter(side.into_iter().chain(pieces)).join(": ");
+            json!({ "name": name, "about": about, "isToMove": turn.ending.is_none() && turn.mover == player })
+        };
+        Json::from_iter(Player::BOTH.map(player))
+    }
+}
+
+impl View {
+    fn of(solver: &mut Solver, start: &Game, game: &Match) -> Result<View> {
+        let (mut turn, mut seen) = (game.turn(solver)?, Set::default());
+        // Two rules may give one move.
+        turn.moves
+            .retain(|made| seen.insert((made.part, made.result.clone(), made.gain.again, made.gain.points.clone())));
+        if turn.moves.len() > MOST_MOVES {
+            let count = turn.moves.len();
+            return Err(Error::too_large(format!(
+                "this position has {count} moves, and a page can offer {MOST_MOVES}"
+            )));
+        }
+        let (parts, mut deeds) = (surfaces::of(solver, start, &turn.game, &turn.moves)?, turn.cell_names());
+        for (index, (_, surface)) in parts.iter().enumerate() {
+            let of_part = if parts.len() > 1 { format!("{}:", index + 1) } else { String::new() };
+            for (made, name) in surface.iter().flat_map(|surface| &surface.names) {
+                deeds[*made].get_or_insert_with(|| format!("{of_part}{name}"));
+            }
+        }
+        for (own, made) in deeds.iter_mut().zip(&turn.moves).filter(|(own, _)| own.is_none()) {
+            *own = deed(&turn, made);
+        }
+        Ok(View { turn, parts, deeds })
+    }
+
+    fn json(&self, sitting: &Sitting, hint: Option<(usize, &str)>) -> Result<Json> {
+        let (View { turn, deeds, .. }, game) = (self, &sitting.game);
+        let name = |index: usize| {
+            deeds[index].clone().unwrap_or_else(|| by_result(turn, &turn.moves[index])) + &turn.gain(index)
+        };
+        let mut names = Vec::from_iter((0..turn.moves.len()).map(name));
+        tell_apart(&mut names, turn);
+        let awaits_reply = turn.ending.is_none() && Some(turn.mover) == game.program;
+        let (is_open, mut parts, mut gestures) = (turn.ending.is_none() && !awaits_reply, vec![], vec![]);
+        for (index, (part, surface)) in self.parts.iter().enumerate() {
+            let Some(Surface { drawing, spots, gestures: own, .. }) = surface else {
+                parts.push(json!({ "name": spelled(part), "image": null, "spots": [] }));
+                continue;
+            };
+            let spot = |Spot { outline, is_line, name }: &Spot| {
+                let points =
+                    outline.iter().map(|(x, y)| format!("{:.1},{:.1}", x - drawing.corner[0], y - drawing.corner[1]));
+                json!({ "points": Vec::from_iter(points).join(" "), "isLine": is_line, "name": name })
+            };
+            parts.push(json!({ "name": spelled(part), "image": image(drawing)?, "spots": Json::from_iter(spots.iter().map(spot)) }));
+            gestures.extend(own.iter().filter(|_| is_open).map(|its| {
+                let order = format!("{:?}", its.order).to_lowercase();
+                json!({ "move": its.made, "part": index, "spots": its.spots, "changes": its.changes, "order": order })
+            }));
+        }
+        let last_moves = sitting.reports[game.last_own_turn().unwrap_or(0)..].iter().cloned();
+        let said =
+            Vec::from_iter(last_moves.chain(hint.map(|(best, outlook)| format!("{outlook}: try {}.", names[best]))));
+        let (who, ending) = game.subject(turn.mover);
+        let call = match ending {
+            _ if awaits_reply => "The program is thinking…".to_owned(),
+            "" => "Your move.".to_owned(),
+            _ => format!("{who} to move."),
+        };
+        Ok(json!({
+            "players": sitting.players(turn, !solver::is_impartial(game.start())),
+            "said": said,
+            "score": game.count(turn),
+            "call": game.result(turn).unwrap_or(call),
+            "isOver": turn.ending.is_some(),
+            "awaitsReply": awaits_reply,
+            "parts": parts,
+            "moves": if is_open { names } else { vec![] },
+            "gestures": gestures,
+            "hint": hint.map(|(best, _)| best),
+            "canUndo": game.can_undo(),
+        }))
+    }
 }

@@ -4,6 +4,8 @@ mod editing;
 mod files;
 mod images;
 mod matches;
+mod names;
+mod replies;
 mod results;
 mod surfaces;
 mod trials;
@@ -91,7 +93,8 @@ impl Playground {
     }
 
     fn new_session(&self) -> Session {
-        Session::new(Options { limits: self.limits(), files: Some(self.folder.clone()), ..Options::default() })
+        let (limits, folder) = (self.limits(), self.folder.clone());
+        Session::new(Options { limits, files: Some(folder), keeps_earlier_statements: true, ..Options::default() })
     }
 
     fn carry_out(&mut self, request: &Json) -> Result<Json> {
@@ -117,7 +120,6 @@ impl Playground {
         answer
     }
 
-    /// The definitions come back, so that a new worker can be given them.
     fn run(&mut self, session: &mut Session, name: &str, text: &str) -> Json {
         let mut results = Results::new(&*self.browser, &self.folder, &mut self.matches);
         let error = session.run_text(name, text, &mut results).err();
@@ -126,7 +128,7 @@ impl Playground {
         let problem = error
             .as_ref()
             .and_then(|error| editing::problem_in(text, error, session.sources(), PROGRAM).filter(|_| name == PROGRAM));
-        json!({ "status": error.map_or(0, |error| crate::render::status(error.fault)), "problem": problem, "definitions": session.saved_text() })
+        json!({ "status": error.map_or(0, |error| crate::render::status(error.fault)), "problem": problem })
     }
 
     /// An input at the prompt.
@@ -148,7 +150,7 @@ impl Playground {
             .and_then(|info| results.text(&(info + "\n")))
             .inspect_err(|error| results.error(error, session.sources()))
             .map_or(2, |()| 0);
-        json!({ "status": status, "problem": null, "definitions": session.saved_text() })
+        json!({ "status": status, "problem": null })
     }
 }
 
@@ -182,7 +184,7 @@ mod tests {
             for most in [2, 4] {
                 page.set_file(name, Some(most.to_string().into_bytes()));
                 page.answer(&json!({ "kind": "enter", "text": "print grundy(G(11))" }).to_string());
-                let event: Json = serde_json::from_str(&events.try_recv().unwrap()).unwrap();
+                let event: Json = serde_json::from_str(&events.try_iter().last().unwrap()).unwrap();
                 assert_eq!(event["text"], format!("{}\n", 11 % (most + 1)));
             }
         }

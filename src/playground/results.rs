@@ -11,7 +11,7 @@ use crate::base::{Error, Result, Sources, words};
 use crate::render::table::Grid;
 use crate::render::{Format, export};
 use crate::session::{Console, Event};
-use crate::value::{Detail, Table, Value};
+use crate::value::{Detail, Record, Table, Value};
 
 /// A page that held more would no longer respond.
 const MOST_TEXT: usize = 2 << 20;
@@ -99,13 +99,22 @@ fn picture(value: &Value) -> Option<Json> {
     let image = export::picture(value, FORMAT.style).and_then(|picture| image(&picture)).ok()?;
     // The text of a plot, a graph or a board only draws it again.
     let is_drawn = matches!(value, Value::Grid(_))
-        || matches!(value, Value::Record(its) if matches!(its.detail, Detail::Plot(_) | Detail::Graph(_)));
+        || matches!(value, Value::Record(its) if its.is_drawn() || matches!(its.detail, Detail::Graph(_)));
     Some(json!({ "image": image, "showsText": !is_drawn }))
 }
 
 impl Console for Results<'_> {
     fn hosts_play(&self) -> bool {
         true
+    }
+
+    fn draws_positions(&self) -> bool {
+        true
+    }
+
+    /// It is sent at once, as the worker may be stopped before the run ends.
+    fn note_definition(&mut self, text: &dyn Fn() -> String) {
+        self.browser.send(&json!({ "kind": "definition", "text": text() }).to_string());
     }
 
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()> {
@@ -121,10 +130,18 @@ impl Console for Results<'_> {
                 self.send("picture", "This table is too large to list.\n", picture)
             }
             Event::Value(value) => self.value(&value, &FORMAT.value(&value)?),
-            Event::Summary(summary) => self.value(&summary.game.clone().into(), &FORMAT.summary(&summary)?),
+            Event::Summary(summary, look) => {
+                let (text, look) = (FORMAT.summary(&summary)?, look.map(|look| Record::picture(look, String::new())));
+                match picture(&look.unwrap_or(summary.game.into())) {
+                    Some(picture) => {
+                        self.send("picture", &text, json!({ "image": picture["image"], "showsText": true }))
+                    }
+                    None => self.text(&text),
+                }
+            }
             Event::Print(ref items)
                 if let [only @ Value::Record(record)] = &items[..]
-                    && matches!(record.detail, Detail::Plot(_)) =>
+                    && record.is_drawn() =>
             {
                 self.value(only, &FORMAT.print(items)?)
             }

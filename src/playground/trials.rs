@@ -20,7 +20,7 @@ impl Console for Transcript {
     fn emit(&mut self, event: Event, sources: &Sources) -> Result<()> {
         self.0 += &match event {
             Event::Value(value) => FORMAT.value(&value)?,
-            Event::Summary(summary) => FORMAT.summary(&summary)?,
+            Event::Summary(summary, _) => FORMAT.summary(&summary)?,
             Event::Print(items) => FORMAT.print(&items)?,
             Event::Proved(line) => FORMAT.proved(&line),
             Event::Failed(error) => FORMAT.error(&error, sources),

@@ -19,10 +19,13 @@ function tutorial(): Example[] {
   return sections.flatMap((section) => {
     const [, number, title, body] = /^(\d+)\. (.*)\n([\s\S]*)/.exec(section) ?? [];
     if (!number || !title || !body) return [];
+    // Each snippet of the tutorial stands alone, so a later one may repeat a definition.
+    const seen = new Set<string>();
+    const isNew = (line: string) => !(line.startsWith("game ") && seen.has(line)) && seen.add(line);
     // Every second piece is a fenced block.
     const pieces = body.split("```").flatMap((piece, index) => {
       if (index % 2 === 0) return piece.split("\n\n").map(comment);
-      return piece.startsWith("game\n") ? piece.slice("game\n".length).trim() : [];
+      return piece.startsWith("game\n") ? piece.trim().split("\n").slice(1).filter(isNew).join("\n") : [];
     });
     const text = `${[`# ${number}. ${title}`, ...pieces].filter(Boolean).join("\n\n")}\n`;
     return { group: "Tutorial", name: `tutorial-${number}`, title: `${number}. ${title}`, text };
@@ -34,7 +37,10 @@ export function examples(): Example[] {
   const files = readdirSync(join(ROOT, "examples")).filter((file) => file.endsWith(".game"));
   const example = (file: string): Example => {
     const name = file.replace(/\.game$/, "");
-    return { group: "Examples", name, title: name.replaceAll("-", " "), text: read(`examples/${file}`) };
+    const text = read(`examples/${file}`);
+    // Its comment shows the command that gives it its input.
+    const [, input] = /^#.* < (examples\/\S+)$/m.exec(text) ?? [];
+    return { group: "Examples", name, title: name.replaceAll("-", " "), text, input: input && read(input) };
   };
   const welcome = { group: "Tutorial", name: "welcome", title: "Welcome", text: read("web/src/welcome.game") };
   return [welcome, ...tutorial(), ...files.sort().map(example)];

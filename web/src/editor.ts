@@ -8,8 +8,8 @@ import {
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { bracketMatching } from "@codemirror/language";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { bracketMatching, indentOnInput, indentService } from "@codemirror/language";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
@@ -38,6 +38,27 @@ function complete(view: EditorView): boolean {
   return (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
 }
 
+/** Escape and then Tab leaves the editor. */
+function tab(view: EditorView): boolean {
+  const { from, empty } = view.state.selection.main;
+  const line = view.state.doc.lineAt(from);
+  if (complete(view)) return true;
+  if (!empty || !line.text.slice(0, from - line.from).trim()) return indentMore(view);
+  view.dispatch(view.state.replaceSelection("  "));
+  return true;
+}
+
+/** A line stands as far in as the one before, further after an opening bracket, and less far if it starts with a closing one. */
+const indentation = indentService.of((context, at) => {
+  const line = context.lineAt(at, 1);
+  const before =
+    line.from === 0
+      ? ""
+      : context.lineAt(line.from === at && context.simulatedBreak === at ? at : line.from - 1, -1).text;
+  const step = Number(/[{[(]\s*$/.test(before)) - Number(/^\s*[}\])]/.test(line.text));
+  return Math.max(0, before.search(/\S|$/) + step * context.unit);
+});
+
 export class Editor {
   private readonly view: EditorView;
   private timer = 0;
@@ -59,7 +80,7 @@ export class Editor {
   /** Shows another program, with a history of its own. */
   open(doc: string): void {
     this.view.setState(EditorState.create({ doc, extensions: this.extensions() }));
-    this.changed();
+    this.refresh();
   }
 
   insert(text: string): void {
@@ -81,10 +102,15 @@ export class Editor {
     this.view.dispatch(setDiagnostics(this.view.state, problems.map(diagnostic)));
   }
 
-  private changed(): void {
-    this.failure = null;
+  checkSoon(): void {
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.check(), CHECK_MILLISECONDS);
+  }
+
+  /** Colours the text and checks it anew. */
+  refresh(): void {
+    this.failure = null;
+    this.checkSoon();
     void this.colour();
   }
 
@@ -116,6 +142,9 @@ export class Editor {
       colours,
       lineNumbers(),
       history(),
+      indentation,
+      indentOnInput(),
+      EditorState.languageData.of(() => [{ indentOnInput: /^\s*}$/ }]),
       bracketMatching({ brackets: "()[]{}⌊⌋⌈⌉" }),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
@@ -127,12 +156,12 @@ export class Editor {
       // The page runs the program at Mod-Enter.
       keymap.of([
         { key: "Mod-Enter", run: () => true },
-        { key: "Tab", run: complete },
+        { key: "Tab", run: tab, shift: indentLess },
       ]),
       keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
-        this.changed();
+        this.refresh();
         this.onChange(this.text);
       }),
     ];

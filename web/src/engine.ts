@@ -2,13 +2,24 @@
 
 import type { FromWorker, Requests, Result, ToWorker } from "./protocol";
 
+/** The download of sprague has failed. The next request tries it again. */
+export class DownloadError extends Error {}
+
 async function download(): Promise<WebAssembly.Module> {
   const response = await fetch("sprague.wasm");
-  if (!response.ok) throw new Error(`sprague.wasm could not be loaded: status ${response.status}.`);
+  if (!response.ok) throw new Error(`status ${response.status}`);
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-const module = download();
+let downloaded: Promise<WebAssembly.Module> | undefined;
+
+function compiled(): Promise<WebAssembly.Module> {
+  downloaded ??= download().catch((error: Error) => {
+    downloaded = undefined;
+    throw new DownloadError(`sprague could not be downloaded (${error.message}). Check the connection.`);
+  });
+  return downloaded;
+}
 
 interface Pending {
   resolve: (answer: never) => void;
@@ -46,32 +57,33 @@ export class Engine {
   }
 
   /** Every open request fails with the reason. */
-  stop(reason: string): void {
+  stop(reason: Error): void {
     this.worker?.terminate();
     this.worker = undefined;
     this.memory = 0;
     this.onLoss();
-    for (const { reject } of this.pending.splice(0)) reject(new Error(reason));
+    for (const { reject } of this.pending.splice(0)) reject(reason);
   }
 
   private start(): void {
     const worker = new Worker("worker.js");
-    const fail = (reason: string) => this.worker === worker && this.stop(reason);
-    const ready = module.then((module) => worker.postMessage({ module } satisfies ToWorker));
-    ready.catch((error: Error) => fail(error.message));
+    const fail = (reason: Error) => this.worker === worker && this.stop(reason);
+    const ready = compiled().then((module) => worker.postMessage({ module } satisfies ToWorker));
+    ready.catch(fail);
     this.worker = worker;
     this.post = (message) =>
       ready.then(
         () => worker.postMessage(message),
         () => {},
       );
-    worker.onerror = () => fail("sprague could not start in this browser.");
+    worker.onerror = () =>
+      fail(new DownloadError("sprague could not be downloaded, or could not start in this browser."));
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.worker === worker && this.receive(data);
     for (const [file, bytes] of this.files) this.post({ file, bytes });
   }
 
   private receive(message: FromWorker): void {
-    if ("crash" in message) this.stop(message.crash);
+    if ("crash" in message) this.stop(new Error(message.crash));
     else if ("results" in message) this.pending[0]?.onResults?.(message.results.map((text) => JSON.parse(text)));
     else {
       this.memory = message.memory;

@@ -9,10 +9,15 @@ export interface Clicks {
 
 export function fitting(gestures: Gesture[], { part, spots }: Clicks): Gesture[] {
   const fits = (gesture: Gesture) =>
-    gesture.order === "fixed"
-      ? spots.every((spot, index) => gesture.spots[index] === spot)
-      : new Set(spots).size === spots.length && spots.every((spot) => gesture.spots.includes(spot));
+    spots.every((spot, index) => following(gesture, index).includes(spot)) &&
+    (gesture.order === "fixed" || new Set(spots).size === spots.length);
   return gestures.filter((gesture) => gesture.part === part && fits(gesture));
+}
+
+/** The spots that may be clicked after so many clicks. */
+export function following({ order, spots, changes }: Gesture, done: number): number[] {
+  if (order === "fixed") return spots.slice(done, done + 1);
+  return done === 0 ? spots : changes;
 }
 
 function onlyMove(gestures: Gesture[]): number | undefined {
@@ -20,15 +25,14 @@ function onlyMove(gestures: Gesture[]): number | undefined {
   return gestures.every(({ move }) => move === first?.move) ? first?.move : undefined;
 }
 
-/** The move that has just these clicks, though others may have more. */
-export function exactMove(fits: Gesture[], { spots }: Clicks): number | undefined {
-  return onlyMove(fits.filter((gesture) => gesture.spots.length === spots.length));
+/** The least move that the clicks make, though others may go on from them. */
+export function leastMove(fits: Gesture[], { spots }: Clicks): number | undefined {
+  const whole = fits.filter(({ order, changes }) => order === "enough" || changes.length === spots.length);
+  const least = Math.min(...whole.map(({ changes }) => changes.length));
+  return onlyMove(whole.filter(({ changes }) => changes.length === least));
 }
 
 /** The move to make at once, if the clicks leave no doubt. */
 export function certainMove(fits: Gesture[], clicks: Clicks): number | undefined {
-  if (exactMove(fits, clicks) !== undefined) return onlyMove(fits);
-  // A bite of Chomp is known by its first row, though larger bites take the same counter there.
-  const begun = fits.filter(({ order, spots }) => order === "enough" && spots[0] === Math.min(...clicks.spots));
-  return onlyMove(begun) ?? (fits[0]?.order === "enough" ? onlyMove(fits) : undefined);
+  return leastMove(fits, clicks) === undefined ? undefined : onlyMove(fits);
 }

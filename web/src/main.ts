@@ -2,11 +2,12 @@
 
 import { button, byId, dialog } from "./dom";
 import { Editor } from "./editor";
-import { Engine } from "./engine";
-import { filesDialog } from "./files";
+import { DownloadError, Engine } from "./engine";
+import { Files } from "./files";
 import { type Example, linkTo, Programs } from "./programs";
 import { prompt } from "./prompt";
 import type { Ending, Result } from "./protocol";
+import { Queue } from "./queue";
 import { referenceDialog } from "./reference";
 import { Results } from "./results";
 import { Session } from "./session";
@@ -27,10 +28,22 @@ const session = new Session((isBusy) => {
 });
 /** It serves the editor, also while a program runs. */
 const helper = new Engine();
-const results = new Results(list, session, (name, bytes) => session.engine.setFile(name, bytes));
-const editor: Editor = new Editor(byId("editor", HTMLElement), helper, (text) => programs.keep(text));
-const programs = new Programs(EXAMPLES, (text) => {
+const files = new Files((name, bytes) => {
+  for (const engine of [session.engine, helper]) engine.setFile(name, bytes);
+  editor.checkSoon();
+});
+const results = new Results(list, session, (name, bytes) => files.add(name, bytes, "saved by a program"));
+const queue = new Queue(byId("waiting", HTMLElement));
+const stale = byId("stale", HTMLElement);
+/** The text that the definitions at the prompt come from. */
+let lastRun = "";
+const editor: Editor = new Editor(byId("editor", HTMLElement), helper, (text) => {
+  stale.hidden = text === lastRun;
+  programs.keep(text);
+});
+const programs = new Programs(EXAMPLES, (text, input) => {
   editor.open(text);
+  if (input !== undefined && !files.hasInput) files.setInput(input);
   void run();
 });
 
@@ -50,6 +63,7 @@ async function follow(work: (take: (arrived: Result[]) => void) => Promise<Endin
   const ending = await work(take).catch((error: Error) => error);
   if (own !== runs) return undefined;
   if (ending instanceof Error) results.say("error", ending.message);
+  if (ending instanceof DownloadError) list.append(button("Try again", retry));
   const isDone = !(ending instanceof Error) && ending.status === 0;
   status.textContent = `${isDone ? "Done in" : "Ended after"} ${((performance.now() - started) / 1000).toFixed(2)} s`;
   if (isDone) after();
@@ -57,40 +71,42 @@ async function follow(work: (take: (arrived: Result[]) => void) => Promise<Endin
   return ending instanceof Error ? undefined : ending;
 }
 
+function retry(): void {
+  editor.refresh();
+  void run();
+}
+
 async function run(): Promise<void> {
   const text = editor.text;
   runs++;
   results.clear();
-  const ending = await follow(
+  lastRun = text;
+  stale.hidden = true;
+  const running = follow(
     (take) => session.run(text, take),
     () => {},
   );
+  queue.follow(running);
+  const ending = await running;
   if (ending?.status === 0 && !list.hasChildNodes() && text.trim()) results.say("note", "It ran, and printed nothing.");
   if (ending && text === editor.text) await editor.check(ending.problem);
 }
 
-/** Inputs wait for each other, so that each stands above its own results. */
-let inputs = Promise.resolve();
-
 function enter(text: string): void {
-  inputs = inputs.then(async () => {
+  const start = () => {
     results.say("input", text);
-    await follow(
+    results.showEnd();
+    return follow(
       (take) => session.enter(text, take),
       () => results.showEnd(),
     );
-  });
+  };
+  void session.work(() => queue.add(text, start));
 }
 
-function setFile(name: string, bytes?: Uint8Array): void {
-  for (const engine of [session.engine, helper]) engine.setFile(name, bytes);
+for (const [name, text] of Object.entries(EXAMPLE_FILES)) {
+  files.add(name, new TextEncoder().encode(text), "for the examples");
 }
-
-for (const [name, text] of Object.entries(EXAMPLE_FILES)) setFile(name, new TextEncoder().encode(text));
-filesDialog((name, bytes) => {
-  setFile(name, bytes);
-  void editor.check(null);
-});
 referenceDialog(helper);
 prompt(field, (text) => helper.ask("incomplete", { text }), enter);
 
@@ -125,7 +141,11 @@ for (const { symbol, tex, ascii } of SYMBOLS) {
   );
 }
 
-byId("run", HTMLButtonElement).onclick = run;
+byId("run", HTMLButtonElement).onclick = byId("run-again", HTMLButtonElement).onclick = run;
+const fold = byId("fold", HTMLButtonElement);
+fold.onclick = () => {
+  fold.textContent = document.body.classList.toggle("folded") ? "Show program" : "Hide program";
+};
 stop.onclick = () => {
   session.stop();
   (isAtPrompt ? field : editor).focus();

@@ -1,143 +1,87 @@
-// A game against the program, by mouse, touch or keyboard.
+// A game against the program or between two people, by mouse, touch or keyboard.
 
+import { Board } from "./board";
 import { button, make } from "./dom";
-import { type Clicks, certainMove, exactMove, fitting } from "./gestures";
-import type { Action, Offer, Part, Position } from "./protocol";
+import type { Action, Offer, Position, Side } from "./protocol";
 
-const MOVES_SHOWN = 12;
-/** Pictures are larger than in a file, so that a finger can hit their spots. */
-const ZOOM = 1.3;
-const NONE: Clicks = { part: -1, spots: [] };
+/** Carries out an action and the program's replies, and shows each position as it comes. */
+export type Send = (action: Action, show: (position: Position) => void) => Promise<void>;
 
 class Match {
-  readonly said = make("p", { className: "said", role: "status", tabIndex: -1 });
-  readonly parts = make("div", { className: "parts" });
-  readonly moves = make("div", { className: "moves", role: "group", ariaLabel: "Your moves" });
+  private readonly players = make("ul", { className: "players" });
+  private readonly call = make("strong", { className: "call" });
+  private readonly said = make("p", { className: "said", role: "status", tabIndex: -1 });
+  readonly board = new Board((move) => this.act({ action: "move", move }));
+  /** What must stay in view during play. */
+  readonly table = make("div", { className: "table" }, this.players, this.board.parts, this.said);
   readonly hint = button("Hint", () => this.act({ action: "hint" }));
   readonly undo = button("Undo", () => this.act({ action: "undo" }));
-  private position?: Position;
-  private clicks = NONE;
   private isWaiting = false;
-  private spots: HTMLButtonElement[][] = [];
 
-  constructor(private readonly send: (action: Action) => Promise<Position>) {}
+  constructor(private readonly send: Send) {}
 
   async act(action: Action): Promise<void> {
-    if (this.isWaiting) return;
+    if (this.isWaiting && action.action !== "start") return;
     this.isWaiting = true;
     const focused = document.activeElement;
-    try {
-      this.show(await this.send(action));
-    } catch (error) {
-      this.said.textContent = (error as Error).message;
-    }
+    await this.send(action, (position) => {
+      this.show(position);
+      if (action.action !== "start") this.table.scrollIntoView({ block: "nearest" });
+    }).catch((error: Error) => this.said.replaceChildren(error.message));
     this.isWaiting = false;
     // The keyboard stays in the game when the button that had it is gone.
-    if (focused?.isConnected === false || focused?.matches(":disabled")) this.said.focus({ preventScroll: true });
+    const isGone = focused?.isConnected === false || focused?.matches(":disabled");
+    if (isGone && document.activeElement === document.body) this.said.focus({ preventScroll: true });
   }
 
   private show(position: Position): void {
-    this.position = position;
-    this.spots = [];
-    const last = position.result ? make("strong", {}, position.result) : position.hint === null ? "Your move." : "";
-    this.said.replaceChildren(...position.said.map((line) => `${line} `), last);
-    // An empty heap would only take up room.
-    const isEmpty = ({ image, spots }: Part) => image !== null && spots.length === 0 && position.result === null;
-    this.parts.replaceChildren(
-      ...position.parts.flatMap((part, index) => (isEmpty(part) ? [] : this.picture(part, index))),
+    const { players, said, score, call, isOver, awaitsReply, canUndo } = position;
+    this.players.replaceChildren(
+      ...players.map(({ name, about, isToMove }) =>
+        make("li", { ariaCurrent: String(isToMove) }, name, about && make("span", {}, ` (${about})`)),
+      ),
     );
-    this.hint.disabled = position.result !== null;
-    this.undo.disabled = !position.canUndo;
-    this.select(NONE);
-  }
-
-  private picture({ name, image, spots }: Part, part: number): HTMLElement {
-    if (!image) return make("code", {}, name);
-    const buttons = spots.map(({ x, y, width, height, angle, name }, spot) => {
-      const element = button("", () => this.click(part, spot), { className: "spot", ariaLabel: name });
-      const [across, down] = [image.width, image.height].map(
-        (whole) => (length: number) => `${(100 * length) / whole}%`,
-      );
-      Object.assign(element.style, {
-        left: across?.(x),
-        top: down?.(y),
-        width: across?.(width),
-        height: down?.(height),
-      });
-      element.style.rotate = `${angle}deg`;
-      return element;
-    });
-    this.spots[part] = buttons;
-    const [width, height] = [image.width * ZOOM, image.height * ZOOM];
-    return make("div", { className: "surface" }, make("img", { src: image.url, alt: name, width, height }), ...buttons);
-  }
-
-  private fits(clicks: Clicks) {
-    return fitting(this.position?.gestures ?? [], clicks);
-  }
-
-  private click(part: number, spot: number): void {
-    const before = this.clicks.part === part ? this.clicks.spots : [];
-    const more = { part, spots: [...before, spot] };
-    const goesOn = this.fits(more).length > 0;
-    // A second click on a spot makes the move as it stands, or else lets go.
-    const isAgain = !goesOn && before.includes(spot);
-    const clicks = goesOn ? more : isAgain ? this.clicks : { part, spots: [spot] };
-    const move = (isAgain ? exactMove : certainMove)(this.fits(clicks), clicks);
-    if (move !== undefined) void this.act({ action: "move", move });
-    else this.select(isAgain ? NONE : clicks);
-  }
-
-  private select(clicks: Clicks): void {
-    this.clicks = clicks;
-    const { gestures = [], moves = [], hint = null } = this.position ?? {};
-    const fits = this.fits(clicks);
-    const hinted = gestures.find(({ move }) => move === hint);
-    const next = (all: typeof gestures, done: number) =>
-      new Set(all.flatMap(({ order, spots }) => (order === "fixed" ? spots.slice(done, done + 1) : spots)));
-    const following = next(fits, clicks.spots.length);
-    this.spots.forEach((buttons, part) => {
-      const first = next(this.fits({ part, spots: [] }), 0);
-      buttons.forEach((element, spot) => {
-        const isChosen = part === clicks.part && clicks.spots.includes(spot);
-        const follows = part === clicks.part && following.has(spot);
-        element.disabled = !(isChosen || follows || first.has(spot));
-        element.ariaPressed = String(isChosen);
-        element.classList.toggle("follows", follows);
-        element.classList.toggle("hinted", hinted?.part === part && hinted.spots.includes(spot));
-      });
-    });
-    const shortest = fits.toSorted((a, b) => a.spots.length - b.spots.length).map(({ move }) => move);
-    const offered = clicks === NONE ? [...(hint === null ? [] : [hint]), ...moves.keys()] : shortest;
-    const exact = exactMove(fits, clicks);
-    // Equal parts of a sum, and mirror images, give moves of one name.
-    const named = new Map<string, number>();
-    for (const move of offered) if (!named.has(moves[move] ?? "")) named.set(moves[move] ?? "", move);
-    this.list([...named], hint ?? exact, named.size <= 1.5 * MOVES_SHOWN ? named.size : MOVES_SHOWN);
-  }
-
-  private list(moves: [name: string, move: number][], marked: number | undefined, most: number): void {
-    const one = ([name, move]: [string, number]) =>
-      button(name, () => this.act({ action: "move", move }), { className: move === marked ? "primary" : "" });
-    const more = button(`and ${moves.length - most} more…`, () => {
-      this.list(moves, marked, moves.length);
-      this.moves.querySelectorAll("button")[most]?.focus();
-    });
-    this.moves.replaceChildren(...moves.slice(0, most).map(one), ...(moves.length > most ? [more] : []));
+    this.call.textContent = call;
+    this.call.classList.toggle("over", isOver);
+    this.said.replaceChildren(...[...said, ...(score ? [score] : [])].map((line) => `${line} `), this.call);
+    this.board.show(position);
+    this.hint.disabled = isOver || awaitsReply;
+    this.undo.disabled = !canUndo || awaitsReply;
   }
 }
 
-export function playPanel({ game, isPartizan }: Offer, send: (action: Action) => Promise<Position>): HTMLElement {
+export function playPanel({ game, isPartizan, isMisere }: Offer, send: Send): HTMLElement {
   const match = new Match(send);
   const choice = (ariaLabel: string, ...options: [string, string][]) =>
     make("select", { ariaLabel, onchange: start }, ...options.map(([text, value]) => new Option(text, value)));
+  const opponent = choice("Opponent", ["Against the program", "program"], ["Two people", "person"]);
   const side = choice("Your side", ["You are Left", "Left"], ["You are Right", "Right"]);
   const starter = choice("Who starts", ["You start", "you"], ["The program starts", "program"]);
+  const firstSide = choice("Which side starts", ["Left starts", "Left"], ["Right starts", "Right"]);
   function start(): void {
-    void match.act({ action: "start", side: side.value, starts: starter.value === "you" });
+    const isAlone = opponent.value === "program";
+    const [user, program]: [Side, Side] = side.value === "Left" ? ["Left", "Right"] : ["Right", "Left"];
+    side.hidden = !isPartizan || !isAlone;
+    starter.hidden = !isAlone;
+    firstSide.hidden = !isPartizan || isAlone;
+    void match.act(
+      isAlone
+        ? { action: "start", program, starter: starter.value === "you" ? user : program }
+        : { action: "start", program: null, starter: firstSide.value as Side },
+    );
   }
   start();
-  const settings = [...(isPartizan ? [side] : []), starter, match.hint, match.undo, button("New game", start)];
-  const tools = make("div", { className: "tools" }, ...settings);
-  return make("section", { className: "play", ariaLabel: `Play ${game}` }, tools, match.parts, match.said, match.moves);
+  const enlarge = button("Enlarge", () => {
+    enlarge.ariaPressed = String(match.board.parts.classList.toggle("large"));
+  });
+  const actions = [match.hint, match.undo, button("New game", start), enlarge];
+  const convention = isMisere ? make("span", {}, " misère: whoever cannot move wins") : "";
+  return make(
+    "section",
+    { className: "play", ariaLabel: `Play ${game}` },
+    make("h3", { title: game }, make("code", {}, game), convention),
+    match.table,
+    match.board.moves,
+    make("div", { className: "tools" }, ...actions, opponent, side, starter, firstSide),
+  );
 }

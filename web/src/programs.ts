@@ -2,7 +2,7 @@
 
 import { button, byId, dialog, make } from "./dom";
 import { Lease } from "./lease";
-import { allStored, forget, lastStored, remember, type Stored, store, stored } from "./storage";
+import { allStored, forget, lastStored, remember, rename, type Stored, store, stored } from "./storage";
 import { Unsaved } from "./unsaved";
 
 export interface Example {
@@ -10,6 +10,8 @@ export interface Example {
   name: string;
   title: string;
   text: string;
+  /** What it reads from standard input. */
+  input?: string;
 }
 
 const CODE = "#code=";
@@ -37,11 +39,11 @@ export class Programs {
   private lease?: Lease;
   private readonly unsaved = new Unsaved(firstLine);
   private readonly copyNote = byId("copy-note", HTMLElement);
-  private readonly menu = dialog("open", () => this.fillMenu());
+  private readonly menus = [dialog("open", () => this.listExamples()), dialog("mine", () => this.listOwn())];
 
   constructor(
     private readonly examples: Example[],
-    private readonly show: (text: string) => void,
+    private readonly show: (text: string, input?: string) => void,
   ) {
     addEventListener("hashchange", () => this.openAddress());
     byId("new", HTMLButtonElement).onclick = () => this.go(CODE);
@@ -54,7 +56,7 @@ export class Programs {
     this.unsaved.setAside();
     this.copyNote.hidden = true;
     this.adopt(text === undefined ? lastStored() : undefined, false);
-    this.show(text ?? this.own?.text ?? this.examples[0]?.text ?? "");
+    this.show(text ?? this.own?.text ?? this.examples[0]?.text ?? "", example?.input);
   }
 
   keep(text: string): void {
@@ -82,7 +84,7 @@ export class Programs {
   }
 
   private go(hash: string): void {
-    this.menu.close();
+    for (const menu of this.menus) menu.close();
     history.pushState(null, "", location.href.replace(/#.*/, "") + hash);
     this.openAddress();
   }
@@ -92,20 +94,37 @@ export class Programs {
       remember(program);
       this.go("");
     };
+    const title = () => stored(program.id)?.name ?? firstLine(program.text);
     const remove = () => {
-      if (confirm(`Delete “${firstLine(program.text)}” for good?`)) {
+      if (confirm(`Delete “${title()}” for good?`)) {
         forget(program);
         // There may be room for it now.
         if (this.unsaved.current !== undefined) this.keep(this.unsaved.current);
       }
-      this.fillMenu();
+      this.listOwn();
+    };
+    const name = make("input", { value: title(), ariaLabel: "Name", maxLength: 120 });
+    name.onchange = () => {
+      try {
+        rename(program, name.value.trim());
+      } catch {
+        alert("The name could not be kept: this browser's storage is full.");
+      }
+      name.value = title();
     };
     const when = new Date(program.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    return make("li", {}, choice(firstLine(program.text), when, open), button("Delete", remove));
+    const about = make("span", {}, program.id === this.own?.id ? `${when}, open now` : when);
+    return make("li", {}, make("label", {}, name, about), button("Open", open), button("Delete", remove));
   }
 
-  private fillMenu(): void {
-    const groups = new Map([["Your programs", allStored().map((program) => this.ownRow(program))]]);
+  private listOwn(): void {
+    const rows = allStored().map((program) => this.ownRow(program));
+    const none = make("li", {}, "None yet. A program is kept here as soon as you change its text.");
+    byId("own-programs", HTMLElement).replaceChildren(...(rows.length > 0 ? rows : [none]));
+  }
+
+  private listExamples(): void {
+    const groups = new Map<string, HTMLElement[]>();
     for (const { group, name, title, text } of this.examples) {
       const about = firstLine(text) === title ? "" : firstLine(text);
       const row = make(
@@ -115,8 +134,10 @@ export class Programs {
       );
       groups.set(group, [...(groups.get(group) ?? []), row]);
     }
-    const section = ([title, rows]: [string, HTMLElement[]]) =>
-      rows.length > 0 ? [make("h3", {}, title), make("ul", { className: "choices" }, ...rows)] : [];
+    const section = ([title, rows]: [string, HTMLElement[]]) => [
+      make("h3", {}, title),
+      make("ul", { className: "choices" }, ...rows),
+    ];
     byId("programs", HTMLElement).replaceChildren(...[...groups].flatMap(section));
   }
 }

@@ -16,6 +16,7 @@ export interface Offer {
   match: number;
   game: string;
   isPartizan: boolean;
+  isMisere: boolean;
 }
 
 export interface Saved {
@@ -25,9 +26,9 @@ export interface Saved {
   scale: number | null;
 }
 
-/** What arrives during a run. Its text is what the command would write. */
+/** What arrives during a run. Its text is what the command would write, or a statement that has defined something. */
 export type Result = { text: string } & (
-  | { kind: "text" | "note" | "error" | "progress" }
+  | { kind: "text" | "note" | "error" | "progress" | "definition" }
   | { kind: "table"; grids: Grid[] }
   | { kind: "picture"; image: Image; showsText: boolean }
   | ({ kind: "download" } & Saved)
@@ -45,24 +46,22 @@ export interface Ending {
   /** The command's exit status. */
   status: number;
   problem: Problem | null;
-  /** A program that makes the definitions in force. */
-  definitions: string;
 }
 
 export interface Spot {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  angle: number;
+  /** As in SVG, in the units of the picture. */
+  points: string;
+  /** Whether it is the line through them, and not what they enclose. */
+  isLine: boolean;
   name: string;
 }
 
-/** The clicks that make a move: in a fixed order, in any, or only enough to tell it from the others. */
+/** The clicks that make a move: all its spots in a fixed order or in any, or one spot and enough of its changes. */
 export interface Gesture {
   move: number;
   part: number;
   spots: number[];
+  changes: number[];
   order: "fixed" | "any" | "enough";
 }
 
@@ -73,8 +72,14 @@ export interface Part {
 }
 
 export interface Position {
+  players: { name: string; about: string; isToMove: boolean }[];
+  /** The last moves, and a hint. */
   said: string[];
-  result: string | null;
+  score: string | null;
+  /** Whose turn it is, or who has won. */
+  call: string;
+  isOver: boolean;
+  awaitsReply: boolean;
   parts: Part[];
   moves: string[];
   gestures: Gesture[];
@@ -82,8 +87,12 @@ export interface Position {
   canUndo: boolean;
 }
 
+export type Side = "Left" | "Right";
+
 export type Action =
-  { action: "start"; side: string; starts: boolean } | { action: "move"; move: number } | { action: "hint" | "undo" };
+  | { action: "start"; program: Side | null; starter: Side }
+  | { action: "move"; move: number }
+  | { action: "reply" | "hint" | "undo" };
 
 export interface Entry {
   topic: string;

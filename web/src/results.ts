@@ -1,6 +1,6 @@
 // Shows results as what they are.
 
-import { make } from "./dom";
+import { button, byId, make } from "./dom";
 import { downloadLink } from "./downloads";
 import { playPanel } from "./play";
 import type { Grid, Result } from "./protocol";
@@ -20,6 +20,18 @@ function table({ caption, header, rows }: Grid): HTMLElement {
   return make("div", { className: "scrolls", tabIndex: 0 }, grid);
 }
 
+/** Shows a picture over the whole page, where it can be zoomed and scrolled. */
+function enlarge({ src, alt, naturalWidth }: HTMLImageElement): void {
+  const [image, zoom] = [byId("large-image", HTMLImageElement), byId("zoom", HTMLInputElement)];
+  const resize = () => {
+    image.width = naturalWidth * zoom.valueAsNumber;
+  };
+  Object.assign(image, { src, alt });
+  zoom.oninput = resize;
+  resize();
+  byId("large", HTMLDialogElement).showModal();
+}
+
 export class Results {
   constructor(
     private readonly list: HTMLElement,
@@ -37,7 +49,10 @@ export class Results {
   }
 
   showEnd(): void {
-    this.list.scrollTop = this.list.scrollHeight;
+    const last = this.list.lastElementChild;
+    // The board matters more than the moves and buttons under it.
+    if (last?.className === "play") last.scrollIntoView({ block: "start" });
+    else this.list.scrollTop = this.list.scrollHeight;
   }
 
   add(result: Result): void {
@@ -60,7 +75,9 @@ export class Results {
       case "picture": {
         const { url, width, height } = result.image;
         const image = make("img", { src: url, width, height, alt: result.text.split("\n")[0] });
-        return make("figure", {}, image, ...(result.showsText ? [make("pre", {}, result.text)] : []));
+        const opener = button("", () => enlarge(image), { className: "enlarge", title: "Enlarge" });
+        opener.append(image);
+        return make("figure", {}, opener, ...(result.showsText ? [make("pre", {}, result.text)] : []));
       }
       case "download":
         return make("p", {}, downloadLink(result, this.onSaved));

@@ -1,7 +1,8 @@
 // The definitions in force. They outlive a worker that is stopped.
 
 import { Engine } from "./engine";
-import type { Action, Ending, Position, Result } from "./protocol";
+import type { Send } from "./play";
+import type { Ending, Result } from "./protocol";
 
 /** A worker never gives memory back, so one that holds this much is replaced before a run. */
 const LARGE_BYTES = 256 << 20;
@@ -11,6 +12,7 @@ type Take = (results: Result[]) => void;
 
 export class Session {
   readonly engine = new Engine();
+  /** The statements that have defined something, in order. */
   private definitions = "";
   private isLost = false;
   /** Counts the times that the worker has forgotten its games. */
@@ -30,7 +32,7 @@ export class Session {
   }
 
   stop(): void {
-    this.engine.stop("Stopped.");
+    this.engine.stop(new Error("Stopped."));
   }
 
   /** Forgets the definitions, and ends whatever is running. */
@@ -39,40 +41,54 @@ export class Session {
     this.definitions = "";
     this.isLost = false;
     this.age++;
-    return this.work(async () => this.keep(await this.engine.ask("run", { text }, take)));
+    return this.work(() => this.ask("run", text, take));
   }
 
   enter(text: string, take: Take): Promise<Ending> {
     return this.work(async () => {
-      if (this.isLost) {
+      if (this.isLost && this.definitions) {
+        take([
+          { kind: "note", text: "The earlier definitions are made again first, with what their `let`s computed." },
+        ]);
         this.isLost = false;
-        await this.engine.ask("run", { text: this.definitions });
+        const shown = ({ kind }: Result) => kind === "error" || kind === "progress";
+        await this.engine.ask("run", { text: this.definitions }, (results) => take(results.filter(shown)));
       }
-      return this.keep(await this.engine.ask("enter", { text }, take));
+      this.isLost = false;
+      return this.ask("enter", text, take);
     });
   }
 
   /** The means to play a game that has just been offered. */
-  player(match: number): (action: Action) => Promise<Position> {
+  player(match: number): Send {
     const age = this.age;
-    return async (action) => {
+    return async (action, show) => {
       if (age !== this.age) throw new Error("This game was stopped. Run its `play` again.");
-      return this.work(() => this.engine.ask("play", { match, ...action }));
+      await this.work(async () => {
+        let position = await this.engine.ask("play", { match, ...action });
+        for (show(position); position.awaitsReply; show(position)) {
+          position = await this.engine.ask("play", { match, action: "reply" });
+        }
+      });
     };
   }
 
-  private keep(ending: Ending): Ending {
-    this.definitions = ending.definitions;
-    if (ending.status === LIMIT_REACHED && this.engine.memory > LARGE_BYTES) this.stop();
-    return ending;
-  }
-
-  private async work<T>(task: () => Promise<T>): Promise<T> {
+  /** Work that belongs together counts as busy throughout. */
+  async work<T>(task: () => Promise<T>): Promise<T> {
     this.onBusy(++this.open > 0);
     try {
       return await task();
     } finally {
       this.onBusy(--this.open > 0);
     }
+  }
+
+  private async ask(kind: "run" | "enter", text: string, take: Take): Promise<Ending> {
+    const ending = await this.engine.ask(kind, { text }, (results) => {
+      for (const result of results) if (result.kind === "definition") this.definitions += result.text;
+      take(results.filter((result) => result.kind !== "definition"));
+    });
+    if (ending.status === LIMIT_REACHED && this.engine.memory > LARGE_BYTES) this.stop();
+    return ending;
   }
 }

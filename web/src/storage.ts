@@ -8,13 +8,16 @@ export interface Stored {
   text: string;
   /** When it was last changed, in milliseconds since 1970. */
   changed: number;
+  /** The one that its owner gave it, if any. */
+  name?: string;
 }
 
 /** A browser may refuse all storage, and an entry may be damaged. */
 export function stored(id: string | null): Stored | undefined {
   try {
-    const { text, changed } = JSON.parse(localStorage.getItem(PROGRAM + id) ?? "");
-    return id !== null && typeof text === "string" ? { id, text, changed: Number(changed) } : undefined;
+    const { text, changed, name } = JSON.parse(localStorage.getItem(PROGRAM + id) ?? "");
+    if (id === null || typeof text !== "string") return undefined;
+    return { id, text, changed: Number(changed), name: typeof name === "string" ? name : undefined };
   } catch {
     return undefined;
   }
@@ -57,11 +60,20 @@ export function remember({ id }: Stored): void {
  */
 export function store(text: string, earlier?: Stored): Stored {
   const changed = Date.now();
-  const isOurs = earlier && stored(earlier.id)?.text === earlier.text;
+  const kept = earlier && stored(earlier.id);
+  const isOurs = earlier && kept?.text === earlier.text;
+  const name = isOurs ? kept?.name : undefined;
   const id = isOurs ? earlier.id : `${changed.toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
-  localStorage.setItem(PROGRAM + id, JSON.stringify({ text, changed }));
+  localStorage.setItem(PROGRAM + id, JSON.stringify({ text, changed, name }));
   remember({ id, text, changed });
-  return { id, text, changed };
+  return { id, text, changed, name };
+}
+
+/** It throws if the browser has no room. */
+export function rename({ id }: Stored, name: string): void {
+  const { text, changed } = stored(id) ?? {};
+  if (text !== undefined)
+    localStorage.setItem(PROGRAM + id, JSON.stringify({ text, changed, name: name || undefined }));
 }
 
 export function forget({ id }: Stored): void {

@@ -9,9 +9,6 @@ import { after, test } from "node:test";
 import { examples, ROOT } from "../scripts/examples";
 import { COMMAND, output, serve } from "./site";
 
-/** These are too slow for a test. */
-const SLOW = ["chocolate-survey", "wythoff"];
-
 const site = await serve();
 const folder = mkdtempSync(join(tmpdir(), "sprague-"));
 cpSync(join(ROOT, "examples/data"), join(folder, "data"), { recursive: true });
@@ -21,14 +18,23 @@ after(async () => {
   assert.deepEqual(site.faults, []);
 });
 
-for (const { name, text } of examples().filter(({ name }) => !SLOW.includes(name))) {
+for (const { name, text, input = "" } of examples()) {
   test(name, async () => {
     // The command would start a dialogue.
     writeFileSync(join(folder, "a.game"), text.replace(/^play\(.*/gm, ""));
-    const wanted = execFileSync(COMMAND, ["a.game"], { cwd: folder, input: "", encoding: "utf8" });
+    const wanted = execFileSync(COMMAND, ["a.game"], { cwd: folder, input, encoding: "utf8" });
     const page = await site.open(`#example=${name}`);
     assert.deepEqual(await page.locator("#results > .error").allInnerTexts(), []);
     assert.equal(await output(page), wanted);
+    assert.notEqual(await page.locator("#results > :not(.note)").count(), 0);
     await page.context().close();
   });
 }
+
+test("a step of the tutorial defines its game once, and needs no terminal", () => {
+  for (const { text } of examples().filter(({ group }) => group === "Tutorial")) {
+    const games = text.match(/^game \w+/gm) ?? [];
+    assert.deepEqual([...new Set(games)], games);
+    assert.doesNotMatch(text, /terminal|REPL|Answer `1`/);
+  }
+});

@@ -153,7 +153,7 @@ test("read and import find the files that were added", async () => {
   await press(page, "Files");
   const file = (name: string, text: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
   await page.getByLabel("Add files").setInputFiles([file("lib.game", "let k = 4"), file("my data.csv", "a;b\r\n1;2")]);
-  await page.getByRole("button", { name: "Remove" }).nth(1).waitFor();
+  await page.locator("#file-list li", { hasText: "added by you" }).nth(1).waitFor();
   await page.getByLabel("Standard input").fill("typed");
   await press(page, "Close");
   await press(page, "Run");
@@ -174,8 +174,8 @@ test("a link's text is only ever text", async () => {
   assert.ok((await output(page)).startsWith(markup) && (await lastError(page)).includes("<script>"));
   assert.equal(await page.locator("main :is(b, script, svg, img:not([src^='data:']))").count(), 0);
   await page.locator(".cm-content").pressSequentially(" ");
-  await press(page, "Examples");
-  assert.equal(await page.locator("#programs :is(img, script, b b)").count(), 0);
+  await press(page, "Programs");
+  assert.equal(await page.locator("#own-programs :is(img, script, b)").count(), 0);
 });
 
 test("it fits a phone, and follows the dark scheme", async () => {
@@ -187,7 +187,9 @@ test("it fits a phone, and follows the dark scheme", async () => {
 test("Tab leads from the buttons through the editor to the prompt", async () => {
   const page = await site.open(link("1"));
   const reached: (string | null | undefined)[] = [];
-  for (let step = 0; step < 20; step++) {
+  for (let step = 0; step < 22; step++) {
+    // In the editor, Tab indents unless it follows Escape.
+    if (reached.at(-1) === "Program") await page.keyboard.press("Escape");
     await page.keyboard.press("Tab");
     reached.push(await page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent));
   }

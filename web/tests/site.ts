@@ -1,11 +1,11 @@
-// Serves web/dist on this machine, and drives it in Chromium.
+// Serves web/dist on this machine, and drives it in Chromium, or in Firefox if BROWSER says so.
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, delimiter, extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type BrowserContextOptions, chromium, firefox, type Page } from "playwright-core";
 import { ROOT } from "../scripts/examples";
 
 export const DIST = join(ROOT, "web/dist");
@@ -18,18 +18,27 @@ export const MOST_DOWNLOAD_BYTES = 3_500_000;
 export const downloadBytes = (): number =>
   readdirSync(DIST).reduce((sum, file) => sum + gzipSync(readFileSync(join(DIST, file)), { level: 9 }).length, 0);
 
-function chromiumPath(): string | undefined {
+export const IS_FIREFOX = process.env.BROWSER === "firefox";
+
+function installed(...names: string[]): string | undefined {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((at) => join(at, name)),
-  );
-  return process.env.CHROMIUM ?? paths.find(existsSync);
+  return names.flatMap((name) => folders.map((at) => join(at, name))).find(existsSync);
 }
+
+/** The channel drives an unpatched Firefox, through WebDriver BiDi. */
+const launch = () =>
+  IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox", "firefox-esr") })
+    : chromium.launch({
+        executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser", "google-chrome"),
+      });
 
 export interface Site {
   url: string;
   /** What no page should do: throw an error, or ask another site for anything. */
   faults: string[];
+  /** The files that the server pretends not to have. */
+  missing: Set<string>;
   blank(options?: BrowserContextOptions): Promise<Page>;
   /** A page in a new profile, once it has run its program. */
   open(hash?: string, options?: BrowserContextOptions): Promise<Page>;
@@ -37,25 +46,30 @@ export interface Site {
 }
 
 export async function serve(): Promise<Site> {
+  const missing = new Set<string>();
   const server = createServer((request, response) => {
     const file = join(DIST, basename(request.url ?? "") || "index.html");
-    if (existsSync(file))
+    if (existsSync(file) && !missing.has(basename(file)))
       response.setHeader("content-type", TYPES[extname(file)] ?? "application/wasm").end(readFileSync(file));
     else response.writeHead(404).end();
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  const browser = await chromium.launch({ executablePath: chromiumPath() });
+  const browser = await launch();
   const faults: string[] = [];
   async function blank(options: BrowserContextOptions = {}): Promise<Page> {
     const context = await browser.newContext(options);
     context.on("weberror", (error) => faults.push(error.error().message));
-    context.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    context.on(
+      "request",
+      (request) => request.url().includes(url) || request.url().startsWith("data:") || faults.push(request.url()),
+    );
     return context.newPage();
   }
   return {
     url,
     faults,
+    missing,
     blank,
     async open(hash = "", options = {}) {
       const page = await blank(options);

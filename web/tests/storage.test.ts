@@ -27,8 +27,8 @@ test("the text survives a reload, an example and a link", async () => {
   await page.waitForURL(site.url);
   await page.reload();
   assert.equal(await editorText(page), "print 333");
-  await press(page, "Examples");
-  await page.getByRole("button", { name: /^print 111/ }).click();
+  await press(page, "Programs");
+  await page.getByRole("button", { name: "Open" }).last().click();
   await idle(page);
   assert.equal(await output(page), "111\n");
 });
@@ -123,7 +123,7 @@ test("when the storage is full, the page says so at once and offers the text", a
   assert.equal(await downloaded(page, /larger/), text);
 
   await setText(page, "# third");
-  await press(page, "Examples");
+  await press(page, "Programs");
   page.once("dialog", (question) => question.accept());
   await press(page, "Delete");
   assert.deepEqual(await kept(page, "# third"), ["# third"]);
@@ -168,4 +168,19 @@ test("version 1 of links and of stored programs opens", async () => {
     await page.evaluate("({ ...localStorage })"),
     Object.fromEntries(localStorage.map(({ name, value }) => [name, value])),
   );
+});
+
+test("a program that was stored without a name takes one, and keeps it through changes", async () => {
+  const page = await site.open();
+  const key = "sprague.1.program.old";
+  await page.evaluate((key) => localStorage.setItem(key, '{"text":"# Heaps\\nprint 5","changed":1}'), key);
+  await page.reload();
+  await press(page, "Programs");
+  assert.equal(await page.getByLabel("Name").inputValue(), "Heaps");
+  await page.getByLabel("Name").fill("Lesson 3");
+  await press(page, "Close");
+  const entry = () => page.evaluate((key) => JSON.parse(localStorage.getItem(key) ?? ""), key);
+  assert.deepEqual(await entry(), { text: "# Heaps\nprint 5", changed: 1, name: "Lesson 3" });
+  await setText(page, "print 6");
+  assert.deepEqual({ ...(await entry()), changed: 0 }, { text: "print 6", changed: 0, name: "Lesson 3" });
 });
