@@ -72,8 +72,8 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Int "int(x)" 1..=1 => numbers::int, "The integer that a string spells; 1 or 0 for a boolean." r#"int("42") == 42"#;
     }
     Folds {
-        Min "min(xs, default: d)" 1..=MANY, "The least item, or the least of several arguments." "min(3, 1, 2) == 1";
-        Max "max(xs, default: d)" 1..=MANY, "The greatest item, or the greatest of several arguments." "max([], default: 0) == 0";
+        Min "min(xs, default: d, key: f)" 1..=MANY, "The least item, or the least of several arguments. With a key, the first x whose f(x) is least." "min(3, 1, 2) == 1";
+        Max "max(xs, default: d, key: f)" 1..=MANY, "The greatest item, or the greatest of several arguments. With a key, the first x whose f(x) is greatest." "max([], default: 0) == 0";
         Gcd "gcd(xs)" 1..=MANY, "The greatest common divisor of the items or arguments." "gcd(12, 18) == 6";
         Lcm "lcm(xs)" 1..=MANY, "The least common multiple of the items or arguments." "lcm(1..6) == 60";
         Sum "sum(xs)" 1..=1, "The sum of numbers or games; 0 if there are none." "sum(k^2 for k in 1..3) == 14";
@@ -86,7 +86,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Mex "mex(xs)" 1..=1, "The least natural number that is not among the items." "mex([0, 1, 3]) == 2";
         NimSum "nim_sum(xs)" 1..=MANY, "The xor of the items or arguments." "nim_sum([3, 4, 5]) == 2";
         NimProduct "nim_product(a, b)" 1..=MANY, "The product in Conway's field of nimbers." "nim_product(2, 2) == 3";
-        Sorted "sorted(xs)" 1..=1, "The items as an ascending list." "sorted([2, 3, 1]) == [1, 2, 3]";
+        Sorted "sorted(xs, key: f)" 1..=1, "The items as an ascending list. With a key, f(x) ascends, and ties keep their order." "sorted([2, 3, 1]) == [1, 2, 3]";
         Reversed "reversed(xs)" 1..=1, "The items as a list, last first; a string gives a string." "reversed(1..3) == [3, 2, 1]";
         Tally "tally(xs)" 1..=1, "Sorted (item, count) pairs." "tally([2, 1, 2]) == [(1, 1), (2, 2)]";
         List "list(xs)" 1..=1, "The items as a list." "list({2, 1}) == [1, 2]";
@@ -136,7 +136,7 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Guess "guess(G)" 1..=1 => games::guessed_formula, "A short .formula for the P-positions, and whether it is .proved; or none." "guess(TriangleChocolate[3]).proved";
         GuessGrundy "guess_grundy(G)" 1..=1 => games::guessed_grundy_formula, "A short .formula for the Grundy values, and whether it is .proved; or none." "guess_grundy(StepChocolate[2]).proved";
         Graph "graph(g)" 1..=1 => views::graph, "The move graph below g, with its counts .nodes and .edges." "graph(Nim(3)).edges == 6";
-        Table "table(G, a, b)" 2..=MANY => views::table, "Values or scores over one range or number for each coordinate; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
+        Table "table(G, a, b)" 2..=MANY => views::table, "Values or scores over one range or number for each coordinate, or the values of a function likewise; it reads as nested lists." "table(Wythoff, 0..1, 0..2) == [[0, 1, 2], [1, 2, 0]]";
         Confused "confused(g, h)" 2..=2 => games::confused, "Whether the first player wins g - h: neither g <= h nor g >= h." "confused(Nim(1), Nim(2))";
     }
     Values {
@@ -195,11 +195,11 @@ macro_rules! registry { ($reader:ident) => { $reader! {
         Invariants "invariants(p)" 1..=1 => solving::invariants, "The weighted sums that every move keeps: records of .weights, .modulus (0 if exact) and .value." "puzzle Q(n) { move n + 6; move n - 9 }; invariants(Q(4))[0].modulus == 3";
     }
     Showing {
-        Plot "plot(x, title: text, label: text, axes: names, line: true, view: direction)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table or of a thermograph. A sum of plots shows all in one picture, with their labels." "plot(p_positions(Wythoff, 20))";
+        Plot "plot(x, title: text, label: text, axes: names, line: true, view: direction)" 1..=1 => showing::plot, "A picture of a sequence, of points in two or three dimensions, of a table, of a position or of a thermograph. A sum of plots shows all in one picture, with their labels." "plot(p_positions(Wythoff, 20))";
         Read "read(path)" 1..=1 => reading::text, r#"The text of a file beside the program, or of standard input for "-"."# r#"lines(read("-"))"#;
         ReadNumbers "read_numbers(path)" 1..=1 => reading::numbers, "Its rows of exact numbers, without blank rows, comments, title and header." r#"read_numbers("-")"#;
         ReadRows "read_rows(path)" 1..=1 => reading::cells, "Its rows of numbers and strings, without blank rows." r#"read_rows("-")"#;
-        Save "save(path, x)" 2..=2 => showing::save, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
+        Save "save(path, x, columns: names)" 2..=2 => showing::save, "As a statement or an item of print: writes a file, whose extension picks the format." r#"save("wythoff.csv", table(Wythoff, 0..9, 0..9))"#;
         Play "play(g)" 1..=1 => showing::play, "As a statement: plays the game against perfect replies." "play(Nim(3, 4, 5))";
     }
     Constants {

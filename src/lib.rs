@@ -47,8 +47,8 @@ mod theory;
 mod value;
 
 #[cfg(not(target_family = "wasm"))]
-pub use api::{Answer, Error, Session};
-// Only for the binary: no part of the API.
+pub use api::{Answer, Error, Limits, Object, Outcome, Output, Session, Value};
+// Only for the binary and the Python package: no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    sprague::main()
+    sprague::main(std::env::args_os()).into()
 }

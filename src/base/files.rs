@@ -115,7 +115,8 @@ impl Inputs {
 
     /// The same text at every call.
     pub fn standard_input(&self, most: usize) -> Result<Decoded> {
-        self.standard_input.get_or_init(|| self.rest_of_standard_input(most)).clone()
+        let read = || decode(STANDARD_INPUT.to_owned(), &self.files()?.standard_input(most)?, most);
+        self.standard_input.get_or_init(read).clone()
     }
 
     #[cfg(feature = "playground")]
@@ -124,16 +125,11 @@ impl Inputs {
     }
 
     /// After this, the program cannot read it as data.
-    pub fn standard_input_as_program(&self, most: usize) -> Result<Decoded> {
+    pub fn take_standard_input(&self) {
         self.standard_input.get_or_init(|| {
             Err(Error::new("standard input holds the program, so it cannot hold data too")
                 .hint("put the program in a file: `sprague program.game < input.txt`"))
         });
-        self.rest_of_standard_input(most)
-    }
-
-    fn rest_of_standard_input(&self, most: usize) -> Result<Decoded> {
-        decode(STANDARD_INPUT.to_owned(), &self.files()?.standard_input(most)?, most)
     }
 }
 

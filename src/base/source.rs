@@ -47,6 +47,8 @@ impl Span {
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// How many lines of the input came before this text.
+    lines_before: usize,
 }
 
 impl Source {
@@ -62,7 +64,7 @@ impl Source {
     pub fn place(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset)];
         let line = before.rsplit('\n').next().unwrap_or("");
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+        (self.lines_before + before.matches('\n').count() + 1, line.chars().count() + 1)
     }
 }
 
@@ -72,7 +74,12 @@ pub struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, name: &str, text: String) -> SourceId {
-        self.0.push(Arc::new(Source { name: name.to_owned(), text }));
+        self.add_part(name, text, 0)
+    }
+
+    /// For a text that follows so many lines of the same input.
+    pub fn add_part(&mut self, name: &str, text: String, lines_before: usize) -> SourceId {
+        self.0.push(Arc::new(Source { name: name.to_owned(), text, lines_before }));
         SourceId(self.0.len() as u32 - 1)
     }
 

@@ -7,6 +7,7 @@ mod help;
 mod highlight;
 mod interrupt;
 mod output;
+mod pipe;
 mod repl;
 mod screen;
 mod script;
@@ -14,9 +15,9 @@ mod shell;
 mod suite;
 mod watchdog;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use arguments::{Arguments, Engine, Flags, Mode};
@@ -36,11 +37,11 @@ use crate::{backend, lsp, system};
 /// The most bytes that one result may take, however much memory is allowed.
 const MAX_RESULT_BYTES: usize = 128 << 20;
 
-/// Runs the `sprague` command.
-pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+/// Runs the `sprague` command, whose name is the first of the arguments. Gives its exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Arguments::parse_from(arguments);
     if let Some(Mode::Lsp { .. }) = arguments.mode {
-        return if lsp::serve().unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        return u8::from(!lsp::serve().unwrap_or(false));
     }
     let mut options = options(&arguments);
     let (screen, interrupt) = (Screen::open(), Interrupt::install(&options.limits.interrupt));
@@ -63,7 +64,7 @@ pub fn main() -> ExitCode {
     if status == render::status(Fault::Interrupted) {
         interrupt::die();
     }
-    ExitCode::from(status)
+    status
 }
 
 /// Gives the exit status.
@@ -117,7 +118,7 @@ fn run(arguments: &Arguments, options: Options, output: Output) -> u8 {
     }
     let mut result = run_arguments(&mut shell, arguments, reads_input);
     if reads_input && !prompts {
-        result = result.and_then(|()| script::run_standard_input(&mut shell));
+        result = result.and_then(|()| pipe::run(&mut shell));
     }
     shell.output.watchdog.disarm();
     result = result.and_then(|()| shell.session.check_settings());

@@ -24,6 +24,8 @@ pub struct Output {
     pub interrupt: Interrupt,
     pub watchdog: Watchdog,
     pub shows_stats: bool,
+    /// Whether `play` may read standard input, which it may not when that holds the program.
+    pub has_replies: bool,
     /// The claims that held.
     pub passed: usize,
     /// The errors reported, failed claims among them.
@@ -39,6 +41,7 @@ impl Output {
             interrupt,
             watchdog,
             shows_stats,
+            has_replies: true,
             passed: 0,
             failed: 0,
             certificates: Certificates::default(),
@@ -102,7 +105,9 @@ impl Console for Output {
     }
 
     fn ask(&mut self) -> Result<Option<String>> {
-        if io::stdin().is_terminal() && !self.format.json {
+        if !self.has_replies {
+            return Ok(None);
+        } else if io::stdin().is_terminal() && !self.format.json {
             self.write("> ")?;
         }
         self.wait(|| {

@@ -32,7 +32,7 @@ pub fn run(shell: &mut Shell) -> Result<()> {
             shell.output.note(&format!("the history cannot be saved: {error}"));
         }
         shell.session.restart_clock();
-        match script::run(shell, &format!("<input {number}>"), &input) {
+        match script::run(shell, &format!("<input {number}>"), &input, 0) {
             Ok(Flow::Continue) => {}
             Ok(Flow::Stop) => break,
             Err(error) if error.fault == Fault::Closed => return Err(error),

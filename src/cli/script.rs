@@ -1,7 +1,6 @@
 //! Text that mixes code with colon commands: standard input, or one input of the REPL.
 
 use super::shell::Shell;
-use crate::base::files::STANDARD_INPUT;
 use crate::base::{Flow, Result};
 use crate::session::Session;
 use crate::syntax::tokens::{Token, tokens};
@@ -13,21 +12,15 @@ enum Piece<'a> {
     Command(&'a str),
 }
 
-pub fn run_standard_input(shell: &mut Shell) -> Result<()> {
-    let text = shell.output.wait(|| shell.session.read_standard_input())?;
-    shell.session.restart_clock();
-    run(shell, STANDARD_INPUT, &text).map(drop)
-}
-
 /// Stops at the first error, or at `:quit`.
-pub fn run(shell: &mut Shell, name: &str, text: &str) -> Result<Flow> {
+pub fn run(shell: &mut Shell, name: &str, text: &str, earlier_lines: usize) -> Result<Flow> {
     for (lines_before, piece) in pieces(text) {
+        let lines_before = earlier_lines + lines_before;
         match piece {
-            // The blank lines keep the line numbers in errors right.
-            Piece::Code(code) => shell.run_input(name, &("\n".repeat(lines_before) + code))?,
+            Piece::Code(code) => shell.run_input(name, code, lines_before)?,
             Piece::Command(line) => match shell.command(name, line) {
                 Ok(Flow::Continue) => {}
-                Err(error) if error.span.is_none() && text.trim() != line => {
+                Err(error) if error.span.is_none() && (text.trim() != line || lines_before > 0) => {
                     return Err(error.note(format!("in the command at {name}:{}", lines_before + 1)));
                 }
                 ended => return ended,

@@ -38,14 +38,18 @@ impl Shell {
     }
 
     pub fn run_code(&mut self, name: &str, code: &str) -> Result<()> {
-        let result = self.session.run_text(name, code, &mut self.output);
+        self.run_part(name, code, 0)
+    }
+
+    fn run_part(&mut self, name: &str, code: &str, lines_before: usize) -> Result<()> {
+        let result = self.session.run_part(name, code, lines_before, &mut self.output);
         self.output.account_for(&mut self.session);
         result
     }
 
     /// Like [`Shell::run_code`], and timed if `:time` is on.
-    pub fn run_input(&mut self, name: &str, code: &str) -> Result<()> {
-        self.timed(self.timing, |shell| shell.run_code(name, code))
+    pub fn run_input(&mut self, name: &str, code: &str, lines_before: usize) -> Result<()> {
+        self.timed(self.timing, |shell| shell.run_part(name, code, lines_before))
     }
 
     /// Runs a line that starts with a colon. `name` is what errors call the input.

@@ -108,7 +108,10 @@ impl<'a> Frame<'a> {
     #[inline(never)]
     fn shortcut(&mut self, builtin: Builtin, argument: &Expr, call: &Call) -> Result<Option<Value>> {
         match &argument.kind {
-            ExprKind::Comprehension(Gather::Stream, steps, item) if builtin.entry().topic == Topic::Folds => {
+            ExprKind::Comprehension(Gather::Stream, steps, item)
+                if builtin.entry().topic == Topic::Folds
+                    && call.named.iter().all(|(label, _)| *label.name != *"key") =>
+            {
                 let options = self.arguments(call, &[])?;
                 check_options(builtin, &options)?;
                 self.fold(builtin, steps, item)?.finish(&options).map(Some)
@@ -191,6 +194,25 @@ pub fn apply(host: &mut dyn Host, callee: &Value, arguments: Arguments) -> Resul
         },
         _ => Err(not_callable(callee)),
     }
+}
+
+/// `min`, `max` or `sorted` with a `key:`. Of items with equal keys, the earlier comes first.
+fn by_key(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments, key: &Value) -> Result<Value> {
+    let items = if let [all] = &arguments[..] { super::iterate::to_vec(host, all)? } else { arguments.to_vec() };
+    let mut key_of = |item: &Value| {
+        host.budget().tick()?;
+        let own = apply(host, key, Arguments { unnamed: smallvec::smallvec![item.clone()], ..Arguments::default() })?;
+        // As in Python, false comes before true.
+        Ok(if let Value::Bool(truth) = own { Value::Int(truth.into()) } else { own })
+    };
+    let keys = items.iter().map(&mut key_of).collect::<Result<Vec<_>>>()?;
+    let in_order = Fold::of_collection(host, builtin, &Value::list(keys.clone()), arguments)?;
+    if builtin == Builtin::Sorted {
+        let mut pairs = Vec::from_iter(keys.into_iter().zip(items));
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        return Ok(pairs.into_iter().map(|(_, item)| item).collect());
+    }
+    Ok(keys.iter().position(|own| *own == in_order).map_or(in_order, |first| items[first].clone()))
 }
 
 #[cold]
@@ -311,6 +333,7 @@ fn builtin_call(host: &mut dyn Host, builtin: Builtin, arguments: &Arguments) ->
         (Topic::Numbers, _) => {
             host.budget().spend(arguments[0].words() * 64).and_then(|()| host.ask(builtin, arguments))
         }
+        (Topic::Folds, _) if let Some(key) = arguments.option("key") => by_key(host, builtin, arguments, key),
         (Topic::Folds, [collection]) => Fold::of_collection(host, builtin, collection, arguments),
         (Topic::Folds, several) => {
             let mut fold = Fold::new(builtin);

@@ -224,7 +224,7 @@ impl Frame<'_> {
         })?;
         Ok(match &item.kind {
             _ if kind == Gather::Set => set_of(items)?,
-            ExprKind::Collection(Collection::Tuple, entries) if (2..=3).contains(&entries.len()) => {
+            ExprKind::Collection(Collection::Tuple, entries) if entries.len() >= 2 => {
                 Value::points(items, Origin::Comprehension(entries.iter().map(|entry| entry.span).collect()))
             }
             _ => Value::list(items),

@@ -161,7 +161,7 @@ pub struct Calls {
     /// For each loop that has run for a while, whether its next run should wait for the compiler.
     forecasts: Map<(u64, Span), Forecast>,
     /// For each place that calls a member of a family, its latest parameters and that member.
-    members: Map<(u64, Span), (Integers, Value)>,
+    pub members: Map<(u64, Span), (Integers, Value)>,
 }
 
 /// One activation of a unit.

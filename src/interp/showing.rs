@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::iterate::listed;
+use super::iterate::{listed, to_vec};
 use super::pictures::picture;
 use super::{Arguments, Host};
 use crate::base::{Error, Result, Span, words};
-use crate::value::{Detail, Marks, Origin, Picture, Plot, Record, Value};
+use crate::value::{Detail, Marks, Origin, Picture, Plot, Record, Table, Value};
 
 const LONGEST_NAME: usize = 40;
 
@@ -25,9 +25,10 @@ pub fn plot(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
         return Ok(Record::picture(picture, text("title")?.unwrap_or_default()));
     }
     let mut plot = Plot::of(&shown)?;
-    let written =
-        |span: &Span| words::clip(&words::join(host.sources().text(*span).split_whitespace(), " "), LONGEST_NAME);
-    if let Some(Origin::Comprehension(entries)) = shown.items().and_then(|items| items.origin.as_deref()) {
+    let written = |span: &Span| written(host, *span);
+    if let Some(Origin::Comprehension(entries)) = shown.items().and_then(|items| items.origin.as_deref())
+        && plot.heat().is_none()
+    {
         plot.names = entries.iter().map(written).collect();
     }
     if let Some(axes) = arguments.option("axes") {
@@ -98,8 +99,55 @@ pub fn save(host: &mut dyn Host, arguments: &Arguments) -> Result<Value> {
     {
         value = Record::picture(picture, String::new());
     }
-    let detail = Detail::Save(file, value);
+    let detail = Detail::Save(file, with_columns(host, value, arguments.option("columns"))?);
     Ok(Record::value("save", vec![("path", path.clone())], detail))
+}
+
+/// The value with the names of its columns: those that are given, or else the entries of its comprehension.
+fn with_columns(host: &mut dyn Host, value: Value, given: Option<&Value>) -> Result<Value> {
+    let Some(given) = given else {
+        let Some(Origin::Comprehension(entries)) = value.items().and_then(|items| items.origin.as_deref()) else {
+            return Ok(value);
+        };
+        let names = Vec::from_iter(entries.iter().map(|entry| written(host, *entry)));
+        // A heading such as `1` would be read back as a row.
+        if names.iter().any(|name| !name.contains(char::is_alphabetic)) {
+            return Ok(value);
+        }
+        return Ok(Value::points(to_vec(host, &value)?, Origin::Columns(names)));
+    };
+    let refusal = |what: &str| given.is_not(what).hint(r#"write `columns: ["k", "period"]`"#);
+    let names = given.items().filter(|_| !matches!(given, Value::Set(_))).ok_or_else(|| refusal("a list of names"))?;
+    let names = names.iter().map(|name| name.as_text().map(String::from_iter)).collect::<Result<Vec<_>>>()?;
+    let has = |count: usize| if names.len() == count { Ok(()) } else { Err(refusal(&words::plural(count, "name"))) };
+    match &value {
+        Value::Table(table) => {
+            let mut table = Table::clone(table);
+            let ranging = Vec::from_iter(table.axes.iter_mut().filter(|axis| axis.ranges));
+            has(ranging.len() + 1)?;
+            table.quantity = names[ranging.len()].as_str().into();
+            ranging.into_iter().zip(&names).for_each(|(axis, name)| axis.name = name.as_str().into());
+            Ok(Value::Table(table.into()))
+        }
+        Value::List(_) | Value::Set(_) | Value::Tuple(_) | Value::Range(_) => {
+            let mut rows = to_vec(host, &value)?;
+            if names.len() == 1 && rows.iter().all(|row| row.items().is_none()) {
+                rows = rows.into_iter().map(|item| Value::tuple(vec![item])).collect();
+            }
+            let widths = Vec::from_iter(rows.iter().map(|row| row.items().map_or(0, |cells| cells.len())));
+            // Any other list is saved as its indices and its items.
+            has(widths.first().map_or(names.len(), |&first| {
+                if first > 0 && widths.iter().all(|&own| own == first) { first } else { 2 }
+            }))?;
+            Ok(Value::points(rows, Origin::Columns(names)))
+        }
+        _ => Err(value.is_not("a list or a table, which has `columns`")),
+    }
+}
+
+/// An expression as it is written, short enough for a heading.
+fn written(host: &dyn Host, span: Span) -> String {
+    words::clip(&words::join(host.sources().text(span).split_whitespace(), " "), LONGEST_NAME)
 }
 
 pub fn play(_: &mut dyn Host, arguments: &Arguments) -> Result<Value> {

@@ -82,7 +82,9 @@ impl Compiler<'_> {
             matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog | Builtin::Score);
         let option = match &call.named[..] {
             [] => None,
-            [(label, value)] if takes_option && builtin.options().any(|own| *own == *label.name) => {
+            [(label, value)]
+                if takes_option && *label.name != *"key" && builtin.options().any(|own| *own == *label.name) =>
+            {
                 Some(self.expr(scope, value)?)
             }
             _ => return Err(UNSUPPORTED),

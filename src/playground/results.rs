@@ -11,7 +11,7 @@ use crate::base::{Error, Result, Sources, words};
 use crate::render::table::Grid;
 use crate::render::{Format, export};
 use crate::session::{Console, Event};
-use crate::value::{Detail, Record, Table, Value};
+use crate::value::{Detail, Record, Value};
 
 /// A page that held more would no longer respond.
 const MOST_TEXT: usize = 2 << 20;
@@ -67,7 +67,7 @@ impl<'a> Results<'a> {
     fn value(&mut self, value: &Value, text: &str) -> Result<()> {
         match value {
             Value::Table(table)
-                if (1..=MOST_CELLS).contains(&cells(table)) && table.axes.iter().any(|axis| axis.ranges) =>
+                if (1..=MOST_CELLS).contains(&table.size()) && table.axes.iter().any(|axis| axis.ranges) =>
             {
                 self.send(
                     "table",
@@ -84,10 +84,6 @@ impl<'a> Results<'a> {
             _ => self.text(text),
         }
     }
-}
-
-fn cells(table: &Table) -> usize {
-    table.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.ticks.len()))
 }
 
 fn grid(Grid { caption, header, rows }: Grid) -> Json {
@@ -124,7 +120,7 @@ impl Console for Results<'_> {
                 self.send("play", "", event)
             }
             Event::Value(Value::Table(ref table))
-                if cells(table) > MOST_CELLS
+                if table.size() > MOST_CELLS
                     && let Some(picture) = picture(&Value::Table(table.clone())) =>
             {
                 self.send("picture", "This table is too large to list.\n", picture)

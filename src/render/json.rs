@@ -114,7 +114,7 @@ impl Encoder {
             Value::Dict(dict) => array(dict.pairs().map(|pair| inner.value(&pair))),
             Value::Record(record) => inner.record(record),
             Value::Table(table) => object([
-                ("ruleset", self.text(&Value::Ruleset(table.ruleset.clone()))),
+                (if let Value::Ruleset(_) = table.subject { "ruleset" } else { "function" }, self.text(&table.subject)),
                 ("axes", array(table.axes.iter().map(|axis| inner.axis(axis)))),
                 ("cells", inner.value(&table.cells)),
             ]),

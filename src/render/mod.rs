@@ -53,7 +53,6 @@ impl Format {
         Ok(self.finish(page.into_text(), "value", || vec![("value", json::value(value, self.style))]))
     }
 
-    #[cfg(feature = "playground")]
     pub fn grids(&self, table: &crate::value::Table) -> Result<Vec<table::Grid>> {
         table::grids(&self.page(), table)
     }

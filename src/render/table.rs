@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::drawing::escaped;
 use super::page::{Page, widest};
 use crate::base::Result;
 use crate::value::{Axis, Table, Value};
@@ -14,7 +15,7 @@ const BOLD_GREEN: &str = "\x1b[1;32m";
 const PLAIN: &str = "\x1b[0m";
 
 pub fn write(page: &mut Page, table: &Table) -> Result<()> {
-    page.push(&table.ruleset.signature())?;
+    page.push(&table.title)?;
     let (ranging, fixed): (Vec<&Axis>, Vec<&Axis>) = table.axes.iter().partition(|axis| axis.ranges);
     for axis in fixed {
         for tick in &axis.ticks {
@@ -66,7 +67,7 @@ impl Sheet<'_> {
     }
 
     fn strips(&mut self, axis: &Axis, cells: &[Value]) -> Result<()> {
-        let (label, ticks) = (self.table.quantity(), self.ticks(axis)?);
+        let (label, ticks) = (&*self.table.quantity, self.ticks(axis)?);
         let layout = Layout {
             margin: axis.name.width().max(label.len()),
             column: widest_cell(&ticks).max(widest_cell(&self.cells(cells)?)),
@@ -136,7 +137,7 @@ impl Sheet<'_> {
         if self.has_brackets {
             self.page.push("\n[ ] marks a P-position")?;
         }
-        if self.table.ruleset.rules().is_scoring && self.table.ruleset.rules().is_partizan {
+        if self.table.scoring_rules().is_some_and(|rules| rules.is_partizan) {
             self.page.push("\nLeft's lead when she starts, and when Right does")?;
         }
         if self.is_cut {
@@ -229,7 +230,6 @@ fn items(cells: &Value) -> &[Value] {
 }
 
 /// One grid of a table, for a page that lays it out itself.
-#[cfg(feature = "playground")]
 pub struct Grid {
     pub caption: String,
     /// The corner, then the ticks of the columns.
@@ -237,17 +237,15 @@ pub struct Grid {
     pub rows: Vec<(String, Vec<Cell>)>,
 }
 
-#[cfg(feature = "playground")]
 pub fn grids(page: &Page, table: &Table) -> Result<Vec<Grid>> {
     let (ranging, fixed): (Vec<&Axis>, Vec<&Axis>) = table.axes.iter().partition(|axis| axis.ranges);
-    let mut caption = table.ruleset.signature();
+    let mut caption = table.title.clone();
     for (axis, tick) in fixed.iter().flat_map(|axis| axis.ticks.iter().map(move |tick| (axis, tick))) {
         caption += &format!(", {}", setting(page, axis, tick)?);
     }
     grids_of(page, table, &ranging, &table.cells, caption)
 }
 
-#[cfg(feature = "playground")]
 fn grids_of(page: &Page, table: &Table, axes: &[&Axis], cells: &Value, caption: String) -> Result<Vec<Grid>> {
     let ticks = |axis: &Axis| page.spell_all(axis.ticks.iter().cloned());
     let row = |(label, cells): (String, &Value)| {
@@ -255,7 +253,7 @@ fn grids_of(page: &Page, table: &Table, axes: &[&Axis], cells: &Value, caption: 
     };
     let (corner, columns, rows) = match axes {
         [] => return Ok(vec![]),
-        [only] => (only.name.to_string(), only, vec![row((table.quantity().to_owned(), cells))?]),
+        [only] => (only.name.to_string(), only, vec![row((table.quantity.to_string(), cells))?]),
         [down, across] => {
             let rows = ticks(down)?.into_iter().zip(items(cells)).map(row).collect::<Result<_>>()?;
             (format!("{} \\ {}", down.name, across.name), across, rows)
@@ -274,4 +272,21 @@ fn grids_of(page: &Page, table: &Table, axes: &[&Axis], cells: &Value, caption: 
         }
     };
     Ok(vec![Grid { caption, header: [vec![corner], ticks(columns)?].concat(), rows }])
+}
+
+/// For a notebook. P-positions are bold.
+pub fn html(grids: &[Grid]) -> String {
+    let tagged = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>", escaped(text));
+    let cell = |cell: &Cell| {
+        if cell.is_p_position { format!("<td>{}</td>", tagged("b", &cell.text)) } else { tagged("td", &cell.text) }
+    };
+    let row = |(label, cells): &(String, Vec<Cell>)| {
+        format!("<tr>{}{}</tr>\n", tagged("th", label), cells.iter().map(cell).collect::<String>())
+    };
+    let table = |Grid { caption, header, rows }: &Grid| {
+        let (header, rows): (String, String) =
+            (header.iter().map(|text| tagged("th", text)).collect(), rows.iter().map(row).collect());
+        format!("<table>{}\n<tr>{header}</tr>\n{rows}</table>\n", tagged("caption", caption))
+    };
+    grids.iter().map(table).collect()
 }

@@ -10,7 +10,7 @@ pub enum Event {
     /// The value of an expression statement.
     Value(Value),
     /// An expression statement whose value is a position, or a sum with one.
-    Summary(Summary, #[cfg_attr(not(feature = "playground"), expect(dead_code))] Option<Picture>),
+    Summary(Summary, Option<Picture>),
     /// One case of a `print`.
     Print(Vec<Value>),
     /// A request to write this value to a file.

@@ -3,6 +3,7 @@
 mod certificates;
 mod claim;
 mod dialogue;
+mod embedding;
 mod event;
 mod imports;
 mod journal;
@@ -98,6 +99,7 @@ pub struct Session {
     unread: Option<String>,
     /// The last identity given to a linked definition.
     last_id: u64,
+    expressions: embedding::Expressions,
 }
 
 /// All that an input can change.
@@ -125,6 +127,7 @@ impl Session {
             notes: vec![],
             unread: None,
             last_id: 0,
+            expressions: Default::default(),
         };
         let source = session.sources.add("prelude", prelude::TEXT.to_owned());
         session.prelude = stack::with_stack(|| session.module(source, Path::new(""), Scope::default()))
@@ -154,13 +157,18 @@ impl Session {
 
     /// Runs the statements in order. On an error, the definitions stay as they were before the text.
     pub fn run_text(&mut self, name: &str, text: &str, console: &mut dyn Console) -> Result<()> {
-        let source = self.sources.add(name, files::normalised(text));
+        self.run_part(name, text, 0, console)
+    }
+
+    /// The same for a text that follows so many lines of its input.
+    pub fn run_part(&mut self, name: &str, text: &str, lines_before: usize, console: &mut dyn Console) -> Result<()> {
+        let source = self.sources.add_part(name, files::normalised(text), lines_before);
         self.run(source, None, console)
     }
 
-    /// All of standard input, as the text of a program.
-    pub fn read_standard_input(&mut self) -> Result<String> {
-        Ok(self.inputs.standard_input_as_program(syntax::MAX_SOURCE_BYTES).and_then(syntax::checked)?.text)
+    /// Standard input holds the program, which therefore cannot read it as data.
+    pub fn take_standard_input(&mut self) {
+        self.inputs.take_standard_input();
     }
 
     fn read(&mut self, path: &Path) -> Result<SourceId> {
@@ -188,16 +196,23 @@ impl Session {
 
     fn run(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {
         let before = self.state.clone();
-        let result = catch_unwind(AssertUnwindSafe(|| stack::with_stack(|| self.script(source, path, console))));
+        let result = self.guarded(|session| session.script(source, path, console));
+        // After a panic the scope may be missing.
+        if result.is_err() && !(self.options.keeps_earlier_statements && self.state.scope.names().next().is_some()) {
+            self.state = before;
+        }
+        result
+    }
+
+    /// Does work on an input, so that a panic or a limit leaves the session usable.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Session) -> Result<T>) -> Result<T> {
+        let result = catch_unwind(AssertUnwindSafe(|| stack::with_stack(|| work(self))));
         let result = result.unwrap_or_else(|panic| {
             // The panic may have left any table half written.
-            (self.solver, self.state) = (self.options.solver(), before.clone());
+            self.solver = self.options.solver();
             Err(Error::of_panic(&*panic))
         });
         result.map_err(|error| {
-            if !self.options.keeps_earlier_statements {
-                self.state = before;
-            }
             self.is_spent = error.fault == Fault::Resources;
             syntax_hints::advise(error, &self.sources)
         })

@@ -91,7 +91,7 @@ fn print(line: Vec<Value>, console: &mut dyn Console, sources: &Sources) -> Resu
 }
 
 /// A value for output, for which a finite stream is listed.
-fn shown(host: &mut dyn Host, value: Value) -> Result<Value> {
+pub(super) fn shown(host: &mut dyn Host, value: Value) -> Result<Value> {
     match &value {
         Value::Positions(stream) if !stream.is_endless() => interp::to_vec(host, &value).map(Value::list),
         _ => Ok(value),

@@ -127,9 +127,10 @@ impl Scope {
     }
 
     /// Ties a statement, and every definition that it reaches, to the names in force.
-    pub fn link(&mut self, statement: Arc<Unit>, last_id: &mut u64) -> Linked {
+    /// The statement alone sees the `given` names, in place of any others.
+    pub fn link(&mut self, statement: Arc<Unit>, given: &[(&str, Value)], last_id: &mut u64) -> Linked {
         self.link_names(statement.globals.iter().map(|global| global.name.clone()).collect(), last_id);
-        Linked::new(&self.group(&[statement], false, last_id), 0)
+        Linked::new(&self.group(&[statement], given, false, last_id), 0)
     }
 
     fn link_names(&mut self, mut names: Vec<Name>, last_id: &mut u64) {
@@ -147,7 +148,7 @@ impl Scope {
             |unit: &Arc<Unit>| unit.globals.iter().filter_map(|global| places.get(&global.name).copied()).collect();
         for (batch, recurses) in batches(units.iter().map(reads).collect()) {
             let batch: Vec<Arc<Unit>> = batch.into_iter().map(|index| units[index].clone()).collect();
-            let group = self.group(&batch, recurses, last_id);
+            let group = self.group(&batch, &[], recurses, last_id);
             for (index, unit) in batch.iter().enumerate() {
                 self.linked.insert(unit.name.clone(), Linked::new(&group, index).into_value());
                 for global in &unit.globals {
@@ -158,10 +159,13 @@ impl Scope {
     }
 
     /// Every definition that the units read is one of them, or is linked already.
-    fn group(&self, units: &[Arc<Unit>], recurses: bool, last_id: &mut u64) -> Arc<[Member]> {
+    fn group(&self, units: &[Arc<Unit>], given: &[(&str, Value)], recurses: bool, last_id: &mut u64) -> Arc<[Member]> {
         let places: Map<&Name, usize> = units.iter().map(|unit| &unit.name).zip(0..).collect();
         let resolve =
             |name: &Name| match (self.bindings.get(name).map(|binding| &binding.meaning), self.linked.get(name)) {
+                _ if let Some((_, value)) = given.iter().find(|(own, _)| **own == **name) => {
+                    Global::Value(value.clone())
+                }
                 (Some(Meaning::Value(value)), _) | (_, Some(value)) => Global::Value(value.clone()),
                 (Some(Meaning::Unit(_)), _) => Global::Member(places[name]),
                 (None, _) => Builtin::named(name)

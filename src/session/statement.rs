@@ -106,7 +106,11 @@ impl Session {
 
     /// A statement's own names must be defined, even in a branch that is not taken.
     pub(super) fn link(&mut self, scope: &mut Scope, unit: Arc<Unit>) -> Result<Linked> {
-        let linked = scope.link(unit, &mut self.last_id);
+        let linked = scope.link(unit, &[], &mut self.last_id);
+        self.checked(linked)
+    }
+
+    pub(super) fn checked(&mut self, linked: Linked) -> Result<Linked> {
         match linked.globals.iter().position(|global| matches!(global, Global::Missing { .. })) {
             Some(index) => Err(Frame::new(&mut self.solver, &linked).unknown_name(index)),
             None => Ok(linked),

@@ -9,7 +9,7 @@ use crate::base::{Error, Fault, Result, SourceId, Span, words};
 
 const MAX_BRACKETS: usize = 400;
 /// A line that starts with one of these continues the line before.
-const CONTINUING: [&str; 5] = ["for", "if", "with", "then", "else"];
+pub const CONTINUING: [&str; 5] = ["for", "if", "with", "then", "else"];
 
 struct Bracket {
     span: Span,

@@ -20,6 +20,8 @@ use pest::iterators::Pair;
 pub use recovery::statement_starts;
 use tree::Statement;
 
+pub use layout::CONTINUING;
+
 use crate::base::files::Decoded;
 use crate::base::{Error, Result, SourceId, Span, stack};
 

@@ -4,11 +4,13 @@ pub mod certificates;
 mod files;
 mod limits;
 pub mod saving;
+mod share;
 
 use std::sync::Arc;
 
 pub use files::Disk;
 pub use limits::MAPPED_A_THREAD;
+pub use share::Share;
 
 use crate::session::Options;
 

@@ -49,7 +49,7 @@ impl Record {
 impl Table {
     pub(super) fn headings(&self) -> Value {
         let axis = |Axis { name, ticks, ranges }: &Axis| tuple![Value::text(name), Value::list(ticks.clone()), *ranges];
-        tuple![Value::Ruleset(self.ruleset.clone()), Value::from_iter(self.axes.iter().map(axis))]
+        tuple![self.subject.clone(), Value::from_iter(self.axes.iter().map(axis))]
     }
 }
 

@@ -26,12 +26,14 @@ impl Range {
     }
 }
 
-/// What the entries of a list's tuples are called, for the axes of a plot. It is no part of the list's value.
+/// What the entries of a list's tuples are called, for the axes of a plot or the columns of a file. It is no part of the list's value.
 #[derive(PartialEq, Eq)]
 pub enum Origin {
     Coordinates(Vec<Name>),
     /// The expression of each entry.
     Comprehension(Vec<Span>),
+    /// Of a list that is being saved.
+    Columns(Vec<String>),
 }
 
 const HOLDS_GAME: u64 = 1;

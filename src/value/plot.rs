@@ -1,7 +1,7 @@
 //! What a plot shows, apart from how it is drawn.
 
 use super::Value;
-use crate::base::{Error, Result};
+use crate::base::{Error, Name, Result};
 
 const MOST_LAYERS: usize = 8;
 
@@ -44,8 +44,8 @@ pub struct Heat {
     pub levels: Vec<Value>,
     /// The index of the level that is that of all the P-positions.
     pub p_level: Option<usize>,
-    /// What the levels are: "value" or "score".
-    pub quantity: &'static str,
+    /// What the levels are, such as "value" or "score".
+    pub quantity: Name,
     /// Column by column: 0 for `none`, else one more than the index of the level.
     pub cells: Vec<u32>,
 }

@@ -22,9 +22,9 @@ impl Plot {
                 let hint = format!("plot `p_positions({name}, 30)`, or a `table({name}, …)`");
                 Err(value.is_not(PLOTTED).hint(hint))
             }
-            Value::Closure(_) | Value::Definition(_) => Err(value
-                .is_not(PLOTTED)
-                .hint("for a function's graph write `plot([(x, f(x)) for x in 0..50], line: true)`")),
+            Value::Closure(_) | Value::Definition(_) => {
+                Err(value.is_not(PLOTTED).hint("for a function's graph write `plot(table(f, 0..50))`"))
+            }
             Value::Game(game) if game.has_position() => Err(value.is_not(PLOTTED).hint(
                 "a `picture` among its rules says how a position looks; `save` also draws a graph or Hackenbush",
             )),
@@ -96,7 +96,16 @@ fn of_items(items: &Items) -> Result<Plot> {
         let points = terms.map(|(n, term)| point([&n.into(), term])).collect::<Result<_>>()?;
         return Plot::new(String::new(), &["n", "value"], Marks::Points(points));
     };
-    if !(2..=3).contains(&dimensions) {
+    let is_row = |row: &Value| matches!(row, Value::List(row) | Value::Tuple(row) if row.len() == dimensions);
+    if dimensions > 3 && items.iter().all(is_row) {
+        let axis = |name: &str, length| Axis {
+            name: name.into(),
+            ticks: (0..length).map(Value::from).collect(),
+            ranges: true,
+        };
+        let (axes, cells) = (vec![axis("row", items.len()), axis("column", dimensions)], Value::list(items.to_vec()));
+        return of_table(&Table { subject: Value::None, title: String::new(), quantity: "value".into(), axes, cells });
+    } else if !(2..=3).contains(&dimensions) {
         return Err(first.is_not("a point with two or three coordinates"));
     }
     let mut points = vec![];
@@ -120,7 +129,7 @@ fn of_items(items: &Items) -> Result<Plot> {
 
 fn of_table(table: &Table) -> Result<Plot> {
     let (ranging, fixed): (Vec<&Axis>, Vec<&Axis>) = table.axes.iter().partition(|axis| axis.ranges);
-    let mut title = table.ruleset.signature();
+    let mut title = table.title.clone();
     for axis in fixed {
         title.extend(axis.ticks.iter().map(|tick| format!(", {} = {}", axis.name, tick.brief())));
     }
@@ -129,9 +138,9 @@ fn of_table(table: &Table) -> Result<Plot> {
         [x] if x.ticks.iter().chain(cells).all(|value| value.is_number() || !is_present(value)) => {
             let terms = x.ticks.iter().zip(cells).filter(|(_, cell)| is_present(cell));
             let points = terms.map(|(tick, cell)| point([tick, cell])).collect::<Result<_>>()?;
-            Plot::new(title, &[&*x.name, table.quantity()], Marks::Points(points))
+            Plot::new(title, &[&*x.name, &*table.quantity], Marks::Points(points))
         }
-        [x] if table.ruleset.rules().is_scoring && x.ticks.iter().all(Value::is_number) => {
+        [x] if table.scoring_rules().is_some() && x.ticks.iter().all(Value::is_number) => {
             let layer = |starter: Player| {
                 let leads = x
                     .ticks
@@ -147,6 +156,10 @@ fn of_table(table: &Table) -> Result<Plot> {
         [x, y] => {
             let marks = heat(table, [x.ticks.clone(), y.ticks.clone()], cells.iter().flat_map(items))?;
             Plot::new(title, &[&x.name, &y.name], marks)
+        }
+        [_, _, _] if !matches!(table.subject, Value::Ruleset(_)) => {
+            Err(Error::new("a table of a function needs one or two ranges to be plotted")
+                .hint("give the third as one number"))
         }
         [x, y, z] => {
             let mut points = vec![];
@@ -187,10 +200,10 @@ fn heat<'a>(table: &Table, ticks: [Vec<Value>; 2], cells: impl Iterator<Item = &
         *cell = codes[*cell as usize];
     }
     let (levels, has_scores) =
-        (Vec::from_iter(levels.into_iter().map(|(level, _)| level.clone())), table.ruleset.rules().is_scoring);
+        (Vec::from_iter(levels.into_iter().map(|(level, _)| level.clone())), table.scoring_rules().is_some());
     // The P-positions of a scoring game have many scores.
     let p_level = levels.iter().position(|level| table.is_p_position(level)).filter(|_| !has_scores);
-    Ok(Marks::Heat(Heat { ticks, levels, p_level, quantity: table.quantity(), cells }))
+    Ok(Marks::Heat(Heat { ticks, levels, p_level, quantity: table.quantity.clone(), cells }))
 }
 
 fn thermograph(record: &Record) -> Result<Plot> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Game, Ruleset, Value};
+use super::{Game, Value};
 use crate::base::{Error, Name, Result, words};
 use crate::theory::{Gain, Outcome, Player};
 
@@ -127,31 +127,47 @@ pub struct GraphMove {
     pub is_best: bool,
 }
 
+#[derive(Clone)]
 pub struct Table {
-    pub ruleset: Ruleset,
-    /// One for each coordinate.
+    /// The ruleset or the function whose values it holds.
+    pub subject: Value,
+    pub title: String,
+    /// What its cells hold, such as "value" or "score".
+    pub quantity: Name,
+    /// One for each coordinate or parameter.
     pub axes: Vec<Axis>,
     /// Lists, nested by the axes that range.
     pub cells: Value,
 }
 
 impl Table {
-    /// What its cells hold.
-    pub fn quantity(&self) -> &'static str {
-        if self.ruleset.rules().is_scoring { "score" } else { "value" }
+    /// The rules, if it holds the scores of a game.
+    pub fn scoring_rules(&self) -> Option<&crate::ir::Game> {
+        if let Value::Ruleset(ruleset) = &self.subject {
+            Some(ruleset.rules()).filter(|rules| rules.is_scoring)
+        } else {
+            None
+        }
+    }
+
+    /// The number of its cells.
+    pub fn size(&self) -> usize {
+        self.axes.iter().fold(1, |cells, axis| cells.saturating_mul(axis.ticks.len()))
     }
 
     /// Whether the player who starts loses at a cell. A Grundy value, a misère Grundy value and a canonical form are all 0
-    /// just there.
+    /// just there. A function's 0 may mean anything.
     pub fn is_p_position(&self, cell: &Value) -> bool {
         match cell {
-            _ if !self.ruleset.rules().is_scoring => matches!(cell, Value::Int(0) | Value::Outcome(Outcome::P)),
+            Value::Outcome(outcome) => *outcome == Outcome::P,
+            _ if self.scoring_rules().is_none() => matches!((&self.subject, cell), (Value::Ruleset(_), Value::Int(0))),
             Value::Tuple(leads) => leads[0].is_negative() && leads[1] > Value::Int(0),
             lead => lead.is_number() && lead.is_negative(),
         }
     }
 }
 
+#[derive(Clone)]
 pub struct Axis {
     pub name: Name,
     pub ticks: Vec<Value>,

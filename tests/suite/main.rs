@@ -10,6 +10,7 @@ mod docs;
 mod endings;
 mod engines;
 mod errors;
+mod experiments;
 mod exports;
 mod freshness;
 mod fuzz;

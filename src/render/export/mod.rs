@@ -94,7 +94,6 @@ pub fn picture(value: &Value, style: Style) -> Result<Drawing> {
 }
 
 /// Whether it is best shown as its [`picture`].
-#[cfg(feature = "playground")]
 pub fn is_picture(value: &Value) -> bool {
     !matches!((Subject::of(value), value), (Subject::Data | Subject::Other, _) | (_, Value::Text(_)))
 }

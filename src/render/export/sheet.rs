@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::MOST_BYTES;
 use crate::base::{Error, Result, words};
-use crate::value::{Axis, Style, Table, Value};
+use crate::value::{Axis, Origin, Style, Table, Value};
 
 /// A range takes no memory until it is listed.
 const LONGEST_RANGE: usize = 10_000_000;
@@ -24,7 +24,18 @@ impl Sheet {
         if let Value::Table(table) = value {
             return Ok(Sheet::of_table(table));
         }
-        let list = listed(value)?;
+        let sheet = Sheet::of_list(listed(value)?);
+        Ok(match value.items().and_then(|items| items.origin.as_deref()) {
+            Some(Origin::Columns(names)) => Sheet {
+                header: names.iter().map(|name| Value::text(name)).collect(),
+                keys: sheet.keys.min(names.len()),
+                ..sheet
+            },
+            _ => sheet,
+        })
+    }
+
+    fn of_list(list: Vec<Value>) -> Sheet {
         let width = list.first().and_then(Value::items).map_or(0, |first| first.len());
         if width > 0 && list.iter().all(|row| row.items().is_some_and(|row| row.len() == width)) {
             let name = |index: usize| match width {
@@ -32,10 +43,10 @@ impl Sheet {
                 _ => Value::text(&format!("x{}", index + 1)),
             };
             let rows = list.iter().map(|row| items(row).to_vec()).collect();
-            return Ok(Sheet { header: (0..width).map(name).collect(), rows, keys: 0 });
+            return Sheet { header: (0..width).map(name).collect(), rows, keys: 0 };
         }
         let rows = list.into_iter().enumerate().map(|(index, item)| vec![index.into(), item]).collect();
-        Ok(Sheet { header: vec![Value::text("n"), Value::text("value")], rows, keys: 1 })
+        Sheet { header: vec![Value::text("n"), Value::text("value")], rows, keys: 1 }
     }
 
     /// Two axes make a grid. Any other number of them makes a row for each cell.
@@ -47,7 +58,7 @@ impl Sheet {
             let rows = down.ticks.iter().zip(items(&table.cells)).map(|(tick, cells)| row(tick, items(cells)));
             return Sheet { header: row(&corner, &across.ticks), rows: rows.collect(), keys: 1 };
         }
-        let header = axes.iter().map(|axis| &*axis.name).chain([table.quantity()]).map(Value::text).collect();
+        let header = axes.iter().map(|axis| &*axis.name).chain([&*table.quantity]).map(Value::text).collect();
         let mut rows = vec![];
         flatten(&axes, &table.cells, &[], &mut rows);
         Sheet { header, rows, keys: axes.len() }

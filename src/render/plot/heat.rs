@@ -31,7 +31,7 @@ impl Map<'_> {
         let (mut bar, mut listed, mut colours) = (None, vec![], vec![GREY; count]);
         match numbers {
             Some(numbers) if count > MOST_NUMBERS_LISTED => {
-                let bar = bar.insert(Ruler::over(heat.quantity, numbers.iter().copied()));
+                let bar = bar.insert(Ruler::over(&heat.quantity, numbers.iter().copied()));
                 colours = numbers.iter().map(|number| gradient(bar.share(*number))).collect();
             }
             _ => {

@@ -82,7 +82,7 @@ fn heat(side: usize, levels: usize, level: impl Fn(usize, usize) -> usize) -> Pl
         ticks: [(); 2].map(|()| (0..side).map(Value::from).collect()),
         levels: (0..levels).map(Value::from).collect(),
         p_level: Some(0),
-        quantity: "value",
+        quantity: "value".into(),
         cells: (0..side * side).map(|cell| level(cell / side, cell % side) as u32 + 1).collect(),
     };
     untitled(&["x", "y"], Marks::Heat(heat))

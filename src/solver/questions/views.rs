@@ -7,14 +7,16 @@ use super::scoring::shown_score;
 use super::summary::{Worth, worth_within};
 use crate::algorithms::search::Verdict;
 use crate::algorithms::table::Cell;
-use crate::base::{Error, Map, Result, words};
+use crate::base::{Error, Map, Name, Result, words};
 use crate::builtin::Builtin;
 use crate::interp::{self, Arguments, Constraints, Host};
+use crate::ir::Function;
 use crate::solver::answers::{exported, leads, nimber_form, single_outcome, winner};
 use crate::solver::passes::noted_prospects;
 use crate::solver::positions::{Move, distinct_moves, is_impartial};
 use crate::solver::state::Solver;
 use crate::theory::Player;
+use crate::value::Linked;
 use crate::value::{
     Atom, Axis, Coords, Detail, Game, Graph, GraphMove, GraphNode, Record, Ruleset, Table, Term, Value,
 };
@@ -84,19 +86,14 @@ pub fn graph(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn table(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    let (ruleset, spans) = (arguments[0].as_ruleset()?, &arguments[1..]);
-    if spans.len() != ruleset.arity() {
-        let wanted = words::plural(ruleset.arity(), "range");
-        let message = format!("a table of `{}` takes {wanted} or numbers, not {}", ruleset.signature(), spans.len());
-        return Err(Error::new(message).hint("for example: `table(Wythoff, 0..9, 0..9)`"));
+    let (subject, spans) = (arguments[0].clone(), &arguments[1..]);
+    if let Some((title, names)) = signature(&subject, spans.len()) {
+        let axes = axes(solver, &title, names, spans)?;
+        let cells = function_cells(solver, &subject, &axes, &mut vec![])?;
+        return Ok(Value::Table(Arc::new(Table { subject, title, quantity: "value".into(), axes, cells })));
     }
-    let mut axes = vec![];
-    for (coordinate, span) in ruleset.rules().coordinates.iter().zip(spans) {
-        let ranges = matches!(span, Value::Range(_) | Value::List(_) | Value::Set(_));
-        let ticks = if ranges { interp::to_vec(solver, span)? } else { vec![span.clone()] };
-        axes.push(Axis { name: coordinate.name.clone(), ticks, ranges });
-    }
-    solver.budget.reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
+    let ruleset = arguments[0].as_ruleset()?;
+    let axes = axes(solver, &ruleset.signature(), ruleset.coordinate_names(), spans)?;
     let largest = |axis: &Axis| axis.ticks.iter().max().and_then(Value::small);
     solver.expect(ruleset, &axes.iter().map(largest).collect::<Vec<_>>());
     let mut allowed = POSITIONS_FOR_A_CELL;
@@ -108,7 +105,60 @@ pub fn table(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
             ruleset.brief()
         ));
     }
-    Ok(Value::Table(Arc::new(Table { ruleset: ruleset.clone(), axes, cells })))
+    let quantity = if ruleset.rules().is_scoring { "score" } else { "value" }.into();
+    Ok(Value::Table(Arc::new(Table { subject, title: ruleset.signature(), quantity, axes, cells })))
+}
+
+fn axes(solver: &mut Solver, title: &str, names: Vec<Name>, spans: &[Value]) -> Result<Vec<Axis>> {
+    if spans.len() != names.len() {
+        let wanted = words::plural(names.len(), "range");
+        let message = format!("a table of `{title}` takes {wanted} or numbers, not {}", spans.len());
+        return Err(Error::new(message).hint("for example: `table(Wythoff, 0..9, 0..9)`"));
+    }
+    let mut axes = vec![];
+    for (name, span) in names.into_iter().zip(spans) {
+        let ranges = matches!(span, Value::Range(_) | Value::List(_) | Value::Set(_));
+        axes.push(Axis {
+            name,
+            ticks: if ranges { interp::to_vec(solver, span)? } else { vec![span.clone()] },
+            ranges,
+        });
+    }
+    solver.budget.reserve::<Value>(axes.iter().fold(1, |cells: usize, axis| cells.saturating_mul(axis.ticks.len())))?;
+    Ok(axes)
+}
+
+/// How a function is headed, and the names of its parameters. A built-in one has as many as it is given.
+fn signature(function: &Value, given: usize) -> Option<(String, Vec<Name>)> {
+    let names =
+        |owner: &Linked, its: &Function| its.parameters.iter().map(|&slot| owner.unit.slots[slot].clone()).collect();
+    Some(match function {
+        Value::Closure(closure) => (function.brief(), names(&closure.owner, &closure.function)),
+        Value::Definition(linked) => (linked.heading(), names(linked, linked.function()?)),
+        Value::Builtin(builtin) => {
+            let names = Vec::from_iter(('a'..='z').take(given).map(|letter| Name::from(&*letter.to_string())));
+            (format!("{}({})", builtin.name(), words::join(&names, ", ")), names)
+        }
+        _ => return None,
+    })
+}
+
+fn function_cells(solver: &mut Solver, function: &Value, axes: &[Axis], chosen: &mut Vec<Value>) -> Result<Value> {
+    let Some(axis) = axes.get(chosen.len()) else {
+        solver.budget.tick()?;
+        let arguments = Arguments { unnamed: chosen.iter().cloned().collect(), ..Arguments::default() };
+        return interp::apply(solver, function, arguments).map_err(|error| {
+            let settings = axes.iter().zip(&*chosen).map(|(axis, tick)| format!("{} = {}", axis.name, tick.brief()));
+            error.note(format!("in the table at {}", words::join(settings, ", ")))
+        });
+    };
+    let mut cells = Vec::with_capacity(axis.ticks.len());
+    for tick in &axis.ticks {
+        chosen.push(tick.clone());
+        cells.push(function_cells(solver, function, axes, chosen)?);
+        chosen.pop();
+    }
+    Ok(if axis.ranges { Value::list(cells) } else { cells.swap_remove(0) })
 }
 
 /// A value as a graph or table shows it: where the whole is partizan, even a nimber is a canonical form.
