@@ -35,9 +35,9 @@ fn changes(before: &Game, after: &Game) -> Option<String> {
     Some(words::join(changed, ", ")).filter(|text| !text.is_empty())
 }
 
-/// The name of a move that says what is done, where the position after it would be long.
+/// The name of a move that says what is done, where positions are long.
 pub fn deed(turn: &Turn, made: &Move) -> Option<String> {
-    let is_long = spelled(&made.result).len() > SHORT && turn.game.terms().len() == 1;
+    let is_long = spelled(&turn.game).len() > SHORT && turn.game.terms().len() == 1;
     is_long.then(|| changes(&turn.game, &made.result)).flatten()
 }
 

@@ -142,10 +142,11 @@ for (const { symbol, tex, ascii } of SYMBOLS) {
 }
 
 byId("run", HTMLButtonElement).onclick = byId("run-again", HTMLButtonElement).onclick = run;
-const fold = byId("fold", HTMLButtonElement);
-fold.onclick = () => {
-  fold.textContent = document.body.classList.toggle("folded") ? "Show program" : "Hide program";
-};
+// On a narrow screen, a game in play takes most of the editor's room until the editor or the prompt is used.
+list.addEventListener("click", () => document.body.classList.remove("writing"));
+for (const input of [field, byId("editor", HTMLElement)]) {
+  input.addEventListener("focusin", () => document.body.classList.add("writing"));
+}
 stop.onclick = () => {
   session.stop();
   (isAtPrompt ? field : editor).focus();

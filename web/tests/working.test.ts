@@ -31,7 +31,7 @@ test("definitions outlive a late error", async () => {
   const page = await site.open(link(`${TAKE}\nlet a = 5\nlet a = 1 // 0\nlet b = 1`));
   assert.equal(await answer(page, "grundy(Take(a))"), "3\n");
   await answer(page, "b");
-  assert.match(await page.locator("#results > .error").last().innerText(), /unknown name/);
+  assert.match(await page.locator("#results > .error").last().innerText(), /not defined/);
 });
 
 test("inputs wait in view during a run, and are answered in order", async () => {
