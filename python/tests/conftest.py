@@ -1,0 +1,8 @@
+import pytest
+
+import sprague
+
+
+@pytest.fixture
+def s():
+    return sprague.Session()
