@@ -95,3 +95,12 @@ def test_the_wheel_holds_the_command():
     command = Path(sys.executable).with_name("sprague")
     done = subprocess.run([command, "-e", "print grundy(Nim(3, 5)); assert false"], capture_output=True, text=True)
     assert (done.stdout, done.returncode) == ("6\n", 1)
+
+
+def test_a_deep_expression_is_safe_on_a_small_stack(s):
+    deep = "-" * 1500 + "n"
+    threading.stack_size(256 << 10)
+    with ThreadPoolExecutor(1) as pool:
+        results = [pool.submit(s.eval, text, n=3) for text in ["n", deep, deep, "grundy(Kayles(n))"]]
+    threading.stack_size(0)
+    assert [result.result() for result in results] == [3, 3, 3, 3]

@@ -20,6 +20,7 @@ pub fn lower(statement: &tree::Statement, text: &str) -> Result<Unit> {
         globals: vec![],
         global_index: Map::default(),
         depth: 0,
+        deepest: 0,
     };
     let mut name = Name::from("");
     let body = match &statement.kind {
@@ -47,6 +48,7 @@ pub fn lower(statement: &tree::Statement, text: &str) -> Result<Unit> {
         slots: lowering.slots,
         binders: lowering.binders,
         globals: lowering.globals,
+        depth: lowering.deepest,
         body,
     })
 }
@@ -60,6 +62,7 @@ pub(super) struct Lowering<'a> {
     globals: Vec<Ident>,
     global_index: Map<Name, usize>,
     depth: usize,
+    deepest: usize,
 }
 
 impl Lowering<'_> {
@@ -189,6 +192,7 @@ impl Lowering<'_> {
             return Err(too_deep(expr.span));
         }
         self.depth += levels;
+        self.deepest = self.deepest.max(self.depth);
         let kind = self.kind(expr, levels);
         self.depth -= levels;
         Ok(Expr { kind: kind?, span: expr.span })

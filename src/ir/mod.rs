@@ -27,6 +27,8 @@ pub struct Unit {
     pub binders: Vec<Option<Span>>,
     /// Each with the place of its first use.
     pub globals: Vec<Ident>,
+    /// Of its deepest expression.
+    pub depth: usize,
     pub body: Body,
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Console, Session, report, saves};
-use crate::base::{Budget, Error, Map, Result, Threads, files};
+use crate::base::{Budget, Error, Map, Result, Threads, files, stack};
 use crate::interp::{self, Frame};
 use crate::ir::{Body, ExprKind, Unit};
 use crate::syntax::tree::StatementKind;
@@ -23,21 +23,23 @@ pub struct Expressions {
 impl Session {
     /// The value of one expression, which alone sees the `given` names. A `save` is carried out, and has none.
     pub fn evaluate(&mut self, text: &str, given: &[(&str, Value)], console: &mut dyn Console) -> Result<Value> {
-        self.guarded(|session| {
-            let unit = session.expression(text)?;
-            session.begin_statement(Path::new(""));
-            let linked = session.state.scope.link(unit, given, &mut session.last_id);
-            let linked = session.checked(linked)?;
-            let Body::Show(expr) = &linked.unit.body else { unreachable!("it is an expression") };
-            let mut frame = Frame::new(&mut session.solver, &linked);
-            let value = frame.eval(expr).and_then(|value| report::shown(frame.host, value));
-            session.pass_on_notes(console)?;
-            let value = value.map_err(|error| error.at(expr.span))?;
-            match saves::requests(&value) {
-                Some(all) => saves::carry_out(&all, &session.solver, console, &session.sources).map(|()| Value::None),
-                None => Ok(value),
-            }
-        })
+        let unit = self.expression(text)?;
+        stack::for_trees(self.deepest.get(), || self.guarded(|session| session.value_of(unit, given, console)))
+    }
+
+    fn value_of(&mut self, unit: Arc<Unit>, given: &[(&str, Value)], console: &mut dyn Console) -> Result<Value> {
+        self.begin_statement(Path::new(""));
+        let linked = self.state.scope.link(unit, given, &mut self.last_id);
+        let linked = self.checked(linked)?;
+        let Body::Show(expr) = &linked.unit.body else { unreachable!("it is an expression") };
+        let mut frame = Frame::new(&mut self.solver, &linked);
+        let value = frame.eval(expr).and_then(|value| report::shown(frame.host, value));
+        self.pass_on_notes(console)?;
+        let value = value.map_err(|error| error.at(expr.span))?;
+        match saves::requests(&value) {
+            Some(all) => saves::carry_out(&all, &self.solver, console, &self.sources).map(|()| Value::None),
+            None => Ok(value),
+        }
     }
 
     /// As `let name = value`.
@@ -82,9 +84,13 @@ impl Session {
             self.solver.calls.members.clear();
             self.expressions.units.clear();
         }
-        if let Some(unit) = self.expressions.units.get(text) {
-            return Ok(unit.clone());
+        match self.expressions.units.get(text) {
+            Some(unit) => Ok(unit.clone()),
+            None => self.guarded(|session| session.read_expression(text)),
         }
+    }
+
+    fn read_expression(&mut self, text: &str) -> Result<Arc<Unit>> {
         // A statement cannot start with `if`.
         let is_conditional = text.split_whitespace().next() == Some("if");
         let source = self

@@ -17,6 +17,7 @@ mod snapshot;
 mod statement;
 mod syntax_hints;
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -99,6 +100,8 @@ pub struct Session {
     unread: Option<String>,
     /// The last identity given to a linked definition.
     last_id: u64,
+    /// The depth of the deepest expression that it has read.
+    deepest: Cell<usize>,
     expressions: embedding::Expressions,
 }
 
@@ -127,6 +130,7 @@ impl Session {
             notes: vec![],
             unread: None,
             last_id: 0,
+            deepest: Cell::new(0),
             expressions: Default::default(),
         };
         let source = session.sources.add("prelude", prelude::TEXT.to_owned());

@@ -236,7 +236,10 @@ impl Scope {
 
 /// The defined or built-in name that an unknown one is most likely a slip for.
 pub fn nearest_name<'a>(name: &str, defined: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let known = defined.take(2000).chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
+    let known = defined
+        .filter(|own| name.starts_with('_') || !own.starts_with('_'))
+        .take(2000)
+        .chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
     words::nearest(name, known.chain(["true", "false", "none"]))
 }
 

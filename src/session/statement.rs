@@ -19,7 +19,9 @@ impl Session {
     }
 
     pub(super) fn lower(&self, statement: &Statement) -> Result<Arc<Unit>> {
-        ir::lower(statement, &self.sources.get(statement.span.source).text).map(Arc::new)
+        let unit = ir::lower(statement, &self.sources.get(statement.span.source).text)?;
+        self.deepest.set(self.deepest.get().max(unit.depth));
+        Ok(Arc::new(unit))
     }
 
     pub(super) fn script(&mut self, source: SourceId, path: Option<&Path>, console: &mut dyn Console) -> Result<()> {

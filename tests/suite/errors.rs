@@ -168,7 +168,7 @@ fn puzzles() {
 fn one_run_reports_the_syntax_errors_of_several_statements_and_runs_none() {
     let text =
         "print 1\nlet a = 1 1\nprint (2\nlet ok = 1 +\n  2\ngame G(n) {\n  move n -\n}\nprint 3 && 4; 5 6\nprint ok]\n";
-    let run = crate::runner::run_in(crate::runner::root(), &["--json"], text).ends_with(2);
+    let run = crate::runner::run(&["--json", "-e", text]).ends_with(2);
     let errors: Vec<serde_json::Value> = run.stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(
         errors.iter().map(|error| error["line"].as_u64().unwrap()).collect::<Vec<_>>(),

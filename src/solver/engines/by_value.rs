@@ -20,6 +20,13 @@ impl Engine for ByValue {
         only_if(match request.want {
             Want::Form => request.rules().is_some_and(|rules| !rules.is_partizan),
             Want::Outcome => !request.game.is_misere(),
+            // A line on a heap is about as long as its graph is large, and retrograde analysis would start anew at each move.
+            Want::RemotenessFor(_)
+                if request.horizon.is_some()
+                    && request.rules().is_some_and(|its| its.is_heap_game() && its.declares_a_result()) =>
+            {
+                false
+            }
             Want::RemotenessFor(_) => is_impartial(request.game) && !request.game.has_gains(),
             _ => true,
         })
