@@ -123,7 +123,13 @@ impl Builder<'_> {
         let kind = match rule {
             Rule::moving => {
                 let (label, action) = self.action(next(&mut parts))?;
-                RuleKind::Moving { player, label, action, gain: self.gain(&mut parts)?, clauses: self.clauses(parts)? }
+                RuleKind::Moving {
+                    player,
+                    label,
+                    action,
+                    gain: Box::new(self.gain(&mut parts)?),
+                    clauses: self.clauses(parts)?,
+                }
             }
             Rule::final_ => {
                 RuleKind::Final { player, points: self.expr(next(&mut parts))?, clauses: self.clauses(parts)? }

@@ -69,7 +69,7 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub enum RuleKind {
-    Moving { player: Option<Player>, label: Option<Ident>, action: Action, gain: Gain, clauses: Vec<Clause> },
+    Moving { player: Option<Player>, label: Option<Ident>, action: Action, gain: Box<Gain>, clauses: Vec<Clause> },
     Final { player: Option<Player>, points: Expr, clauses: Vec<Clause> },
     Require(Expr),
     Picture(Expr),

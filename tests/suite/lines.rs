@@ -55,7 +55,8 @@ fn best_play_is_that_of_backward_induction() {
         let mut side = |node: usize| {
             let bound = if seed % 2 == 0 { nodes } else { node };
             let options = (0..bound).filter_map(|option| {
-                (random.usize(..bound + 1) < 2).then(|| (option, seed % 4 > 1 && random.u8(..4) == 0))
+                let again = seed % 4 > 1 && random.u8(..4) == 0;
+                (random.usize(..bound + 1) < 2).then_some((option, again))
             });
             Vec::from_iter(options)
         };

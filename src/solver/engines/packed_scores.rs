@@ -73,7 +73,7 @@ impl PackedScores {
             let Place { word, shift } = packing.spare.ok_or(Refusal::Unpackable)?;
             turn[word] = 1 << shift;
         }
-        let root = std::array::from_fn(|word| root[word] | turn[word] * request.want.starter() as u64);
+        let root = std::array::from_fn(|word| root[word] | (turn[word] * request.want.starter() as u64));
         let memo =
             self.memo.get_or_insert_with(|| KeyMemo::new(W, (packing.bits + u32::from(is_partizan)).min(u64::BITS)));
         let graph = context.key_graph(ruleset, &mut self.keys);
@@ -108,8 +108,8 @@ impl<const W: usize> KeyMoves for ScoredKeys<'_, W> {
         for at in (start..end).step_by(W + 1) {
             let (gain, flags) = (Gain::from_word(options.words[at + W]), options.words[at] & FLAGS);
             need(flags & MORE_PARTS == 0, Refusal::Splits)?;
-            for word in 0..W {
-                let next = if gain.again { own[word] } else { own[word] ^ self.turn[word] };
+            for (word, &own) in own.iter().enumerate() {
+                let next = if gain.again { own } else { own ^ self.turn[word] };
                 options.words[options.length + word] = options.words[at + word] | next;
             }
             options.length += W;
