@@ -25,7 +25,7 @@ function installed(...names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((at) => join(at, name))).find(existsSync);
 }
 
-/** The channel drives an unpatched Firefox, through WebDriver BiDi. */
+/** The channel drives an unpatched Firefox, through WebDriver BiDi. From 1.65 on, Playwright sends a command that Firefox ESR lacks. */
 const launch = () =>
   IS_FIREFOX
     ? firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox", "firefox-esr") })

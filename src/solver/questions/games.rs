@@ -35,8 +35,15 @@ fn starter(arguments: &Arguments, question: &str) -> Result<Option<Player>> {
 }
 
 fn needs_first(game: &Game, question: &str) -> Error {
-    Error::new(format!("`{question}` needs the player who starts, as {} is partizan", game.brief()))
-        .hint(format!("write `{question}(g, first: L)` or `{question}(g, first: R)`"))
+    Error::new(format!("`{question}` needs the player who starts, as {} is partizan", game.brief())).hint(
+        match question {
+            "winning_moves" => {
+                "add `first: L` or `first: R`, or ask for `left_winning_moves(g)` or `right_winning_moves(g)`"
+                    .to_owned()
+            }
+            _ => format!("write `{question}(g, first: L)` or `{question}(g, first: R)`"),
+        },
+    )
 }
 
 pub fn who_wins(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
