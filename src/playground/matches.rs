@@ -6,14 +6,15 @@ use super::images::image;
 use super::names::{by_result, deed, spelled, tell_apart};
 use super::replies::{guess, promptly};
 use super::surfaces::{self, Spot, Surface};
-use crate::base::{Error, Result, Set};
+use crate::base::{Error, Fault, Map, Result, Set, words};
 use crate::session::play::{Match, Turn};
-use crate::solver::{self, Solver};
+use crate::solver::{self, Move, Solver};
 use crate::theory::Player;
 use crate::value::Game;
 
 /// With more, a page would be slow to list them.
 const MOST_MOVES: usize = 20_000;
+const LONGEST_DEED: usize = 60;
 const OUT_OF_REACH: &str = "The position is too large to solve here, so that is a guess.";
 
 /// Each game that `play` was given, with its match once that has begun.
@@ -35,6 +36,8 @@ struct View {
     parts: Vec<(Game, Option<Surface>)>,
     /// Of each move that has a name of its own, such as its cells.
     deeds: Vec<Option<String>>,
+    /// Why the picture is missing.
+    problem: Option<String>,
 }
 
 impl Matches {
@@ -85,7 +88,10 @@ impl Matches {
             sitting.make(&view, index, is_sure);
             view = View::of(solver, start, &sitting.game)?;
         }
-        sitting.learn_pieces(solver, start, &view.turn)?;
+        // What holds of one part of a sum need not hold of those that are gone.
+        if view.turn.game.terms().len() >= start.terms().len() {
+            sitting.learn_pieces(solver, start, &view.turn)?;
+        }
         view.json(sitting, hint)
     }
 }
@@ -105,8 +111,10 @@ impl Sitting {
         for player in Player::BOTH.into_iter().filter(|_| !solver::is_impartial(start)) {
             if self.pieces[player as usize].is_none() {
                 let moves = solver::moves(solver, &turn.game, player)?;
-                let parts = surfaces::of(solver, start, &turn.game, &moves[..moves.len().min(MOST_MOVES)])?;
-                self.pieces[player as usize] = parts.into_iter().find_map(|(_, surface)| surface?.own_pieces);
+                let parts =
+                    surfaces::of(solver, start, &turn.game, &moves[..moves.len().min(MOST_MOVES)]).unwrap_or_default();
+                self.pieces[player as usize] =
+                    surfaces::common(parts.into_iter().filter_map(|(_, surface)| surface?.own_pieces));
             }
         }
         Ok(())
@@ -125,9 +133,19 @@ impl Sitting {
     }
 }
 
+/// Rules often give a row's split only one way round, and a player may click at either end.
+fn mirrored(game: &Game, made: &Move) -> Option<Move> {
+    let ([first, second], position) =
+        (<&[_; 2]>::try_from(made.result.terms()).ok()?, game.terms()[made.part].position()?);
+    let result = position.ruleset.rules().has_only_naturals().then(|| Game::sum([second.clone(), first.clone()]))?;
+    let result = result.under(made.result.convention());
+    Some(Move { part: made.part, option: game.replacing(made.part, &result), result, gain: made.gain.clone() })
+}
+
 impl View {
     fn of(solver: &mut Solver, start: &Game, game: &Match) -> Result<View> {
         let (mut turn, mut seen) = (game.turn(solver)?, Set::default());
+        turn.moves.extend(Vec::from_iter(turn.moves.iter().filter_map(|made| mirrored(&turn.game, made))));
         // Two rules may give one move.
         turn.moves
             .retain(|made| seen.insert((made.part, made.result.clone(), made.gain.again, made.gain.points.clone())));
@@ -137,17 +155,32 @@ impl View {
                 "this position has {count} moves, and a page can offer {MOST_MOVES}"
             )));
         }
-        let (parts, mut deeds) = (surfaces::of(solver, start, &turn.game, &turn.moves)?, turn.cell_names());
+        let (parts, problem) = match surfaces::of(solver, start, &turn.game, &turn.moves) {
+            // Play goes on from the list of moves.
+            Err(error) if error.fault == Fault::Invalid => {
+                let lines = [&error.message].into_iter().chain(&error.notes).chain(&error.hint);
+                (vec![(turn.game.clone(), None)], Some(format!("The picture fails: {}.", words::join(lines, "; "))))
+            }
+            parts => (parts?, None),
+        };
+        let mut deeds = turn.cell_names();
         for (index, (_, surface)) in parts.iter().enumerate() {
-            let of_part = if parts.len() > 1 { format!("{}:", index + 1) } else { String::new() };
-            for (made, name) in surface.iter().flat_map(|surface| &surface.names) {
-                deeds[*made].get_or_insert_with(|| format!("{of_part}{name}"));
+            let (of_part, mut names) =
+                (if parts.len() > 1 { format!("{}:", index + 1) } else { String::new() }, Map::<_, Vec<_>>::default());
+            surface
+                .iter()
+                .flat_map(|surface| &surface.names)
+                .for_each(|(made, name)| names.entry(*made).or_default().push(name));
+            for (made, names) in names {
+                deeds[made].get_or_insert_with(|| {
+                    words::clip(&format!("{of_part}{}", words::list(names, "or")), LONGEST_DEED)
+                });
             }
         }
         for (own, made) in deeds.iter_mut().zip(&turn.moves).filter(|(own, _)| own.is_none()) {
             *own = deed(&turn, made);
         }
-        Ok(View { turn, parts, deeds })
+        Ok(View { turn, parts, deeds, problem })
     }
 
     fn json(&self, sitting: &Sitting, hint: Option<(usize, &str)>) -> Result<Json> {
@@ -164,10 +197,10 @@ impl View {
                 parts.push(json!({ "name": spelled(part), "image": null, "spots": [] }));
                 continue;
             };
-            let spot = |Spot { outline, is_line, name }: &Spot| {
+            let spot = |Spot { outline, is_line, name, look }: &Spot| {
                 let points =
                     outline.iter().map(|(x, y)| format!("{:.1},{:.1}", x - drawing.corner[0], y - drawing.corner[1]));
-                json!({ "points": Vec::from_iter(points).join(" "), "isLine": is_line, "name": name })
+                json!({ "points": Vec::from_iter(points).join(" "), "isLine": is_line, "name": name, "look": look })
             };
             parts.push(json!({ "name": spelled(part), "image": image(drawing)?, "spots": Json::from_iter(spots.iter().map(spot)) }));
             gestures.extend(own.iter().filter(|_| is_open).map(|its| {
@@ -175,7 +208,8 @@ impl View {
                 json!({ "move": its.made, "part": index, "spots": its.spots, "changes": its.changes, "order": order })
             }));
         }
-        let last_moves = sitting.reports[game.last_own_turn().unwrap_or(0)..].iter().cloned();
+        let last_moves =
+            sitting.reports[game.last_own_turn().unwrap_or(0)..].iter().cloned().chain(self.problem.clone());
         let said =
             Vec::from_iter(last_moves.chain(hint.map(|(best, outlook)| format!("{outlook}: try {}.", names[best]))));
         let (who, ending) = game.subject(turn.mover);

@@ -27,6 +27,7 @@ export class Board {
   constructor(private readonly onMove: (move: number) => void) {}
 
   show(position: Position): void {
+    const before = this.position;
     this.position = position;
     this.spots = [];
     // An empty heap would only take up room.
@@ -35,6 +36,18 @@ export class Board {
       ...position.parts.flatMap((part, index) => (isEmpty(part) ? [] : this.picture(part, index))),
     );
     this.select(NONE);
+    if (before?.parts.length === position.parts.length && position.said.length > 0) this.markNew(before, position);
+  }
+
+  /** Outlines what the last move has put or painted, as its name may not say where. */
+  private markNew(before: Position, { parts }: Position): void {
+    parts.forEach(({ spots }, part) => {
+      const looks = new Set(before.parts[part]?.spots.map(({ points, look }) => points + look));
+      const isNew = spots.map(({ points, look }) => look !== "" && !looks.has(points + look));
+      // A picture that has shifted is new everywhere.
+      if (isNew.every(Boolean)) return;
+      for (const [spot, [shape]] of this.spots[part]?.entries() ?? []) shape.classList.toggle("last", isNew[spot]);
+    });
   }
 
   /** The second click of a double click must not make a second move. */

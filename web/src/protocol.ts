@@ -53,6 +53,8 @@ export interface Spot {
   points: string;
   /** Whether it is the line through them, and not what they enclose. */
   isLine: boolean;
+  /** Its colour or symbol, if it has one. */
+  look: string;
   name: string;
 }
 

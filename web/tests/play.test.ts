@@ -128,7 +128,7 @@ test("a picture of one's own, as pieces and as a grid that shrinks", async () =>
 
 test("pins and cakes fall apart where they are clicked", async () => {
   const pins = await twoPeople("play(Kayles(7))");
-  assert.match(await click(pins, "piece 5", "piece 6"), /Kayles\(1\) \+ Kayles\(4\)/);
+  assert.match(await click(pins, "piece 5", "piece 6"), /Kayles\(4\) \+ Kayles\(1\)/);
   assert.match(await click(pins, "New game", "piece 4", "piece 4"), /Kayles\(3\) \+ Kayles\(3\)/);
   const cake = await twoPeople("play(Cutcake(1, 4))");
   assert.deepEqual(await eachClick(cake, "piece 6"), ["Cutcake(1, 2) + Cutcake(1, 2)"]);
@@ -159,6 +159,8 @@ test("each vertex of a large graph is a move, and the graph stays whole", async 
   await click(page, "vertex 6", "vertex 18");
   assert.equal(await page.locator(".surface").count(), 1);
   assert.equal(await page.locator(".moves button").count(), 15);
+  const path = await twoPeople("play(NodeKayles(path_graph(7)))");
+  assert.match(await click(path, "vertex 3", "vertex 1"), /Player 2 plays vertex 0 or vertex 1/);
   const arcs = await twoPeople("play(ArcKayles(path_graph(5)))");
   assert.deepEqual(await eachClick(arcs, "edge 1–2"), ["edge 1–2"]);
 });
@@ -198,6 +200,7 @@ test("a piece is chosen by keyboard", async () => {
   await page.keyboard.press("Enter");
   await idle(page);
   assert.match(await click(page), /Left plays b2\. Right to move/);
+  assert.equal(await page.locator(".last").getAttribute("aria-label"), "piece 6");
 });
 
 test("at a phone's width the board and the winner stay in view", async () => {
@@ -207,4 +210,18 @@ test("at a phone's width the board and the winner stay in view", async () => {
   const box = async (selector: string) => (await page.locator(selector).boundingBox()) ?? assert.fail(selector);
   const [pane, board, call] = [await box("#results"), await box(".surface"), await box(".call")];
   assert.ok(board.y >= pane.y && call.y + call.height <= pane.y + pane.height);
+});
+
+test("a token is moved by a click on its target", async () => {
+  const strip = '[(rectangle(i, 0, 1, 1), "white") for i < 5] + [(disc(n + 1/2, 1/2, 1/3), "red")]';
+  const page = await twoPeople(`game G(n) { reduce n; picture ${strip} }; play(G(4))`);
+  assert.deepEqual(await eachClick(page, "piece 2", "piece 4"), ["G(1)", "G(3)"]);
+  assert.match(await click(page, "piece 6", "piece 3"), /moves to G\(2\)/);
+});
+
+test("play goes on where a picture fails", async () => {
+  const picture = '[(rectangle(i, 0, 1, 1), if n == 2 then "blu" else "red") for i < n]';
+  const page = await twoPeople(`game G(n) { subtract 1; picture ${picture} }; play(G(4))`);
+  assert.match(await click(page, "piece 4", "G(2)"), /The picture fails: .*"blu".*G\(2\)/);
+  assert.match(await click(page, "G(1)", "piece 1"), /Player 2 wins/);
 });

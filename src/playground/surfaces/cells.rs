@@ -50,7 +50,9 @@ pub fn surface(grid: &Grid, moves: Moves, after: Painter) -> Result<Option<Surfa
         true => steps.extend(others.into_iter().map(|(made, cells)| Gesture::on(made, cells, Order::Any))),
         false => steps.extend(Gesture::by_changes(others, rows * columns)),
     }
-    let spots = all_cells(grid).map(|cell| Spot::square(centre(cell), SIDE, grid.name(cell))).collect();
+    let spots = all_cells(grid)
+        .map(|cell| Spot { look: grid.at(cell).into(), ..Spot::square(centre(cell), SIDE, grid.name(cell)) })
+        .collect();
     Ok(Some(Surface { own_pieces: common(pieces).flatten(), ..Surface::new(canvas.finish(), spots, steps) }))
 }
 

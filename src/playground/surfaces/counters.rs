@@ -92,14 +92,19 @@ pub fn surface(position: &Position, moves: Moves) -> Option<Surface> {
     };
     let splits = heaps.len() == 1 && moves.iter().any(|(_, result)| result.terms().len() > 1);
     let (mut gestures, mut takings, mut known_splits) = (vec![], vec![], HashSet::new());
+    let takes_some = splits
+        && moves.iter().filter_map(|(_, result)| sizes(result)).any(|after| after.iter().sum::<usize>() < heaps[0].1);
     for &(made, result) in moves {
         let Some(after) = sizes(result) else { continue };
         let left = |heap: usize| after.get(heap).copied().unwrap_or(0);
         if splits && after.len() <= 2 && left(0) + left(1) <= heaps[0].1 && heaps[0].1 > left(0).max(left(1)) {
-            // Rules often give a split and its mirror image, which are one move to the player.
-            let both_ways = [(left(0), left(1)), (left(1), left(0))];
-            for (before, behind) in both_ways.into_iter().filter(|split| known_splits.insert(*split)) {
-                let mut spots = vec![before, (heaps[0].1 - behind - 1).max(before)];
+            // What is left of one heap may lie at either end.
+            let ways = [(left(0), left(1)), (left(1), left(0))].into_iter().take(if left(1) == 0 { 2 } else { 1 });
+            for (before, behind) in ways.filter(|split| known_splits.insert(*split)) {
+                let end = heaps[0].1 - behind;
+                // A split that takes nothing is known by the counter after it or, if other moves take that, by both its sides.
+                let first = if end == before && takes_some { before - 1 } else { before };
+                let mut spots = vec![first, (end - 1).max(before)];
                 spots.dedup();
                 gestures.push(Gesture::on(made, spots, Order::Any));
             }

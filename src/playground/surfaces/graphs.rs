@@ -44,6 +44,7 @@ pub fn surface(start: &Game, game: &Game, moves: Moves) -> Option<Surface> {
     let line = |([a, b], curve): &([usize; 2], [_; 3])| Spot {
         outline: along(curve, 8),
         is_line: true,
+        look: String::new(),
         name: format!("edge {}–{}", names[*a], names[*b]),
     };
     let square = |(place, name): (&_, &String)| Spot::square(*place, 2.0 * layout.radius, format!("vertex {name}"));
@@ -54,11 +55,12 @@ pub fn surface(start: &Game, game: &Game, moves: Moves) -> Option<Surface> {
         )
     };
     let by_edges = changes.iter().map(|change| Some((change, edge_of(&layout, change)?))).collect::<Option<Vec<_>>>();
-    let clicks = by_edges.unwrap_or_else(|| {
-        (0..vertices.len())
-            .filter_map(|vertex| Some((move_at(&layout, &changes, vertex)?, edges.len() + vertex)))
-            .collect()
-    });
+    let at_vertex = |vertex| Some((move_at(&layout, &changes, vertex)?, edges.len() + vertex));
+    let by_vertices = Vec::from_iter((0..vertices.len()).filter_map(at_vertex));
+    let clicks = Vec::from_iter(by_edges.iter().flatten().chain(&by_vertices).copied());
+    // Where only single edges are left, a game on vertices looks like one on edges.
+    let left = vertices.iter().filter(|vertex| now.mark(vertex) != Mark::Gone).count();
+    let named = by_edges.filter(|_| by_vertices.len() < left).unwrap_or(by_vertices);
     let unnamed = changes.iter().filter(|change| clicks.iter().all(|(named, _)| named.made != change.made));
     let mut gestures =
         Gesture::by_changes(unnamed.map(|change| (change.made, spots_of(change))).collect(), spots.len());
@@ -72,7 +74,7 @@ pub fn surface(start: &Game, game: &Game, moves: Moves) -> Option<Surface> {
         clicks.iter().filter_map(|(_, spot)| spot.checked_sub(edges.len())).map(|vertex| now.mark(vertices[vertex]));
     let own_pieces = common(marks.filter(|mark| matches!(mark, Mark::Only(_))));
     let own_pieces = own_pieces.map(|mark| format!("white and {} vertices", described(colour(mark)).0));
-    let names = clicks.iter().map(|&(change, spot)| (change.made, spots[spot].name.clone())).collect();
+    let names = named.iter().map(|&(change, spot)| (change.made, spots[spot].name.clone())).collect();
     Some(Surface { drawing: layout.draw(&now), spots, gestures, names, own_pieces })
 }
 

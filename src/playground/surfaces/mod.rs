@@ -7,7 +7,7 @@ mod pieces;
 mod stalks;
 mod surface;
 
-pub use surface::{Spot, Surface};
+pub use surface::{Spot, Surface, common};
 
 use crate::base::Result;
 use crate::interp;

@@ -2,7 +2,7 @@
 
 use super::surface::{Gesture, Moves, Painter, Spot, Surface, common};
 use crate::base::{Map, Result, Set};
-use crate::render::drawing::palette::described;
+use crate::render::drawing::palette::{described, hex};
 use crate::render::export::pieces::Scale;
 use crate::value::Picture;
 use crate::value::picture::{Bounds, Colour, Polygon, usual_size};
@@ -13,72 +13,115 @@ const MOST_COMPARISONS: usize = 400_000;
 /// The corners of a piece, rounded so that shifting it there and back changes nothing.
 type Place = Vec<[i64; 2]>;
 
+/// A picture, ready to be compared with those of its options.
+struct Before<'a> {
+    pieces: &'a [Polygon],
+    grain: f64,
+    painted: Vec<(Place, Colour)>,
+}
+
+/// What a move does to a picture.
+struct Change {
+    made: usize,
+    /// The pieces that it takes away or, if there are none, those that it paints anew.
+    changed: Vec<usize>,
+    /// The pieces that it puts where there was no such piece.
+    added: Vec<Polygon>,
+    /// That of all that it paints or adds, or else of all that it takes.
+    colour: Option<Colour>,
+}
+
+impl Before<'_> {
+    fn of(pieces: &[Polygon]) -> Before<'_> {
+        let mut before = Before { pieces, grain: usual_size(pieces) / 4096.0, painted: vec![] };
+        before.painted = pieces.iter().map(|piece| (before.place(piece), piece.colour)).collect();
+        before
+    }
+
+    fn place(&self, piece: &Polygon) -> Place {
+        piece.corners.iter().map(|at| at.map(|along| (along / self.grain).round() as i64)).collect()
+    }
+
+    fn change(&self, made: usize, next: Vec<Polygon>) -> Change {
+        let after = Vec::from_iter(next.iter().map(|piece| (self.place(piece), piece.colour)));
+        let missing = |these: &[(Place, Colour)], those: &[(Place, Colour)], minds_colour: bool| {
+            let there = Set::from_iter(those.iter().map(|(place, colour)| (place, minds_colour.then_some(colour))));
+            let is_missing =
+                |index: &usize| !there.contains(&(&these[*index].0, minds_colour.then_some(&these[*index].1)));
+            Vec::from_iter((0..these.len()).filter(is_missing))
+        };
+        let (taken, new) = (missing(&self.painted, &after, false), missing(&after, &self.painted, true));
+        let colour = match new.is_empty() {
+            true => common(taken.iter().map(|&index| self.pieces[index].colour)),
+            false => common(new.iter().map(|&index| next[index].colour)),
+        };
+        let added = missing(&after, &self.painted, false).into_iter().map(|index| next[index].clone()).collect();
+        Change {
+            made,
+            changed: if taken.is_empty() { missing(&self.painted, &after, true) } else { taken },
+            added,
+            colour,
+        }
+    }
+}
+
 /// `start` keeps the frame and the scale as they were at first.
 pub fn surface(pieces: &[Polygon], start: Option<&Picture>, moves: Moves, after: Painter) -> Result<Option<Surface>> {
-    let grain = usual_size(pieces) / 4096.0;
-    let place = |piece: &Polygon| -> Place {
-        piece.corners.iter().map(|at| at.map(|along| (along / grain).round() as i64)).collect()
-    };
-    let (own, bounds) =
-        (Vec::from_iter(pieces.iter().map(|piece| (place(piece), piece.colour))), Bounds::round(pieces));
-    let (known, mut new_places, mut added) = (Set::from_iter(own.iter().cloned()), Map::default(), vec![]);
-    let (mut plain, mut mirrored, mut colours) = (vec![], vec![], vec![]);
-    // A row that may split may as well lose pieces at its other end.
+    let (before, bounds, mut changes) = (Before::of(pieces), Bounds::round(pieces), vec![]);
     let splits = moves.iter().any(|(_, result)| result.terms().len() == 2);
     for &(made, result) in moves.iter().filter(|_| moves.len() * pieces.len() <= MOST_COMPARISONS) {
         let as_pieces = |part| if let Picture::Pieces(pieces) = part { Some(pieces) } else { None };
         let parts = after(result)?.and_then(|parts| parts.into_iter().map(as_pieces).collect::<Option<Vec<_>>>());
-        for (index, next) in parts.map(|parts| arrangements(bounds, parts, splits)).into_iter().flatten().enumerate() {
-            let painted: Set<(Place, Colour)> = next.iter().map(|piece| (place(piece), piece.colour)).collect();
-            let places = Set::from_iter(painted.iter().map(|(place, _)| place));
-            let which =
-                |is: &dyn Fn(&(Place, Colour)) -> bool| Vec::from_iter((0..own.len()).filter(|&index| is(&own[index])));
-            let new = Vec::from_iter(next.iter().filter(|piece| !known.contains(&(place(piece), piece.colour))));
-            // What a move takes away tells more of it than what it paints anew, and that more than what it adds.
-            let mut changed = which(&|piece| !places.contains(&piece.0));
-            if changed.is_empty() {
-                changed = which(&|piece| !painted.contains(piece));
-            }
-            if changed.is_empty() {
-                changed.extend(new.iter().map(|&piece| {
-                    *new_places.entry(place(piece)).or_insert_with(|| {
-                        added.push(piece.clone());
-                        own.len() + added.len() - 1
-                    })
-                }));
-            }
-            let removed = changed.iter().filter_map(|&spot| pieces.get(spot)).filter(|_| new.is_empty());
-            colours.push(common(new.iter().copied().chain(removed).map(|piece| piece.colour)));
-            if index == 0 { &mut plain } else { &mut mirrored }.push((made, changed));
-        }
+        let ways = parts.map(|parts| arrangements(bounds, parts, splits)).unwrap_or_default();
+        changes.extend(ways.into_iter().map(|next| before.change(made, next)));
     }
-    // A mirror image counts only where no rule gives that move itself.
-    let mut seen = Set::from_iter(plain.iter().map(|(_, changed)| changed.clone()));
-    plain.extend(mirrored.into_iter().filter(|(_, changed)| seen.insert(changed.clone())));
+    // What a move adds is clicked only where what it changes does not tell it from the others, as when a token moves.
+    let mut namesakes: Map<Vec<usize>, usize> = Map::default();
+    changes.iter().for_each(|change| *namesakes.entry(change.changed.clone()).or_default() += 1);
+    for change in changes.iter_mut().filter(|change| !change.changed.is_empty() && namesakes[&change.changed] == 1) {
+        change.added.clear();
+    }
+    let (mut added, mut numbers) =
+        (Vec::from_iter(changes.iter().flat_map(|change| change.added.clone())), Map::default());
+    // A larger one must not hide a smaller.
+    added.sort_by(|a, b| Bounds::round([b]).longer_side().total_cmp(&Bounds::round([a]).longer_side()));
+    added.retain(|piece| {
+        let number = pieces.len() + numbers.len();
+        *numbers.entry(before.place(piece)).or_insert(number) == number
+    });
+    let spots_of = |change: &Change| {
+        (
+            change.made,
+            change
+                .changed
+                .iter()
+                .copied()
+                .chain(change.added.iter().map(|piece| numbers[&before.place(piece)]))
+                .collect(),
+        )
+    };
     let start = if let Some(Picture::Pieces(start)) = start { &start[..] } else { &[] };
     let scale = Scale::of(&[start, pieces, &added].concat());
-    let spot = |(index, piece)| Spot {
-        outline: scale.outline(piece),
-        is_line: false,
-        name: format!("piece {}", index + 1_usize),
+    let spot = |(index, piece): (usize, &Polygon)| {
+        let look = if index < pieces.len() { hex(piece.colour) } else { String::new() };
+        Spot { outline: scale.outline(piece), is_line: false, name: format!("piece {}", index + 1), look }
     };
     let spots = Vec::from_iter(pieces.iter().chain(&added).enumerate().map(spot));
-    let (gestures, colour) = (Gesture::by_changes(plain, spots.len()), common(colours).flatten());
-    let own_pieces = colour.map(|colour| described(colour).0.to_owned());
+    let gestures = Gesture::by_changes(changes.iter().map(spots_of).collect(), spots.len());
+    let own_pieces =
+        common(changes.iter().map(|change| change.colour)).flatten().map(|colour| described(colour).0.to_owned());
     Ok(Some(Surface { own_pieces, ..Surface::new(scale.draw(pieces).finish(), spots, gestures) }))
 }
 
-/// Where the parts of an option lie in the picture that they came from. If there are two, one stays where it is drawn and the
-/// other lies at the far end; the mirror image comes second.
+/// Where the parts of an option may lie in the picture that they came from. Of two, the second lies at the far end; and so may
+/// one alone, in a game whose rows split.
 fn arrangements(whole: Bounds, parts: Vec<Vec<Polygon>>, splits: bool) -> Vec<Vec<Polygon>> {
     let at_far_end = |part: &[Polygon]| {
         let high = Bounds::round(part).high;
         Vec::from_iter(part.iter().map(|piece| piece.moved([0, 1].map(|axis| whole.high[axis] - high[axis]))))
     };
     match &parts[..] {
-        [first, second] => {
-            vec![[first.clone(), at_far_end(second)].concat(), [second.clone(), at_far_end(first)].concat()]
-        }
+        [first, second] => vec![[first.clone(), at_far_end(second)].concat()],
         [only] if splits => vec![only.clone(), at_far_end(only)],
         _ => vec![parts.concat()],
     }

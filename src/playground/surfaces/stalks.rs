@@ -34,7 +34,12 @@ pub fn surface(position: &Position, moves: Moves) -> Option<Surface> {
             exact.or_else(|| Some(which(&|rest| sorted(rest) == sorted(after))).filter(|found| !found.is_empty()))?;
         cuts.extend(found.into_iter().map(|index| (made, index)));
     }
-    let spot = |(index, curve): (usize, &Vec<_>)| Spot { outline: along(curve, 8), is_line: true, name: name(index) };
+    let spot = |(index, curve): (usize, &Vec<_>)| Spot {
+        outline: along(curve, 8),
+        is_line: true,
+        look: String::new(),
+        name: name(index),
+    };
     let own = cuts.iter().map(|&(_, index)| index).filter(|&index| edges[index].colour != Colour::Green);
     Some(Surface {
         drawing,

@@ -25,6 +25,8 @@ pub struct Spot {
     /// Whether it is the line through those points, and not what they enclose.
     pub is_line: bool,
     pub name: String,
+    /// Its colour or symbol, by which the page sees what the last move has changed.
+    pub look: String,
 }
 
 /// The clicks that make a move.
@@ -57,6 +59,7 @@ impl Spot {
         Spot {
             outline: corners.map(|(right, down)| (x + right * side, y + down * side)).to_vec(),
             is_line: false,
+            look: String::new(),
             name,
         }
     }
