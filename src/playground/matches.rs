@@ -146,9 +146,10 @@ impl View {
     fn of(solver: &mut Solver, start: &Game, game: &Match) -> Result<View> {
         let (mut turn, mut seen) = (game.turn(solver)?, Set::default());
         turn.moves.extend(Vec::from_iter(turn.moves.iter().filter_map(|made| mirrored(&turn.game, made))));
-        // Two rules may give one move.
-        turn.moves
-            .retain(|made| seen.insert((made.part, made.result.clone(), made.gain.again, made.gain.points.clone())));
+        // Two rules may give one move. Sums are equal in any order, so their terms are compared.
+        turn.moves.retain(|made| {
+            seen.insert((made.part, made.result.terms().to_vec(), made.gain.again, made.gain.points.clone()))
+        });
         if turn.moves.len() > MOST_MOVES {
             let count = turn.moves.len();
             return Err(Error::too_large(format!(
