@@ -53,6 +53,11 @@ pub fn data<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("sprague._data")?.getattr(name)
 }
 
+/// One level of a recursion over data. A Python thread may have a small stack.
+fn deep<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(96 << 10, 2 << 20, work)
+}
+
 fn refusal<T>(py: Python, message: String) -> PyResult<T> {
     Err(PyErr::from_value(data(py, "DataError")?.call1((message,))?))
 }
@@ -62,7 +67,7 @@ pub fn from_python(value: &Bound<PyAny>, depth: usize) -> PyResult<Value> {
     if depth > MAX_DEPTH {
         return refusal(py, format!("this value is nested too deeply: the limit is {MAX_DEPTH} levels"));
     }
-    let one = |item: &Bound<PyAny>| from_python(item, depth + 1);
+    let one = |item: &Bound<PyAny>| deep(|| from_python(item, depth + 1));
     let all =
         || py.check_signals().and_then(|()| value.try_iter()?.map(|item| one(&item?)).collect::<PyResult<Vec<_>>>());
     let integer = |name| value.getattr(name)?.extract::<BigInt>();
@@ -117,7 +122,7 @@ pub fn from_python(value: &Bound<PyAny>, depth: usize) -> PyResult<Value> {
 pub fn to_python<'py>(value: Value, wrap: &Bound<'py, PyAny>, is_key: bool) -> PyResult<Bound<'py, PyAny>> {
     let py = wrap.py();
     let all = |items: Vec<Value>, is_key| {
-        items.into_iter().map(|item| to_python(item, wrap, is_key)).collect::<PyResult<Vec<_>>>()
+        items.into_iter().map(|item| deep(|| to_python(item, wrap, is_key))).collect::<PyResult<Vec<_>>>()
     };
     let frozen = |class, plain: Bound<'py, PyAny>| if is_key { data(py, class)?.call1((plain,)) } else { Ok(plain) };
     let whole = |count: usize, made: Bound<'py, PyAny>| match made.len()? == count {
@@ -142,7 +147,7 @@ pub fn to_python<'py>(value: Value, wrap: &Bound<'py, PyAny>, is_key: bool) -> P
         Value::Dict(pairs) => {
             let (count, dict) = (pairs.len(), PyDict::new(py));
             for (key, value) in pairs {
-                dict.set_item(to_python(key, wrap, true)?, to_python(value, wrap, is_key)?)?;
+                dict.set_item(deep(|| to_python(key, wrap, true))?, deep(|| to_python(value, wrap, is_key))?)?;
             }
             frozen("FrozenDict", whole(count, dict.into_any())?)
         }

@@ -1,9 +1,10 @@
 //! The compiled part of the Python package. `src/sprague/_native.pyi` has its types.
 
 mod convert;
+mod turns;
 
 use std::ffi::OsString;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use convert::{Handle, data, from_python, to_python};
@@ -11,16 +12,14 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use sprague::{Limits, Output};
+use turns::{Turns, locked};
 
 #[pyclass(frozen, module = "sprague._native")]
 struct Engine {
     session: Mutex<sprague::Session>,
+    turns: Turns,
     /// What a signal handler or a callback has raised during the call, such as `KeyboardInterrupt`.
     raised: Arc<Mutex<Option<PyErr>>>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Engine {
@@ -30,16 +29,17 @@ impl Engine {
         py: Python,
         work: impl FnOnce(&mut sprague::Session) -> Result<T, sprague::Error> + Send,
     ) -> PyResult<T> {
-        let (result, raised) = py.detach(|| {
-            let mut session = locked(&self.session);
-            (work(&mut session), locked(&self.raised).take())
-        });
+        let _turn = self.turns.take(py)?;
+        let result = py.detach(|| work(&mut locked(&self.session)));
+        let raised = locked(&self.raised).take();
         match (raised, result) {
             (Some(raised), _) => Err(raised),
             (None, Ok(result)) => Ok(result),
             (None, Err(error)) => {
+                let hints = [("with --timeout", "with `timeout=`"), ("with --max-memory", "with `max_memory=`")];
+                let report = hints.iter().fold(error.to_string(), |report, (flag, own)| report.replace(flag, own));
                 let class = data(py, if error.status() == 3 { "LimitError" } else { "Error" })?;
-                Err(PyErr::from_value(class.call1((error.to_string(), error.status(), error.line()))?))
+                Err(PyErr::from_value(class.call1((report, error.status(), error.line()))?))
             }
         }
     }
@@ -73,7 +73,7 @@ impl Engine {
             }
             locked(&kept).is_some()
         });
-        Ok(Engine { session: Mutex::new(session), raised })
+        Ok(Engine { session: Mutex::new(session), turns: Turns::default(), raised })
     }
 
     fn run(&self, py: Python, text: &str) -> PyResult<String> {

@@ -104,3 +104,30 @@ def test_a_deep_expression_is_safe_on_a_small_stack(s):
         results = [pool.submit(s.eval, text, n=3) for text in ["n", deep, deep, "grundy(Kayles(n))"]]
     threading.stack_size(0)
     assert [result.result() for result in results] == [3, 3, 3, 3]
+
+
+def test_deep_data_is_safe_on_a_small_stack(s):
+    nested = []
+    for _ in range(190):
+        nested = [nested]
+    threading.stack_size(512 << 10)
+    with ThreadPoolExecutor(1) as pool:
+        result = pool.submit(s.eval, "x", x=nested)
+    threading.stack_size(0)
+    assert result.result() == nested
+
+
+def test_bound_data_counts_as_memory():
+    s, numbers = sprague.Session(max_memory="30M"), list(range(500_000))
+    with pytest.raises(sprague.LimitError, match="max_memory="):
+        for number in range(40):
+            s[f"kept{number}"] = numbers
+
+
+def test_a_signal_handler_cannot_use_the_busy_session(s):
+    before = signal.signal(signal.SIGUSR1, lambda *_: s.eval("1"))
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGUSR1]).start()
+    with pytest.raises(sprague.Error, match="busy"):
+        s.eval(ENDLESS)
+    signal.signal(signal.SIGUSR1, before)
+    assert s.eval("1") == 1

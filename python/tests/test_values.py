@@ -78,6 +78,7 @@ def test_names_last_for_one_call_and_a_let_for_good(s):
 def test_games_have_sums_and_comparisons(s):
     up, star = s.eval("(up, *)")
     assert up > 0 and not star >= 0 and star + star == 0 and -up < 0 and 2 * up - up == up
+    assert Fraction(1, 2) in {s.eval("{0 | 1}")} and up not in [[], sprague.Outcome.P, None]
     assert s["Nim"](1) == star and str(s["Subtraction"][{1, 2}](4)) == "Subtraction[{1, 2}](4)"
     assert s.eval("grundy(g)", g=s.eval("Nim(3)") + s.eval("Nim(5)")) == 6
 
@@ -102,6 +103,7 @@ def test_a_table_is_an_array(s):
     assert bar.dtype == numpy.int64 and bar.tolist() == [[0, 1, 2], [-1, -1, 3]]
     assert numpy.asarray(s.eval("table((a, b) => a < b, 0..1, 0..1)")).tolist() == [[False, True], [False, False]]
     assert numpy.asarray(s.eval("table(n => 2^n, [1, 70])")).tolist() == [2, 2**70]
+    assert numpy.asarray(s.eval("table(n => n, [none, -1])")).tolist() == [None, -1]
     table = s.eval("table(Wythoff, 0..1, 0..2)")
     assert (len(table), table.shape, table[1, 2], table.tolist()) == (2, (2, 3), 0, [[0, 1, 2], [1, 2, 0]])
 

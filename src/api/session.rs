@@ -117,16 +117,17 @@ impl Session {
     /// ```
     pub fn eval(&mut self, expression: &str, names: &[(&str, Value)]) -> Result<Value, Error> {
         self.call(|inner, owner| {
-            let given = names.iter().map(|(name, value)| Ok((*name, value.inside(owner, 0)?)));
+            let given = names.iter().map(|(name, value)| Ok((*name, value.inside(owner, inner.budget(), 0)?)));
+            let given = given.collect::<base::Result<Vec<_>>>()?;
             let relay = &mut Relay { owner: owner.clone(), take: &mut drop, draws_positions: false, summary: None };
-            let value = inner.evaluate(expression, &given.collect::<base::Result<Vec<_>>>()?, relay)?;
+            let value = inner.evaluate(expression, &given, relay)?;
             Value::outside(&value, owner, inner.budget(), 0)
         })
     }
 
     /// Gives a name to a value, as `let` does.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
-        self.call(|inner, owner| inner.bind(name, value.inside(owner, 0)?))
+        self.call(|inner, owner| value.inside(owner, inner.budget(), 0).and_then(|value| inner.bind(name, value)))
     }
 
     /// An object as an SVG picture, if it has one: a plot, table, thermograph, graph, board or position.

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 
 use super::FORMAT;
-use crate::base::{Budget, Error, Result, words};
+use crate::base::{Budget, Error, Result, stack, words};
 use crate::interp::member;
 use crate::render::table;
 use crate::theory;
@@ -100,18 +100,19 @@ impl Object {
         Some(table.axes.iter().filter(|axis| axis.ranges).map(|axis| axis.ticks.len()).collect())
     }
 
-    /// The cells of a table whose values are integers of 64 bits, with -1 for `none`. The last axis runs fastest.
+    /// The cells of a table whose values are integers of 64 bits, with -1 for `none` unless it holds both. The last axis runs fastest.
     pub fn integers(&self) -> Option<Vec<i64>> {
-        fn push(cells: &own::Value, axes: usize, all: &mut Vec<i64>) -> Option<()> {
+        fn push(cells: &own::Value, axes: usize, all: &mut Vec<Option<i64>>) -> Option<()> {
             match axes {
-                0 => (if matches!(cells, own::Value::None) { Some(-1) } else { cells.small() })
-                    .map(|cell| all.push(cell)),
+                0 => (matches!(cells, own::Value::None) || cells.small().is_some()).then(|| all.push(cells.small())),
                 _ => cells.items()?.iter().try_for_each(|inner| push(inner, axes - 1, all)),
             }
         }
         let own::Value::Table(table) = &self.value else { return None };
         let mut all = Vec::with_capacity(table.size());
-        push(&table.cells, self.shape()?.len(), &mut all).map(|()| all)
+        push(&table.cells, self.shape()?.len(), &mut all)?;
+        let is_ambiguous = all.contains(&None) && all.contains(&Some(-1));
+        (!is_ambiguous).then(|| all.into_iter().map(|cell| cell.unwrap_or(-1)).collect())
     }
 
     /// A table of up to 10,000 cells as HTML.
@@ -183,7 +184,7 @@ fn deeper(depth: usize) -> Result<usize> {
 impl Value {
     /// A value that shares its parts can be far larger outside, so each part is charged.
     pub(super) fn outside(value: &own::Value, owner: &Owner, budget: &Budget, depth: usize) -> Result<Value> {
-        let one = |item: &own::Value| Value::outside(item, owner, budget, deeper(depth)?);
+        let one = |item: &own::Value| stack::deep(|| Value::outside(item, owner, budget, deeper(depth)?));
         let all = |items: &[own::Value]| {
             budget.reserve::<Value>(items.len())?;
             items.iter().map(one).collect::<Result<Vec<_>>>()
@@ -211,9 +212,13 @@ impl Value {
         })
     }
 
-    pub(super) fn inside(&self, owner: &Owner, depth: usize) -> Result<own::Value> {
-        let one = |item: &Value| item.inside(owner, deeper(depth)?);
-        let all = |items: &[Value]| items.iter().map(one).collect::<Result<Vec<_>>>();
+    pub(super) fn inside(&self, owner: &Owner, budget: &Budget, depth: usize) -> Result<own::Value> {
+        let one = |item: &Value| stack::deep(|| item.inside(owner, budget, deeper(depth)?));
+        let all = |items: &[Value]| {
+            budget.spend(items.len())?;
+            budget.reserve::<own::Value>(items.len())?;
+            items.iter().map(one).collect::<Result<Vec<_>>>()
+        };
         Ok(match self {
             Value::None => own::Value::None,
             Value::Bool(truth) => (*truth).into(),
@@ -222,7 +227,7 @@ impl Value {
                 return Err(Error::new("this fraction divides by zero"));
             }
             Value::Fraction(number) => number.reduced().into(),
-            Value::Text(text) => own::Value::text(text),
+            Value::Text(text) => budget.spend(text.len()).map(|()| own::Value::text(text))?,
             Value::Tuple(items) => own::Value::tuple(all(items)?),
             Value::List(items) => own::Value::list(all(items)?),
             Value::Set(items) => own::Value::set(all(items)?.into_iter().map(member).collect::<Result<_>>()?),

@@ -110,8 +110,8 @@ fn with_columns(host: &mut dyn Host, value: Value, given: Option<&Value>) -> Res
             return Ok(value);
         };
         let names = Vec::from_iter(entries.iter().map(|entry| written(host, *entry)));
-        // A heading such as `1` would be read back as a row.
-        if names.iter().any(|name| !name.contains(char::is_alphabetic)) {
+        // A heading such as `1` would be read back as a row, and a comment is no part of one.
+        if names.iter().any(|name| !name.contains(char::is_alphabetic) || name.contains('#')) {
             return Ok(value);
         }
         return Ok(Value::points(to_vec(host, &value)?, Origin::Columns(names)));
@@ -124,8 +124,11 @@ fn with_columns(host: &mut dyn Host, value: Value, given: Option<&Value>) -> Res
         Value::Table(table) => {
             let mut table = Table::clone(table);
             let ranging = Vec::from_iter(table.axes.iter_mut().filter(|axis| axis.ranges));
-            has(ranging.len() + 1)?;
-            table.quantity = names[ranging.len()].as_str().into();
+            // A grid has no column for its values.
+            if (ranging.len(), names.len()) != (2, 2) {
+                has(ranging.len() + 1)?;
+                table.quantity = names[ranging.len()].as_str().into();
+            }
             ranging.into_iter().zip(&names).for_each(|(axis, name)| axis.name = name.as_str().into());
             Ok(Value::Table(table.into()))
         }

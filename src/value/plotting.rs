@@ -97,7 +97,14 @@ fn of_items(items: &Items) -> Result<Plot> {
         return Plot::new(String::new(), &["n", "value"], Marks::Points(points));
     };
     let is_row = |row: &Value| matches!(row, Value::List(row) | Value::Tuple(row) if row.len() == dimensions);
-    if dimensions > 3 && items.iter().all(is_row) {
+    let has_no_place = |cell: &Value| matches!(cell, Value::Bool(_) | Value::Outcome(_));
+    let are_points =
+        (2..=3).contains(&dimensions) && !(matches!(first, Value::List(row) if row.iter().any(has_no_place)));
+    if dimensions > 3
+        && let Some(other) = items.iter().find(|row| !is_row(row))
+    {
+        return Err(other.is_not(&format!("a row of {dimensions} cells, like the first")));
+    } else if dimensions > 1 && !are_points && items.iter().all(is_row) {
         let axis = |name: &str, length| Axis {
             name: name.into(),
             ticks: (0..length).map(Value::from).collect(),

@@ -24,6 +24,7 @@ fn a_table_of_a_function_names_its_axes() {
 fn functions_and_rows_plot_as_heat_maps() {
     let map = |value: &str| script(&format!("plot({value}, title: \"t\", axes: (\"a\", \"b\"))")).output();
     assert_eq!(map("table((a, b) => a * b % 3, 0..4, 0..5)"), map("[[a * b % 3 for b <= 5] for a <= 4]"));
+    assert_eq!(map("[[P, N], [none, L]]"), map("table((a, b) => [[P, N], [none, L]][a][b], 0..1, 0..1)"));
     assert!(map("table((a, b) => if a == b then none else a < b, 0..3, 0..3)").contains("true"));
 }
 

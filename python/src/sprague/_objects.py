@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import html
+import re
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
+from numbers import Rational
 from typing import TYPE_CHECKING, Any
 
 from ._data import DataError
@@ -84,7 +87,9 @@ class Object:
         return self._operation("other * own", other)
 
     def __eq__(self, other: object) -> Any:
-        return NotImplemented if other is None or isinstance(other, str) else self._operation("own == other", other)
+        if isinstance(other, Object | Rational) or (isinstance(self, Table) and isinstance(other, list)):
+            return self._operation("own == other", other)
+        return NotImplemented
 
     def __lt__(self, other: object) -> Any:
         return self._operation("own < other", other)
@@ -99,8 +104,9 @@ class Object:
         return self._operation("own >= other", other)
 
     def __hash__(self) -> int:
-        """As in the language, a set tells positions apart by how they are written."""
-        return hash(str(self))
+        """As in the language, a set tells positions apart by how they are written. A number is known by its value."""
+        text = str(self)
+        return hash(Fraction(text) if re.fullmatch(r"-?\d+(/\d+)?", text) else text)
 
 
 class Table(Object):

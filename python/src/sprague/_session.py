@@ -34,6 +34,8 @@ class Session:
         self._engine.set(name, value)
 
     def __getitem__(self, name: str) -> Any:
+        if not isinstance(name, str):
+            raise TypeError("a session is indexed by names, and is no collection")
         if not name.isidentifier():
             raise Error(f"{name!r} is not a name; `eval` takes an expression")
         return self.eval(name)
