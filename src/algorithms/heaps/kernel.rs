@@ -51,17 +51,6 @@ impl Kernel {
         Kernel::available().next().unwrap_or(Kernel(Instructions::Portable))
     }
 
-    /// About how many bytes of each side it compares in a nanosecond.
-    pub fn speed(self) -> usize {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512 => 64,
-            #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2 => 48,
-            Instructions::Portable => 24,
-        }
-    }
-
     /// If `left[i] ^ right[i] == target` for some i, the start of the first block that has one. The sides must be
     /// equally long.
     #[inline]

@@ -16,6 +16,8 @@ use crate::shape::Take;
 const SHARED_SPAN: usize = 32;
 /// So many splits are marked for each possible value. Beyond that, seeking the few that are left is cheaper.
 const MARKS_A_VALUE: usize = 2;
+/// About so many bytes of each side are compared in a step. One figure serves all processors, so that steps do not vary.
+const BYTES_A_STEP: usize = 48;
 /// The first length at which a sparse space is looked for.
 const FIRST_CHOICE: usize = 256;
 
@@ -125,7 +127,7 @@ impl<T: Cell> Pairs<T> {
             }
             let (left, right) = self.mirror.sides(cut.size, cut.unmarked.clone());
             let found = self.kernel.seek(left, right, T::narrow(value));
-            budget.spend(12 + found.unwrap_or(left.len()) * size_of::<T>() / self.kernel.speed())?;
+            budget.spend(12 + found.unwrap_or(left.len()) * size_of::<T>() / BYTES_A_STEP)?;
             if found.is_some() {
                 cut.present[value as usize] = true;
                 return Ok(true);
