@@ -127,7 +127,9 @@ impl Session {
 
     /// Gives a name to a value, as `let` does.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Error> {
-        self.call(|inner, owner| value.inside(owner, inner.budget(), 0).and_then(|value| inner.bind(name, value)))
+        self.call(|inner, owner| value.inside(owner, inner.budget(), 0).and_then(|value| inner.bind(name, value)))?;
+        self.watch.share.note_bound(name, value.bytes());
+        Ok(())
     }
 
     /// An object as an SVG picture, if it has one: a plot, table, thermograph, graph, board or position.

@@ -212,6 +212,17 @@ impl Value {
         })
     }
 
+    /// About what its items take inside a session.
+    pub(super) fn bytes(&self) -> usize {
+        let one = |item: &Value| size_of::<own::Value>() + stack::deep(|| item.bytes());
+        match self {
+            Value::Text(text) => text.len(),
+            Value::Tuple(items) | Value::List(items) | Value::Set(items) => items.iter().map(one).sum(),
+            Value::Dict(pairs) => pairs.iter().map(|(key, value)| one(key) + one(value)).sum(),
+            _ => 0,
+        }
+    }
+
     pub(super) fn inside(&self, owner: &Owner, budget: &Budget, depth: usize) -> Result<own::Value> {
         let one = |item: &Value| stack::deep(|| item.inside(owner, budget, deeper(depth)?));
         let all = |items: &[Value]| {

@@ -17,6 +17,9 @@ pub struct Share {
 #[derive(Default)]
 struct Account {
     own: usize,
+    /// By name: the bytes of the data that the host has bound. They may have filled memory that the host had freed.
+    bound: Map<String, usize>,
+    all_bound: usize,
     /// Of the process, at the last measurement.
     last: Memory,
     call: Call,
@@ -73,6 +76,11 @@ impl Share {
         self.account().call = Call::None;
     }
 
+    pub fn note_bound(&self, name: &str, bytes: usize) {
+        let account = &mut *self.account();
+        account.all_bound = account.all_bound + bytes - account.bound.insert(name.into(), bytes).unwrap_or(0);
+    }
+
     /// The session has dropped all its tables.
     pub fn clear(&self) {
         self.account().own = 0;
@@ -85,7 +93,7 @@ impl Meter for Share {
     }
 
     fn memory(&self) -> Memory {
-        let Account { own, last, call } = &mut *self.account();
+        let Account { own, all_bound, last, call, .. } = &mut *self.account();
         if !matches!(call, Call::None) {
             let (now, [thread_faults, faults]) = (self.process.memory(), page_faults());
             if matches!(call, Call::Unmeasured) {
@@ -102,6 +110,6 @@ impl Meter for Share {
             }
             *last = now;
         }
-        Memory { resident: *own, mapped: last.mapped }
+        Memory { resident: *own.max(all_bound), mapped: last.mapped }
     }
 }
