@@ -36,6 +36,20 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, conjunction: &str) ->
     }
 }
 
+/// `2 * a - b + 1`, from each name with its factor. The constant has no name.
+pub fn sum(summands: impl IntoIterator<Item = (i64, String)>) -> String {
+    let mut text = String::new();
+    for (factor, name) in summands {
+        text += [["", "-"], [" + ", " - "]][usize::from(!text.is_empty())][usize::from(factor < 0)];
+        text += &match factor.unsigned_abs() {
+            size if name.is_empty() => size.to_string(),
+            1 => name,
+            size => format!("{size} * {name}"),
+        };
+    }
+    if text.is_empty() { "0".into() } else { text }
+}
+
 /// The text, or its first `most` characters and an ellipsis.
 pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

@@ -129,8 +129,8 @@ impl Console for Output {
             Event::Print(items) => self.write(&self.format.print(&items)?)?,
             Event::Proved(line) => self.write(&self.format.proved(&line))?,
             Event::Save(path, value) => self.write(&saving::save(&path, &value, &self.format)?)?,
-            Event::Certificate(stem, text) => {
-                let path = self.certificates.write(&stem, &text)?;
+            Event::Certificate(wanted, text) => {
+                let path = self.certificates.write(&wanted, &text)?;
                 self.note(&format!("wrote the certificate {}", path.display()));
             }
             Event::Passed => self.passed += 1,

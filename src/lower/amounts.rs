@@ -45,9 +45,14 @@ impl<'a> Compiler<'a> {
             _ if self.reading.is_some() && is_listing(&own, amounts) => {
                 return self.each_listed(&own, amounts, &mut take);
             }
+            // An amount that comes twice only gives its move twice.
+            _ if self.is_for_family() && is_written_set(amounts) && !own.knows(amounts) => {
+                return self.each_written(&mut own, amounts, &mut take);
+            }
             _ if self.is_for_proof() && is_set_comprehension(&own, amounts) => {
                 return self.each_power(&mut own, amounts, &mut take);
             }
+            _ if self.is_for_family() => self.with_varying_sets(&mut own, amounts)?,
             ExprKind::Collection(Collection::Set, members)
                 if is_written_set(amounts) && members.len() <= MOST_SORTED && !own.knows(amounts) =>
             {
@@ -57,7 +62,7 @@ impl<'a> Compiler<'a> {
         };
         let most = most.map(|most| self.int(&mut own, most)).transpose()?;
         let ascends = matches!(&given, Datum::Known(known) if known.items().is_some_and(|items| items.is_sorted()));
-        if !matches!(&given, Datum::Known(Value::Set(_)) | Datum::Listed(_)) {
+        if !matches!(&given, Datum::Known(Value::Set(_)) | Datum::Listed(_) | Datum::Members(_)) {
             let mut typed = self.present(&given)?;
             let is_short = |ends: &[Term]| self.unrolled(&ends[0], &ends[1].clone().plus(1)).is_some();
             match (&typed.kind, &most) {

@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::data::{Datum, Typed};
 use super::folds::stops_early;
 use super::fusion::is_listing;
-use super::positions::{coords_value, misere};
+use super::positions::{coords_value, misere, takes};
 use super::scope::{Scope, inlined};
 use super::sources::is_written_set;
 use super::stop::{UNSUPPORTED, Written, supported};
@@ -22,9 +22,10 @@ impl Compiler<'_> {
     pub fn call(&mut self, scope: &mut Scope, call: &Call) -> Written<Datum> {
         let callee = match self.expr(scope, &call.callee)? {
             Datum::Known(callee) => callee,
-            Datum::Member(family, parameters) if call.named.is_empty() && call.unnamed.len() == family.arity() => {
+            Datum::Member(family, parameters) if call.named.is_empty() && takes(&family, call.unnamed.len()) => {
                 let cell = call.unnamed.iter().map(|coord| self.int(scope, coord)).collect::<Written<Vec<_>>>()?;
-                return Ok(Datum::Positions(vec![(family, [cell, parameters].concat())]));
+                let part = |cell: &[Term]| (family.clone(), [cell, &parameters].concat());
+                return Ok(Datum::Positions(cell.chunks(family.arity()).map(part).collect()));
             }
             _ => return Err(UNSUPPORTED),
         };
@@ -42,8 +43,16 @@ impl Compiler<'_> {
             Value::Definition(linked) if linked.recurses && self.reading.is_none() => {
                 self.call_helper(linked, supported(linked.function())?, arguments)
             }
-            _ => self.enclosed(&mut |this| this.inline(&callee, arguments.clone(), &mut Self::unchecked)),
+            _ => self.inlined_call(&callee, arguments),
         }
+    }
+
+    pub fn inlined_call(&mut self, callee: &Value, arguments: Vec<Datum>) -> Written<Datum> {
+        let value = self.enclosed(&mut |this| this.inline(callee, arguments.clone(), &mut Self::unchecked))?;
+        let (Value::Definition(linked), true) = (callee, self.is_for_proof()) else { return Ok(value) };
+        let names =
+            linked.function().into_iter().flat_map(|its| &its.parameters).map(|&it| linked.unit.slots[it].clone());
+        Ok(self.labelled(value, &linked.unit.name, linked.unit.span, &Vec::from_iter(names.zip(arguments))))
     }
 
     fn member_number(&self, function: &Linked) -> Option<usize> {
@@ -78,6 +87,12 @@ impl Compiler<'_> {
     }
 
     fn builtin(&mut self, scope: &mut Scope, builtin: Builtin, call: &Call) -> Written<Datum> {
+        if let (Builtin::Outcome, [game], [(label, first)]) = (builtin, &call.unnamed[..], &call.named[..])
+            && *label.name == *"first"
+            && self.is_for_proof()
+        {
+            return self.winner(scope, game, first);
+        }
         let takes_option =
             matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Digits | Builtin::Ilog | Builtin::Score);
         let option = match &call.named[..] {

@@ -2,6 +2,7 @@
 
 use super::compiler::{Compiler, Source};
 use super::data::{Datum, Typed};
+use super::families::has_member;
 use super::lookup::LEAST_INDEXED;
 use super::scope::Scope;
 use super::sources::is_written_set;
@@ -82,6 +83,9 @@ impl<'a> Compiler<'a> {
             return self.contains(&Datum::Known(Value::Set(dict.keys.clone())), item);
         } else if let Datum::Typed(Typed { kind: Type::Dict { keys, .. }, .. }) = collection {
             return self.contains(&Datum::Known(Value::set(keys.clone())), item);
+        }
+        if let Datum::Members(members) = collection {
+            return self.integer(item).map(|number| self.fix(has_member(members, &number)));
         }
         let item = self.typed(item)?;
         supported((!item.kind.any(|kind| matches!(kind, Type::Handle | Type::Position(_)))).then_some(()))?;

@@ -24,7 +24,7 @@ impl Compiler<'_> {
             Datum::Listed(listed) => return self.stored(listed),
             Datum::Packed(packed) => return self.unpacked(packed),
             Datum::Positions(parts) if let [(ruleset, cell)] = &parts[..] => return self.existing(ruleset, cell),
-            Datum::Positions(_) | Datum::Member(..) | Datum::Stream(..) => return Err(UNSUPPORTED),
+            Datum::Positions(_) | Datum::Member(..) | Datum::Stream(..) | Datum::Members(_) => return Err(UNSUPPORTED),
         };
         let long_list =
             if let Value::List(items) = value { Some(items).filter(|its| its.len() > LONG_LIST) } else { None };

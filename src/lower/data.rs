@@ -47,7 +47,12 @@ pub enum Datum {
     Member(Ruleset, Vec<Term>),
     /// All the positions of such a member.
     Stream(Ruleset, Vec<Term>),
+    /// A set in the rules of a family.
+    Members(Members),
 }
+
+/// The members of a set of numbers that vary, as they are written: each a number, or the two ends of a range.
+pub type Members = Vec<Vec<Term>>;
 
 /// A list or a tuple whose items are at hand one by one.
 pub struct Listed {

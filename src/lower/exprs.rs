@@ -196,7 +196,10 @@ impl Compiler<'_> {
     }
 
     pub fn rounded(&mut self, scope: &mut Scope, operand: &Expr, is_up: bool) -> Written<Datum> {
-        self.operand(scope, operand).and_then(|number| self.round(&number, is_up))
+        let number = self.operand(scope, operand)?;
+        let rounded = self.round(&number, is_up)?;
+        let name = if is_up { "Ceil" } else { "Floor" };
+        Ok(if let Type::Int(_) = number.kind { rounded } else { self.labelled(rounded, name, operand.span, &[]) })
     }
 
     fn conditional(&mut self, scope: &mut Scope, [condition, then, otherwise]: &[Expr; 3]) -> Written<Datum> {

@@ -11,11 +11,14 @@ pub struct Purpose {
     pub unroll: usize,
     /// The prover takes parameters that are variables, and counts a loop as failing if any turn does.
     pub is_for_proof: bool,
+    /// No move of a family is ever listed, so the order of its moves is nothing.
+    pub is_for_family: bool,
 }
 
 impl Purpose {
-    pub const PLAN: Purpose = Purpose { unroll: 8, is_for_proof: false };
-    pub const PROOF: Purpose = Purpose { unroll: 64, is_for_proof: true };
+    pub const PLAN: Purpose = Purpose { unroll: 8, is_for_proof: false, is_for_family: false };
+    pub const PROOF: Purpose = Purpose { unroll: 64, is_for_proof: true, is_for_family: false };
+    pub const FAMILY: Purpose = Purpose { is_for_family: true, ..Purpose::PROOF };
 }
 
 /// The way to the present place, from the start of a rule or of one term.

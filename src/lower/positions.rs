@@ -6,12 +6,12 @@ use super::data::{Datum, Typed};
 use super::scope::Scope;
 use super::stop::{Stop, UNSUPPORTED, Written, supported};
 use crate::interp::refuse_signed;
-use crate::ir::{Expr, Kind};
+use crate::ir::Kind;
 use crate::jit::types::Type;
 use crate::mir::Block;
 use crate::shape::{MAX_TABLE_ARITY, Term};
 use crate::theory::Convention;
-use crate::value::{self, Atom, Linked, Ruleset, Value};
+use crate::value::{self, Atom, Ruleset, Value};
 
 const ZERO: Term = Term::Const(0);
 
@@ -40,6 +40,12 @@ pub fn sum_of_positions(summands: &[Datum]) -> Option<Datum> {
         .then_some(Datum::Positions(parts))
 }
 
+/// Whether so many numbers are the coordinates of one position, or the heaps of a sum.
+pub fn takes(ruleset: &Ruleset, count: usize) -> bool {
+    let rules = ruleset.rules();
+    count == ruleset.arity() || (rules.is_heap_game() && !rules.is_puzzle && !ruleset.is_misere())
+}
+
 pub fn misere(game: Datum) -> Written<Datum> {
     match (&game, parts_of(&game).as_deref()) {
         (Datum::Member(family, parameters), _) => {
@@ -65,8 +71,7 @@ impl<'a> Compiler<'a> {
                 (1..=MAX_TABLE_ARITY).contains(&cell.len()).then(|| Datum::Positions(vec![(flattened, cell)])),
             );
         }
-        let is_sum = rules.is_heap_game() && !rules.is_puzzle && !ruleset.is_misere();
-        supported((rules.has_only_numbers() && (arguments.len() == ruleset.arity() || is_sum)).then_some(()))?;
+        supported((rules.has_only_numbers() && takes(ruleset, arguments.len())).then_some(()))?;
         let numbers =
             arguments.iter().map(|argument| self.entries_of(Kind::Int, argument)).collect::<Written<Vec<_>>>()?;
         Ok(Datum::Positions(numbers.chunks(ruleset.arity()).map(|cell| (ruleset.clone(), cell.concat())).collect()))
@@ -81,35 +86,6 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         supported(items)?.iter().map(|item| self.integer(item)).collect()
-    }
-
-    /// `G[k]` for the prover, where some parameters are variables.
-    pub fn member_of(&mut self, scope: &mut Scope, family: Linked, parameters: &[Expr]) -> Written<Datum> {
-        supported(family.game().filter(|game| game.slot_of(0) == parameters.len()))?;
-        let (mut values, mut free, mut terms) = (vec![], vec![], vec![]);
-        for (place, parameter) in parameters.iter().enumerate() {
-            match self.expr(scope, parameter)? {
-                Datum::Known(value) => values.push(value),
-                variable => {
-                    values.push(Value::text(&family.unit.slots[place]));
-                    free.push(place);
-                    terms.push(self.integer(&variable)?);
-                }
-            }
-        }
-        Ok(Datum::Member(Ruleset::new(family, values).family(free), terms))
-    }
-
-    /// The scope of the rules of a family's member, or of any other ruleset.
-    pub fn scope_of(&mut self, ruleset: &Ruleset, parameters: &[Term]) -> Scope {
-        let mut scope = Scope::of_rules(ruleset);
-        for (&slot, parameter) in ruleset.free().iter().zip(parameters) {
-            scope.slots[slot] = self.number(parameter.clone());
-        }
-        if let Some(slot) = ruleset.rules().own_slot.filter(|_| !parameters.is_empty()) {
-            scope.slots[slot] = Datum::Member(ruleset.under(Convention::Normal), parameters.to_vec());
-        }
-        scope
     }
 
     /// A position of numbers as a value. The code gives up where there is no such position.

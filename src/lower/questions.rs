@@ -13,6 +13,7 @@ use crate::jit::bounds::landing;
 use crate::jit::types::{INT, Type};
 use crate::mir::Block;
 use crate::shape::{self, Callee, Interval, Naturals, Nest, Op, Step, Term};
+use crate::theory::Outcome;
 use crate::value::{Ruleset, Value};
 
 const ZERO: Term = Term::Const(0);
@@ -22,12 +23,15 @@ const LONGEST_RUN: i64 = 1 << 16;
 impl<'a> Compiler<'a> {
     /// `grundy`, `outcome` or `remoteness`. A position that is written there needs no check, as no table would have it.
     pub fn question(&mut self, scope: &mut Scope, question: Builtin, game: &Expr) -> Written<Datum> {
-        let parts = self.asked_parts(scope, game)?;
+        self.asked_parts(scope, game).and_then(|parts| self.answer(question, &parts))
+    }
+
+    fn answer(&mut self, question: Builtin, parts: &[(Ruleset, Vec<Term>)]) -> Written<Datum> {
         let ask = |callee: fn(Ruleset) -> Callee, (ruleset, cell): &(Ruleset, Vec<Term>)| {
             Term::call(callee(ruleset.clone()), cell.clone())
         };
         let nim_sum = || parts.iter().fold(ZERO, |sum, part| sum.apply(Op::XOR, ask(Callee::Grundy, part)));
-        let outcome = match (question, &parts[..]) {
+        let outcome = match (question, parts) {
             (Builtin::Grundy, _) => return Ok(self.number(nim_sum())),
             (Builtin::Remoteness, [only]) => return Ok(self.number(ask(Callee::Remoteness, only))),
             (Builtin::Remoteness, _) => return Err(UNSUPPORTED),
@@ -38,6 +42,29 @@ impl<'a> Compiler<'a> {
             _ => nim_sum().apply(Op::Min, Term::Const(1)),
         };
         Ok(Datum::of(Type::Outcome, vec![self.fix(outcome)]))
+    }
+
+    /// `outcome` with `first:`, for the prover.
+    pub fn winner(&mut self, scope: &mut Scope, game: &Expr, first: &Expr) -> Written<Datum> {
+        let first = self.expr(scope, first)?;
+        let is_named = |player: &Player| matches!(first, Datum::Known(Value::Outcome(its)) if its == player.outcome());
+        let (starter, parts) = (supported(Player::BOTH.into_iter().find(is_named))?, self.asked_parts(scope, game)?);
+        let own = match &parts[..] {
+            [(ruleset, cell)] if ruleset.rules().is_partizan => {
+                Term::call(Callee::Starter(ruleset.clone(), starter), cell.clone())
+            }
+            _ => self.answer(Builtin::Outcome, &parts).and_then(|outcome| self.typed(&outcome))?.words.remove(0),
+        };
+        let (number, may_draw) = (
+            |outcome: Outcome| Term::Const(outcome as i64),
+            parts.iter().any(|(its, _)| its.rules().declares_a_draw()),
+        );
+        let is = |outcome: Outcome| own.clone().equals(number(outcome));
+        let not_lost = match may_draw {
+            true => is(Outcome::D).choose(number(Outcome::D), number(starter.outcome())),
+            false => number(starter.outcome()),
+        };
+        Ok(Datum::of(Type::Outcome, vec![self.fix(is(Outcome::P).choose(number(starter.other().outcome()), not_lost))]))
     }
 
     /// `score` of one position. Without `first:` the game must be impartial, so Left may start.

@@ -13,7 +13,7 @@ use crate::jit::emit::{Emitter, Lifetime};
 use crate::jit::types::Type;
 use crate::jit::{Jit, Room};
 use crate::shape::packing::Packing;
-use crate::shape::{Binding, Claim, Constraint, Interval, Move, Part, Rules, Term};
+use crate::shape::{Binding, Claim, Constraint, Interval, Move, Part, Rules, Term, Var};
 use crate::theory::Convention;
 use crate::value::{Linked, Ruleset, Value};
 
@@ -60,6 +60,40 @@ pub fn claims(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &E
     })
 }
 
+/// What a function makes of natural numbers, which are the first variables.
+pub enum Mapping {
+    /// A number, or a condition as 0 or 1.
+    Term(Term),
+    /// A family, and the numbers that vary in it.
+    Family(Ruleset, Vec<Term>),
+}
+
+/// The mapping, and the first variable that it leaves unused. None if the function has no such form.
+pub fn mapping(host: &mut dyn Host, function: &Value, arity: usize) -> Result<Option<(Mapping, Var)>> {
+    read(host, Purpose::PROOF, |compiler| {
+        let variables = Vec::from_iter((0..arity).map(|_| Term::Var(compiler.fresh(Interval::NATURAL))));
+        let mapping = compiler.attempt(|this| {
+            let arguments = variables.into_iter().map(|variable| this.number(variable)).collect();
+            match this.inlined_call(function, arguments)? {
+                Datum::Member(family, free) => {
+                    supported(this.take_case(&[]).is_empty().then_some(Mapping::Family(family, free)))
+                }
+                Datum::Known(Value::Ruleset(only)) => Ok(Mapping::Family(only, vec![])),
+                value => {
+                    let Typed { kind: Type::Int(_) | Type::Bool, words } = this.present(&value)? else {
+                        return Err(UNSUPPORTED);
+                    };
+                    Ok(Mapping::Term(words[0].clone().after(&this.take_case(&[&words[0]]))))
+                }
+            }
+        });
+        match mapping {
+            Err(Stop::Error(error)) => Err(error),
+            mapping => Ok(mapping.ok().flatten().map(|mapping| (mapping, compiler.emit.ranges.len()))),
+        }
+    })
+}
+
 impl Compiler<'_> {
     /// What the work gives, or else the text that has no terms.
     fn part_of_text<T>(
@@ -85,7 +119,7 @@ impl Compiler<'_> {
         let mut variables =
             |ranges: &[Interval]| Vec::from_iter(ranges.iter().map(|&range| Term::Var(self.fresh(range))));
         let entries = Vec::from_iter(ranges.iter().map(|ranges| variables(ranges)));
-        let parameters = variables(&vec![Interval::NATURAL; ruleset.free().len()]);
+        let parameters = variables(&vec![Interval::NATURAL; ruleset.free_numbers()]);
         let (mut scope, arity) = (self.scope_of(ruleset, &parameters), self.emit.ranges.len());
         scope.set_mover(game, mover);
         for (index, (coordinate, entries)) in game.coordinates.iter().zip(&entries).enumerate() {

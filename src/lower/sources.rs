@@ -37,7 +37,9 @@ impl<'a> Compiler<'a> {
 
     /// What a loop runs over. Once masks can grow no more, a set that is written there becomes an ascending list.
     pub fn looped(&mut self, scope: &mut Scope, source: &Expr) -> Written<Datum> {
-        if self.room.set_words < Room::MOST.set_words || !is_written_set(source) || scope.knows(source) {
+        if self.is_for_family() {
+            return self.with_varying_sets(scope, source);
+        } else if self.room.set_words < Room::MOST.set_words || !is_written_set(source) || scope.knows(source) {
             return self.expr(scope, source);
         }
         let (pairs, mut members) =

@@ -10,11 +10,12 @@ use super::data::{Datum, Typed};
 use super::path::{Path, Reading};
 use super::scope::{Scope, inlined};
 use super::stop::{Stop, UNSUPPORTED, Written, supported};
+use crate::base::{Name, Span};
 use crate::builtin::Builtin;
 use crate::ir::{Expr, ExprKind};
 use crate::jit::types::Type;
 use crate::mir::{Block, Word};
-use crate::shape::{Callee, Interval, Step, Term, Var};
+use crate::shape::{Callee, Interval, Label, Step, Term, Var};
 use crate::value::Value;
 
 /// A larger term gets a variable rather than being copied to each use of its name.
@@ -40,6 +41,27 @@ impl<'a> Compiler<'a> {
 
     pub fn is_for_proof(&self) -> bool {
         self.reading.as_ref().is_some_and(|reading| reading.purpose.is_for_proof)
+    }
+
+    pub fn is_for_family(&self) -> bool {
+        self.reading.as_ref().is_some_and(|reading| reading.purpose.is_for_family)
+    }
+
+    /// In a proof, a number or a condition gets its name in the source. Only numbers count among the arguments.
+    pub fn labelled(&mut self, value: Datum, name: &str, source: Span, arguments: &[(Name, Datum)]) -> Datum {
+        let Datum::Typed(Typed { kind: kind @ (Type::Int(_) | Type::Bool), words }) = &value else { return value };
+        if !self.is_for_proof() || self.reader().unused_call.is_some() {
+            return value;
+        }
+        let number = |(name, argument): &(Name, Datum)| match argument {
+            Datum::Typed(Typed { kind: Type::Int(_), words }) if !words[0].can_fail(&self.emit.ranges) => {
+                Some((name.clone(), words[0].clone()))
+            }
+            _ => None,
+        };
+        let (parameters, arguments) = arguments.iter().filter_map(number).unzip();
+        let label = Label { name: name.into(), parameters, source: Some(source) };
+        Datum::of(kind.clone(), vec![self.fix(words[0].clone().labelled(label, arguments))])
     }
 
     pub fn steps_so_far(&mut self) -> &[Step] {

@@ -114,6 +114,7 @@ impl<'a> Compiler<'a> {
                     turn(this, item.into(), next)
                 });
             }
+            Datum::Members(members) => return self.each_of_members(members, &mut with_number),
             Datum::Known(Value::Naturals) => return self.count_to(&ZERO, None, &mut with_number),
             Datum::Known(Value::Positions(stream)) => {
                 return self.each_position(&stream.ruleset, &stream.bounds, &[], turn);

@@ -1,5 +1,6 @@
 //! Finite automata that read tuples of naturals, a digit of each at a step.
 
+mod counting;
 mod numbering;
 mod subsets;
 mod witness;

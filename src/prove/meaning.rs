@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod cases;
+mod counts;
 mod lookup;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ mod tests;
 use std::sync::Arc;
 
 use cases::{Case, Cases};
+pub(super) use counts::LARGEST_CAP;
 
 use super::automaton::Automaton;
 use super::digits::System;
@@ -134,6 +136,11 @@ impl Reader<'_> {
             }
             Term::Call(call) if is_predicate(&call.0) => Ok(self.truth(term)?.into()),
             Term::Call(call) => self.result(&call.0, &call.1),
+            Term::Apply(Op::Min, pair)
+                if let [Term::Fold(FoldKind::Sum, scope), Term::Const(cap @ 1..=LARGEST_CAP)] = &**pair =>
+            {
+                self.capped_sum(&scope.0, &scope.1, *cap as usize)
+            }
             Term::Apply(op, pair) => self.operation(*op, &pair[0], &pair[1]),
             Term::If(parts) => {
                 let (condition, then, otherwise) =
@@ -154,7 +161,9 @@ impl Reader<'_> {
             }
             Term::Isqrt(_) => out_of_reach("`isqrt`"),
             Term::Popcount(_) => out_of_reach("`popcount`"),
-            Term::Fold(FoldKind::Sum, _) => out_of_reach("a sum over a loop"),
+            Term::Fold(FoldKind::Sum, _) => {
+                out_of_reach("a sum or a count over a loop, unless it is compared with a constant up to 16")
+            }
             Term::Fold(FoldKind::Xor, _) => out_of_reach("a nim-sum over a loop"),
         })?;
         Ok(self.tidied(value)?)

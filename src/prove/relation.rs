@@ -117,6 +117,16 @@ impl Relation {
         self.keeping(|var| !vars.contains(var), logic)
     }
 
+    /// For each n in `1..=cap`: where at least n values of the variable meet it.
+    pub fn counted(&self, var: Var, cap: usize, logic: &Logic) -> Result<Vec<Relation>> {
+        if !self.vars.contains(&var) {
+            return Ok(vec![self.clone(); cap]);
+        }
+        let kept = Vec::from_iter(self.vars.iter().copied().filter(|&own| own != var));
+        let each = self.over(&[&kept[..], &[var]].concat(), logic)?.counted(cap as u32, logic)?;
+        each.iter().map(|automaton| Relation::reduced(automaton, kept.clone(), logic)).collect()
+    }
+
     fn keeping(&self, is_kept: impl Fn(&Var) -> bool, logic: &Logic) -> Result<Relation> {
         let (tracks, vars): (Vec<_>, Vec<_>) =
             self.vars.iter().copied().enumerate().filter(|(_, var)| is_kept(var)).unzip();

@@ -1,15 +1,18 @@
 //! What a theorem is about: some values of some positions of a game.
 
+use std::sync::{Arc, OnceLock};
+
 use super::automaton::Automaton;
 use super::digits::System;
 use super::meaning::system_for;
-use super::obstacle::{Obstacle, Proof, out_of_reach};
+use super::obstacle::{Proof, out_of_reach};
+use super::rewrite::Encoding;
+use crate::base::words;
 use crate::interp::Host;
-use crate::lower::{self, Purpose};
-use crate::shape::{Move, Op, Rules, Step, Term, Var};
+use crate::shape::{Linear, Op, Rules, Term, Var, all};
 use crate::value::Ruleset;
 
-const MAX_ARITY: usize = 6;
+const MAX_ARITY: usize = 9;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Measure {
@@ -21,10 +24,10 @@ pub enum Measure {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bound {
-    /// Only on a free parameter.
+    /// Only on an entry that no move changes.
     AtLeast(Var, i64),
     AtMost(Var, i64),
-    /// A coordinate is at most a multiple of a free parameter, and a constant.
+    /// A coordinate is at most a multiple of such an entry, and a constant.
     Scaled {
         axis: Var,
         parameter: Var,
@@ -46,9 +49,11 @@ impl Bound {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Topic {
     pub ruleset: Ruleset,
+    /// Without one, a cell is the coordinates of a position, and the game must be impartial.
+    pub encoding: Option<Arc<Encoding>>,
     pub measure: Measure,
     /// Only the positions within these bounds.
     pub region: Vec<Bound>,
@@ -62,86 +67,71 @@ pub struct Theorem {
     pub source: String,
 }
 
+/// Natural numbers that every move lowers, lexicographically, with the most significant first.
+pub type Rank = Vec<Linear>;
+
 /// A topic whose rules are in reach. No move leaves its region.
 pub struct Subject {
     pub topic: Topic,
+    pub encoding: Arc<Encoding>,
+    /// Those of the encoding, without labels.
     pub rules: Rules,
+    /// Once it has been proved to fall.
+    pub(super) rank: OnceLock<Rank>,
 }
 
 impl Topic {
     pub fn whole(ruleset: &Ruleset, measure: Measure) -> Topic {
-        Topic { ruleset: ruleset.clone(), measure, region: vec![] }
+        Topic { ruleset: ruleset.clone(), encoding: None, measure, region: vec![] }
     }
 
-    /// The coordinates, then the free parameters.
+    /// Those of the entries of a cell.
     pub fn names(&self) -> Vec<&str> {
-        let coordinates = self.ruleset.rules().coordinates.iter().map(|coordinate| &*coordinate.name);
-        coordinates
-            .chain(self.ruleset.free().iter().map(|&slot| &*self.ruleset.definition().unit.slots[slot]))
-            .collect()
+        match &self.encoding {
+            Some(encoding) => encoding.names.iter().map(String::as_str).collect(),
+            None => self.ruleset.rules().coordinates.iter().map(|coordinate| &*coordinate.name).collect(),
+        }
     }
 
     pub fn arity(&self) -> usize {
-        self.ruleset.arity() + self.ruleset.free().len()
+        self.names().len()
     }
 
     /// Whether a theorem on this topic says all that one on the other would.
     pub fn covers(&self, other: &Topic) -> bool {
         let is_as_fine = self.measure == other.measure
             || matches!((self.measure, other.measure), (Measure::Grundy(None), Measure::Grundy(_)));
-        self.ruleset == other.ruleset && is_as_fine && self.region.iter().all(|bound| other.region.contains(bound))
+        let is_same_game = self.ruleset == other.ruleset && self.encoding.is_none() && other.encoding.is_none();
+        is_same_game && is_as_fine && self.region.iter().all(|bound| other.region.contains(bound))
     }
 
-    /// That the coordinates are within the bounds.
+    /// That a cell is within the bounds, and meets the invariant.
     pub fn in_region(&self) -> Term {
         let cell = Vec::from_iter((0..self.arity()).map(Term::Var));
-        self.region.iter().map(|bound| bound.at(&cell)).fold(true.into(), Term::and)
+        let invariant = self.encoding.iter().map(|encoding| encoding.invariant.unlabelled());
+        all(self.region.iter().map(|bound| bound.at(&cell)).chain(invariant))
     }
 }
 
 impl Subject {
     pub fn of(host: &mut dyn Host, topic: &Topic) -> Proof<Subject> {
-        let rules = lower::rules(host, &topic.ruleset, Purpose::PROOF)?.filter(|_| !topic.ruleset.rules().is_puzzle);
-        let Some(rules) = rules else {
-            return out_of_reach(if topic.ruleset.rules().has_gains() {
-                "a game with points or `again`"
-            } else {
-                "a game that is partizan, or has a coordinate that is no number"
-            });
+        let encoding = match &topic.encoding {
+            Some(encoding) => encoding.clone(),
+            None if topic.ruleset.rules().is_partizan => return out_of_reach("the values of a partizan game"),
+            None => Arc::new(Encoding::of(host, &topic.ruleset)?),
         };
-        if let Some(span) = rules.out_of_reach() {
-            return Err(Obstacle::OutOfReach("a part of the rules that is not linear arithmetic".into(), Some(span)));
+        if topic.arity() > MAX_ARITY {
+            return out_of_reach(format!("a game that needs more than {}", words::plural(MAX_ARITY, "variable")));
         }
-        let mut subject = Subject { topic: topic.clone(), rules };
-        if subject.moves().any(|one| one.parts.len() != 1 || one.is_built) {
-            return out_of_reach("a move that splits a position or builds a sum");
-        }
-        if topic.arity() > MAX_ARITY || subject.rules.vars[..topic.arity()].iter().any(|var| var.low < 0) {
-            return out_of_reach("a game with `int` coordinates, or with more than six");
-        }
-        if subject.moves().any(|one| one.steps.iter().any(Step::is_endless)) {
-            return out_of_reach("a position with infinitely many moves");
-        }
-        let Subject { topic, rules } = &mut subject;
+        let (mut topic, rules) = (topic.clone(), encoding.rules.mapped(&Term::unlabelled));
         topic.region.retain(
             |bound| !matches!(*bound, Bound::AtMost(axis, _) | Bound::Scaled { axis, .. } if !rules.never_raises(axis)),
         );
-        Ok(subject)
-    }
-
-    pub fn moves(&self) -> impl Iterator<Item = &Move> {
-        self.rules.moves.iter().flatten().flatten()
-    }
-
-    /// Those of the moves, the constraints and the endings.
-    pub fn terms(&self) -> impl Iterator<Item = &Term> {
-        let moves = self.moves().flat_map(|one| one.steps.iter().flat_map(Step::terms).chain(&one.parts[0]));
-        let constraints = self.rules.constraints.iter().map(|constraint| &constraint.term);
-        moves.chain(constraints.chain(&self.rules.endings).flatten())
+        Ok(Subject { topic, encoding, rules, rank: OnceLock::new() })
     }
 
     /// The only digits in which the rules are in reach, if they need some.
     pub fn system(&self) -> Option<System> {
-        self.terms().find_map(system_for)
+        self.rules.terms().chain([&self.topic.in_region()]).find_map(system_for)
     }
 }

@@ -16,8 +16,10 @@ fn program(source: SourceId, sources: &Sources) -> String {
 /// The certificate of a proved statement, or a note on why it has none.
 pub fn event(solver: &mut Solver, proved: &Proved, span: Span, folder: &Path, sources: &Sources) -> Result<Event> {
     let line = sources.get(span.source).place(span.start()).0;
-    Ok(match solver::certificate(solver, &proved.claims, &proved.grounds, span)? {
-        Ok(text) => Event::Certificate(folder.join(format!("{}-{line}", program(span.source, sources))), text),
+    Ok(match solver::certificate(solver, &proved.grounds, span)? {
+        Ok((extension, text)) => {
+            Event::Certificate(folder.join(format!("{}-{line}.{extension}", program(span.source, sources))), text)
+        }
         Err(why) => Event::Note(format!("this proof has no certificate, as {why}")),
     })
 }

@@ -15,7 +15,7 @@ pub enum Event {
     Print(Vec<Value>),
     /// A request to write this value to a file.
     Save(std::path::PathBuf, Value),
-    /// A request to write a MONA file, at this path with the extension added.
+    /// A request to write a certificate, at this path or a numbered one beside it.
     Certificate(std::path::PathBuf, String),
     /// A claim held.
     Passed,

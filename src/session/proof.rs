@@ -45,7 +45,6 @@ struct Attempt<'a> {
 pub struct Proved {
     /// It says what was proved, and how.
     pub line: String,
-    pub claims: Vec<Claim>,
     pub grounds: Grounds,
 }
 
@@ -68,7 +67,7 @@ impl Attempt<'_> {
         let obstacle = match &claims {
             Ok(claims) => match solver::prove(self.solver, claims) {
                 Ok(Decision::Proved(grounds)) => {
-                    return Ok(Proved { line: self.proved(&grounds), claims: claims.clone(), grounds });
+                    return Ok(Proved { line: self.proved(&grounds), grounds });
                 }
                 Ok(Decision::Refuted(index, case)) => return Err(self.refuted(&claims[index], &case)),
                 Err(obstacle) => obstacle,
@@ -102,8 +101,11 @@ impl Attempt<'_> {
 
     fn proved(&self, grounds: &Grounds) -> String {
         let text = words::clip(&words::join(self.sources.text(self.claim.span).split_whitespace(), " "), 100);
-        let sources = Vec::from_iter(grounds.theorems.iter().map(|(_, theorem)| &*theorem.source));
-        let how = if sources.is_empty() { format!("{} automata", grounds.system) } else { sources.join(", and by ") };
+        let how = match grounds {
+            Grounds::Automata(its) if its.theorems.is_empty() => format!("{} automata", its.system),
+            Grounds::Automata(its) => words::join(its.theorems.iter().map(|(_, theorem)| &theorem.source), ", and by "),
+            Grounds::LastDigit(_) => "induction on the last binary digit".into(),
+        };
         format!("proved: {text}, in every case, by {how}")
     }
 
@@ -128,7 +130,14 @@ impl Attempt<'_> {
         for step in self.steps.iter().filter(|step| matches!(step, Step::With(..))) {
             let _ = frame.run(std::slice::from_ref(step), &mut |_| Ok(Flow::Stop));
         }
-        let error = failure(REFUTED, &mut frame, self.steps, self.claim, self.sources);
+        let error = match frame.test(self.claim) {
+            Ok(true) => Error::of(
+                Fault::Undecided,
+                format!("undecided: the prover's counterexample {} is none", frame.case(self.steps)),
+            )
+            .hint("this is a bug in sprague, so please report it"),
+            _ => failure(REFUTED, &mut frame, self.steps, self.claim, self.sources),
+        };
         frame.host.budget().end_trial(trial).err().unwrap_or(error)
     }
 

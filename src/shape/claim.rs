@@ -54,6 +54,20 @@ impl Claim {
         claim
     }
 
+    /// With `map` of each of its terms.
+    pub fn mapped(&self, map: &dyn Fn(&Term) -> Term) -> Claim {
+        Claim {
+            steps: self.steps.iter().map(|step| step.mapped(map)).collect(),
+            holds: map(&self.holds),
+            ..self.clone()
+        }
+    }
+
+    /// Those of its clauses, then the claim.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.steps.iter().flat_map(Step::terms).chain([&self.holds])
+    }
+
     /// The variables of its loops.
     pub fn variables(&self) -> Vec<Var> {
         self.steps.iter().filter_map(Step::loop_variable).collect()

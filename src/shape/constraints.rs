@@ -24,7 +24,7 @@ impl Landing {
 
     /// Where the condition does not hold, the move is not offered, or else is an error.
     fn demand(&mut self, condition: Term, is_error: bool) {
-        self.steps.push(Step::If(if is_error { condition.choose(true.into(), Term::Fail) } else { condition }));
+        self.steps.push(if is_error { Step::demanding(condition) } else { Step::If(condition) });
     }
 }
 
@@ -47,7 +47,7 @@ impl Rules {
 
     /// Whether one pass of the clamps is sure to be enough.
     pub fn clamps_at_once(&self) -> bool {
-        self.clamps().count() <= 1 && self.clamps().all(|(axis, bound)| !bound.reads(axis))
+        self.clamps().all(|(_, bound)| self.clamps().all(|(axis, _)| !bound.reads(axis)))
     }
 
     /// The coordinates to which the clamps take a cell.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::interval::Interval;
 use super::term::{Op, Step, Term, Var};
+use crate::base::words;
 
 /// A constant plus multiples of atoms: variables, and terms that are not linear. Operations give none on overflow.
 #[derive(Clone, Default)]
@@ -47,6 +48,16 @@ impl Linear {
     pub fn term(&self) -> Term {
         let multiple = |(atom, factor): &(Term, i64)| atom.clone().apply(Op::MULTIPLY, Term::Const(*factor));
         self.atoms.iter().map(multiple).fold(Term::Const(self.constant), |sum, more| sum.apply(Op::ADD, more))
+    }
+
+    /// As source text, with a name for each variable. It has no other atom.
+    pub fn text(&self, name: &dyn Fn(Var) -> String) -> String {
+        let named =
+            |(atom, factor): &(Term, i64)| (*factor, if let Term::Var(var) = atom { name(*var) } else { "?".into() });
+        let mut summands = Vec::from_iter(self.atoms.iter().map(named).chain([(self.constant, String::new())]));
+        summands.retain(|(factor, _)| *factor != 0);
+        summands.sort_by_key(|(factor, _)| *factor < 0);
+        words::sum(summands)
     }
 
     pub fn as_constant(&self) -> Option<i64> {

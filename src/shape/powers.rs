@@ -30,10 +30,18 @@ fn power(term: &Term, var: Var) -> Option<(i64, i64)> {
     (own == var).then_some((raised(stride)?, raised(exponent.constant)?.checked_mul(factor)?))
 }
 
+/// Whether the term has an exponent that is not constant. Only a term without labels shows what it is a power of.
+pub fn has_exponent(term: &Term) -> bool {
+    term.any(
+        &mut |part| matches!(part, Term::Apply(Op::POWER | Op::SHIFT_LEFT, pair) if !matches!(pair[1], Term::Const(_))),
+    )
+}
+
 /// Whether the steps are one loop and its filters, and the item is a power that grows with each turn.
 pub fn lists_powers(steps: &[Step], item: &Term) -> bool {
     let [Step::Range { var, .. }, rest @ ..] = steps else { return false };
-    rest.iter().all(|step| matches!(step, Step::If(_))) && power(item, *var).is_some_and(|(_, factor)| factor > 0)
+    rest.iter().all(|step| matches!(step, Step::If(_)))
+        && power(&item.unlabelled(), *var).is_some_and(|(_, factor)| factor > 0)
 }
 
 /// None unless the first step is such a loop.

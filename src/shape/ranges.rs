@@ -67,7 +67,12 @@ impl<'a> Ranges<'a> {
                 | Callee::Digital(_)
                 | Callee::Score(..) => Interval::ALL,
                 Callee::Function { is_bool: true, .. } => Interval::BOOLEAN,
-                Callee::Grundy(_) | Callee::Outcome(_) | Callee::Remoteness(_) => Interval::NATURAL,
+                Callee::Grundy(_)
+                | Callee::Outcome(_)
+                | Callee::Remoteness(_)
+                | Callee::Starter(..)
+                | Callee::Rewritten { .. } => Interval::NATURAL,
+                Callee::Label(_) => self.of(&call.1[0]),
             },
             Term::Fail => Interval::point(0),
         }
@@ -130,6 +135,7 @@ impl Term {
                 index.low < 0 || index.high >= items.len() as i128
             }
             Term::Var(var) => !ranges.of_variable(*var).is_integral,
+            Term::Call(call) if let Callee::Label(_) = call.0 => false,
             Term::Call(call) => {
                 call.0 != Callee::Function { function: Value::Builtin(Builtin::IsPrime), is_bool: true }
             }

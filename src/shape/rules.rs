@@ -54,12 +54,61 @@ pub struct Move {
 }
 
 impl Move {
+    /// With `map` of each of its terms.
+    pub fn mapped(&self, map: &dyn Fn(&Term) -> Term) -> Move {
+        Move {
+            steps: self.steps.iter().map(|step| step.mapped(map)).collect(),
+            parts: self.parts.iter().map(|part| part.iter().map(map).collect()).collect(),
+            is_built: self.is_built,
+            again: self.again.as_ref().map(map),
+            listed: None,
+        }
+    }
+
+    /// With another number for each variable.
+    pub fn renamed(&self, new: &dyn Fn(Var) -> Var) -> Move {
+        Move {
+            steps: self.steps.iter().map(|step| step.renamed(new)).collect(),
+            ..self.mapped(&|term| term.renamed(new))
+        }
+    }
+
     pub fn steps_for_code(&self) -> &[Step] {
         self.listed.as_ref().unwrap_or(&self.steps)
     }
 }
 
 impl Rules {
+    /// With `of_move` of each move, and `map` of each other term.
+    pub fn changed(&self, of_move: &dyn Fn(&Move) -> Move, map: &dyn Fn(&Term) -> Term) -> Rules {
+        let part = |part: &Part<Term>| part.as_ref().map(map).map_err(|span| *span);
+        let rule = |rule: &Part<Vec<Move>>| Ok(rule.as_ref().map_err(|span| *span)?.iter().map(of_move).collect());
+        Rules {
+            arity: self.arity,
+            vars: self.vars.clone(),
+            moves: self.moves.iter().map(rule).collect(),
+            constraints: self.constraints.iter().map(|its| Constraint { term: part(&its.term), ..*its }).collect(),
+            endings: self.endings.iter().map(part).collect(),
+            goals: self.goals.iter().map(part).collect(),
+        }
+    }
+
+    /// With `map` of each of its terms.
+    pub fn mapped(&self, map: &dyn Fn(&Term) -> Term) -> Rules {
+        self.changed(&|one| one.mapped(map), map)
+    }
+
+    pub fn each_move(&self) -> impl Iterator<Item = &Move> {
+        self.moves.iter().flatten().flatten()
+    }
+
+    /// Those of the moves, the constraints and the endings.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let moves =
+            self.each_move().flat_map(|one| one.steps.iter().flat_map(Step::terms).chain(one.parts.iter().flatten()));
+        moves.chain(self.constraints.iter().map(|constraint| &constraint.term).chain(&self.endings).flatten())
+    }
+
     /// Every move, if all are within reach.
     pub fn all_moves(&self) -> Part<Vec<&Move>> {
         let nests: Part<Vec<&Vec<Move>>> = self.moves.iter().map(|rule| rule.as_ref().map_err(|span| *span)).collect();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::{self, Name, Span};
 use crate::ir::{Operator, Player};
 use crate::value::{Ruleset, Value, number};
 
@@ -50,6 +51,24 @@ pub enum Callee {
     Recursion,
     /// Only the prover makes such calls.
     Digital(Digital),
+    /// For the prover: the outcome P, N or D of a partizan position for this player, who starts.
+    Starter(Ruleset, Player),
+    /// For the prover: the outcome, or else the Grundy value, in the game with this number among those it has rewritten.
+    Rewritten {
+        game: usize,
+        is_outcome: bool,
+    },
+    /// For a certificate: its first argument, which is the body of a `def` or a rounding. The others are the arguments
+    /// that have been put in place there.
+    Label(Arc<Label>),
+}
+
+/// What a part of a term is called in its source.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Label {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub source: Option<Span>,
 }
 
 /// A function of a natural that some digits show, and linear arithmetic does not.
@@ -156,6 +175,14 @@ impl Term {
         self.apply(Op::AtMost, other)
     }
 
+    pub fn equals(self, other: Term) -> Term {
+        self.apply(Op::Equal, other)
+    }
+
+    pub fn times(self, factor: i64) -> Term {
+        Term::Const(factor).apply(Op::MULTIPLY, self)
+    }
+
     pub fn choose(self, then: Term, otherwise: Term) -> Term {
         match self {
             Term::Const(0) => otherwise,
@@ -189,6 +216,21 @@ impl Term {
     /// After steps that only bind variables.
     pub fn after(self, steps: &[Step]) -> Term {
         if steps.is_empty() { self } else { Term::With(Arc::new((steps.to_vec(), self))) }
+    }
+
+    /// Whether it is 0 or 1 by its form, unless it fails.
+    pub fn is_condition(&self) -> bool {
+        match self {
+            Term::Const(0 | 1)
+            | Term::Apply(Op::Equal | Op::AtMost, _)
+            | Term::In(..)
+            | Term::Fold(FoldKind::Any, _) => true,
+            Term::If(parts) => parts[1].is_condition() && (parts[2] == Term::Fail || parts[2].is_condition()),
+            Term::With(scope) => scope.1.is_condition(),
+            Term::Call(call) if let Callee::Label(_) = call.0 => call.1[0].is_condition(),
+            Term::Call(call) => matches!(call.0, Callee::Digital(Digital::IsPowerOf(_))),
+            _ => false,
+        }
     }
 
     /// The parts of an `and`, in order.
@@ -243,8 +285,14 @@ impl Term {
             },
             Term::Popcount(operand) => Term::Popcount(Arc::new(map(operand))),
             Term::If(parts) => map(&parts[0]).choose(map(&parts[1]), map(&parts[2])),
-            Term::In(item, items) => Term::In(Arc::new(map(item)), items.clone()),
-            Term::Item(index, items) => Term::Item(Arc::new(map(index)), items.clone()),
+            Term::In(item, items) => match map(item) {
+                Term::Const(item) => items.contains(&item).into(),
+                item => Term::In(Arc::new(item), items.clone()),
+            },
+            Term::Item(index, items) => match map(index) {
+                Term::Const(index) if let Some(&item) = items.get(base::index(index)) => Term::Const(item),
+                index => Term::Item(Arc::new(index), items.clone()),
+            },
             Term::With(own) => Term::With(scope(own)),
             Term::Fold(kind, own) => Term::Fold(*kind, scope(own)),
             Term::Call(call) => Term::call(call.0.clone(), call.1.iter().map(map).collect()),
@@ -253,11 +301,16 @@ impl Term {
 
     /// With each variable's number raised, so that those below are free for other uses.
     pub fn renumbered(&self, by: usize) -> Term {
+        self.renamed(&|var| var + by)
+    }
+
+    /// With another number for each variable, those that it binds too.
+    pub fn renamed(&self, new: &dyn Fn(Var) -> Var) -> Term {
         let scope = |(steps, body): &(Vec<Step>, Term)| {
-            Arc::new((steps.iter().map(|step| step.renumbered(by)).collect(), body.renumbered(by)))
+            Arc::new((steps.iter().map(|step| step.renamed(new)).collect(), body.renamed(new)))
         };
         self.mapped(&|term| match term {
-            Term::Var(var) => Some(Term::Var(var + by)),
+            Term::Var(var) => Some(Term::Var(new(*var))),
             Term::With(own) => Some(Term::With(scope(own))),
             Term::Fold(kind, own) => Some(Term::Fold(*kind, scope(own))),
             _ => None,
@@ -290,13 +343,17 @@ impl Step {
     }
 
     pub fn renumbered(&self, by: usize) -> Step {
+        self.renamed(&|var| var + by)
+    }
+
+    pub fn renamed(&self, new: &dyn Fn(Var) -> Var) -> Step {
         match self {
             Step::Range { var, first, last } => {
-                Step::Range { var: var + by, first: first.renumbered(by), last: last.renumbered(by) }
+                Step::Range { var: new(*var), first: first.renamed(new), last: last.renamed(new) }
             }
-            Step::Among(var, items) => Step::Among(var + by, items.clone()),
-            Step::If(term) => Step::If(term.renumbered(by)),
-            Step::Let(var, term) => Step::Let(var + by, term.renumbered(by)),
+            Step::Among(var, items) => Step::Among(new(*var), items.clone()),
+            Step::If(term) => Step::If(term.renamed(new)),
+            Step::Let(var, term) => Step::Let(new(*var), term.renamed(new)),
         }
     }
 

@@ -39,7 +39,11 @@ impl Runtime for Server<'_> {
             Callee::Outcome(ruleset) => ask_at(solver, Builtin::Outcome, ruleset, arguments),
             Callee::Remoteness(ruleset) => ask_at(solver, Builtin::Remoteness, ruleset, arguments),
             Callee::Score(ruleset, starter) => score_at(solver, ruleset, *starter, arguments),
-            Callee::Recursion | Callee::Digital(_) => return Ok(None),
+            Callee::Recursion
+            | Callee::Digital(_)
+            | Callee::Starter(..)
+            | Callee::Rewritten { .. }
+            | Callee::Label(_) => return Ok(None),
         };
         Ok(match (tolerated(result)?, callee) {
             (Some(Value::Bool(truth)), Callee::Function { is_bool: true, .. }) => Some(truth.into()),

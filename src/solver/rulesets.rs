@@ -37,6 +37,8 @@ pub struct Entry {
     pub theorems: Vec<Arc<Theorem>>,
     /// What the rules alone gave for outcomes and for Grundy values. The outer option tells whether that was tried.
     pub discoveries: [Option<Option<Arc<Theorem>>>; 2],
+    /// How far the last table went from which an automaton was to be learned, and whether it gave hope of one.
+    pub last_table: (i64, bool),
     pub search: Searching,
     bytes: usize,
     last_use: u64,
@@ -200,6 +202,7 @@ impl Rulesets {
             hints: vec![None; ruleset.lengths().iter().sum::<usize>().max(ruleset.arity())],
             theorems: vec![],
             discoveries: [None, None],
+            last_table: (0, false),
             search: Searching::default(),
             bytes: 0,
             last_use: self.clock,

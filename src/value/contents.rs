@@ -15,7 +15,16 @@ impl Record {
             Detail::None | Detail::Lines(_) => Value::None,
             Detail::Graph(graph) => graph.nodes.iter().map(node).collect(),
             Detail::Automaton(machine) => {
-                let Machine { numeration, first_digit, radix, next, accepts, tracks: _, certificate: _ } = &**machine;
+                let Machine {
+                    numeration,
+                    first_digit,
+                    radix,
+                    next,
+                    accepts,
+                    tracks: _,
+                    is_of_a_game: _,
+                    certificate: _,
+                } = &**machine;
                 let accepts = Value::from_iter(accepts.iter().copied());
                 tuple![Value::text(numeration), Value::text(first_digit), *radix, indices(next), accepts]
             }
@@ -39,7 +48,11 @@ impl Record {
         match &self.detail {
             Detail::Lines(lines) if !self.fields.is_empty() => prose(lines),
             Detail::Automaton(machine) => {
-                tuple![texts(&machine.tracks), machine.certificate.as_deref().map(Value::text)]
+                tuple![
+                    texts(&machine.tracks),
+                    Value::Bool(machine.is_of_a_game),
+                    machine.certificate.as_deref().map(Value::text)
+                ]
             }
             _ => Value::None,
         }

@@ -19,6 +19,7 @@ mod plotting;
 mod record;
 mod ruleset;
 mod surd;
+mod template;
 
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ pub use plot::{Heat, Layer, Marks, Plot};
 pub use record::{Axis, Detail, Graph, GraphMove, GraphNode, Line, Machine, Piece, Record, Table};
 pub use ruleset::{Coords, Position, PositionStream, Ruleset};
 pub use surd::Surd;
+pub use template::Template;
 
 use crate::base::{Budget, Error, Limits, Result};
 use crate::builtin::Builtin;

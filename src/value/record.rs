@@ -178,6 +178,8 @@ pub struct Axis {
 /// An automaton that reads one digit of each coordinate at a step. It starts in state 0.
 pub struct Machine {
     pub tracks: Vec<Name>,
+    /// Whether it accepts the P-positions of a game. Else it accepts where a function holds.
+    pub is_of_a_game: bool,
     pub numeration: String,
     /// "lowest" or "highest".
     pub first_digit: &'static str,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Global, Items, Linked, Value};
+use super::{Global, Items, Linked, Template, Value};
 use crate::base::{Name, Set, SourceId, stack, words};
 use crate::ir;
 use crate::theory::Convention;
@@ -22,7 +22,7 @@ struct Chosen {
     /// Empty, except in a [flattened](Ruleset::flattened) ruleset.
     lengths: Vec<usize>,
     /// Empty, except in a [family](Ruleset::family).
-    free: Vec<usize>,
+    free: Vec<(usize, Template)>,
 }
 
 impl Ruleset {
@@ -73,20 +73,25 @@ impl Ruleset {
         &self.0.lengths
     }
 
-    /// All the rulesets with natural numbers as the parameters at these places. The prover reads those as further
-    /// coordinates, which no move changes. No position has it.
-    pub fn family(&self, free: Vec<usize>) -> Ruleset {
+    /// All the rulesets whose parameters at these places have these forms. The prover reads the numbers that vary as
+    /// further coordinates, which no move changes. No position has it.
+    pub fn family(&self, free: Vec<(usize, Template)>) -> Ruleset {
         Ruleset(Arc::new(Chosen { free, ..(*self.0).clone() }))
     }
 
-    pub fn free(&self) -> &[usize] {
+    pub fn free(&self) -> &[(usize, Template)] {
         &self.0.free
     }
 
-    /// The ruleset of a family that has these as its free parameters.
-    pub fn member(&self, values: &[i64]) -> Ruleset {
-        let mut parameters = self.parameters().to_vec();
-        self.free().iter().zip(values).for_each(|(&place, &value)| parameters[place] = value.into());
+    /// How many numbers vary in its parameters.
+    pub fn free_numbers(&self) -> usize {
+        self.free().iter().map(|(_, template)| template.free()).sum()
+    }
+
+    /// The ruleset of a family that has these as the numbers that vary.
+    pub fn member(&self, numbers: &[i64]) -> Ruleset {
+        let (mut parameters, mut numbers) = (self.parameters().to_vec(), numbers.iter().copied());
+        self.free().iter().for_each(|(place, template)| parameters[*place] = template.filled(&mut numbers));
         Ruleset::new(self.definition().clone(), parameters).under(self.convention())
     }
 
@@ -138,10 +143,17 @@ impl Ruleset {
     }
 
     pub fn brief(&self) -> String {
-        let brief = Value::Ruleset(self.clone()).brief();
-        // A free parameter holds its own name as text.
-        let names = self.free().iter().map(|&slot| &self.definition().unit.slots[slot]);
-        names.fold(brief, |brief, name| brief.replacen(&format!("\"{name}\""), name, 1))
+        if self.free().is_empty() {
+            return Value::Ruleset(self.clone()).brief();
+        }
+        // A parameter that varies holds its source text.
+        let text = |(place, parameter): (usize, &Value)| match parameter.letters() {
+            Some(letters) if self.free().iter().any(|(own, _)| *own == place) => letters.iter().collect(),
+            _ => parameter.brief(),
+        };
+        let parameters = words::join(self.parameters().iter().enumerate().map(text), ", ");
+        let name = format!("{}[{parameters}]", self.definition().unit.name);
+        if self.is_misere() { format!("misere({name})") } else { name }
     }
 
     /// The position at these coordinates, which the caller has checked.

@@ -5,4 +5,4 @@ pub mod lattice;
 pub mod ordering;
 mod points;
 pub mod separation;
-mod simplex;
+pub mod simplex;

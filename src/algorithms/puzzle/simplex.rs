@@ -30,6 +30,11 @@ impl Tableau {
         self.rows[row][0].div_euclid(self.denominator)
     }
 
+    /// The row's value times a denominator that all rows share.
+    pub fn numerator(&self, row: usize) -> i128 {
+        self.rows[row][0]
+    }
+
     pub fn is_whole(&self, row: usize) -> bool {
         self.rows[row][0] % self.denominator == 0
     }

@@ -8,14 +8,16 @@ use super::witness::predicate;
 use super::writer::Writer;
 use crate::base::{Budget, Sources, words};
 use crate::ir::Ending;
-use crate::prove::game::Rank;
+use crate::prove::subject::Rank;
 use crate::prove::{Automaton, Game, Logic, Measure, Proof, Subject, Theorem};
-use crate::shape::{Callee, Landing, Op, Term, Var};
+use crate::shape::{Callee, Landing, Op, Rules, Term, Var, has_exponent};
 use crate::theory::Outcome;
 
 pub struct Section {
     pub(super) callee: Callee,
     subject: Subject,
+    /// With their labels, where they can keep them.
+    rules: Rules,
     rank: Rank,
     landing: Landing,
     /// Each with the name of its predicate.
@@ -66,11 +68,25 @@ impl Section {
             witnesses.push(("DrawnWitness", game.positions_with(Outcome::D, &theorem.values)?));
         }
         let (landing, rank) = (game.landing(), game.rank);
-        Ok(Section { callee, subject, rank, landing, witnesses })
+        let rules =
+            if subject.rules.terms().any(has_exponent) { &subject.rules } else { &subject.encoding.rules }.clone();
+        Ok(Section { callee, subject, rules, rank, landing, witnesses })
     }
 
     pub fn has_endless_fold(&self) -> bool {
-        self.subject.terms().any(Term::has_endless_fold)
+        self.rules.terms().chain([&self.subject.topic.in_region()]).any(Term::has_endless_fold)
+    }
+
+    pub(super) fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.rules.terms()
+    }
+
+    pub(super) fn names(&self) -> Vec<&str> {
+        self.subject.topic.names()
+    }
+
+    pub(super) fn has_grundy_values(&self) -> bool {
+        self.subject.topic.measure != Measure::Outcome
     }
 
     pub(super) fn witnesses(&self, suffix: &str, logic: &Logic) -> Proof<String> {
@@ -103,7 +119,7 @@ impl Section {
     }
 
     fn positions(&self, writer: &mut Writer, words: &Words) -> Proof<String> {
-        let (Subject { topic, rules }, x) = (&self.subject, words.here.join(", "));
+        let (Subject { topic, encoding, .. }, rules, x) = (&self.subject, &self.rules, words.here.join(", "));
         let mut define = |name: &str, outer: String, term: Term| -> Proof<String> {
             writer.start(words.here.iter().cloned().enumerate());
             let (outer, reached) = match outer.is_empty() {
@@ -117,7 +133,7 @@ impl Section {
         text += "# The positions that the proof is about. No move leaves them.\n";
         text += &define("Covered", words.at("Position", &words.here), topic.in_region())?;
         let (mut open, mut ended) = (Term::from(true), [false; 3].map(Term::from));
-        for ((ending, _), condition) in topic.ruleset.rules().endings.iter().zip(rules.endings.iter().flatten()) {
+        for (ending, condition) in encoding.endings.iter().zip(rules.endings.iter().flatten()) {
             let place = [Ending::Win, Ending::Lose, Ending::Draw].iter().position(|own| own == ending).unwrap_or(0);
             ended[place] = ended[place].clone().or(open.clone().and(condition.clone()));
             open = open.and(condition.clone().not());
@@ -131,12 +147,12 @@ impl Section {
     }
 
     fn moves(&self, writer: &mut Writer, words: &mut Words, sources: &Sources) -> Proof<String> {
-        let (Subject { topic, rules }, mut text) = (&self.subject, String::new());
+        let (rules, mut text) = (&self.rules, String::new());
         let mut last_rule = None;
         let targets: Vec<Var> = (self.landing.free - rules.arity..self.landing.free).collect();
-        for (rule, nests) in topic.ruleset.rules().moves.iter().zip(rules.moves.iter().flatten()) {
-            if last_rule.replace(rule.span) != Some(rule.span) {
-                text += &format!("\n{}", quoted(sources.text(rule.span)));
+        for (&place, nests) in self.subject.encoding.places.iter().zip(rules.moves.iter().flatten()) {
+            if last_rule.replace(place) != Some(place) {
+                text += &format!("\n{}", quoted(place.map_or("reduce heap", |place| sources.text(place))));
             }
             for one in nests {
                 let mut landing = Landing { steps: one.steps.clone(), ..self.landing };
@@ -161,22 +177,17 @@ impl Section {
 
     fn play_ends(&self, writer: &mut Writer, words: &Words) -> Proof<String> {
         let arity = words.here.len();
-        let sum = |first: usize| {
-            (first..first + arity).map(Term::Var).fold(Term::Const(0), |sum, term| sum.apply(Op::ADD, term))
-        };
-        let less = |a: Term, b: Term| a.plus(1).at_most(b);
-        let (what, falls) = match &self.rank {
-            Rank::Sum => ("the sum of the coordinates".to_owned(), less(sum(arity), sum(0))),
-            Rank::Order(order) => {
-                let falls = order.iter().rfold(Term::from(false), |later, &axis| {
-                    let (old, new) = (Term::Var(axis), Term::Var(arity + axis));
-                    less(new.clone(), old.clone()).or(new.apply(Op::Equal, old).and(later))
-                });
-                (
-                    format!("({}) lexicographically", words::join(order.iter().map(|&axis| &words.here[axis]), ", ")),
-                    falls,
-                )
-            }
+        let there = Vec::from_iter((arity..2 * arity).map(Term::Var));
+        let forms = Vec::from_iter(self.rank.iter().map(|form| (form.term(), form.term().at(&there))));
+        let are_natural = forms.iter().map(|(old, _)| Term::Const(0).at_most(old.clone())).fold(true.into(), Term::and);
+        let falls = are_natural.and(forms.into_iter().rfold(Term::from(false), |later, (old, new)| {
+            new.clone().plus(1).at_most(old.clone()).or(new.equals(old).and(later))
+        }));
+        let what = words::join(self.rank.iter().map(|form| form.text(&|axis| words.here[axis].clone())), ", ");
+        let what = if self.rank.len() == 1 {
+            format!("the natural number {what}")
+        } else {
+            format!("the naturals ({what}) lexicographically")
         };
         writer.start(words.here.iter().chain(&words.there).cloned().enumerate());
         let (suffix, x, y) = (words.suffix, words.here.join(", "), words.there.join(", "));

@@ -4,7 +4,9 @@
 //! witnesses. The terms are written out afresh, so nothing that the prover built from them is trusted.
 
 mod arithmetic;
+mod counts;
 mod games;
+mod labels;
 mod obligations;
 mod operations;
 mod terms;
@@ -16,60 +18,92 @@ mod writer;
 
 use arithmetic::Arithmetic;
 pub use games::Section;
+use terms::ACCEPTED;
+pub(super) use text::identifiers;
 use text::{all, quoted};
 use trust::Trust;
+use witness::predicate;
 use writer::Writer;
 
-use super::{Digits, End, Logic, Proof};
+use super::{Automaton, Digits, End, Logic, Problem, Proof};
 use crate::base::{Budget, Sources, Span, words};
-use crate::shape::{Callee, Claim};
+use crate::shape::{Claim, Term};
 
-/// How the certificate of a `prove` starts, and no other file.
-pub const HEADING: &str = "# A certificate from sprague. ";
+/// How the certificate of a `prove` starts after the sign of a comment, and no other file.
+pub const HEADING: &str = " A certificate from sprague. ";
 
-/// With the claims, if there are any, and the place of their statement.
+/// What a certificate shows beside the values of its games.
+#[derive(Clone, Copy)]
+pub struct Statement<'a> {
+    pub problem: &'a Problem,
+    pub source: Span,
+    /// The automaton that the claims call as the first predicate, if they are about one.
+    pub accepted: Option<&'a Automaton>,
+}
+
+/// The names that the variables of the file are given after.
+fn variable_names(games: &[Section], claims: &[Claim]) -> Vec<String> {
+    let mut names = Vec::from_iter(games.iter().flat_map(Section::names).map(String::from));
+    names.extend(claims.iter().flat_map(|claim| &claim.names).map(|(_, name)| name.to_string()));
+    for term in games.iter().flat_map(Section::terms).chain(claims.iter().flat_map(Claim::terms)) {
+        term.any(&mut |part: &Term| {
+            names.extend(part.as_labelled().iter().flat_map(|(label, ..)| &label.parameters).map(|it| it.to_string()));
+            false
+        });
+    }
+    names
+}
+
 pub fn write(
     digits: Digits,
     games: &[Section],
-    claims: Option<(&[Claim], Span)>,
+    statement: Option<Statement>,
     sources: &Sources,
     budget: &Budget,
 ) -> Proof<String> {
+    let claims = statement.map_or(&[][..], |statement| &statement.problem.claims);
     // The highest digit may come first only if each inner loop has an end.
-    let is_endless = games.iter().any(Section::has_endless_fold)
-        || claims.is_some_and(|(claims, _)| claims.iter().any(Claim::has_endless_fold));
+    let is_endless = games.iter().any(Section::has_endless_fold) || claims.iter().any(Claim::has_endless_fold);
     let digits = if is_endless { digits.system.from(End::Lowest) } else { digits };
     let logic = Logic::new(digits, budget);
-    let mut writer = Writer::new(Arithmetic::new(&logic), games.iter().map(|game| game.callee.clone()).collect());
-    let (mut body, mut theorems) = (String::new(), vec!["Arithmetic".to_owned()]);
+    let mut writer =
+        Writer::new(Arithmetic::new(&logic), games.iter().map(|game| game.callee.clone()).collect(), sources);
+    writer.labels.taken = variable_names(games, claims);
+    let (mut witnesses, mut body, mut theorems) = (String::new(), String::new(), vec!["Arithmetic".to_owned()]);
     for (place, game) in games.iter().enumerate() {
         let suffix = writer.suffix(place);
-        body += &game.write(&mut writer, &suffix, sources)?;
+        let section = game.write(&mut writer, &suffix, sources)?;
+        body += &(std::mem::take(&mut writer.labels.unwritten) + &section);
+        witnesses += &game.witnesses(&suffix, &logic)?;
         theorems.extend([format!("PlayEnds{suffix}"), format!("ValuesAreRight{suffix}")]);
     }
-    let nests = claims.iter().flat_map(|(claims, _)| *claims).map(|claim| writer.claim(claim));
-    let nests = nests.collect::<Proof<Vec<_>>>()?;
+    let nests = claims.iter().map(|claim| writer.claim(claim)).collect::<Proof<Vec<_>>>()?;
+    body += &writer.labels.unwritten;
     if let Some(conditions) = writer.side_conditions() {
         body += &conditions;
         theorems.push("SideConditions".into());
     }
-    if let Some((_, span)) = claims {
-        let has_values = games.iter().any(|game| matches!(game.callee, Callee::Grundy(_)));
-        writer.trusted.extend(has_values.then_some(Trust::Sums));
+    let (mut heading, mut rewritings) = (" A certificate of an automaton from sprague. ", String::new());
+    if let Some(Statement { problem, source, accepted }) = statement {
+        writer.trusted.extend(games.iter().any(Section::has_grundy_values).then_some(Trust::Sums));
+        rewritings.extend(problem.rewritings.iter().map(trust::rewriting));
         body +=
-            &format!("\n# ---- The claim\n{}pred Claim() =\n  {};\n", quoted(sources.text(span)), all(nests, "\n  "));
+            &format!("\n# ---- The claim\n{}pred Claim() =\n  {};\n", quoted(sources.text(source)), all(nests, "\n  "));
         theorems.push("Claim".into());
+        match accepted.map(|automaton| automaton.clone().reading(digits.first, &logic)).transpose()? {
+            Some(automaton) => {
+                witnesses += &format!("\n# ---- The automaton\n{}", predicate(ACCEPTED, &automaton, &logic)?)
+            }
+            None => heading = HEADING,
+        }
     }
     writer.trusted.extend((digits.first == End::Highest).then_some(Trust::FiniteWords));
-    let witnesses = games.iter().enumerate().map(|(place, game)| game.witnesses(&writer.suffix(place), &logic));
-    let heading = if claims.is_some() { HEADING } else { "# A certificate of an automaton from sprague. " };
     Ok(format!(
-        "{heading}`mona` prints \"Formula is valid\" for it.\n\
+        "#{heading}`mona` prints \"Formula is valid\" for it.\n\
          # The rules and the claim are at the end. The automata before them are only witnesses, and need no reading.\n\
-         # Beside MONA, these steps are trusted, not checked:\n{}ws1s;\n{}{}{body}\n{};\n",
+         # Beside MONA, these steps are trusted, not checked:\n{}{rewritings}ws1s;\n{}{witnesses}{body}\n{};\n",
         String::from_iter(writer.trusted.iter().map(|step| step.item())),
         writer.arithmetic.text()?,
-        witnesses.collect::<Proof<String>>()?,
         writer.arithmetic.stated(&words::join(theorems.iter().map(|name| format!("{name}()")), " & ")),
     ))
 }

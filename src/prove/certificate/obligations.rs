@@ -16,7 +16,7 @@ impl Obligation {
         match self {
             Obligation::Covered => "The claim asks only about positions that the proof covers.",
             Obligation::NoError => {
-                "No error arises here, as from an index out of range or clamps that have not settled."
+                "No error arises here, as from an index out of range, clamps that have not settled or a carry without a case."
             }
             Obligation::IdleExponents => {
                 "The source has a loop over the exponents k <= m, and the file one over the powers b^k <= m + 1, whose exponents\n  \
@@ -37,6 +37,9 @@ impl Writer<'_> {
 
     /// Demands a formula wherever the present point is reached, for all values of the variables that writing it defines.
     pub(super) fn oblige(&mut self, why: Obligation, write: impl FnOnce(&mut Self) -> Proof<String>) -> Proof<()> {
+        if self.is_muted {
+            return Ok(());
+        }
         let outer = self.definitions.len();
         let formula = self.apart(write)?;
         if formula != "true" {

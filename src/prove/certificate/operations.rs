@@ -25,18 +25,7 @@ impl Writer<'_> {
             }
             (Op::POWER, _, Some(0)) => Value::constant(1),
             (Op::POWER, _, Some(1)) => a,
-            (Op::Min | Op::Max, ..) if a.plus(-1, &b).is_natural() => {
-                if op == Op::Min {
-                    b
-                } else {
-                    a
-                }
-            }
-            (Op::Min, ..) => self.at_most(&a, &b).and_then(|is_less| self.choose(false, is_less, a, b))?,
-            (Op::Max, ..) => {
-                let is_natural = a.is_natural() || b.is_natural() || a.plus(1, &b).is_natural();
-                self.at_most(&a, &b).and_then(|is_less| self.choose(is_natural, is_less, b, a))?
-            }
+            (Op::Min | Op::Max, ..) => self.extreme(op, a, b)?,
             (Op::XOR, Some(a), Some(b)) => Value::constant(a ^ b),
             (Op::AND, Some(a), Some(b)) => Value::constant(a & b),
             (Op::XOR, ..) => self.xor(&a, &b)?,
@@ -48,6 +37,28 @@ impl Writer<'_> {
             })?,
             _ => return out_of_reach("a term that the proof did not need"),
         })
+    }
+
+    /// `min`, `max` or `abs`. Both numbers are raised by what makes them natural.
+    fn extreme(&mut self, op: Op, a: Value, b: Value) -> Proof<Value> {
+        if a.plus(-1, &b).is_natural() {
+            return Ok(if op == Op::Min { b } else { a });
+        } else if op == Op::Max && a.plus(1, &b).as_constant() == Some(0) {
+            let body = "Plus(b, c, a) | Plus(a, c, b) /* c = abs(a - b) */";
+            let name = self.arithmetic.define("Abs".into(), "var2 a, b, c", body);
+            return self.such_that(true, |this, size| this.applied(&name, &[a.side(1), a.side(-1), size.clone()]));
+        }
+        let (name, body, is_natural) = match op {
+            Op::Min => ("Min", "AtMost(a, b) & c = a | Less(b, a) & c = b", a.is_natural() && b.is_natural()),
+            _ => (
+                "Max",
+                "AtMost(a, b) & c = b | Less(b, a) & c = a",
+                a.is_natural() || b.is_natural() || a.plus(1, &b).is_natural(),
+            ),
+        };
+        let (name, shift) =
+            (self.arithmetic.define(name.into(), "var2 a, b, c", body), a.side(-1).plus(1, &b.side(-1)));
+        self.such_that(is_natural, |this, result| this.applied(&name, &[&a, &b, result].map(|it| it.plus(1, &shift))))
     }
 
     fn quotient(&mut self, dividend: &Value, divisor: i128) -> Proof<Value> {

@@ -8,8 +8,11 @@ use super::writer::Writer;
 use crate::base::stack;
 use crate::prove::numeration::floor_of_root;
 use crate::prove::{Proof, out_of_reach};
-use crate::shape::{Callee, Claim, Digital, ENDLESS, FoldKind, Op, Step, Term, over_powers, times_root};
+use crate::shape::{Callee, Claim, Digital, ENDLESS, FoldKind, Op, Step, Term, has_exponent, over_powers, times_root};
 use crate::theory::Outcome;
+
+/// The predicate of an automaton that a certificate is about.
+pub const ACCEPTED: &str = "Accepted";
 
 impl Writer<'_> {
     /// Whether a term is other than 0.
@@ -19,15 +22,15 @@ impl Writer<'_> {
             Term::Fail => this.fail(),
             Term::Apply(Op::Equal, pair)
                 if let [Term::Call(call), Term::Const(0)] = &**pair
-                    && let Callee::Outcome(_) = call.0 =>
+                    && let Callee::Outcome(_) | Callee::Rewritten { is_outcome: true, .. } = call.0 =>
             {
                 const { assert!(Outcome::P as i64 == 0) };
                 this.call("Lost", &call.0, &call.1, None)
             }
-            Term::Apply(Op::Equal, pair) if is_condition(&pair[0]) && pair[1] == false.into() => {
+            Term::Apply(Op::Equal, pair) if pair[0].is_condition() && pair[1] == false.into() => {
                 Ok(format!("~({})", this.holds(&pair[0])?))
             }
-            Term::Apply(Op::Equal, pair) if pair.iter().all(is_condition) => {
+            Term::Apply(Op::Equal, pair) if pair.iter().all(Term::is_condition) => {
                 Ok(format!("({} <=> {})", this.holds(&pair[0])?, this.holds(&pair[1])?))
             }
             Term::Apply(op @ (Op::Equal | Op::AtMost), pair) => {
@@ -52,6 +55,13 @@ impl Writer<'_> {
                 ))
             }
             Term::With(scope) | Term::Fold(FoldKind::Any, scope) => this.in_some_turn(&scope.0, &scope.1),
+            _ if let Some((label, body, arguments)) = term.as_labelled().filter(|_| term.is_condition()) => {
+                this.labelled_holds(label, body, arguments)
+            }
+            Term::Call(call) if call.0 == Callee::predicate(0) => {
+                let values = call.1.iter().map(|argument| this.value(argument)).collect::<Proof<Vec<_>>>()?;
+                this.applied(ACCEPTED, &values)
+            }
             Term::Call(call) if let Callee::Digital(Digital::IsPowerOf(base)) = call.0 => {
                 this.trusted.insert(Trust::Powers);
                 let power = this.value(&call.1[0])?;
@@ -141,7 +151,8 @@ impl Writer<'_> {
 
     /// That a claim holds in every case.
     pub fn claim(&mut self, claim: &Claim) -> Proof<String> {
-        let claim = claim.over_powers();
+        let claim =
+            if claim.terms().any(has_exponent) { claim.mapped(&Term::unlabelled).over_powers() } else { claim.clone() };
         let mut names = identifiers(claim.names.iter().map(|(_, name)| &**name));
         for (name, (var, _)) in names.iter_mut().zip(&claim.names) {
             if let Some((_, base)) = claim.powers.iter().find(|(own, _)| own == var) {
@@ -175,7 +186,7 @@ impl Writer<'_> {
         self.applied(&name, &values)
     }
 
-    fn applied(&mut self, predicate: &str, values: &[Value]) -> Proof<String> {
+    pub(super) fn applied(&mut self, predicate: &str, values: &[Value]) -> Proof<String> {
         let names = values.iter().map(|value| self.named(value)).collect::<Proof<Vec<_>>>()?;
         Ok(format!("{predicate}({})", names.join(", ")))
     }
@@ -196,7 +207,7 @@ impl Writer<'_> {
         Ok(self.arithmetic.define(format!("TimesRootOf{d}"), "var2 a, b", &(note + &body)))
     }
 
-    fn value(&mut self, term: &Term) -> Proof<Value> {
+    pub(super) fn value(&mut self, term: &Term) -> Proof<Value> {
         if let Some((_, value)) = self.known.iter().find(|(own, _)| own == term) {
             return Ok(value.clone());
         }
@@ -214,7 +225,10 @@ impl Writer<'_> {
                 Ok(value.clone())
             }
             Term::Fail => self.such_that(true, |this, _| this.fail()),
-            Term::Apply(op, pair) if !is_condition(term) => {
+            Term::Apply(Op::Min, pair) if let [Term::Fold(FoldKind::Sum, scope), Term::Const(cap)] = &**pair => {
+                self.capped_sum(&scope.0, &scope.1, *cap)
+            }
+            Term::Apply(op, pair) if !term.is_condition() => {
                 let (a, b) = (self.value(&pair[0])?, self.value(&pair[1])?);
                 self.operation(*op, a, b)
             }
@@ -225,7 +239,7 @@ impl Writer<'_> {
             Term::If(parts) => {
                 // The branches may use the sides of a comparison again.
                 if let Term::Apply(Op::Equal | Op::AtMost, sides) = &parts[0]
-                    && !sides.iter().any(is_condition)
+                    && !sides.iter().any(Term::is_condition)
                 {
                     sides.iter().try_for_each(|side| self.value(side).map(drop))?;
                 }
@@ -254,25 +268,13 @@ impl Writer<'_> {
             Term::With(scope) => {
                 self.apart(|this| this.enter_all(&scope.0, &scope.1).and_then(|body| this.value(&body)))
             }
-            _ if is_condition(term) => {
+            _ if term.is_condition() => {
                 let condition = self.holds(term)?;
                 self.choose(true, condition, Value::constant(1), Value::default())
             }
+            _ if let Some((label, body, arguments)) = term.as_labelled() => self.labelled_value(label, body, arguments),
             Term::Call(call) => self.such_that(true, |this, result| this.call("Value", &call.0, &call.1, Some(result))),
             _ => out_of_reach("a term that the proof did not need"),
         })
-    }
-}
-
-/// Whether a term is 0 or 1 by its form.
-fn is_condition(term: &Term) -> bool {
-    match term {
-        Term::Const(0 | 1) | Term::Apply(Op::Equal | Op::AtMost, _) | Term::In(..) | Term::Fold(FoldKind::Any, _) => {
-            true
-        }
-        Term::If(parts) => parts[1..].iter().all(is_condition),
-        Term::With(scope) => is_condition(&scope.1),
-        Term::Call(call) => matches!(call.0, Callee::Digital(Digital::IsPowerOf(_))),
-        _ => false,
     }
 }

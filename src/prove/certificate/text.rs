@@ -7,14 +7,22 @@ const KEYWORDS: &str = "all0 all1 all2 allpos assert const defaultwhere1 default
 /// Variables, and what they must meet.
 pub type Definition = (Vec<String>, String);
 
+/// Whether MONA allows the name, and it cannot be one of the file's own predicates, nor one of its own variables.
+pub fn is_plain(name: &str) -> bool {
+    let has_own_ending =
+        name.split_once('_').is_some_and(|(_, end)| end.contains(char::is_numeric) || end.ends_with("minus"));
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !has_own_ending
+        && !KEYWORDS.split(' ').any(|word| word == name)
+}
+
 /// A different identifier for each of the user's names. It is the name itself, if that is new, MONA allows it and it
-/// cannot be one of the file's own, which have a capital or an underscore.
+/// cannot be one of the file's own, which start with a capital or have an underscore.
 pub fn identifiers<'n>(names: impl IntoIterator<Item = &'n str>) -> Vec<String> {
     let mut taken: Vec<String> = vec![];
     for name in names {
-        let is_plain =
-            name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(|c| c.is_ascii_alphanumeric());
-        taken.push(match is_plain && !KEYWORDS.split(' ').any(|word| word == name) {
+        taken.push(match is_plain(name) && !name.contains('_') {
             true if taken.iter().any(|own| own == name) => format!("{name}_v{}", taken.len() + 1),
             true => name.into(),
             false => format!("x_{}", taken.len()),

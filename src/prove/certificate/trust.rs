@@ -1,5 +1,8 @@
 //! The steps of a proof that its file does not check. The header names those that the proof took.
 
+use crate::base::words;
+use crate::prove::Rewriting;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
     Translation,
@@ -41,6 +44,41 @@ impl Trust {
                  that brings each irrational term to that form."
             }
         };
-        format!("# - {}\n", text.replace('\n', "\n#   "))
+        item(text)
+    }
+}
+
+fn item(text: &str) -> String {
+    format!("# - {}\n", text.replace('\n', "\n#   "))
+}
+
+/// As such an item.
+pub fn rewriting(rewriting: &Rewriting) -> String {
+    match rewriting {
+        Rewriting::Counts => item(
+            "that a count which is only compared with numbers below some cap may be cut off there. It is at least n just if\n\
+             one turn of its loops counts, and n - 1 earlier turns do.",
+        ),
+        Rewriting::Parameters => item(
+            "that a family of games is one game whose positions also hold the variables of the parameters, which no move changes.",
+        ),
+        Rewriting::Turns => item(
+            "that a partizan game is an impartial one whose positions also hold `mover`, 0 for Left and 1 for Right: a move needs\n\
+             its player's turn and passes it on, and a named winner is a win for that player as the mover, and else a loss.",
+        ),
+        Rewriting::NimHeap => item(
+            "the Sprague-Grundy theorem, by which a position has the value v just if its sum with a Nim heap of v counters is\n\
+             lost. The game below is that sum, and `heap` is the heap.",
+        ),
+        Rewriting::Modulus { text, names, .. } => {
+            let written = names.iter().map(|name| format!("{name} = {name}Q * p + {name}R"));
+            item(&format!(
+                "division with remainder by p = {text}: each number is q * p + r for just one q and one r with 0 <= r < p.\n\
+                 {}Sums are taken in q and r apart. If c * p <= r < (c + 1) * p, then q * p + r has the\n\
+                 quotient q + c and the remainder r - c * p, and numbers compare as those pairs do. The file has a case for each\n\
+                 carry c, and checks that p is positive and that no other carry arises.",
+                if names.is_empty() { String::new() } else { format!("Here {}.\n", words::list(written, "and")) },
+            ))
+        }
     }
 }

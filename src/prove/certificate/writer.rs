@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::arithmetic::Arithmetic;
+use super::labels::Labels;
 use super::text::{Definition, all, any};
 use super::trust::Trust;
 use super::value::Value;
-use crate::base::{stack, words};
+use crate::base::{Sources, stack, words};
 use crate::prove::Proof;
 use crate::shape::{Callee, Term, Var};
 
@@ -16,6 +17,8 @@ const LINE: usize = 80;
 pub struct Writer<'a> {
     pub arithmetic: Arithmetic<'a>,
     pub trusted: BTreeSet<Trust>,
+    pub labels: Labels,
+    pub(super) sources: &'a Sources,
     pub(super) games: Vec<Callee>,
     /// Innermost last.
     pub(super) bound: Vec<(Var, Value)>,
@@ -29,14 +32,19 @@ pub struct Writer<'a> {
     pub(super) assumed: Vec<String>,
     /// The side conditions so far, each after its comment.
     pub(super) obligations: Vec<(&'static str, String)>,
+    /// Whether the side conditions of the term in hand have been demanded already.
+    pub(super) is_muted: bool,
     count: usize,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(arithmetic: Arithmetic<'a>, games: Vec<Callee>) -> Writer<'a> {
+    pub fn new(arithmetic: Arithmetic<'a>, games: Vec<Callee>, sources: &'a Sources) -> Writer<'a> {
         Writer {
             arithmetic,
             trusted: [Trust::Translation, Trust::Digits].into(),
+            labels: Labels::default(),
+            sources,
+            is_muted: false,
             games,
             bound: vec![],
             known: vec![],
@@ -61,7 +69,26 @@ impl<'a> Writer<'a> {
             parameters.into_iter().map(|(var, name)| ((var, Value::var(&name)), name)).unzip();
     }
 
-    /// That sets spell numbers.
+    /// Writes the body of another predicate, in which only these variables are known.
+    pub(super) fn in_a_predicate(
+        &mut self,
+        bound: Vec<(Var, Value)>,
+        write: impl FnOnce(&mut Self) -> Proof<String>,
+    ) -> Proof<String> {
+        let mut other = (bound, vec![], 0, true);
+        let mut swap = |this: &mut Self| {
+            std::mem::swap(&mut this.bound, &mut other.0);
+            std::mem::swap(&mut this.known, &mut other.1);
+            std::mem::swap(&mut this.count, &mut other.2);
+            std::mem::swap(&mut this.is_muted, &mut other.3);
+        };
+        swap(self);
+        let text = write(self);
+        swap(self);
+        text
+    }
+
+    /// The condition that these sets spell numbers.
     pub fn are_numbers(&self, names: &[String]) -> String {
         all(names.iter().filter(|_| !self.arithmetic.is_any_set_a_number()).map(|name| format!("Number({name})")), " ")
     }

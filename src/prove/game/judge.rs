@@ -6,14 +6,15 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Game, all};
+use super::Game;
 use crate::ir::Ending;
 use crate::prove::{Automaton, Measure, Proof, Relation, attempted, out_of_reach, within};
-use crate::shape::{Op, Term, Var};
+use crate::shape::{Linear, Op, Term, Var, all};
 use crate::theory::{Convention, Outcome};
 
 /// Wrong candidates are what makes automata blow up, so most get only so many steps.
 pub const STEPS_TO_JUDGE: u64 = 50_000_000;
+const ROUNDS_TO_COMPLETE: usize = 6;
 
 pub enum Verdict {
     Right,
@@ -77,24 +78,68 @@ impl Game<'_> {
 
     pub fn judge(&self, candidate: &Automaton) -> Proof<Verdict> {
         let values = self.unpacked(candidate)?;
-        let next = match self.measure {
-            Measure::Outcome => self.next_outcomes(&values)?,
-            Measure::Grundy(_) => self.next_grundy_values(&values)?,
-        };
-        let Some(first) = values.differs(&next, self.logic)?.least(&self.x, self.logic)? else {
-            return Ok(Verdict::Right);
-        };
+        let next = self.next(&values)?;
+        let wrong = values.differs(&next, self.logic)?;
+        let Some(first) = wrong.least(&self.x, self.logic)? else { return Ok(Verdict::Right) };
         // If no move raises a coordinate, every option comes earlier in that order, so the induction holds up to there.
-        let so_far = match up_to(&first) {
-            Some(up_to) if self.moves.iter().all(|one| self.rules.never_rises(one)) => {
-                Some(self.packed(&next.and(&self.holds(&up_to, &[])?, self.logic)?)?)
-            }
-            _ => None,
+        let settled = match up_to(&first) {
+            Some(up_to) if self.moves.iter().all(|one| self.rules.never_rises(one)) => Some(self.holds(&up_to, &[])?),
+            _ => self.up_to_least_rank(&wrong, &first)?,
         };
+        let so_far = settled.map(|settled| self.packed(&next.and(&settled, self.logic)?)).transpose()?;
         Ok(Verdict::Wrong(first, so_far))
     }
 
-    /// What the recurrence makes of a candidate for the outcomes.
+    /// Among the positions with the fixed entries of this one: those whose rank is at most that of every wrong one. The
+    /// candidate is right wherever play leads from them.
+    fn up_to_least_rank(&self, wrong: &Relation, example: &[BigUint]) -> Proof<Option<Relation>> {
+        let logic = self.logic;
+        let alike =
+            Relation::point(&self.fixed, &Vec::from_iter(self.fixed.iter().map(|&it| example[it].clone())), logic)?;
+        let (mut lowest, mut least) = (wrong.exists(&[self.free], logic)?.and(&alike, logic)?, vec![]);
+        // A form can be negative only where there is no move.
+        let natural = |form: &Linear| form.term().plus(1).apply(Op::Max, Term::Const(0));
+        for form in self.rank.iter().map(natural) {
+            let values = lowest.and(&self.holds(&form.clone().equals(Term::Var(self.free)), &[])?, logic)?;
+            let Some(value) = values.least(&[self.free], logic)?.and_then(|only| only[0].to_i64()) else {
+                return Ok(None);
+            };
+            lowest = lowest.and(&self.holds(&form.clone().equals(Term::Const(value)), &[])?, logic)?;
+            least.push((form, value));
+        }
+        let is_not_after = least.into_iter().rfold(Term::from(true), |later, (form, value)| {
+            form.clone().at_most(Term::Const(value - 1)).or(form.equals(Term::Const(value)).and(later))
+        });
+        Ok(Some(self.holds(&is_not_after, &[])?.and(&alike, logic)?))
+    }
+
+    /// A candidate for the outcomes from the pairs that a claim rules out. Where that leaves a choice, a few rounds of
+    /// the recurrence make it: so one player's side gives the other's.
+    pub fn completed(&self, ruled_out: &Automaton) -> Proof<Automaton> {
+        let (logic, ruled_out) = (self.logic, self.unpacked(ruled_out)?);
+        let [not_lost, not_won] = [self.having(&ruled_out, Outcome::P)?, self.having(&ruled_out, Outcome::N)?];
+        let not_drawn = if self.has_draws() { self.having(&ruled_out, Outcome::D)? } else { Relation::constant(true) };
+        let (lost, drawn) = (not_won.and(&not_drawn, logic)?, not_won.and(&not_lost, logic)?);
+        let is_stated = lost.or(&drawn, logic)?.or(&not_lost.and(&not_drawn, logic)?, logic)?;
+        let mut values = self.outcomes(&lost, &drawn)?;
+        let (stated, open) = (values.and(&is_stated, logic)?, is_stated.not().and(&self.positions, logic)?);
+        for _ in (0..ROUNDS_TO_COMPLETE).filter(|_| !open.is_empty()) {
+            let next = stated.or(&self.next(&values)?.and(&open, logic)?, logic)?;
+            if std::mem::replace(&mut values, next).differs(&values, logic)?.is_empty() {
+                break;
+            }
+        }
+        self.packed(&values)
+    }
+
+    /// What the recurrence makes of a candidate.
+    fn next(&self, values: &Relation) -> Proof<Relation> {
+        match self.measure {
+            Measure::Outcome => self.next_outcomes(values),
+            Measure::Grundy(_) => self.next_grundy_values(values),
+        }
+    }
+
     fn next_outcomes(&self, values: &Relation) -> Proof<Relation> {
         let logic = self.logic;
         let mut won = self.reach(&self.having(values, Outcome::P)?, &[])?;

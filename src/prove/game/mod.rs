@@ -6,18 +6,17 @@ mod termination;
 mod winning;
 
 pub use judge::{STEPS_TO_JUDGE, Verdict};
-pub use termination::Rank;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::rewrite::MAX_PASSES;
+use super::subject::Rank;
 use super::{Automaton, Logic, Measure, Proof, Relation, Subject, meaning, out_of_reach};
 use crate::ir::Ending;
-use crate::shape::{Callee, Move, Op, Rules, Term, Var};
+use crate::shape::{Callee, Move, Op, Rules, Term, Var, all};
 use crate::theory::Convention;
 
-/// How often the clamps are applied in turn, at most, before they must have settled.
-const MAX_PASSES: usize = 3;
 const FEW_VALUES: usize = 65;
 
 pub struct Game<'a> {
@@ -31,8 +30,12 @@ pub struct Game<'a> {
     logic: &'a Logic<'a>,
     /// The coordinates.
     x: Vec<Var>,
+    /// Those that no move changes.
+    fixed: Vec<Var>,
     /// The variables from here on are unused by the rules: two for values, then a position, then those of a landing.
     free: Var,
+    region: Term,
+    /// Those in the region.
     positions: Relation,
     /// The positions where each kind of ending applies.
     endings: Vec<(Ending, Relation)>,
@@ -43,24 +46,26 @@ pub struct Game<'a> {
 impl<'a> Game<'a> {
     /// Fails unless the rules are in reach and play is proved to end.
     pub fn new(subject: &'a Subject, logic: &'a Logic<'a>) -> Proof<Game<'a>> {
-        let Subject { topic, rules } = subject;
+        let Subject { topic, rules, encoding, .. } = subject;
         let mut game = Game {
             rules,
-            moves: subject.moves().collect(),
+            moves: rules.each_move().collect(),
             passes: 1,
             convention: topic.ruleset.convention(),
             measure: topic.measure,
-            rank: Rank::Sum,
+            rank: vec![],
+            fixed: (0..rules.arity).filter(|&axis| encoding.is_fixed(axis)).collect(),
             logic,
             x: (0..rules.arity).collect(),
             free: rules.vars.len(),
+            region: topic.in_region(),
             positions: Relation::constant(true),
             endings: vec![],
             open: Relation::constant(true),
         };
-        game.positions = game.holds(&topic.in_region().and(all(rules.conditions())), &[])?;
+        game.positions = game.holds(&game.region.clone().and(all(rules.conditions())), &[])?;
         game.open = game.positions.clone();
-        for ((ending, _), condition) in topic.ruleset.rules().endings.iter().zip(rules.endings.iter().flatten()) {
+        for (ending, condition) in encoding.endings.iter().zip(rules.endings.iter().flatten()) {
             let here = game.holds(condition, &[])?.and(&game.open, logic)?;
             game.open = game.open.and(&here.not(), logic)?;
             game.endings.push((*ending, here));
@@ -71,7 +76,10 @@ impl<'a> Game<'a> {
             }
             game.passes += 1;
         }
-        game.rank = game.falling_rank()?;
+        game.rank = match subject.rank.get() {
+            Some(known) => known.clone(),
+            None => game.falling_rank(encoding.mover).map(|rank| subject.rank.get_or_init(|| rank).clone())?,
+        };
         Ok(game)
     }
 
@@ -107,10 +115,6 @@ fn is_member(tuple: &[Term]) -> Term {
 
 fn variables(vars: &[Var]) -> Vec<Term> {
     vars.iter().copied().map(Term::Var).collect()
-}
-
-fn all(conditions: impl IntoIterator<Item = Term>) -> Term {
-    conditions.into_iter().fold(true.into(), Term::and)
 }
 
 fn are_equal(a: &[Term], b: &[Term]) -> Term {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::moves::{Condition, in_some_turn};
-use super::{Game, all, are_equal, is_member, variables};
+use super::{Game, are_equal, is_member, variables};
 use crate::prove::{Automaton, Proof, Relation, meaning};
-use crate::shape::{Callee, Move, Op, Step, Term, Var};
+use crate::shape::{Callee, Move, Op, Step, Term, Var, all};
 use crate::theory::Outcome;
 
 impl Game<'_> {

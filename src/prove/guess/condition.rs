@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::base::words;
 use crate::shape::{Op, Term};
 
 #[derive(Clone)]
@@ -18,6 +19,8 @@ pub enum Number {
     Affine(Vec<i64>, i64),
     /// The first, and a multiple of the second.
     Added(Box<[Number; 2]>, i64),
+    /// Each summand is a factor times some coordinates.
+    Polynomial(Vec<(i64, Vec<usize>)>),
     /// With `min` or `max`.
     Extreme(Op, Vec<Number>),
     Item(Box<Number>, Vec<i64>),
@@ -77,6 +80,14 @@ impl Number {
         }
     }
 
+    /// In its plainest form.
+    pub fn polynomial(summands: Vec<(i64, Vec<usize>)>) -> Number {
+        match &summands[..] {
+            [(1, axes)] if let [only] = axes[..] => Number::Coordinate(only),
+            _ => Number::Polynomial(summands),
+        }
+    }
+
     pub fn plus(self, constant: i64) -> Number {
         match self {
             Number::Const(value) => Number::Const(value + constant),
@@ -106,6 +117,12 @@ impl Number {
                 constant + factors.iter().zip(position).map(|(factor, entry)| factor * entry).sum::<i64>()
             }
             Number::Added(pair, factor) => pair[0].at(position) + factor * pair[1].at(position),
+            Number::Polynomial(summands) => {
+                let product = |(factor, axes): &(i64, Vec<usize>)| {
+                    axes.iter().map(|&it| position[it]).fold(*factor, i64::saturating_mul)
+                };
+                summands.iter().map(product).fold(0, i64::saturating_add)
+            }
             Number::Extreme(Op::Min, parts) => parts.iter().map(|part| part.at(position)).fold(i64::MAX, i64::min),
             Number::Extreme(_, parts) => parts.iter().map(|part| part.at(position)).fold(i64::MIN, i64::max),
             Number::Item(index, items) => items[index.at(position) as usize],
@@ -150,6 +167,10 @@ impl Number {
             Number::Added(pair, factor) => {
                 format!("{} + {factor} * {}", pair[0].summand(names), pair[1].operand(names))
             }
+            Number::Polynomial(summands) => words::sum(summands.iter().map(|(factor, axes)| match axes[..] {
+                [a, b] if a == b => (*factor, format!("{}^2", names[a])),
+                _ => (*factor, joined(axes.iter().map(|&axis| names[axis]), " * ")),
+            })),
             Number::Extreme(op, parts) => {
                 format!(
                     "{}({})",
@@ -205,6 +226,12 @@ impl Number {
             Number::Affine(factors, constant) => Number::Sum(factors.clone()).term(arity).plus(*constant),
             Number::Added(pair, factor) => {
                 pair[0].term(arity).apply(Op::ADD, Term::Const(*factor).apply(Op::MULTIPLY, pair[1].term(arity)))
+            }
+            Number::Polynomial(summands) => {
+                let product = |(factor, axes): &(i64, Vec<usize>)| {
+                    folded(Op::MULTIPLY, [Term::Const(*factor)].into_iter().chain(axes.iter().copied().map(Term::Var)))
+                };
+                folded(Op::ADD, summands.iter().map(product))
             }
             Number::Extreme(op, parts) => folded(*op, parts.iter().map(|part| part.term(arity))),
             Number::Item(index, items) => Term::Item(index.term(arity).into(), items[..].into()),

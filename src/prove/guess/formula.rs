@@ -1,5 +1,6 @@
 //! What a guess gives, and the sampling that all guessing shares.
 
+use super::condition::Number;
 use crate::base::hash_of;
 use crate::prove::Measure;
 use crate::shape::{Op, Term, Var};
@@ -15,6 +16,21 @@ pub struct Formula {
 }
 
 impl Formula {
+    pub(super) fn of_number(number: &Number, names: &[&str]) -> Formula {
+        Formula { text: number.text(names), operand: number.operand(names), term: number.term(names.len()) }
+    }
+
+    /// Whether it is seen to have this value at a cell.
+    pub fn holds_at(&self, cell: &[i64], value: i64) -> bool {
+        self.term.at(&Vec::from_iter(cell.iter().copied().map(Term::Const))) == Term::Const(value)
+    }
+
+    /// The opposite of a condition.
+    pub fn negated(self) -> Formula {
+        let text = format!("not {}", self.operand);
+        Formula { operand: format!("({text})"), text, term: self.term.not() }
+    }
+
     /// From the Grundy value of the other coordinates, the measure of the whole with this one as a Nim heap.
     pub fn beside(self, heap: Var, name: &str, measure: Measure) -> Formula {
         let (op, text) = match measure {

@@ -4,6 +4,7 @@ mod condition;
 mod formula;
 mod patterns;
 mod pieces;
+mod polynomials;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -13,6 +14,7 @@ use std::cmp::Reverse;
 use condition::{Condition, Number};
 pub use formula::Formula;
 use formula::spread;
+pub use polynomials::guess_polynomial;
 pub use values::guess_values;
 
 use crate::base::{Budget, Result, Set};

@@ -32,7 +32,8 @@ pub fn patterns(lost: &[&[i64]], bound: i64, budget: &Budget) -> Result<Vec<Cond
         found.extend(equation(&factors, &sample, bound));
         let weight: i64 = factors.iter().map(|factor| factor.abs()).sum();
         let used = factors.iter().filter(|&&factor| factor != 0).count() as i64;
-        if weight <= 4 && factors.iter().fold(0, |all, factor| factor.gcd(&all)) == 1 {
+        let bounds_one = used == 2 && factors.iter().any(|factor| factor.abs() == 1);
+        if (weight <= 4 || bounds_one) && factors.iter().fold(0, |all, factor| factor.gcd(&all)) == 1 {
             budget.spend(wider.len() * arity)?;
             found.extend(inequalities(&factors, &wider, bound));
         }

@@ -22,11 +22,7 @@ pub fn guess_values(names: &[&str], rows: &[(Vec<i64>, i64)], budget: &Budget) -
     let table = Table { bounds: &bounds, budget };
     for splits in 0..=MOST_SPLITS {
         if let Some(number) = table.by_cases(&rows, splits)? {
-            return Ok(Some(Formula {
-                text: number.text(names),
-                operand: number.operand(names),
-                term: number.term(names.len()),
-            }));
+            return Ok(Some(Formula::of_number(&number, names)));
         }
     }
     Ok(None)

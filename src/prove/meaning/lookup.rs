@@ -89,7 +89,8 @@ impl Reader<'_> {
             (Callee::Score(..), _) => return out_of_reach("a call of `score`"),
             (Callee::Remoteness(_), _) => return out_of_reach("a call of `remoteness`"),
             (Callee::Recursion, _) => return out_of_reach("a recursion"),
-            (Callee::Outcome(_), _) => return out_of_reach("a call of `outcome`"),
+            (Callee::Outcome(_) | Callee::Starter(..), _) => return out_of_reach("a call of `outcome`"),
+            (Callee::Rewritten { .. } | Callee::Label(_), _) => return out_of_reach("a question about a game"),
         };
         let (mut vars, mut cases, mut fails) = (vec![], vec![], Relation::constant(false));
         for argument in arguments {

@@ -19,7 +19,7 @@ use crate::solver::positions::{Distinct, is_impartial, options, require_impartia
 use crate::solver::request::{Answer, Request, Want};
 use crate::solver::sides::{finished, order};
 use crate::solver::state::Solver;
-use crate::solver::theorems::{automaton, guess};
+use crate::solver::theorems::{Function, automaton, function_automaton, guess, guess_function, guess_list};
 use crate::theory::{Convention, Outcome, Player, Points};
 use crate::value::{Game, Origin, Position, PositionStream, Ruleset, Term, Value};
 
@@ -187,15 +187,25 @@ pub fn positions(_: &mut Solver, arguments: &Arguments) -> Result<Value> {
 }
 
 pub fn learned_automaton(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    automaton(solver, arguments[0].as_ruleset()?, arguments.limit()?)
+    match Function::of(&arguments[0])? {
+        Some(function) => function_automaton(solver, &function, arguments.limit()?),
+        None => automaton(solver, arguments[0].as_ruleset()?, arguments.limit()?),
+    }
 }
 
 pub fn guessed_formula(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    guess(solver, arguments[0].as_ruleset()?, Measure::Outcome)
+    match (&arguments[0], Function::of(&arguments[0])?) {
+        (_, Some(function)) => guess_function(solver, &function, arguments.limit()?),
+        (Value::List(items), _) => guess_list(solver, items),
+        (other @ (Value::Ruleset(_) | Value::Game(_)), _) => {
+            guess(solver, other.as_ruleset()?, Measure::Outcome, arguments.limit()?)
+        }
+        (other, _) => Err(other.is_not("a ruleset, a function or a list")),
+    }
 }
 
 pub fn guessed_grundy_formula(solver: &mut Solver, arguments: &Arguments) -> Result<Value> {
-    guess(solver, arguments[0].as_ruleset()?, Measure::Grundy(None))
+    guess(solver, arguments[0].as_ruleset()?, Measure::Grundy(None), arguments.limit()?)
 }
 
 pub fn coords(_: &mut Solver, arguments: &Arguments) -> Result<Value> {

@@ -35,8 +35,8 @@ struct Counter {
 impl Counter {
     fn of(backend: &Backend, claim: &Claim) -> Option<Counter> {
         // Each member of a family would get a table of its own.
-        let is_family = |callee: &Callee| matches!(callee, Callee::Grundy(its) | Callee::Outcome(its) | Callee::Remoteness(its) if !its.free().is_empty());
-        if claim.calls().iter().any(|(callee, _)| is_family(callee)) {
+        let is_family = |callee: &Callee| matches!(callee, Callee::Grundy(its) | Callee::Outcome(its) | Callee::Remoteness(its) | Callee::Score(its, _) if !its.free().is_empty());
+        if claim.calls().iter().any(|(callee, _)| is_family(callee) || matches!(callee, Callee::Starter(..))) {
             return None;
         }
         let (variables, inputs) = (claim.variables(), 2 * claim.variables().len());
@@ -153,7 +153,9 @@ fn least_false(solver: &mut Solver, counters: &[Counter], range: [i64; 2]) -> Re
 pub fn search_cases(solver: &mut Solver, claims: &[Claim]) -> Result<Option<Search>> {
     let counters: Option<Vec<_>> = claims
         .iter()
-        .map(|claim| Counter::of(&solver.jit.backend, claim).filter(|its| !its.endless.is_empty()))
+        .map(|claim| {
+            Counter::of(&solver.jit.backend, &claim.mapped(&Term::unlabelled)).filter(|its| !its.endless.is_empty())
+        })
         .collect();
     let Some(counters) = counters.filter(|_| !solver.is_plain) else { return Ok(None) };
     let (mut checked, mut range, mut cases, mut has_false) = (None, [0, 0], 0, false);

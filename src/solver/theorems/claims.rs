@@ -1,33 +1,37 @@
-//! Decides a claim about infinitely many cases.
+//! Decides a claim about infinitely many cases by automata.
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::descriptions::descriptions;
 use super::discovery::{discover, remember, remembered};
 use super::periods::by_period;
 use super::topics::{Question, questions};
 use super::trials::{Finding, OnPartial, STEPS_IF_LIKELY, Trial};
 use crate::base::{Budget, Error, Flow};
 use crate::prove::{
-    self, Automaton, End, Game, Logic, Measure, Proof, Relation, Subject, System, Theorem, attempted, either_way,
-    out_of_reach, system_for,
+    self, Automaton, End, Induction, Logic, Measure, Problem, Proof, Relation, Subject, System, Theorem, attempted,
+    either_way, out_of_reach, system_for,
 };
-use crate::shape::{Callee, Claim, Var};
+use crate::shape::{Callee, Claim, Term, Var};
 use crate::solver::state::Solver;
 use crate::value::Value;
 
-/// How many of the questions about one game are tried as a description of its values.
-const MOST_DESCRIPTIONS: usize = 4;
-
 pub enum Decision {
     Proved(Grounds),
-    /// The index of a nest, and the values of its variables in the least counterexample.
+    /// The index of a nest, and the values of its variables in a counterexample.
     Refuted(usize, Case),
 }
 
 /// What a proof rests on.
-pub struct Grounds {
+pub enum Grounds {
+    Automata(Automata),
+    LastDigit(Induction),
+}
+
+pub struct Automata {
+    pub problem: Problem,
     pub system: System,
     pub theorems: Vec<(Callee, Arc<Theorem>)>,
 }
@@ -44,9 +48,10 @@ struct Doubt {
     is_false: bool,
 }
 
-fn least_doubt(claim: &Claim, known: &Known, logic: &Logic) -> Proof<Option<Doubt>> {
+/// With `must_be_false`, the least that is known to be false.
+fn least_doubt(claim: &Claim, known: &Known, must_be_false: bool, logic: &Logic) -> Proof<Option<Doubt>> {
     let negation = prove::meaning(&claim.in_a_case(claim.holds.clone().not()), known, logic)?;
-    let doubtful = negation.holds.or(&negation.fails, logic)?;
+    let doubtful = if must_be_false { negation.holds } else { negation.holds.or(&negation.fails, logic)? };
     let (endless, all) = (claim.endless_variables(), claim.variables());
     let Some(first) = doubtful.least(&endless, logic)? else { return Ok(None) };
     let there = doubtful.and(&Relation::point(&endless, &first, logic)?, logic)?;
@@ -70,6 +75,8 @@ fn least_doubt(claim: &Claim, known: &Known, logic: &Logic) -> Proof<Option<Doub
 
 /// The claims, with what is known so far of the games that they ask about.
 struct Docket<'c> {
+    problem: &'c Problem,
+    /// Those of the problem, without labels and over powers.
     claims: &'c [Claim],
     questions: &'c [Question<'c>],
     budget: &'c Budget,
@@ -78,29 +85,51 @@ struct Docket<'c> {
 }
 
 impl Docket<'_> {
-    /// None if the least case that is not known to hold is not known to be false either.
+    /// None if the least case that is not known to hold is not known to be false either. After a rewriting, any false
+    /// case will do.
     fn decide(&self, system: System) -> Proof<Option<Decision>> {
         either_way(system, self.budget, |logic| {
-            let mut known = vec![];
-            for (question, values) in self.questions.iter().zip(&self.values) {
-                let values = match values.as_ref().filter(|values| values.digits.system == system) {
-                    Some(values) => values.clone().reading(logic.digits.first, logic)?,
-                    None => Automaton::constant(logic.digits, question.topic.arity() + 1, false)?,
-                };
-                known.push((question.callee.clone(), values));
-            }
-            let mut doubts = vec![];
-            for (index, claim) in self.claims.iter().enumerate() {
-                doubts.extend(least_doubt(claim, &known, logic)?.map(|doubt| (index, doubt)));
-            }
-            Ok(match doubts.into_iter().min_by(|(_, a), (_, b)| a.rank.cmp(&b.rank)) {
-                Some((index, doubt)) => doubt.is_false.then_some(Decision::Refuted(index, doubt.case)),
+            let known = self.known(logic)?;
+            match self.least_doubt(&known, false, logic)? {
+                Some((index, doubt)) if doubt.is_false => self.refuted(index, doubt).map(Some),
+                Some(_) if self.problem.games.is_empty() && !self.problem.is_partial => Ok(None),
+                Some(_) => self.any_refutation(&known, logic),
                 None if has_a_case(self.claims, &known, logic)? => {
-                    Some(Decision::Proved(Grounds { system, theorems: vec![] }))
+                    let grounds = Automata { problem: self.problem.clone(), system, theorems: vec![] };
+                    Ok(Some(Decision::Proved(Grounds::Automata(grounds))))
                 }
-                None => return Err(Error::new("the clauses give no case, so there is nothing to prove").into()),
-            })
+                None => Err(Error::new("the clauses give no case, so there is nothing to prove").into()),
+            }
         })
+    }
+
+    fn known(&self, logic: &Logic) -> Proof<Vec<(Callee, Automaton)>> {
+        let mut known = vec![];
+        for (question, values) in self.questions.iter().zip(&self.values) {
+            let values = match values.as_ref().filter(|values| values.digits.system == logic.digits.system) {
+                Some(values) => values.clone().reading(logic.digits.first, logic)?,
+                None => Automaton::constant(logic.digits, question.topic.arity() + 1, false)?,
+            };
+            known.push((question.callee.clone(), values));
+        }
+        Ok(known)
+    }
+
+    fn least_doubt(&self, known: &Known, must_be_false: bool, logic: &Logic) -> Proof<Option<(usize, Doubt)>> {
+        let mut doubts = vec![];
+        for (index, claim) in self.claims.iter().enumerate() {
+            doubts.extend(least_doubt(claim, known, must_be_false, logic)?.map(|doubt| (index, doubt)));
+        }
+        Ok(doubts.into_iter().min_by(|(_, a), (_, b)| a.rank.cmp(&b.rank)))
+    }
+
+    fn any_refutation(&self, known: &Known, logic: &Logic) -> Proof<Option<Decision>> {
+        self.least_doubt(known, true, logic)?.map(|(index, doubt)| self.refuted(index, doubt)).transpose()
+    }
+
+    fn refuted(&self, index: usize, mut doubt: Doubt) -> Proof<Decision> {
+        self.problem.restore(&mut doubt.case)?;
+        Ok(Decision::Refuted(index, doubt.case))
     }
 }
 
@@ -113,18 +142,25 @@ fn has_a_case(claims: &[Claim], known: &Known, logic: &Logic) -> Proof<bool> {
     Ok(false)
 }
 
-pub fn prove(solver: &mut Solver, claims: &[Claim]) -> Proof<Decision> {
-    let (claims, budget) = (Vec::from_iter(claims.iter().map(Claim::over_powers)), solver.budget.clone());
+/// Unless it `may_discover` them from tables, the values of each game must be described by the claim.
+pub fn by_automata(solver: &mut Solver, problem: &Problem, may_discover: bool) -> Proof<Decision> {
+    let claims = Vec::from_iter(problem.claims.iter().map(|claim| claim.mapped(&Term::unlabelled).over_powers()));
+    let budget = solver.budget.clone();
     let mut wanted = claims.iter().find_map(|claim| system_for(&claim.in_a_case(claim.holds.clone())));
     let mut system = wanted.unwrap_or(System::BINARY);
-    let questions = either_way(system, &budget, |logic| questions(&claims, logic))?;
-    let mut docket =
-        Docket { claims: &claims, questions: &questions, budget: &budget, values: vec![None; questions.len()] };
+    let questions = either_way(system, &budget, |logic| questions(&claims, &problem.games, logic))?;
+    let mut docket = Docket {
+        problem,
+        claims: &claims,
+        questions: &questions,
+        budget: &budget,
+        values: vec![None; questions.len()],
+    };
     // What is out of reach in the claim itself shows before any table is filled.
     let (mut decision, mut theorems) = (docket.decide(system)?, vec![]);
     while let (Some(question), None) = (questions.get(theorems.len()), &decision) {
         let place = theorems.len();
-        let theorem = theorem_on(solver, question, wanted, &mut |so_far| {
+        let theorem = theorem_on(solver, question, wanted, may_discover, &mut |so_far| {
             let own = docket.values[place].insert(so_far).digits.system;
             // Only a refutation can come of it, so the values may be dropped again.
             decision = attempted(docket.decide(own))?.flatten().filter(|its| matches!(its, Decision::Refuted(..)));
@@ -142,6 +178,13 @@ pub fn prove(solver: &mut Solver, claims: &[Claim]) -> Proof<Decision> {
                 docket.values[place] = Some(theorem.values.clone());
                 theorems.push((question.callee.clone(), theorem));
             }
+            // Where moves raise a coordinate, the positions that are settled first need not be the least.
+            None if let Some(Some(refuted)) = attempted(either_way(system, &budget, |logic| {
+                docket.any_refutation(&docket.known(logic)?, logic)
+            }))? =>
+            {
+                return Ok(refuted);
+            }
             None => {
                 let what = if question.topic.measure == Measure::Outcome { "outcomes" } else { "Grundy values" };
                 let digits = wanted.map(|system| format!(" in {system} digits")).unwrap_or_default();
@@ -153,8 +196,11 @@ pub fn prove(solver: &mut Solver, claims: &[Claim]) -> Proof<Decision> {
         }
     }
     match decision.map_or_else(|| docket.decide(system), |decision| Ok(Some(decision)))? {
-        Some(Decision::Proved(_)) => Ok(Decision::Proved(Grounds { system, theorems })),
+        Some(Decision::Proved(Grounds::Automata(grounds))) => {
+            Ok(Decision::Proved(Grounds::Automata(Automata { theorems, ..grounds })))
+        }
         Some(refuted) => Ok(refuted),
+        None if problem.is_partial => out_of_reach("a comparison of numbers that may differ by many times the modulus"),
         None => out_of_reach("a claim that raises an error in some case"),
     }
 }
@@ -163,12 +209,13 @@ fn theorem_on(
     solver: &mut Solver,
     question: &Question,
     wanted: Option<System>,
+    may_discover: bool,
     on_partial: OnPartial,
 ) -> Proof<Option<Arc<Theorem>>> {
     if let Some(theorem) = remembered(solver, &question.topic, wanted) {
         return Ok(Some(theorem));
     }
-    Ok(establish(solver, question, wanted, on_partial)?.map(|theorem| remember(solver, theorem)))
+    Ok(establish(solver, question, wanted, may_discover, on_partial)?.map(|theorem| remember(solver, theorem)))
 }
 
 /// A theorem on a game's values: from its period, from what the claim says of them, or from its rules alone.
@@ -176,6 +223,7 @@ fn establish(
     solver: &mut Solver,
     question: &Question,
     wanted: Option<System>,
+    may_discover: bool,
     on_partial: OnPartial,
 ) -> Proof<Option<Theorem>> {
     if let Some(theorem) = by_period(solver, &question.topic, wanted.unwrap_or(System::BINARY).from(End::Highest))? {
@@ -185,26 +233,18 @@ fn establish(
     let (system, arity) = (wanted.or_else(|| subject.system()).unwrap_or(System::BINARY), subject.topic.arity());
     // A rule that is out of reach shows here, not after the tables.
     either_way(system, &budget, |logic| {
-        Game::new(&subject, logic)?.judge(&Automaton::constant(logic.digits, arity + 1, false)?)
+        prove::Game::new(&subject, logic)?.judge(&Automaton::constant(logic.digits, arity + 1, false)?)
     })?;
     let trial = Trial { subject: &subject, digits: system.from(End::Highest), steps: STEPS_IF_LIKELY, budget: &budget };
-    for (claim, call) in question.calls.iter().take(MOST_DESCRIPTIONS) {
-        for part in claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == call)) {
-            // The values that this part of the claim allows the call to have.
-            let vars: Vec<Var> = (claim.free..).take(arity + 1).collect();
-            let allowed = claim.solved_for(part, call, &vars);
-            let candidate = |game: &Game, logic: &Logic| {
-                game.allowed(&prove::meaning(&allowed, &[], logic)?.holds.over(&vars, logic)?)
-            };
-            match trial.of(candidate, Some(&mut |so_far| on_partial(so_far)))? {
-                Finding::Right(values) => {
-                    let source = format!("induction on the moves of {}", subject.topic.ruleset.brief());
-                    return Ok(Some(Theorem { topic: subject.topic.clone(), values, source }));
-                }
-                Finding::Settled => return Ok(None),
-                Finding::Wrong(_) | Finding::Unknown => {}
+    for description in descriptions(question) {
+        match trial.of(|game, logic| description.candidate(game, logic), Some(&mut |so_far| on_partial(so_far)))? {
+            Finding::Right(values) => {
+                let source = format!("induction on the moves of {}", subject.topic.ruleset.brief());
+                return Ok(Some(Theorem { topic: subject.topic.clone(), values, source }));
             }
+            Finding::Settled => return Ok(None),
+            Finding::Wrong(_) | Finding::Unknown => {}
         }
     }
-    discover(solver, &subject, wanted, None, on_partial)
+    if may_discover { discover(solver, &subject, wanted, None, on_partial) } else { Ok(None) }
 }

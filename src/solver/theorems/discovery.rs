@@ -33,7 +33,7 @@ pub fn remembered(solver: &mut Solver, topic: &Topic, wanted: Option<System>) ->
 
 pub fn remember(solver: &mut Solver, theorem: Theorem) -> Arc<Theorem> {
     let theorem = Arc::new(theorem);
-    if theorem.topic.ruleset.free().is_empty() {
+    if theorem.topic.encoding.is_none() {
         solver.entry(&theorem.topic.ruleset).theorems.push(theorem.clone());
     }
     theorem

@@ -4,7 +4,7 @@ use super::negatives::fails_below_zero;
 use super::periods::by_period;
 use super::samples::{Sampler, each_value, having};
 use super::trials::{Finding, STEPS_IF_LIKELY, Trial};
-use crate::base::Result;
+use crate::base::{Budget, Error, Result, words};
 use crate::prove::{
     self, Digits, End, Formula, Game, Logic, Measure, Proof, STEPS_TO_JUDGE, Subject, System, Theorem, Topic,
     attempted, system_for, within,
@@ -19,6 +19,7 @@ const BITS_FOR_OUTCOMES: u32 = 15;
 /// Grundy values get a second and third table, as a piece of their formula may hold only in a thin wedge.
 const CELLS_FOR_VALUES: [f64; 3] = [4096.0, 65536.0, 524288.0];
 const STEPS_TO_GUESS: u64 = 60_000_000;
+const MOST_CELLS: usize = 1 << 22;
 const LONGEST_SIDE: i64 = 512;
 const LONGEST_SIDE_WITH_CLAMP: i64 = 8192;
 
@@ -30,18 +31,62 @@ enum Guess {
 }
 
 /// The first formula that is proved, or else the first that is not shown to be wrong.
-pub fn guess(solver: &mut Solver, ruleset: &Ruleset, measure: Measure) -> Result<Value> {
+pub fn guess(solver: &mut Solver, ruleset: &Ruleset, measure: Measure, limit: Option<usize>) -> Result<Value> {
+    let side = limit.map(|_| side_for(limit, 0, ruleset.arity())).transpose()?;
     let topic = Topic::whole(ruleset, measure);
     let subject = attempted(Subject::of(solver, &topic))?;
     let sampler = subject.as_ref().map(|subject| attempted(Sampler::new(solver, subject))).transpose()?.flatten();
-    let search = Search { topic: &topic, subject: subject.as_ref(), sampler: sampler.as_ref(), wanted: None };
+    let search = Search { topic: &topic, subject: subject.as_ref(), sampler: sampler.as_ref(), wanted: None, side };
     let (formula, proved) = match attempted(search.run(solver))?.flatten() {
         Some(Guess::Proved(formula, _)) => (formula, true),
         Some(Guess::Observed(formula)) => (formula, false),
-        None => return Ok(Value::None),
+        None => {
+            let last = match measure {
+                Measure::Outcome => search.side_for_outcomes() - 1,
+                Measure::Grundy(_) => {
+                    search.bounds_for_values(None, CELLS_FOR_VALUES[0]).into_iter().max().unwrap_or(0)
+                }
+            };
+            note_no_formula(
+                solver,
+                &format!("{} on the coordinates up to {}", ruleset.brief(), words::grouped(last as u64)),
+            );
+            return Ok(Value::None);
+        }
     };
-    let name = if measure == Measure::Outcome { "guess" } else { "guess_grundy" };
-    Ok(Record::value(name, vec![("formula", Value::text(&formula.text)), ("proved", proved.into())], Detail::None))
+    Ok(guessed(if measure == Measure::Outcome { "guess" } else { "guess_grundy" }, &formula, proved))
+}
+
+pub fn guessed(name: &'static str, formula: &Formula, is_proved: bool) -> Value {
+    Record::value(name, vec![("formula", Value::text(&formula.text)), ("proved", is_proved.into())], Detail::None)
+}
+
+pub fn note_no_formula(solver: &mut Solver, what: &str) {
+    let advice = "a larger `limit:` may help only if the pattern starts late or has a long period";
+    solver.notes.insert(format!("no formula was found for {what}; {advice}"));
+}
+
+/// The side of a cube that goes up to the limit, or else has about 2^bits cells.
+pub fn side_for(limit: Option<usize>, bits: u32, arity: usize) -> Result<i64> {
+    match limit {
+        Some(limit) if (limit as f64 + 1.0).powi(arity as i32) > MOST_CELLS as f64 => {
+            let message =
+                format!("this `limit:` would give a table of more than {}", words::plural(MOST_CELLS, "cell"));
+            Err(Error::too_large(message).hint("the limit is the largest value of each coordinate"))
+        }
+        Some(limit) => Ok(limit.max(1) as i64 + 1),
+        None => Ok(1 << (bits / arity as u32).max(2)),
+    }
+}
+
+/// The conditions that hold at just the true cells: those that fit these, or else the opposites of those that fit the rest.
+pub fn conditions(names: &[&str], bound: i64, rows: &[(Vec<i64>, bool)], budget: &Budget) -> Result<Vec<Formula>> {
+    let cells = |is_wanted: &dyn Fn(bool) -> bool| {
+        Vec::from_iter(rows.iter().filter(|row| is_wanted(row.1)).map(|row| row.0.clone()))
+    };
+    let fitting = |truth: bool| prove::guess(names, bound, &cells(&|_| true), &cells(&|own| own == truth), budget);
+    let found = fitting(true)?;
+    Ok(if found.is_empty() { fitting(false)?.into_iter().map(Formula::negated).collect() } else { found })
 }
 
 pub fn by_formula(
@@ -50,7 +95,7 @@ pub fn by_formula(
     subject: &Subject,
     wanted: Option<System>,
 ) -> Proof<Option<Theorem>> {
-    let search = Search { topic: &subject.topic, subject: Some(subject), sampler: Some(sampler), wanted };
+    let search = Search { topic: &subject.topic, subject: Some(subject), sampler: Some(sampler), wanted, side: None };
     Ok(if let Some(Guess::Proved(_, theorem)) = search.run(solver)? { Some(theorem) } else { None })
 }
 
@@ -60,6 +105,8 @@ struct Search<'a> {
     subject: Option<&'a Subject>,
     sampler: Option<&'a Sampler<'a>>,
     wanted: Option<System>,
+    /// That of every table, if the user has chosen it.
+    side: Option<i64>,
 }
 
 impl Search<'_> {
@@ -116,10 +163,13 @@ impl Search<'_> {
         self.sampler.map_or_else(|| vec![side - 1; self.topic.arity()], |sampler| sampler.bounds(side))
     }
 
+    fn side_for_outcomes(&self) -> i64 {
+        self.side.unwrap_or((1 << (BITS_FOR_OUTCOMES / self.topic.arity() as u32).max(2)).min(LONGEST_SIDE))
+    }
+
     /// The formulas that fit a table of the P-positions.
     fn conditions(&self, solver: &mut Solver) -> Result<Vec<Formula>> {
-        let side = (1 << (BITS_FOR_OUTCOMES / self.topic.arity() as u32).max(2)).min(LONGEST_SIDE);
-        let (mut positions, mut lost) = (vec![], vec![]);
+        let (side, mut positions, mut lost) = (self.side_for_outcomes(), vec![], vec![]);
         each_value(solver, self.topic, &self.bounds(side), &mut |cell, outcome| {
             lost.extend((outcome == Outcome::P as i64).then(|| cell.to_vec()));
             positions.push(cell.to_vec());
@@ -138,7 +188,7 @@ impl Search<'_> {
         while side > 4 && bounds(side).iter().map(|&most| most as f64 + 1.0).product::<f64>() > cells {
             side /= 2;
         }
-        bounds(side)
+        bounds(self.side.unwrap_or(side))
     }
 
     /// A formula that fits a table of Grundy values, or that joins a Nim heap to those of the rest.

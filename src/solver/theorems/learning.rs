@@ -20,7 +20,7 @@ const HOPELESS_GROWTH: f64 = 0.7;
 /// How many of the points past those that an automaton was learned from it must accept.
 const PREDICTIONS: usize = 256;
 
-fn systems() -> Vec<System> {
+pub fn systems() -> Vec<System> {
     let ostrowski = |quotient| System::Ostrowski(Quotients::constant(quotient));
     let mut all = vec![System::BINARY, System::FIBONACCI, System::Base(3), ostrowski(2), ostrowski(3)];
     all.extend(System::for_root_of(3));
@@ -95,6 +95,11 @@ pub fn by_learning(
                 Finding::Wrong(None) | Finding::Unknown => {}
             }
         }
+        if topic.encoding.is_none() {
+            let is_promising =
+                learners.iter().any(|learner| learner.known_side > 0 && learner.growth < HOPELESS_GROWTH);
+            solver.entry(&topic.ruleset).last_table = (side - 1, is_promising);
+        }
         if is_last {
             break;
         }
@@ -163,15 +168,18 @@ fn theorem(subject: &Subject, values: Automaton, budget: &Budget) -> Proof<Theor
     Ok(Theorem { topic: subject.topic.clone(), values, source })
 }
 
-/// The P-positions as `automaton` gives them. An integer base is read from the lowest digit, unless that takes far more
-/// states.
+/// The P-positions as `automaton` gives them.
 pub fn shown(subject: &Subject, values: &Automaton, budget: &Budget) -> Proof<Automaton> {
+    let lost = |logic: &Logic| Game::new(subject, logic)?.positions_with(Outcome::P, values);
+    readable(either_way(values.digits.system, budget, lost)?, budget)
+}
+
+/// An integer base is read from the lowest digit, unless that takes far more states.
+pub fn readable(set: Automaton, budget: &Budget) -> Proof<Automaton> {
     const FEW_STATES: usize = 2000;
-    let system = values.digits.system;
-    let lost = either_way(system, budget, |logic| Game::new(subject, logic)?.positions_with(Outcome::P, values))?;
-    let System::Base(_) = system else { return Ok(lost) };
+    let System::Base(_) = set.digits.system else { return Ok(set) };
     let lowest = attempted(within(STEPS_TO_JUDGE, budget, || {
-        Ok(lost.clone().reading(End::Lowest, budget)?.minimised(budget)?)
+        Ok(set.clone().reading(End::Lowest, budget)?.minimised(budget)?)
     }))?;
-    Ok(lowest.filter(|lowest| lowest.states() <= FEW_STATES.max(lost.states())).unwrap_or(lost))
+    Ok(lowest.filter(|lowest| lowest.states() <= FEW_STATES.max(set.states())).unwrap_or(set))
 }

@@ -72,7 +72,7 @@ fn periodic_value(Period { period, preperiod, saltus }: Period, values: &[u32]) 
 /// A proved period needs no judge.
 pub fn by_period(solver: &mut Solver, topic: &Topic, digits: Digits) -> Result<Option<Theorem>> {
     let ruleset = &topic.ruleset;
-    if !ruleset.free().is_empty() {
+    if topic.encoding.is_some() {
         return Ok(None);
     }
     let Some(Some((period, values))) = attempted(proved_period(solver, ruleset).map_err(Into::into))? else {

@@ -1,14 +1,20 @@
 //! The tables from which formulas are guessed and automata are learned.
 
-use crate::base::{self, Flow, Result};
+use std::collections::BTreeMap;
+
+use num_traits::ToPrimitive;
+
+use crate::base::{self, Budget, Error, Flow, Result};
 use crate::builtin::Builtin;
 use crate::interp::{self, Host};
-use crate::prove::{Bound, Game, Measure, Points, Proof, Subject, System, Topic, either_way};
-use crate::shape::{Move, Shape, Step};
-use crate::solver::answers::{answer, grundy, listed_p_positions, outcome, prospects};
+use crate::prove::{
+    Encoding, Game, Measure, Points, Proof, Subject, System, Topic, attempted, either_way, set_of, system_for,
+};
+use crate::shape::{self, Move, Shape, Step, Term};
+use crate::solver::answers::{answer, grundy, listed_p_positions, outcome, prospect, prospects};
 use crate::solver::request::{Answer, Want};
 use crate::solver::state::Solver;
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 use crate::value::{Ruleset, Value};
 
 /// The binary logarithm of the most cells in a table, by how dear a cell is.
@@ -21,6 +27,7 @@ const STEPS_FOR_A_TABLE: u64 = 1 << 29;
 const LONGEST_SIDES: [i64; 3] = [1 << 18, 1 << 12, 1 << 10];
 /// The most cells whose values are taken one by one, whatever `limit:` allows.
 const MOST_CELLS: f64 = (1 << 26) as f64;
+const MOST_ENCODED_CELLS: usize = 1 << 20;
 
 fn numbered(value: &Value) -> Result<i64> {
     Ok(if let Value::Outcome(outcome) = value { *outcome as i64 } else { value.as_count()? as i64 })
@@ -42,34 +49,73 @@ pub fn each_value(
     bounds: &[i64],
     visit: &mut dyn FnMut(&[i64], i64),
 ) -> Result<()> {
-    let (arity, mut cell) = (topic.ruleset.arity(), vec![0; bounds.len()]);
-    for bound in &topic.region {
-        if let Bound::AtLeast(axis, least) = *bound {
-            cell[axis] = least;
-        }
+    if let Some(encoding) = &topic.encoding {
+        return each_encoded_value(solver, topic, encoding, bounds, visit);
     }
-    let least = cell.clone();
-    let question = if topic.measure == Measure::Outcome { Builtin::Outcome } else { Builtin::Grundy };
-    while cell[arity..].iter().zip(&bounds[arity..]).all(|(parameter, bound)| parameter <= bound) {
-        let ruleset = topic.ruleset.member(&cell[arity..]);
-        let mut own = Vec::from_iter(bounds[..arity].iter().copied().map(Some));
-        for bound in &topic.region {
-            if let Bound::Scaled { axis, parameter, factor, constant } = *bound {
-                own[axis] = own[axis].min(Some(factor * cell[parameter] + constant));
-            }
-        }
-        interp::each_position(solver, &ruleset, &own, &mut |solver, coords| {
-            cell.iter_mut().zip(coords).for_each(|(entry, coord)| *entry = coord.small().unwrap_or(0));
-            let value = match solver.look_up(question, &ruleset, &cell[..arity]) {
-                Some(value) => numbered(&value)?,
-                None => value_at(solver, &ruleset, topic.measure, coords)?,
+    let (ruleset, mut cell) = (&topic.ruleset, vec![0; bounds.len()]);
+    interp::each_position(solver, ruleset, &Vec::from_iter(bounds.iter().copied().map(Some)), &mut |solver, coords| {
+        cell.iter_mut().zip(coords).for_each(|(entry, coord)| *entry = coord.small().unwrap_or(0));
+        visit(&cell, value_of_cell(solver, ruleset, topic.measure, &cell)?);
+        Ok(Flow::Continue)
+    })
+    .map(drop)
+}
+
+fn value_of_cell(solver: &mut Solver, ruleset: &Ruleset, measure: Measure, cell: &[i64]) -> Result<i64> {
+    match solver.look_up(if measure == Measure::Outcome { Builtin::Outcome } else { Builtin::Grundy }, ruleset, cell) {
+        Some(value) => numbered(&value),
+        None => value_at(solver, ruleset, measure, &Vec::from_iter(cell.iter().copied().map(Value::Int))),
+    }
+}
+
+/// The cells whose entries are below the side, in lexicographic order.
+pub fn cube(arity: usize, side: i64) -> impl Iterator<Item = Vec<i64>> {
+    (0..side.pow(arity as u32)).map(move |n| (0..arity as u32).rev().map(|place| n / side.pow(place) % side).collect())
+}
+
+/// The cells up to the bounds that meet a condition, in lexicographic order.
+pub fn cells_where(condition: &Term, bounds: &[i64], budget: &Budget) -> Result<Vec<Vec<i64>>> {
+    let in_box = shape::all(bounds.iter().enumerate().map(|(axis, &most)| Term::Var(axis).at_most(Term::Const(most))));
+    let cells = either_way(system_for(condition).unwrap_or(System::BINARY), budget, |logic| {
+        Ok(set_of(&in_box.clone().and(condition.clone()), bounds.len(), &[], logic)?
+            .members(MOST_ENCODED_CELLS, logic)?)
+    });
+    let cells = attempted(cells)?.flatten().ok_or_else(|| Error::too_large("this table of a family is too large"))?;
+    Ok(cells.iter().map(|cell| cell.iter().filter_map(ToPrimitive::to_i64).collect()).collect())
+}
+
+/// The coordinates of the position that a cell stands for, and then the numbers that vary in its ruleset.
+pub fn written(terms: &[Term], cell: &[i64]) -> Result<Vec<i64>> {
+    let cell = Vec::from_iter(cell.iter().copied().map(Term::Const));
+    let number = |term: &Term| if let Term::Const(number) = term.at(&cell) { Some(number) } else { None };
+    terms.iter().map(number).collect::<Option<_>>().ok_or_else(|| Error::too_large("this family has no table"))
+}
+
+fn each_encoded_value(
+    solver: &mut Solver,
+    topic: &Topic,
+    encoding: &Encoding,
+    bounds: &[i64],
+    visit: &mut dyn FnMut(&[i64], i64),
+) -> Result<()> {
+    let (arity, mut members) = (encoding.ruleset.arity(), BTreeMap::<_, Vec<_>>::new());
+    for cell in cells_where(&topic.in_region().and(encoding.is_position()), bounds, &solver.budget)? {
+        let mut coordinates = written(&encoding.written, &cell)?;
+        members.entry(coordinates.split_off(arity)).or_default().push((cell, coordinates));
+    }
+    for (numbers, positions) in members {
+        let ruleset = encoding.ruleset.member(&numbers);
+        for (cell, coordinates) in positions {
+            solver.budget.spend(16)?;
+            let value = match encoding.mover.map(|axis| Player::BOTH[cell[axis] as usize]) {
+                Some(mover) => {
+                    let game = Value::from(ruleset.game_at(coordinates.into_iter().map(Value::Int))).as_two_player()?;
+                    outcome(&game, [prospect(solver, &game, mover, None)?; 2])? as i64
+                }
+                None => value_of_cell(solver, &ruleset, topic.measure, &coordinates)?,
             };
             visit(&cell, value);
-            Ok(Flow::Continue)
-        })?;
-        let Some(next) = (arity..cell.len()).rfind(|&axis| cell[axis] < bounds[axis]) else { break };
-        cell[next] += 1;
-        cell[next + 1..].copy_from_slice(&least[next + 1..]);
+        }
     }
     Ok(())
 }
@@ -77,7 +123,7 @@ pub fn each_value(
 pub fn having(solver: &mut Solver, topic: &Topic, outcome: Outcome, bounds: &[i64]) -> Result<Points> {
     let mut points = Points::new(bounds.len());
     if outcome == Outcome::P
-        && topic.ruleset.free().is_empty()
+        && topic.encoding.is_none()
         && let Some(lost) = listed_p_positions(solver, &topic.ruleset, bounds)?
     {
         solver.budget.reserve::<u32>(lost.len() * bounds.len())?;
@@ -115,7 +161,7 @@ impl<'a> Sampler<'a> {
         let Topic { ruleset, measure, .. } = &subject.topic;
         let system = subject.system().unwrap_or(System::BINARY);
         let extents = either_way(system, &solver.budget, |logic| Game::new(subject, logic)?.extents())?;
-        let shape = if ruleset.free().is_empty() { solver.shape(ruleset)? } else { Shape::Other.into() };
+        let shape = if subject.topic.encoding.is_none() { solver.shape(ruleset)? } else { Shape::Other.into() };
         let naturals = if let Shape::Naturals(its) = &*shape { Some(its).filter(|its| its.is_plain) } else { None };
         let (is_outcome, has_only_rays) =
             (*measure == Measure::Outcome, naturals.is_some_and(|its| its.has_only_rays()));
@@ -132,7 +178,7 @@ impl<'a> Sampler<'a> {
             _ => (Method::Table, BITS_BY_POSITIONS),
         };
         let loops = |one: &Move| one.steps.iter().filter(|step| matches!(step, Step::Range { .. })).count();
-        let depth = subject.moves().map(loops).max().unwrap_or(0);
+        let depth = subject.rules.each_move().map(loops).max().unwrap_or(0);
         let is_cheap = has_only_rays || matches!(method, Method::Rows(..));
         let longest_side = LONGEST_SIDES[if is_cheap { 0 } else { depth.min(2) }];
         Ok(Sampler { subject, extents, method, most_cells: 2f64.powi(bits as i32), longest_side })

@@ -1,8 +1,10 @@
 //! How much a claim needs to know of each game that it asks about.
 
+use std::sync::Arc;
+
 use num_traits::ToPrimitive;
 
-use crate::prove::{self, Bound, Logic, Measure, Proof, Topic, attempted};
+use crate::prove::{self, Bound, Encoding, Logic, Measure, Proof, Topic, attempted};
 use crate::shape::{Callee, Claim, Linear, Op, Term, Var};
 
 /// A claim that tells larger Grundy values apart needs them all, and one with more values of a coordinate needs all those.
@@ -16,7 +18,7 @@ pub struct Question<'c> {
     pub calls: Vec<(&'c Claim, Term)>,
 }
 
-pub fn questions<'c>(claims: &'c [Claim], logic: &Logic) -> Proof<Vec<Question<'c>>> {
+pub fn questions<'c>(claims: &'c [Claim], games: &[Arc<Encoding>], logic: &Logic) -> Proof<Vec<Question<'c>>> {
     let mut questions: Vec<Question> = vec![];
     for claim in claims {
         for (callee, call) in claim.calls() {
@@ -24,6 +26,10 @@ pub fn questions<'c>(claims: &'c [Claim], logic: &Logic) -> Proof<Vec<Question<'
                 Callee::Grundy(lists) | Callee::Outcome(lists) if !lists.lengths().is_empty() => continue,
                 Callee::Grundy(ruleset) => Topic::whole(ruleset, Measure::Grundy(cap(claims, &callee))),
                 Callee::Outcome(ruleset) => Topic::whole(ruleset, Measure::Outcome),
+                &Callee::Rewritten { game, is_outcome } => {
+                    let measure = if is_outcome { Measure::Outcome } else { Measure::Grundy(cap(claims, &callee)) };
+                    Topic { encoding: Some(games[game].clone()), ..Topic::whole(&games[game].ruleset, measure) }
+                }
                 _ => continue,
             };
             match questions.iter_mut().find(|question| question.callee == callee) {
@@ -37,8 +43,9 @@ pub fn questions<'c>(claims: &'c [Claim], logic: &Logic) -> Proof<Vec<Question<'
             let bounds = attempted(bounds(question, axis, logic))?;
             question.topic.region.extend(bounds.into_iter().flatten());
         }
-        let arity = question.topic.ruleset.arity();
-        for (axis, parameter) in (arity..question.topic.arity()).flat_map(|it| (0..arity).map(move |axis| (axis, it))) {
+        let Some(encoding) = question.topic.encoding.clone().filter(|encoding| !encoding.is_split) else { continue };
+        let (arity, own) = (encoding.ruleset.arity(), encoding.own_entries());
+        for (axis, parameter) in (own..question.topic.arity()).flat_map(|it| (0..arity).map(move |axis| (axis, it))) {
             let bound = attempted(scaled_bound(question, axis, parameter, logic))?;
             question.topic.region.extend(bound.flatten());
         }
@@ -56,24 +63,30 @@ fn bounds(question: &Question, axis: usize, logic: &Logic) -> Proof<Vec<Bound>> 
         let largest = values.members(FEW as usize + 1, logic)?.and_then(|all| all.last()?[0].to_i64());
         most = most.zip(largest).map(|(a, b)| a.max(b)).filter(|&most| most <= FEW);
     }
-    let is_parameter = axis >= question.topic.ruleset.arity();
+    let is_parameter = question.topic.encoding.as_ref().is_some_and(|encoding| encoding.is_fixed(axis));
     let lower = (is_parameter && least > 0).then_some(Bound::AtLeast(axis, least));
     Ok(lower.into_iter().chain(most.map(|most| Bound::AtMost(axis, most))).collect())
 }
 
 /// A family that has no automaton may have one where a coordinate is within a few times the parameter.
 fn scaled_bound(question: &Question, axis: Var, parameter: Var, logic: &Logic) -> Proof<Option<Bound>> {
-    'bounds: for (factor, constant) in
-        (1..=FEW_TIMES).flat_map(|factor| [0, 1, 2, 4, 8].map(|constant| (factor, constant)))
-    {
-        let bound = Bound::Scaled { axis, parameter, factor, constant };
+    let is_kept = |bound: Bound| -> Proof<bool> {
         for (claim, call) in &question.calls {
             let is_beyond = bound.at(&Vec::from_iter(call.children().into_iter().cloned())).not();
             if !prove::meaning(&claim.in_a_case(is_beyond), &[], logic)?.holds.is_empty() {
-                continue 'bounds;
+                return Ok(false);
             }
         }
-        return Ok(Some(bound));
+        Ok(true)
+    };
+    let scaled = |factor| [0, 1, 2, 4, 8].map(|constant| Bound::Scaled { axis, parameter, factor, constant });
+    let bounds = Vec::from_iter((1..=FEW_TIMES).flat_map(scaled));
+    if is_kept(bounds[bounds.len() - 1])? {
+        for bound in bounds {
+            if is_kept(bound)? {
+                return Ok(Some(bound));
+            }
+        }
     }
     Ok(None)
 }

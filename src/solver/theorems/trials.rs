@@ -44,7 +44,9 @@ impl Trial<'_> {
             let verdict = if !game.is_plainly_wrong(&values)? {
                 within(self.steps, logic, || game.judge(&values)).map(Some)
             } else if on_partial.is_some() {
-                Ok(attempted(within(STEPS_TO_LOCATE, logic, || game.judge(&values)))?)
+                // No table of a family would show where it fails.
+                let steps = if self.subject.topic.encoding.is_some() { self.steps } else { STEPS_TO_LOCATE };
+                Ok(attempted(within(steps, logic, || game.judge(&values)))?)
             } else {
                 Ok(None)
             };

@@ -1,0 +1,70 @@
+//! Induction on the last binary digit, for claims that have both `xor` and a division by a parameter.
+//!
+//! No automaton reads such a claim. Here `xor` and the division are unknown functions, of which only a few laws are used:
+//! each says how a result follows from that for the halved operands. A statement is proved from its own case at the halved
+//! numbers, and that step is linear arithmetic.
+
+mod certificate;
+mod definitions;
+mod guards;
+mod laws;
+mod statements;
+mod steps;
+
+use definitions::Definitions;
+use guards::without_guards;
+use laws::Laws;
+use statements::Statements;
+use steps::{Check, Statement};
+
+use super::obstacle::{Proof, attempted, out_of_reach, within};
+use super::rewrite::Problem;
+use crate::base::{Budget, Span};
+use crate::shape::{Op, Term};
+
+const STEPS_FOR_A_STATEMENT: u64 = 400_000_000;
+
+/// A finished proof.
+pub struct Induction {
+    definitions: Definitions,
+    checks: Vec<Check>,
+    /// The ruleset in words, and where it is defined.
+    game: Option<(String, Span)>,
+}
+
+/// None if the claim is not of this kind. It is out of reach if a step fails, which refutes nothing.
+pub fn by_last_digit(problem: &Problem, budget: &Budget) -> Proof<Option<Induction>> {
+    let has_bits = problem.terms().any(|term| term.any(&mut |part| matches!(part, Term::Apply(Op::XOR | Op::AND, _))));
+    if !has_bits || problem.modulus().is_none() {
+        return Ok(None);
+    }
+    let (problem, mut definitions) = (without_guards(problem, budget)?, Definitions::default());
+    let mut laws = Laws::new(&mut definitions);
+    let Some(Statements { needed, mut lemmas }) = statements::of(&problem, &mut definitions, budget)? else {
+        return Ok(None);
+    };
+    let mut checks = vec![];
+    for statement in &needed {
+        let attempt = |statement: &Statement, laws: &Laws| {
+            attempted(within(STEPS_FOR_A_STATEMENT, budget, || Ok(steps::prove(statement, laws, budget)?)))
+                .map(Option::flatten)
+        };
+        let mut own = attempt(statement, &laws)?;
+        while let (None, Some((lemma, about))) = (&own, lemmas.pop()) {
+            if let Some(more) = attempt(&lemma, &laws)? {
+                checks.extend(more);
+                laws.lemmas.push(about);
+                own = attempt(statement, &laws)?;
+            }
+        }
+        let Some(own) = own else {
+            return out_of_reach(format!(
+                "this claim: induction on the last binary digit does not show that {}",
+                statement.title
+            ));
+        };
+        checks.extend(own);
+    }
+    let game = problem.games.first().map(|game| (game.ruleset.brief(), game.ruleset.definition().unit.span));
+    Ok(Some(Induction { definitions, checks, game }))
+}
