@@ -10,7 +10,7 @@ use fastrand::Rng;
 use crate::runner::{files, run_in};
 
 /// None if MONA is not installed.
-fn is_valid(text: &str) -> Option<bool> {
+pub fn is_valid(text: &str) -> Option<bool> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(text.as_bytes()).unwrap();
     let Ok(output) = Command::new("mona").arg("-q").arg(file.path()).output() else {
@@ -30,10 +30,18 @@ fn certificates(folder: &Path, program: &str) -> Vec<String> {
     files(folder, "mona").iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 
-fn certificate(program: &str) -> String {
+pub fn certificate(program: &str) -> String {
     let mut all = certificates(tempfile::tempdir().unwrap().path(), program);
     assert_eq!(all.len(), 1, "{program}");
     all.remove(0)
+}
+
+/// Gives the certificate.
+#[track_caller]
+pub fn assert_valid(program: &str) -> String {
+    let text = certificate(program);
+    assert_ne!(is_valid(&text), Some(false), "{program}");
+    text
 }
 
 const BAR: &str =
@@ -64,12 +72,12 @@ fn mona_accepts_every_kind_of_proof() {
         "prove ⌊n * √3⌋ <= 2 * n for n in naturals",
         "save(\"a.mona\", automaton(FibonacciNim))",
     ] {
-        assert_ne!(is_valid(&certificate(program)), Some(false), "{program}");
+        assert_valid(program);
     }
 }
 
 /// With the first `from` after a landmark changed.
-fn changed(text: &str, landmark: &str, from: &str, to: &str) -> String {
+pub fn changed(text: &str, landmark: &str, from: &str, to: &str) -> String {
     let (before, rest) = text.split_at(text.find(landmark).unwrap_or_else(|| panic!("no {landmark} in {text}")));
     assert!(rest.contains(from), "no {from} in {rest}");
     format!("{before}{}", rest.replacen(from, to, 1))
@@ -129,8 +137,7 @@ fn concluding_false(text: &str) -> String {
 
 #[track_caller]
 fn assert_valid_with_a_case(program: &str) -> String {
-    let text = certificate(program);
-    assert_ne!(is_valid(&text), Some(false), "{program}");
+    let text = assert_valid(program);
     assert_ne!(is_valid(&concluding_false(&text)), Some(true), "{program}");
     text
 }

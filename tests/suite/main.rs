@@ -1,5 +1,6 @@
 //! The integration tests. They run the `sprague` binary, and form one crate so that they link once.
 
+mod bars;
 mod brute_force;
 mod certificates;
 mod code;
@@ -12,6 +13,7 @@ mod engines;
 mod errors;
 mod experiments;
 mod exports;
+mod families;
 mod freshness;
 mod fuzz;
 mod graphs;

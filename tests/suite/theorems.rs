@@ -104,9 +104,6 @@ fn a_parameter_may_range_over_the_naturals() {
     proved(&format!(
         "{game}; prove outcome(G[k](n)) == P iff n == 0 or n == k + 1 for k in naturals if k > 0 for n <= 2 * k + 1"
     ));
-    undecided(&format!(
-        "{game}; prove outcome(G[k](n)) == P iff n % (k + 1) == 0 for k in naturals if k > 0 for n in naturals"
-    ));
 }
 
 #[test]

@@ -1,22 +1,11 @@
 //! A predicate for each `def` and each rounding, so that a formula reads as its source does.
 
-use super::text::{identifiers, is_plain, quoted};
+use super::text::identifiers;
 use super::value::Value;
 use super::writer::Writer;
 use crate::prove::Proof;
 use crate::prove::rewrite::has_sum;
 use crate::shape::{Label, Term, Var};
-
-/// The predicates that labels have given.
-#[derive(Default)]
-pub struct Labels {
-    /// The names of the variables, which no predicate may have.
-    pub taken: Vec<String>,
-    /// Each one's name in the source, its parameters and body, and its name here.
-    defined: Vec<(String, String, String)>,
-    /// The definitions that are not yet in the file.
-    pub unwritten: String,
-}
 
 /// A predicate, and the numbers that it is applied to.
 struct Call {
@@ -24,27 +13,6 @@ struct Call {
     arguments: Vec<Value>,
     /// Of one that gives a number, whether that is one natural. Else it is the difference of two.
     is_natural: bool,
-}
-
-impl Labels {
-    /// A `def` gets a predicate for each way in which constants have been put into it.
-    fn define(&mut self, label: &Label, source: &str, definition: String) -> String {
-        let namesakes = Vec::from_iter(self.defined.iter().filter(|(own, ..)| **own == *label.name));
-        if let Some((.., name)) = namesakes.iter().find(|(_, own, _)| *own == definition) {
-            return name.clone();
-        }
-        let is_free =
-            is_plain(&label.name) && label.name.len() > 1 && !self.taken.iter().any(|own| **own == *label.name);
-        let letters = String::from_iter(label.name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_'));
-        let mut name =
-            if is_free && namesakes.is_empty() { letters } else { format!("{letters}_def{}", self.defined.len() + 1) };
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            name.insert(0, 'f');
-        }
-        self.unwritten += &format!("\n{}pred {name}{definition};\n", quoted(source));
-        self.defined.push((label.name.to_string(), definition, name.clone()));
-        name
-    }
 }
 
 impl Writer<'_> {
@@ -103,7 +71,7 @@ impl Writer<'_> {
         })?;
         let parameters = if parameters.is_empty() { String::new() } else { format!("var2 {}", parameters.join(", ")) };
         let definition = format!("({parameters}) =\n  {}", text.replace('\n', "\n  "));
-        let name = self.labels.define(label, label.source.map_or("", |span| self.sources.text(span)), definition);
+        let name = self.predicates.define(label, label.source.map_or("", |span| self.sources.text(span)), definition);
         Ok(Call { name, arguments: given, is_natural })
     }
 }

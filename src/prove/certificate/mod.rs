@@ -9,6 +9,7 @@ mod games;
 mod labels;
 mod obligations;
 mod operations;
+mod predicates;
 mod terms;
 mod text;
 mod trust;
@@ -68,17 +69,17 @@ pub fn write(
     let logic = Logic::new(digits, budget);
     let mut writer =
         Writer::new(Arithmetic::new(&logic), games.iter().map(|game| game.callee.clone()).collect(), sources);
-    writer.labels.taken = variable_names(games, claims);
+    writer.predicates.taken = variable_names(games, claims);
     let (mut witnesses, mut body, mut theorems) = (String::new(), String::new(), vec!["Arithmetic".to_owned()]);
     for (place, game) in games.iter().enumerate() {
         let suffix = writer.suffix(place);
         let section = game.write(&mut writer, &suffix, sources)?;
-        body += &(std::mem::take(&mut writer.labels.unwritten) + &section);
+        body += &(std::mem::take(&mut writer.predicates.unwritten) + &section);
         witnesses += &game.witnesses(&suffix, &logic)?;
         theorems.extend([format!("PlayEnds{suffix}"), format!("ValuesAreRight{suffix}")]);
     }
     let nests = claims.iter().map(|claim| writer.claim(claim)).collect::<Proof<Vec<_>>>()?;
-    body += &writer.labels.unwritten;
+    body += &writer.predicates.unwritten;
     if let Some(conditions) = writer.side_conditions() {
         body += &conditions;
         theorems.push("SideConditions".into());

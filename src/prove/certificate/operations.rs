@@ -68,6 +68,9 @@ impl Writer<'_> {
         }
         if divisor == 1 {
             return Ok(dividend);
+        } else if dividend.times(-1).is_natural() {
+            // This is a ceiling, which so needs no sign.
+            return Ok(self.quotient(&Value::constant(divisor - 1).plus(-1, &dividend), divisor)?.times(-1));
         }
         let (sign, size) = self.sign_and_size(&dividend)?;
         let name = self.division(divisor)?;

@@ -37,6 +37,7 @@ impl Writer<'_> {
                 let (a, b) = (this.value(&pair[0])?, this.value(&pair[1])?);
                 if *op == Op::Equal { this.equal(&a, &b) } else { this.at_most(&a, &b) }
             }
+            Term::If(parts) if parts[2] == Term::Fail => this.demand(&parts[0]).and_then(|()| this.holds(&parts[1])),
             Term::If(parts) => {
                 let condition = this.holds(&parts[0])?;
                 let then = this.assuming(condition.clone(), |this| this.holds(&parts[1]))?;
@@ -77,6 +78,11 @@ impl Writer<'_> {
     /// A point at which the source raises an error, and which must never be reached.
     fn fail(&mut self) -> Proof<String> {
         self.oblige(Obligation::NoError, |_| Ok("false".into())).map(|()| "false".into())
+    }
+
+    /// A condition without which the source raises an error.
+    fn demand(&mut self, condition: &Term) -> Proof<()> {
+        self.oblige(Obligation::NoError, |this| this.holds(condition))
     }
 
     /// Makes a step's variable known, by this name if it is a loop's. What it demands joins the definitions.
@@ -236,6 +242,7 @@ impl Writer<'_> {
                 Callee::Digital(Digital::TimesRoot(d)),
                 vec![n.clone().apply(Op::Max, n.clone().negated())],
             )),
+            Term::If(parts) if parts[2] == Term::Fail => self.demand(&parts[0]).and_then(|()| self.value(&parts[1])),
             Term::If(parts) => {
                 // The branches may use the sides of a comparison again.
                 if let Term::Apply(Op::Equal | Op::AtMost, sides) = &parts[0]

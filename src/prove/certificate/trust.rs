@@ -74,9 +74,9 @@ pub fn rewriting(rewriting: &Rewriting) -> String {
             let written = names.iter().map(|name| format!("{name} = {name}Q * p + {name}R"));
             item(&format!(
                 "division with remainder by p = {text}: each number is q * p + r for just one q and one r with 0 <= r < p.\n\
-                 {}Sums are taken in q and r apart. If c * p <= r < (c + 1) * p, then q * p + r has the\n\
-                 quotient q + c and the remainder r - c * p, and numbers compare as those pairs do. The file has a case for each\n\
-                 carry c, and checks that p is positive and that no other carry arises.",
+                 {}Sums are taken in q and r apart. If c * p <= r < (c + 1) * p, then q * p + r has the quotient q + c and the\n\
+                 remainder r - c * p, and numbers compare as those pairs do. The file has a case for each carry c, and\n\
+                 checks that p is positive and that no other carry arises.",
                 if names.is_empty() { String::new() } else { format!("Here {}.\n", words::list(written, "and")) },
             ))
         }

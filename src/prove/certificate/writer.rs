@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::arithmetic::Arithmetic;
-use super::labels::Labels;
+use super::predicates::Predicates;
 use super::text::{Definition, all, any};
 use super::trust::Trust;
 use super::value::Value;
@@ -17,7 +17,7 @@ const LINE: usize = 80;
 pub struct Writer<'a> {
     pub arithmetic: Arithmetic<'a>,
     pub trusted: BTreeSet<Trust>,
-    pub labels: Labels,
+    pub predicates: Predicates,
     pub(super) sources: &'a Sources,
     pub(super) games: Vec<Callee>,
     /// Innermost last.
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
         Writer {
             arithmetic,
             trusted: [Trust::Translation, Trust::Digits].into(),
-            labels: Labels::default(),
+            predicates: Predicates::default(),
             sources,
             is_muted: false,
             games,

@@ -5,14 +5,15 @@ use crate::base::{Sources, Span, words};
 use crate::prove::certificate::{HEADING, identifiers};
 use crate::shape::{Op, Term};
 
-const HEADER: &str = "`z3` or `cvc5 --incremental` prints \"unsat\" for each of its checks.
-Beside the solver, these steps are trusted, not checked:
+const HEADER: &str = "`z3` prints \"unsat\" for each of its checks.
+Beside z3, these steps are trusted, not checked:
 - sprague's translation of the source text into the definitions below. A move's loop runs over the new value of a
   coordinate, and the clamps are applied to its target.
 - that the first five definitions are laws: they hold of all integers if nim_sum is the nim-sum in two's complement,
   and quotient and remainder are those of division, rounded down. Nothing else is assumed of these functions.
 - induction on the sum of the numbers that are halved: a statement may be assumed of natural numbers with a smaller
   sum. Each check denies one case of a statement. Where the statement asks for a move, it denies only a few moves.
+  A lemma that has been checked may be assumed too.
 - induction: where play ends, only the true values meet their recurrence.";
 
 const PREAMBLE: &str = "(set-logic QF_UFLIA)
@@ -49,6 +50,9 @@ impl Printer {
             _ if let Some((label, _, arguments)) = term.as_labelled() => self.call(&label.name, arguments),
             Term::Apply(Op::Equal, pair) if pair[0].is_condition() && pair[1] == false.into() => {
                 format!("(not {})", self.condition(&pair[0]))
+            }
+            Term::Apply(Op::Equal, pair) if pair.iter().all(Term::is_condition) => {
+                format!("(= {} {})", self.condition(&pair[0]), self.condition(&pair[1]))
             }
             Term::Apply(op, pair) => self.call(if *op == Op::Equal { "=" } else { "<=" }, &pair[..]),
             Term::If(parts) if parts[2] == false.into() => {

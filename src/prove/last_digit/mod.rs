@@ -50,7 +50,7 @@ pub fn by_last_digit(problem: &Problem, budget: &Budget) -> Proof<Option<Inducti
                 .map(Option::flatten)
         };
         let mut own = attempt(statement, &laws)?;
-        while let (None, Some((lemma, about))) = (&own, lemmas.pop()) {
+        while let Some((lemma, about)) = lemmas.pop_if(|_| own.is_none()) {
             if let Some(more) = attempt(&lemma, &laws)? {
                 checks.extend(more);
                 laws.lemmas.push(about);

@@ -222,7 +222,15 @@ fn described(claim: &Claim) -> Option<(Callee, Term)> {
     let part = *claim.conjuncts().iter().rfind(|part| part.any(&mut |term| *term == call))?;
     let with = |outcome: Outcome| part.mapped(&|term| (*term == call).then_some(Term::Const(outcome as i64)));
     let candidate = match part {
-        _ if is_outcome => with(Outcome::N).not(),
+        _ if is_outcome => match with(Outcome::N) {
+            Term::Apply(Op::Equal, pair)
+                if let Some(side) = pair.iter().position(|side| *side == ZERO)
+                    && pair[1 - side].is_condition() =>
+            {
+                pair[1 - side].clone()
+            }
+            holds_if_won => holds_if_won.not(),
+        },
         Term::Apply(Op::Equal, pair) if let Some(side) = pair.iter().position(|side| *side == call) => {
             pair[1 - side].clone()
         }

@@ -126,6 +126,17 @@ impl<'a> Rewriter<'a> {
     }
 
     fn range(&mut self, var: Var, first: &Term, last: &Term, steps: &mut Vec<Step>) -> Rewritten<()> {
+        // Of two bounds, one that is split is simpler as a filter.
+        if let (Term::Apply(Op::Min, pair), false) = (last, last.may_fail())
+            && let Some(small) = [self.value(&pair[0])?, self.value(&pair[1])?].iter().position(Mixed::is_plain)
+            && !self.value(&pair[1 - small])?.is_plain()
+            && pair[small] != ENDLESS
+        {
+            self.range(var, first, &pair[small], steps)?;
+            return self
+                .plain(&Term::Var(var).at_most(pair[1 - small].clone()))
+                .map(|it| self.add(Step::If(it), steps));
+        }
         let (first, last) =
             (self.value(first)?, Some(last).filter(|it| **it != ENDLESS).map(|it| self.value(it)).transpose()?);
         let Some(high) = self.quotient_of(var) else {
