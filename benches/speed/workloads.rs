@@ -31,6 +31,11 @@ fn ordinary(name: &'static str, size: u32, code: &str) -> Workload {
     Workload { is_ordinary: true, ..beside(name, ByHand, &format!("{name} {size}"), code) }
 }
 
+const TWO_AMOUNTS: &str = "prove outcome(Subtraction[{a, b}](n)) == P iff (r // a) mod 2 == 0 and r < b
+    for b in naturals for a in 1..<b for n in naturals with r = n mod (a + b)";
+const TRIANGLE_BARS: &str = "prove outcome(TriangleChocolate[4 * m + 3](x, y, z)) == P iff x xor y xor z == 0
+    for m in naturals for (x, y, z) in positions(TriangleChocolate[4 * m + 3])";
+
 pub fn all() -> Vec<Workload> {
     vec![
         beside("chocolate", ByHand, "chocolate 300", CHOCOLATE),
@@ -81,6 +86,8 @@ pub fn all() -> Vec<Workload> {
         alone("step-bar-15", "assert guess(StepChocolate[15]).proved"),
         alone("step-bar-31", STEP_BAR),
         alone("wythoff-pass", PASS),
+        alone("two-amounts", TWO_AMOUNTS),
+        alone("triangle-bars", TRIANGLE_BARS),
         alone("read-1m", r#"save("a.txt", [n * n for n < 500_000]); print len(read_numbers("a.txt"))"#),
         alone("misere", "print len(p_positions(misere(Wythoff), 30_000))"),
         alone("heat-map", r#"save("map.png", plot(table(Wythoff, 0..<2000, 0..<2000)))"#),

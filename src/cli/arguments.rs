@@ -128,7 +128,7 @@ pub struct Flags {
     #[arg(long, global = true, hide = true)]
     pub count_steps: bool,
 
-    /// Write a file for the checker MONA into this folder for each claim that `prove` shows by automata
+    /// Write a file for the checker MONA, or for z3, into this folder for each claim that `prove` shows
     #[arg(long, value_name = "DIR", global = true)]
     pub certificates: Option<PathBuf>,
 

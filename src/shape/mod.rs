@@ -4,6 +4,7 @@
 //! over integers. `lower` writes it. Whatever does not fit that form is marked out of reach, and gets only native code.
 
 mod additions;
+mod amounts;
 mod claim;
 mod classify;
 mod constraints;
@@ -48,6 +49,6 @@ pub use repetition::{Repetition, repetition};
 pub use rules::{Constraint, Move, Part, Rules};
 pub use surds::times_root;
 pub use term::{Callee, Digital, ENDLESS, FoldKind, Label, MAX_TABLE_ARITY, Op, Step, Term, Var};
-pub use variables::{all, any};
+pub use variables::{all, any, variables};
 
 pub use crate::value::Rewrite;

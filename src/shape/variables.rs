@@ -73,6 +73,11 @@ impl Step {
     }
 }
 
+/// The first so many, as terms.
+pub fn variables(count: usize) -> Vec<Term> {
+    (0..count).map(Term::Var).collect()
+}
+
 pub fn all(conditions: impl IntoIterator<Item = Term>) -> Term {
     conditions.into_iter().fold(true.into(), Term::and)
 }

@@ -29,9 +29,8 @@ fn comment(text: &str) -> String {
 }
 
 /// No function of the file has a name that ends so.
-fn symbols(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().replace("new_", "new")));
-    identifiers(names.iter().map(String::as_str)).into_iter().map(|name| name + "_").collect()
+fn symbols(names: &[impl AsRef<str>]) -> Vec<String> {
+    identifiers(names.iter().map(AsRef::as_ref)).into_iter().map(|name| name + "_").collect()
 }
 
 struct Printer {

@@ -5,18 +5,21 @@
 //! numbers, and that step is linear arithmetic.
 
 mod certificate;
+mod claims;
 mod definitions;
+mod game;
 mod guards;
 mod laws;
-mod statements;
 mod steps;
+mod terms;
 
 use definitions::Definitions;
+use game::Game;
 use guards::without_guards;
 use laws::Laws;
-use statements::Statements;
 use steps::{Check, Statement};
 
+use super::linear::is_contradictory;
 use super::obstacle::{Proof, attempted, out_of_reach, within};
 use super::rewrite::Problem;
 use crate::base::{Budget, Span};
@@ -40,11 +43,22 @@ pub fn by_last_digit(problem: &Problem, budget: &Budget) -> Proof<Option<Inducti
     }
     let (problem, mut definitions) = (without_guards(problem, budget)?, Definitions::default());
     let mut laws = Laws::new(&mut definitions);
-    let Some(Statements { needed, mut lemmas }) = statements::of(&problem, &mut definitions, budget)? else {
-        return Ok(None);
+    let game = match (&problem.games[..], problem.claims.iter().find_map(claims::described)) {
+        ([only], Some((candidate, is_outcome))) => Game::of(only, candidate, is_outcome, &mut definitions),
+        _ => None,
     };
+    let (mut needed, mut has_a_case) = (vec![], false);
+    for claim in &problem.claims {
+        let Some([positive, own]) = claims::statements(claim, game.as_ref()) else { return Ok(None) };
+        has_a_case |= !is_contradictory([&own.premise], budget)?;
+        needed.extend([positive, own]);
+    }
+    if !has_a_case {
+        return Ok(None);
+    }
+    let (of_the_game, mut lemmas) = game.map(|game| (game.needed, game.lemmas)).unwrap_or_default();
     let mut checks = vec![];
-    for statement in &needed {
+    for statement in needed.iter().chain(&of_the_game) {
         let attempt = |statement: &Statement, laws: &Laws| {
             attempted(within(STEPS_FOR_A_STATEMENT, budget, || Ok(steps::prove(statement, laws, budget)?)))
                 .map(Option::flatten)

@@ -46,6 +46,14 @@ pub struct Statement {
     pub bounds: Vec<(Var, Term)>,
 }
 
+impl Statement {
+    /// One that asks for no witness.
+    pub fn new(title: &str, variables: &[Variable], premise: Term, holds: Term) -> Statement {
+        let ways = vec![Way { witnesses: vec![], holds }];
+        Statement { title: title.into(), variables: variables.to_vec(), premise, ways, bounds: vec![] }
+    }
+}
+
 /// Conditions that contradict each other.
 pub struct Check {
     pub title: String,

@@ -5,10 +5,12 @@ use num_integer::Integer;
 /// Larger numbers count as an overflow, so that no product of two overflows.
 const LARGEST: i128 = 1 << 62;
 
+/// Each unknown with its factor, in ascending order. No factor is 0.
+pub type Factors = Vec<(usize, i128)>;
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Form {
-    /// By ascending unknown. No factor is 0.
-    pub factors: Vec<(usize, i128)>,
+    pub factors: Factors,
     pub constant: i128,
 }
 

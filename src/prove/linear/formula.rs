@@ -1,7 +1,7 @@
 //! Terms as clauses about comparisons of linear forms, by Tseitin's translation.
 
 use super::clauses::{Clauses, Literal};
-use super::form::Form;
+use super::form::{Factors, Form};
 use super::integers::Application;
 use crate::base::{Map, stack};
 use crate::shape::{Op, Step, Term, Var};
@@ -27,7 +27,7 @@ pub struct Formula {
     pub clauses: Clauses,
     meanings: Vec<Meaning>,
     /// By their factors: each with its constant.
-    comparisons: Map<Vec<(usize, i128)>, Vec<(i128, Literal)>>,
+    comparisons: Map<Factors, Vec<(i128, Literal)>>,
     conjunctions: Map<Vec<Literal>, Literal>,
     pub applications: Vec<Application>,
     /// For each unknown.

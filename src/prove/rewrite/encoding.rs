@@ -6,7 +6,7 @@ use crate::interp::Host;
 use crate::ir::{Ending, Player};
 use crate::lower::{self, Purpose};
 use crate::prove::obstacle::{Obstacle, Proof, out_of_reach};
-use crate::shape::{Constraint, Interval, Landing, Move, Rules, Step, Term, Var, all};
+use crate::shape::{Constraint, Interval, Landing, Move, Rules, Step, Term, Var, all, variables};
 use crate::value::Ruleset;
 
 /// How often the clamps are applied in turn, at most, before they must have settled.
@@ -32,10 +32,6 @@ pub struct Encoding {
     pub mover: Option<Var>,
     /// Whether some number is written as its quotient and its remainder.
     pub is_split: bool,
-}
-
-fn variables(count: usize) -> Vec<Term> {
-    (0..count).map(Term::Var).collect()
 }
 
 fn rules_in_reach(host: &mut dyn Host, ruleset: &Ruleset, mover: Player) -> Proof<Rules> {
@@ -167,6 +163,11 @@ impl Encoding {
         self.written = self.written.iter().map(|entry| entry.at(&cell)).collect();
         self.names.splice(own.., parameters.iter().map(|(_, name)| name.clone()));
         self
+    }
+
+    /// Whether it is impartial, and the player without a move loses.
+    pub fn is_plain(&self) -> bool {
+        self.mover.is_none() && self.endings.is_empty() && !self.ruleset.is_misere()
     }
 
     /// Whether no move changes this entry.

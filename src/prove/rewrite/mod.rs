@@ -9,6 +9,7 @@ mod moduli;
 mod nim_heaps;
 mod problem;
 mod rewriter;
+mod splitting;
 
 pub use counts::has_sum;
 pub use encoding::{Encoding, MAX_PASSES, with_clamps_applied};

@@ -13,7 +13,7 @@ impl Problem {
     /// None unless the claims ask for the Grundy values of one rewritten game, and only in equations.
     pub fn with_nim_heap(&self) -> Option<Problem> {
         let [game] = &self.games[..] else { return None };
-        (game.mover.is_none() && game.endings.is_empty() && !game.ruleset.is_misere()).then_some(())?;
+        game.is_plain().then_some(())?;
         let claims = Vec::from_iter(self.claims.iter().map(|claim| claim.mapped(&as_outcomes)));
         let is_changed = |callee: &Callee, cell: &Term| {
             !matches!(callee, Callee::Rewritten { .. }) || cell.children().len() > game.rules.arity

@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::interp::Host;
 use crate::ir::Player;
 use crate::prove::obstacle::{Obstacle, Proof};
-use crate::shape::{Callee, Claim, ENDLESS, Linear, Op, Step, Term, Var, all, any};
+use crate::shape::{Callee, Claim, ENDLESS, Interval, Linear, Op, Step, Term, Var, all, any};
 use crate::theory::Outcome;
 use crate::value::{Ruleset, Value};
 
@@ -65,6 +65,15 @@ pub(super) fn is_variable_division(term: &Term) -> bool {
     matches!(term, Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) if !matches!(pair[1], Term::Const(_)))
 }
 
+pub(super) fn is_variable_product(term: &Term) -> bool {
+    matches!(term, Term::Apply(Op::MULTIPLY, pair) if !pair.iter().any(|side| matches!(side, Term::Const(_))))
+}
+
+/// Whether it divides or multiplies by a number that varies.
+pub(super) fn has_modulus(term: &Term) -> bool {
+    term.any(&mut |part| is_variable_division(part) || is_variable_product(part))
+}
+
 /// What a claim's clauses say of these variables alone.
 pub fn clauses_on(claim: &Claim, variables: &[Var]) -> Term {
     let (mut lets, mut conditions) = (vec![], vec![]);
@@ -94,11 +103,11 @@ impl Problem {
     pub fn of(host: &mut dyn Host, claims: &[Claim]) -> Proof<Problem> {
         let free = claims.iter().map(|claim| claim.free).max().unwrap_or(0);
         let capped = Vec::from_iter(claims.iter().map(|claim| claim_with_caps(&Claim { free, ..claim.clone() })));
-        let (mut members, mut games, mut has_modulus) = (vec![], vec![], false);
+        let (mut members, mut games, mut divides) = (vec![], vec![], false);
         for term in capped.iter().flat_map(Claim::terms) {
             term.any(&mut |part| {
                 members.extend(member_of(part).filter(|member| !members.contains(member)));
-                has_modulus |= is_variable_division(part);
+                divides |= is_variable_division(part);
                 false
             });
         }
@@ -106,7 +115,7 @@ impl Problem {
         for member @ (ruleset, numbers) in &members {
             let is_needed = ruleset.rules().is_partizan || !ruleset.free().is_empty();
             // A modulus may be a coordinate that no move changes.
-            let encoding = match (is_needed || has_modulus).then(|| Encoding::of(host, ruleset)) {
+            let encoding = match (is_needed || divides).then(|| Encoding::of(host, ruleset)) {
                 Some(Err(Obstacle::OutOfReach(..))) if !is_needed => continue,
                 Some(encoding) => encoding?,
                 None => continue,
@@ -166,7 +175,7 @@ impl Problem {
         let encoding = Arc::make_mut(&mut self.games[game]);
         encoding.invariant = any(cases).and(encoding.invariant.clone());
         let unused = encoding.invariant.unused_variable().max(first_unused);
-        encoding.rules.vars.resize(unused, crate::shape::Interval::ALL);
+        encoding.rules.vars.resize(unused, Interval::ALL);
     }
 
     /// The values of the written variables, from those of the rewritten ones.
