@@ -116,6 +116,7 @@ impl<'a> Compiler<'a> {
     /// Each number of the set once, but not in ascending order. The filters keep every fold that would see the order
     /// from having a term.
     pub fn each_of_members(&mut self, members: &Members, turn: Turn<'_, 'a, Term>) -> Written<()> {
+        self.reading.iter_mut().for_each(|reading| reading.has_lost_order = true);
         self.unroll(members.iter().enumerate().collect(), &mut |this, (place, member), next| {
             let mut if_new = |this: &mut Self, number: Term, next| {
                 this.demand(&has_member(&members[..place], &number).not(), next);

@@ -11,7 +11,7 @@ pub struct Purpose {
     pub unroll: usize,
     /// The prover takes parameters that are variables, and counts a loop as failing if any turn does.
     pub is_for_proof: bool,
-    /// No move of a family is ever listed, so the order of its moves is nothing.
+    /// Neither the moves of a family nor the cases of a claim are ever listed, so their order is nothing.
     pub is_for_family: bool,
 }
 
@@ -41,6 +41,8 @@ pub struct Reading {
     pub is_lost: bool,
     /// A call that nothing has used yet, so that it may still prove to be a test.
     pub unused_call: Option<Term>,
+    /// Whether some loop has run over a set in another order than the interpreter would.
+    pub has_lost_order: bool,
     /// The narrowest text that the last attempt found out of reach.
     pub obstacle: Option<Span>,
 }
@@ -50,7 +52,15 @@ pub struct Reached(usize, Vec<Term>, bool);
 
 impl Reading {
     pub fn new(purpose: Purpose, start: Mark) -> Reading {
-        Reading { purpose, path: Path::default(), start, is_lost: false, unused_call: None, obstacle: None }
+        Reading {
+            purpose,
+            path: Path::default(),
+            start,
+            is_lost: false,
+            unused_call: None,
+            has_lost_order: false,
+            obstacle: None,
+        }
     }
 
     pub fn mark(&self) -> Reached {

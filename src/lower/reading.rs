@@ -49,7 +49,7 @@ pub fn rules_for(host: &mut dyn Host, ruleset: &Ruleset, mover: Player, purpose:
 
 /// The nests that unrolling leaves of a `prove` statement.
 pub fn claims(host: &mut dyn Host, owner: &Linked, steps: &[ir::Step], claim: &Expr) -> Result<Part<Vec<Claim>>> {
-    read(host, Purpose::PROOF, |compiler| {
+    read(host, Purpose::FAMILY, |compiler| {
         let mut claims = vec![];
         let done = compiler.part_of_text(owner, claim.span, |this| {
             this.clauses(&mut Scope::new(owner), steps, &mut |this, scope, _| {
@@ -70,7 +70,7 @@ pub enum Mapping {
 
 /// The mapping, and the first variable that it leaves unused. None if the function has no such form.
 pub fn mapping(host: &mut dyn Host, function: &Value, arity: usize) -> Result<Option<(Mapping, Var)>> {
-    read(host, Purpose::PROOF, |compiler| {
+    read(host, Purpose::FAMILY, |compiler| {
         let variables = Vec::from_iter((0..arity).map(|_| Term::Var(compiler.fresh(Interval::NATURAL))));
         let mapping = compiler.attempt(|this| {
             let arguments = variables.into_iter().map(|variable| this.number(variable)).collect();
@@ -237,6 +237,7 @@ impl Compiler<'_> {
         Ok(match value {
             Datum::Known(value) => Binding::Known(value.clone()),
             Datum::Typed(Typed { kind: Type::Int(_), words }) if let Term::Var(var) = words[0] => Binding::Var(var),
+            Datum::Typed(Typed { kind: Type::Int(_), words }) => Binding::Number(words[0].unlabelled()),
             _ if let Some(parts) = self.items(value) => {
                 Binding::Tuple(parts.iter().map(|part| self.binding(part)).collect::<Written<_>>()?)
             }

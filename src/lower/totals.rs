@@ -67,7 +67,9 @@ impl<'a> Compiler<'a> {
             return self.enclosed(&mut |this| this.mex_of_terms(&cases));
         }
         let flat: Vec<_> = cases.iter().map(|(steps, item)| (&steps[..], item)).collect();
-        let total = supported(total(&join(&flat), kind, op))?;
+        // Out of order, a true item must not keep a later one from failing.
+        let may_stop = kind == Some(FoldKind::Any) && !self.reading.as_ref().is_some_and(|its| its.has_lost_order);
+        let total = supported(total(&join(&flat), kind, op, may_stop))?;
         Ok(match builtin {
             Builtin::Any => Datum::bool(self.fix(total)),
             Builtin::All => Datum::bool(self.fix(total.not())),
@@ -99,18 +101,20 @@ impl<'a> Compiler<'a> {
 }
 
 /// A fold without a `kind` has no loop form, and no value for no items.
-fn total(nests: &[Nest<&Term>], kind: Option<FoldKind>, op: Op) -> Option<Term> {
+fn total(nests: &[Nest<&Term>], kind: Option<FoldKind>, op: Op, may_stop: bool) -> Option<Term> {
     let mut so_far = kind.map(|_| Term::Const(0));
     for nest in nests {
         let term = match nest {
             Nest::Heart(item) => (*item).clone(),
             Nest::Steps(steps, inner) if steps.iter().all(|step| matches!(step, Step::Let(..))) => {
-                total(inner, kind, op)?.after(steps)
+                total(inner, kind, op, may_stop)?.after(steps)
             }
-            Nest::Steps(steps, inner) => Term::Fold(kind?, Arc::new((steps.to_vec(), total(inner, kind, op)?))),
+            Nest::Steps(steps, inner) => {
+                Term::Fold(kind?, Arc::new((steps.to_vec(), total(inner, kind, op, may_stop)?)))
+            }
         };
         so_far = Some(match so_far {
-            Some(before) if kind == Some(FoldKind::Any) => before.or(term),
+            Some(before) if may_stop => before.or(term),
             Some(before) => before.apply(op, term),
             None => term,
         });

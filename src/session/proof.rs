@@ -131,9 +131,9 @@ impl Attempt<'_> {
             let _ = frame.run(std::slice::from_ref(step), &mut |_| Ok(Flow::Stop));
         }
         let error = match frame.test(self.claim) {
-            Ok(true) => Error::of(
+            Ok(true) if claim.bound.iter().all(|(slot, _)| frame.slots[*slot] != Value::None) => Error::of(
                 Fault::Undecided,
-                format!("undecided: the prover's counterexample {} is none", frame.case(self.steps)),
+                format!("undecided: the prover's counterexample {} does not hold up", frame.case(self.steps)),
             )
             .hint("this is a bug in sprague, so please report it"),
             _ => failure(REFUTED, &mut frame, self.steps, self.claim, self.sources),

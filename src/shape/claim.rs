@@ -13,6 +13,8 @@ use crate::value::Value;
 pub enum Binding {
     Known(Value),
     Var(Var),
+    /// An item of a written list or set.
+    Number(Term),
     Tuple(Vec<Binding>),
 }
 
@@ -21,6 +23,12 @@ impl Binding {
         match self {
             Binding::Known(value) => value.clone(),
             Binding::Var(var) => value_of(*var),
+            Binding::Number(term) => {
+                let known = |part: &Term| {
+                    if let Term::Var(var) = part { value_of(*var).small().map(Term::Const) } else { None }
+                };
+                if let Term::Const(number) = term.mapped(&known) { Value::Int(number) } else { Value::None }
+            }
             Binding::Tuple(parts) => Value::tuple(parts.iter().map(|part| part.value(value_of)).collect()),
         }
     }
@@ -59,6 +67,15 @@ impl Claim {
         Claim {
             steps: self.steps.iter().map(|step| step.mapped(map)).collect(),
             holds: map(&self.holds),
+            ..self.clone()
+        }
+    }
+
+    /// With only the clauses before the first that may fail.
+    pub fn before_failure(&self) -> Claim {
+        let steps = self.steps.iter().flat_map(Step::conjuncts);
+        Claim {
+            steps: steps.take_while(|step| !step.terms().into_iter().any(Term::may_fail)).collect(),
             ..self.clone()
         }
     }

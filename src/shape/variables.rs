@@ -64,6 +64,12 @@ impl Step {
         self.terms().into_iter().flat_map(Term::free_variables).collect()
     }
 
+    /// A filter for each part of its `and`, if it is one.
+    pub fn conjuncts(&self) -> Vec<Step> {
+        let Step::If(condition) = self else { return vec![self.clone()] };
+        condition.conjuncts().into_iter().cloned().map(Step::If).collect()
+    }
+
     /// What holds of the variables after it.
     pub fn condition(&self) -> Term {
         match self {

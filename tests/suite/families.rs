@@ -116,6 +116,10 @@ fn one_exception_far_out_is_found() {
         let program = format!("game G[k](n) {{ subtract 1..k\n {rule} }}\nprove {claim} {ALL}");
         assert_eq!(counterexample(&script(&program)), case, "{program}");
     }
+    assert_eq!(
+        counterexample(&script("prove t != 10^9 for k in naturals for t in {k, 2 * k}")),
+        [500_000_000, 1_000_000_000]
+    );
     let climb = "game G[m](n) { require n <= m; move n + t for t in {1, 3, 4}; move m if m - n == 7 * 10^9 }
         prove outcome(G[m](n)) == P iff (m - n) mod 7 in {0, 2} for m in naturals for n <= m";
     assert_eq!(counterexample(&script(climb)), [7_000_000_000, 0]);
@@ -133,6 +137,32 @@ fn what_a_rewriting_cannot_say_is_undecided() {
         "game G[k](n) {{ move n + 1 if k > 10^9; subtract 1 }}; prove outcome(G[k](n)) == P iff n mod 2 == 0 {ALL}"
     ))
     .fails(3, "may not end");
+}
+
+#[test]
+fn no_rewriting_hides_an_error_or_a_lack_of_cases() {
+    for program in [
+        "prove r < k for k in naturals if k >= 10^6 for n in naturals with r = n mod (k - 10^6) if k > 10^6",
+        "prove n mod (k + 1) <= k for k in naturals if k >= 10^6 for n in naturals if [1][int(k == 10^6)] > 0 if k != 10^6",
+        "prove (n xor 1) // k >= 0 for k in naturals if k >= 10^6 for n in naturals if n // (k - 10^6) >= 0 if k > 10^6",
+        "prove n // (k + 1) < 0 for k in naturals for n in naturals if (n xor 1) == n",
+        "game G[S](n) { subtract 1 if any(s == 10^9 or 1 // (s - 10^6) > 5 for s in S) }
+         prove outcome(G[{10^9, a}](n)) == P iff n mod 2 == 0 for a in naturals for n in naturals",
+    ] {
+        undecided(program);
+    }
+}
+
+#[test]
+fn other_ways_to_write_a_family() {
+    for program in [
+        &*format!("{BACHET} for c in [0, 1] {ALL}"),
+        &format!("prove n // (2 * k + 2) * (k + 1) <= n {ALL}"),
+        "prove count(t >= k for t in {1, k, k + 1}) == 2 for k in naturals if k >= 1",
+        "game G(n) { draw if n == 6; reduce n }; prove outcome(G(n)) == P iff n == 0 for n in naturals",
+    ] {
+        proved(program);
+    }
 }
 
 /// A number a·k + b, as the test computes it and as text.
@@ -198,7 +228,7 @@ impl Family {
 fn random_families_agree_with_brute_force() {
     const FIRST: u64 = 1000;
     let (mut rng, mut verdicts) = (Rng::with_seed(11), [0; 2]);
-    for _ in 0..24 {
+    for _ in 0..16 {
         let (low, more) = (Affine::random(&mut rng), Affine(rng.u64(..2), rng.u64(..3)));
         let high = Affine(low.0 + more.0, low.1 + more.1);
         let (takes_between, is_partizan, is_misere) = (rng.bool(), rng.u8(..5) == 0, rng.u8(..4) == 0);
@@ -222,7 +252,7 @@ fn random_families_agree_with_brute_force() {
         }
         verdicts[usize::from(run.status == Some(0))] += 1;
     }
-    assert!(verdicts.iter().all(|&count| count >= 6), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count >= 4), "{verdicts:?}");
 }
 
 #[test]

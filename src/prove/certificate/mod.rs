@@ -87,7 +87,9 @@ pub fn write(
     let (mut heading, mut rewritings) = (" A certificate of an automaton from sprague. ", String::new());
     if let Some(Statement { problem, source, accepted }) = statement {
         writer.trusted.extend(games.iter().any(Section::has_grundy_values).then_some(Trust::Sums));
-        rewritings.extend(problem.rewritings.iter().map(trust::rewriting));
+        for item in problem.rewritings.iter().map(trust::rewriting) {
+            rewritings.extend(Some(item).filter(|item| !rewritings.contains(item)));
+        }
         body +=
             &format!("\n# ---- The claim\n{}pred Claim() =\n  {};\n", quoted(sources.text(source)), all(nests, "\n  "));
         theorems.push("Claim".into());

@@ -3,9 +3,12 @@
 use super::game::Game;
 use super::steps::Statement;
 use super::terms::{are_at_least, divisors, halved_in, in_a_turn, spelled_out};
+use crate::base::{Budget, Result};
 use crate::prove::rewrite::clauses_on;
 use crate::shape::{Callee, Claim, Op, Term, Var, all, variables};
 use crate::theory::Outcome;
+
+const MOST_CASES: usize = 200_000;
 
 /// What a claim that asks about one cell says of its value, in the entries of that cell; and whether that is its outcome.
 pub fn described(claim: &Claim) -> Option<(Term, bool)> {
@@ -58,7 +61,8 @@ pub fn statements(claim: &Claim, game: Option<&Game>) -> Option<[Statement; 2]> 
     }
     let (holds, written) = (all(are_positions).and(terms[0].given(&values)), divisors(claim.terms()));
     let parameters = Vec::from_iter(written.iter().flat_map(Term::free_variables));
-    let known = spelled_out(&clauses_on(&claim, &parameters)).filter(|it| !it.may_fail())?.renamed(&place);
+    let known =
+        spelled_out(&clauses_on(&claim.before_failure(), &parameters)).filter(|it| !it.may_fail())?.renamed(&place);
     let divisors = written.iter().map(|it| Some(spelled_out(it)?.renamed(&place))).collect::<Option<Vec<_>>>()?;
     parameters.iter().all(|var| loops.contains(var)).then_some(())?;
     let name =
@@ -83,4 +87,26 @@ pub fn statements(claim: &Claim, game: Option<&Game>) -> Option<[Statement; 2]> 
             holds,
         ),
     ])
+}
+
+/// Whether some numbers are seen to meet the premise. Each is small, or near one of its constants.
+pub fn has_a_case(statement: &Statement, budget: &Budget) -> Result<bool> {
+    let (premise, mut numbers) = (statement.premise.unlabelled(), vec![0, 1, 2, 3]);
+    premise.any(&mut |part| {
+        if let &Term::Const(named @ 0..) = part {
+            numbers.extend(Vec::from_iter(
+                [named, named.saturating_add(1)].into_iter().filter(|it| !numbers.contains(it)),
+            ));
+        }
+        false
+    });
+    let (count, places) = (numbers.len(), statement.variables.len() as u32);
+    for code in 0..count.saturating_pow(places).min(MOST_CASES) {
+        budget.spend(64)?;
+        let number = |place| Term::Const(numbers[count.checked_pow(place).map_or(0, |unit| code / unit % count)]);
+        if premise.at(&Vec::from_iter((0..places).map(number))) == true.into() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -27,7 +27,7 @@ pub fn without_guards(problem: &Problem, budget: &Budget) -> Result<Problem> {
     for claim in &mut result.claims {
         let parameters = problem.modulus().map_or(vec![], |modulus| modulus.term().free_variables());
         let parameters = Vec::from_iter(parameters.into_iter().filter(|var| claim.variables().contains(var)));
-        let guards = guards(parameters.clone(), clauses_on(claim, &parameters));
+        let guards = guards(parameters.clone(), clauses_on(&claim.before_failure(), &parameters));
         *claim = claim.mapped(&|term| guards.dropped_from(term));
     }
     for game in &mut result.games {

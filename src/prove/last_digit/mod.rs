@@ -19,7 +19,6 @@ use guards::without_guards;
 use laws::Laws;
 use steps::{Check, Statement};
 
-use super::linear::is_contradictory;
 use super::obstacle::{Proof, attempted, out_of_reach, within};
 use super::rewrite::Problem;
 use crate::base::{Budget, Span};
@@ -50,7 +49,7 @@ pub fn by_last_digit(problem: &Problem, budget: &Budget) -> Proof<Option<Inducti
     let (mut needed, mut has_a_case) = (vec![], false);
     for claim in &problem.claims {
         let Some([positive, own]) = claims::statements(claim, game.as_ref()) else { return Ok(None) };
-        has_a_case |= !is_contradictory([&own.premise], budget)?;
+        has_a_case = has_a_case || claims::has_a_case(&own, budget)?;
         needed.extend([positive, own]);
     }
     if !has_a_case {

@@ -18,6 +18,7 @@ use crate::base::Budget;
 use crate::prove::obstacle::{Proof, out_of_reach};
 use crate::shape::{Linear, Rules, Term, Var};
 
+/// For each nest of the claim.
 const MOST_PASSES: usize = 3;
 
 /// A modulus in the variables of the claims, and the entries of the games' cells that it is sure to split.
@@ -29,7 +30,7 @@ pub struct Modulus {
 /// The problem without its divisions by parameters. A modulus that is given goes first.
 pub fn by_moduli(problem: &Problem, mut given: Option<Modulus>, budget: &Budget) -> Proof<Problem> {
     let mut problem = problem.clone();
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MOST_PASSES * problem.claims.len() {
         let found = || problem.modulus().map(|linear| Modulus { linear, entries: vec![] });
         let Some(modulus) = given.take().or_else(found) else { break };
         problem = split(&problem, modulus, budget)?;
@@ -76,14 +77,13 @@ impl Problem {
             add(&mut game.rules.terms(), &|axis| own.iter().find(|it| it.0 == axis).map(|it| it.1));
         }
         let is_parameter = |(atom, _): &(Term, i64)| parameters.iter().flatten().any(|it| Term::Var(it.1) == *atom);
-        factors.retain(|factor| factor.atoms.iter().all(is_parameter));
+        let first = divisors.first().or(factors.iter().find(|factor| factor.atoms.iter().all(is_parameter)))?.clone();
         let content = |linear: &Linear| linear.atoms.iter().fold(linear.constant, |all, (_, factor)| all.gcd(factor));
         let primitive = |linear: &Linear| Linear {
             atoms: linear.atoms.iter().map(|(atom, factor)| (atom.clone(), factor / content(linear))).collect(),
             constant: linear.constant / content(linear),
         };
-        let all = [divisors, factors].concat();
-        let first = primitive(all.first()?);
+        let (all, first) = ([divisors, factors].concat(), primitive(&first));
         let is_multiple =
             |other: &&Linear| primitive(other).plus(-1, &first).is_some_and(|rest| rest.as_constant() == Some(0));
         first.times(all.iter().filter(is_multiple).fold(0, |common, other| content(other).gcd(&common)))

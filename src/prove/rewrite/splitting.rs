@@ -9,26 +9,29 @@ use crate::shape::{Claim, Constraint, ENDLESS, Interval, Move, Op, Rules, Step, 
 const MOST_CASES: usize = 200;
 const ZERO: Term = Term::Const(0);
 
-/// The steps that need neither a split variable nor a positive modulus, and the others. The variables of the modulus are in the first.
+/// The steps that need neither a split variable nor a positive modulus, and the others. The variables of the modulus are
+/// in the first. No filter passes a step that may fail, as it might hide the error.
 fn parameters_first(rewriter: &Rewriter, steps: &[Step]) -> [Vec<Step>; 2] {
-    let (mut outer, mut inner, mut late) = (vec![], vec![], vec![]);
-    let filters = |condition: &Term| Vec::from_iter(condition.conjuncts().into_iter().cloned().map(Step::If));
-    let is_late = |step: &Step, late: &[Var]| {
-        let needs_modulus = |term: &Term| term.may_fail() || has_modulus(term);
-        step.free_variables().iter().any(|var| late.contains(var)) || step.terms().into_iter().any(needs_modulus)
+    let (mut outer, mut inner, mut late) = (vec![], Vec::<Step>::new(), vec![]);
+    let is_late = |step: &Step, inner: &[Step], late: &[Var]| {
+        step.free_variables().iter().any(|var| late.contains(var))
+            || step.terms().into_iter().any(has_modulus)
+            || inner.iter().chain([step]).flat_map(Step::terms).any(Term::may_fail)
     };
-    for step in steps {
+    for step in steps.iter().flat_map(Step::conjuncts) {
         let pieces = match step {
-            Step::If(condition) => filters(condition),
-            &Step::Range { var, .. } if rewriter.radix.modulus.coefficient(var) != 0 && is_late(step, &late) => {
-                [vec![Step::Range { var, first: ZERO, last: ENDLESS }], filters(&step.condition())].concat()
+            Step::Range { var, .. }
+                if rewriter.radix.modulus.coefficient(var) != 0 && is_late(&step, &inner, &late) =>
+            {
+                outer.push(Step::Range { var, first: ZERO, last: ENDLESS });
+                Step::If(step.condition()).conjuncts()
             }
-            _ => vec![step.clone()],
+            _ => vec![step],
         };
         for piece in pieces {
             let is_split = piece.loop_variable().is_some_and(|var| rewriter.quotient_of(var).is_some());
             match &piece {
-                _ if is_late(&piece, &late) => {}
+                _ if is_late(&piece, &inner, &late) => {}
                 Step::Range { first, last, .. } if is_split && !piece.is_endless() => {
                     outer.push(Step::If(first.clone().at_most(last.clone())))
                 }
@@ -48,7 +51,8 @@ fn parameters_first(rewriter: &Rewriter, steps: &[Step]) -> [Vec<Step>; 2] {
 pub fn split_claim(rewriter: &mut Rewriter, claim: &Claim, modulus: &str) -> Rewritten<Claim> {
     let is_own = |(atom, _): &(Term, i64)| claim.variables().into_iter().any(|var| *atom == Term::Var(var));
     if !rewriter.radix.modulus.atoms.iter().all(is_own) {
-        return Err(beyond(&format!("a division by {modulus}, whose variables only some of the cases have")));
+        // This nest has a modulus of its own, if any, and asks about no game that has this one.
+        return Ok(claim.clone());
     }
     rewriter.radix.facts.extend(claim.variables().into_iter().map(|var| ZERO.at_most(Term::Var(var))));
     let [outer, inner] = parameters_first(rewriter, &claim.steps);
@@ -117,9 +121,6 @@ pub fn split_game(rewriter: &mut Rewriter, game: &Encoding, rules: &Rules) -> Re
 
 /// One move for each way in which the coordinates of its target carry.
 fn split_move(rewriter: &mut Rewriter, one: &Move) -> Rewritten<Vec<Move>> {
-    // A large amount would need as many variables as what it leaves, and carries too.
-    let large = one.steps.iter().filter_map(Step::loop_variable).filter(|&var| rewriter.quotient_of(var).is_some());
-    let one = &large.fold(one.clone(), |one, var| one.over_new_value(var).map_or(one, |(_, other)| other));
     let (mut steps, mut cases) = (rewriter.steps(&one.steps)?, vec![(vec![], vec![])]);
     for (axis, entry) in one.parts[0].iter().enumerate() {
         let own = match rewriter.value(entry)? {

@@ -23,8 +23,9 @@ pub fn descriptions<'q>(question: &'q Question<'q>) -> Vec<Description<'q>> {
         let parts = claim.conjuncts().into_iter().filter(|part| part.any(&mut |term| term == call));
         all.extend(parts.map(|part| Description::Allowed(claim, part, call)));
     }
+    let leaves_a_choice = encoding.is_some() || question.topic.ruleset.rules().declares_a_draw();
     all.extend(
-        (encoding.is_some() && question.topic.measure == Measure::Outcome).then_some(Description::Completed(question)),
+        (leaves_a_choice && question.topic.measure == Measure::Outcome).then_some(Description::Completed(question)),
     );
     all
 }

@@ -57,7 +57,10 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
             error.message
         ));
     }
-    let heap = if function.names.contains(&heap) { "heap".into() } else { heap };
+    let mut heap = heap;
+    while function.names.contains(&heap) {
+        heap = format!("{heap}_").into();
+    }
     let names = Vec::from_iter(function.names.iter().chain([&heap]).map(|name| &**name));
     let mut formulas = vec![];
     for period in [None].into_iter().chain(common_period(&members).map(Some)) {

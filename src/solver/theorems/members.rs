@@ -1,14 +1,16 @@
 //! The small members of a family of heap games, and a period for all that is linear in the parameters.
 
 use super::samples::{cells_where, cube, each_value, written};
+use super::trials::tentatively;
 use crate::algorithms::period;
 use crate::base::{Error, Result};
-use crate::prove::{Measure, Modulus, Problem, Topic, attempted};
+use crate::prove::{Measure, Modulus, Problem, Topic};
 use crate::shape::{Callee, Claim, Linear, Term};
 use crate::solver::state::Solver;
 use crate::value::Ruleset;
 
 const HEAPS: i64 = 1200;
+const STEPS_FOR_MEMBERS: u64 = 20_000_000;
 /// A period's factors are below the first, and its constant is within the second.
 const FACTORS: i64 = 9;
 const LARGEST_CONSTANT: i64 = 16;
@@ -82,8 +84,8 @@ pub fn fitted_modulus(solver: &mut Solver, problem: &Problem) -> Result<Option<M
     } else {
         Measure::Outcome
     };
-    let mut small = || {
-        let bounds = [vec![0; own], vec![LARGEST_PARAMETER / count as i64; count]].concat();
+    let bounds = [vec![0; own], vec![LARGEST_PARAMETER / count as i64; count]].concat();
+    let small = |solver: &mut Solver| {
         let cells = cells_where(&game.invariant.unlabelled(), &bounds, &solver.budget)?;
         let member = |cell: &Vec<i64>| {
             let ruleset = game.ruleset.member(&written(&game.written[1..], cell)?);
@@ -91,7 +93,8 @@ pub fn fitted_modulus(solver: &mut Solver, problem: &Problem) -> Result<Option<M
         };
         cells.iter().map(member).collect::<Result<Vec<_>>>()
     };
-    let Some(members) = attempted(small().map_err(Into::into))? else { return Ok(None) };
+    // The claim may not ask about the positions at which this fails, or play does not end.
+    let Some(members) = tentatively(solver, STEPS_FOR_MEMBERS, |solver| Ok(small(solver)?))? else { return Ok(None) };
     let in_claim = |period: Linear| Linear::of(&period.term().renamed(&|place| parameters[place].1));
     Ok(common_period(&members).and_then(in_claim).map(|linear| Modulus { linear, entries: vec![(number, 0)] }))
 }

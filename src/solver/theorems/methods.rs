@@ -3,6 +3,7 @@
 use super::claims::{Decision, Grounds, by_automata};
 use super::members::{fitted_modulus, heap_family};
 use super::samples::cells_where;
+use super::trials::tentatively;
 use crate::base::{Fault, Result};
 use crate::prove::{Formula, Obstacle, Problem, Proof, attempted, by_last_digit, by_moduli, clauses_on};
 use crate::shape::{self, Claim, Linear, Step, Term, Var};
@@ -69,15 +70,10 @@ fn refuted_member(solver: &mut Solver, claims: &[Claim], modulus: &Linear) -> Re
     });
     for numbers in members {
         let values = Vec::from_iter(variables.iter().copied().zip(numbers.into_iter().map(Term::Const)));
-        let trial = solver.budget.begin_trial(STEPS_FOR_A_MEMBER);
-        let decision = prove(solver, &Vec::from_iter(claims.iter().map(|claim| with_values(claim, &values))));
-        solver.budget.end_trial(trial)?;
-        match decision {
-            Ok(refuted @ Decision::Refuted(..)) => return Ok(Some(refuted)),
-            Err(Obstacle::Error(error)) if error.ends_the_run() && error.fault != Fault::Allowance => {
-                return Err(error);
-            }
-            _ => {}
+        let member = Vec::from_iter(claims.iter().map(|claim| with_values(claim, &values)));
+        if let refuted @ Some(Decision::Refuted(..)) = tentatively(solver, STEPS_FOR_A_MEMBER, |it| prove(it, &member))?
+        {
+            return Ok(refuted);
         }
     }
     Ok(None)

@@ -45,7 +45,8 @@ pub fn questions<'c>(claims: &'c [Claim], games: &[Arc<Encoding>], logic: &Logic
         }
         let Some(encoding) = question.topic.encoding.clone().filter(|encoding| !encoding.is_split) else { continue };
         let (arity, own) = (encoding.ruleset.arity(), encoding.own_entries());
-        for (axis, parameter) in (own..question.topic.arity()).flat_map(|it| (0..arity).map(move |axis| (axis, it))) {
+        let parameters = (own..question.topic.arity()).filter(|&axis| encoding.is_fixed(axis));
+        for (axis, parameter) in parameters.flat_map(|it| (0..arity).map(move |axis| (axis, it))) {
             let bound = attempted(scaled_bound(question, axis, parameter, logic))?;
             question.topic.region.extend(bound.flatten());
         }

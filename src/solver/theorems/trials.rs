@@ -2,8 +2,11 @@
 
 use num_bigint::BigUint;
 
-use crate::base::{Budget, Flow};
-use crate::prove::{Automaton, Digits, Game, Logic, Proof, Subject, Verdict, attempted, starting_with, within};
+use crate::base::{Budget, Fault, Flow, Result};
+use crate::prove::{
+    Automaton, Digits, Game, Logic, Obstacle, Proof, Subject, Verdict, attempted, starting_with, within,
+};
+use crate::solver::state::Solver;
 
 /// For finding where a candidate fails that is known to be wrong.
 const STEPS_TO_LOCATE: u64 = 5_000_000;
@@ -63,5 +66,20 @@ impl Trial<'_> {
             Some((None, _)) => Finding::Wrong(None),
             None => Finding::Unknown,
         })
+    }
+}
+
+/// None if the work fails in any way but one that ends the run, or takes more than so many steps.
+pub fn tentatively<T>(
+    solver: &mut Solver,
+    steps: u64,
+    work: impl FnOnce(&mut Solver) -> Proof<T>,
+) -> Result<Option<T>> {
+    let trial = solver.budget.begin_trial(steps);
+    let result = work(solver);
+    solver.budget.end_trial(trial)?;
+    match result {
+        Err(Obstacle::Error(error)) if error.ends_the_run() && error.fault != Fault::Allowance => Err(error),
+        result => Ok(result.ok()),
     }
 }
