@@ -159,7 +159,7 @@ fn what_tex_cannot_hold_is_refused() {
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "takes minutes; docs/testing.md says when to run it"]
 fn the_largest_that_is_saved_compiles() {
     for (value, mut refused) in GROWING {
         let mut saved = 1;
