@@ -1,9 +1,9 @@
 //! Induction on the last binary digit: bars whose divisor is a parameter, and z3 on their certificates.
 
-use std::io::Write;
+use std::fs;
 use std::process::Command;
-use std::{env, fs, io};
 
+use crate::checkers::output_on;
 use crate::families::counterexample;
 use crate::runner::{files, run_in, script};
 
@@ -12,13 +12,7 @@ const STEP: &str = "game Bar[k](y, z) { clamp y ≤ ⌊z / k⌋; reduce y, z }
 
 /// Whether z3 finds each check unsatisfiable. None if it is not installed.
 fn is_accepted(text: &str) -> Option<bool> {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(text.as_bytes()).unwrap();
-    let Ok(output) = Command::new("z3").arg("-smt2").arg(file.path()).output() else {
-        assert!(env::var_os("SPRAGUE_NEEDS_Z3").is_none(), "z3 is missing");
-        io::stderr().write_all(b"skipped: a certificate was not checked, as `z3` is not installed\n").unwrap();
-        return None;
-    };
+    let output = output_on(text, Command::new("z3").arg("-smt2"), "SPRAGUE_NEEDS_Z3")?;
     let verdicts = String::from_utf8(output.stdout).unwrap();
     assert!(verdicts.lines().all(|line| line == "sat" || line == "unsat"), "{verdicts}");
     assert_eq!(verdicts.lines().count(), text.matches("(check-sat)").count());

@@ -1,24 +1,17 @@
 //! MONA accepts each certificate, and none that has been tampered with. Without MONA, only their writing is tested.
 
-use std::io::Write;
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs, io};
 
 use fastrand::Rng;
 
+use crate::checkers::output_on;
 use crate::runner::{files, run_in};
 
 /// None if MONA is not installed.
 pub fn is_valid(text: &str) -> Option<bool> {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    file.write_all(text.as_bytes()).unwrap();
-    let Ok(output) = Command::new("mona").arg("-q").arg(file.path()).output() else {
-        assert!(env::var_os("SPRAGUE_NEEDS_MONA").is_none(), "mona is missing");
-        // The test harness hides what `eprintln!` writes.
-        io::stderr().write_all(b"skipped: a certificate was not checked, as `mona` is not installed\n").unwrap();
-        return None;
-    };
+    let output = output_on(text, Command::new("mona").arg("-q"), "SPRAGUE_NEEDS_MONA")?;
     // Its status is 0 for a false formula too.
     let verdict = String::from_utf8_lossy(&output.stdout);
     assert!(verdict.contains("Formula is") || verdict.contains("counter-example"), "{verdict}");

@@ -3,6 +3,7 @@
 mod bars;
 mod brute_force;
 mod certificates;
+mod checkers;
 mod code;
 mod command;
 mod compiler;

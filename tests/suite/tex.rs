@@ -1,24 +1,18 @@
 //! Saved TeX, compiled by pdflatex and read back from the PDF.
 
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use tempfile::TempDir;
 use unicode_normalization::UnicodeNormalization;
 
+use crate::checkers::output_of;
 use crate::runner::{files, run_in};
 
 /// What it prints, or none if it is not installed.
 fn tool(folder: &Path, name: &str, arguments: &[&str]) -> Option<Vec<u8>> {
-    let Ok(output) = Command::new(name).current_dir(folder).args(arguments).output() else {
-        assert!(env::var_os("SPRAGUE_NEEDS_TEX").is_none(), "{name} is missing");
-        // The test harness hides what `eprintln!` writes.
-        let notice = format!("skipped: saved TeX was not checked, as `{name}` is not installed\n");
-        io::stderr().write_all(notice.as_bytes()).unwrap();
-        return None;
-    };
+    let output = output_of(Command::new(name).current_dir(folder).args(arguments), "SPRAGUE_NEEDS_TEX")?;
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
     Some(output.stdout)
 }
