@@ -40,7 +40,8 @@ pub fn described(claim: &Claim) -> Option<(Term, bool)> {
 
 /// That its divisors are positive, and that it holds.
 pub fn statements(claim: &Claim, game: Option<&Game>) -> Option<[Statement; 2]> {
-    let (claim, calls) = (claim.mapped(&Term::unlabelled), claim.mapped(&Term::unlabelled).calls());
+    let claim = claim.mapped(&Term::unlabelled);
+    let calls = claim.calls();
     // Each call becomes a variable, and then the candidate at its arguments.
     let (mut terms, call_of) = (vec![], |term: &Term| calls.iter().position(|(_, call)| call == term));
     terms.push(claim.holds.mapped(&|term| call_of(term).map(|place| Term::Var(claim.free + place))));

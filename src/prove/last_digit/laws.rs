@@ -2,6 +2,7 @@
 
 use super::definitions::{Definition, Definitions};
 use crate::base::Name;
+use crate::prove::rewrite::is_variable_division;
 use crate::shape::{Op, Term};
 
 /// A statement that has been proved, which is used wherever a definition is.
@@ -49,9 +50,7 @@ impl Operands {
             term.unlabelled().any(&mut |part| {
                 let (list, pair) = match part {
                     Term::Apply(Op::XOR, pair) => (&mut found.xors, pair),
-                    Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) if !matches!(pair[1], Term::Const(_)) => {
-                        (&mut found.divisions, pair)
-                    }
+                    Term::Apply(_, pair) if is_variable_division(part) => (&mut found.divisions, pair),
                     _ => return false,
                 };
                 list.extend(Some((**pair).clone()).filter(|pair| !list.contains(pair)));

@@ -3,7 +3,7 @@
 use super::laws::{Laws, half};
 use crate::base::{Budget, Result};
 use crate::prove::linear::is_contradictory;
-use crate::shape::{Op, Term, Var, all, any};
+use crate::shape::{Op, Term, Var, all, any, variables};
 
 const MOST_DIGITS: usize = 2;
 
@@ -86,7 +86,7 @@ struct Prover<'a> {
 
 impl Prover<'_> {
     fn whole(&self) -> Vec<Term> {
-        (0..self.statement.variables.len()).map(Term::Var).collect()
+        variables(self.statement.variables.len())
     }
 
     /// The way with each choice of one of its terms for each witness.

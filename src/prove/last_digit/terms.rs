@@ -2,6 +2,7 @@
 
 use super::laws::half;
 use super::steps::Variable;
+use crate::prove::rewrite::is_variable_division;
 use crate::shape::{Linear, Op, Step, Term, Var, all};
 
 const LARGEST_TERM: usize = 2000;
@@ -56,8 +57,8 @@ pub fn divisors<'t>(terms: impl Iterator<Item = &'t Term>) -> Vec<Term> {
     let mut found = vec![];
     for term in terms {
         term.unlabelled().any(&mut |part| {
-            if let Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) = part
-                && !matches!(pair[1], Term::Const(_))
+            if let Term::Apply(_, pair) = part
+                && is_variable_division(part)
                 && !found.contains(&pair[1])
             {
                 found.push(pair[1].clone());

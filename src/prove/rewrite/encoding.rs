@@ -56,10 +56,11 @@ fn rules_in_reach(host: &mut dyn Host, ruleset: &Ruleset, mover: Player) -> Proo
 
 /// The same rules without clamps: each move applies them itself, and they are requirements.
 pub fn with_clamps_applied(rules: &Rules) -> Rules {
-    let (mut applied, plain) = (rules.clone(), rules.mapped(&Term::unlabelled));
+    let mut applied = rules.clone();
     if rules.clamps().next().is_none() {
         return applied;
     }
+    let plain = rules.mapped(&Term::unlabelled);
     let (mut free, passes) = (rules.vars.len(), if plain.clamps_at_once() { 1 } else { MAX_PASSES });
     for one in applied.moves.iter_mut().flatten().flatten() {
         let mut landing = Landing { steps: one.steps.clone(), free, passes };

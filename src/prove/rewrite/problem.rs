@@ -61,7 +61,7 @@ fn parameters_of((_, numbers): &Member) -> Vec<Var> {
     variables
 }
 
-pub(super) fn is_variable_division(term: &Term) -> bool {
+pub fn is_variable_division(term: &Term) -> bool {
     matches!(term, Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) if !matches!(pair[1], Term::Const(_)))
 }
 

@@ -8,7 +8,7 @@ use super::samples::cube;
 use crate::base::{Error, Fault, Result, words};
 use crate::lower::Mapping;
 use crate::prove::{Formula, Measure};
-use crate::shape::{Callee, ENDLESS, Linear, Op, Step, Term};
+use crate::shape::{Callee, ENDLESS, Linear, Op, Step, Term, variables};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
 use crate::value::Value;
@@ -46,7 +46,7 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
             Ok(member) => members.push(member),
         }
     }
-    let Some(heap) = heap.filter(|_| !members.is_empty()) else {
+    let Some(mut heap) = heap.filter(|_| !members.is_empty()) else {
         return Err(failed.expect("each member is a heap game, or fails"));
     };
     let least = Vec::from_iter((0..count).map(|place| members.iter().map(|it| it.numbers[place]).min().unwrap_or(0)));
@@ -57,7 +57,6 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
             error.message
         ));
     }
-    let mut heap = heap;
     while function.names.contains(&heap) {
         heap = format!("{heap}_").into();
     }
@@ -111,7 +110,7 @@ fn fitting(solver: &Solver, names: &[&str], members: &[Member], period: Option<L
         None => (vec![names[count].to_owned()], vec![heap]),
     };
     let all = Vec::from_iter(own.iter().map(String::as_str).chain(names[..count].iter().copied()));
-    let cell = [terms, (0..count).map(Term::Var).collect()].concat();
+    let cell = [terms, variables(count)].concat();
     let mut formulas = conditions(&all, if period.is_some() { SCALE } else { HEAPS - 1 }, &rows, &solver.budget)?;
     for formula in &mut formulas {
         formula.term = formula.term.at(&cell);

@@ -18,7 +18,7 @@ use crate::value::{Detail, Record, Ruleset, Value};
 const BITS_FOR_OUTCOMES: u32 = 15;
 /// Grundy values get a second and third table, as a piece of their formula may hold only in a thin wedge.
 const CELLS_FOR_VALUES: [f64; 3] = [4096.0, 65536.0, 524288.0];
-const STEPS_TO_GUESS: u64 = 60_000_000;
+pub const STEPS_TO_GUESS: u64 = 60_000_000;
 const MOST_CELLS: usize = 1 << 22;
 const LONGEST_SIDE: i64 = 512;
 const LONGEST_SIDE_WITH_CLAMP: i64 = 8192;

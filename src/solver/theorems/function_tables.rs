@@ -1,6 +1,6 @@
 //! A function of natural numbers, the table of its first values, and the formulas that fit that.
 
-use super::formulas::conditions;
+use super::formulas::{STEPS_TO_GUESS, conditions};
 use super::samples::cube;
 use crate::base::{Error, Fault, Name, Result, Span, words};
 use crate::interp::{self, Arguments};
@@ -13,7 +13,6 @@ use crate::value::Value;
 const MOST_ARGUMENTS: usize = 4;
 /// Without `limit:`, a table stops growing once it has taken so many steps.
 const STEPS_FOR_A_TABLE: u64 = 100_000_000;
-const STEPS_TO_GUESS: u64 = 60_000_000;
 /// Sums and products of larger values could overflow.
 const LARGEST_VALUE: u64 = 1 << 40;
 /// Shorter lists fit too many formulas that have cases or pieces.

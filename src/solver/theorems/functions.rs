@@ -11,7 +11,7 @@ use super::methods::{first_unrefuted, prove};
 use crate::base::{Result, words};
 use crate::lower::Mapping;
 use crate::prove::{self, Automaton, Formula, Proof, Rewriting, attempted, either_way, out_of_reach};
-use crate::shape::{Callee, Term};
+use crate::shape::{Callee, Term, variables};
 use crate::solver::state::Solver;
 use crate::value::Value;
 
@@ -73,7 +73,7 @@ fn proved_automaton(solver: &mut Solver, function: &Function) -> Proof<(Automato
     let accepted =
         either_way(grounds.system, &solver.budget, |logic| prove::set_of(&term.unlabelled(), arity, &known, logic))?;
     let accepted = readable(accepted, &solver.budget)?;
-    let is_accepted = Term::call(Callee::predicate(0), (0..arity).map(Term::Var).collect());
+    let is_accepted = Term::call(Callee::predicate(0), variables(arity));
     claim.holds = is_accepted.choose(term.clone(), term.not());
     let certificate = function.source.map(|source| attempted(for_claims(solver, &grounds, source, Some(&accepted))));
     Ok((accepted, certificate.transpose()?.flatten()))
