@@ -41,6 +41,8 @@ pub struct Memory {
 #[derive(Clone)]
 pub struct Limits {
     pub timeout: Option<Duration>,
+    /// For tests: a bound on the work that, unlike a timeout, does not depend on the machine or its load.
+    pub max_steps: Option<u64>,
     pub max_memory: usize,
     /// A bound on the address space, where the system sets one.
     pub max_mapped: Option<usize>,
@@ -59,6 +61,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             timeout: None,
+            max_steps: None,
             max_memory: 1 << 30,
             max_mapped: None,
             threads: 1,
@@ -242,6 +245,9 @@ impl Budget {
     fn check_limits(&self) -> Result<()> {
         if self.limits.interrupt.load(Ordering::Relaxed) {
             return Err(Error::of(Fault::Interrupted, "interrupted"));
+        }
+        if let Some(most) = self.limits.max_steps.filter(|&most| self.steps.get() > most) {
+            return Err(Error::of(Fault::Resources, format!("the step limit of {most} was reached")));
         }
         let now = self.now();
         if let Some(timeout) = self.limits.timeout.filter(|&timeout| now - self.started > timeout) {

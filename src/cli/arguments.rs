@@ -128,6 +128,10 @@ pub struct Flags {
     #[arg(long, global = true, hide = true)]
     pub count_steps: bool,
 
+    /// For tests: stop after about this many steps
+    #[arg(long, value_name = "N", global = true, hide = true)]
+    pub max_steps: Option<u64>,
+
     /// Write a file for the checker MONA, or for z3, into this folder for each claim that `prove` shows
     #[arg(long, value_name = "DIR", global = true)]
     pub certificates: Option<PathBuf>,

@@ -81,7 +81,7 @@ fn options(arguments: &Arguments) -> Options {
     let threads = if is_eager { flags.threads.unwrap_or(2) } else { allowed.limits.threads };
     Options {
         plain: flags.engine == Engine::Plain,
-        limits: Limits { timeout: flags.timeout, threads, is_eager, ..allowed.limits },
+        limits: Limits { timeout: flags.timeout, max_steps: flags.max_steps, threads, is_eager, ..allowed.limits },
         backend: backend::Settings {
             skipped_passes: flags.skipped_passes(),
             evaluates: flags.evaluate_code,

@@ -17,11 +17,19 @@ pub const EAGER_RUNS: [&str; 4] = [
     "--engine eager --evaluate-code --skip-passes all",
 ];
 
-/// The evaluator is many times slower than machine code, so it has little time, and is judged by what it gets done.
-const EVALUATOR_TIMEOUT: &str = "2s";
+/// Steps, not seconds, choose the programs that are compared, so that a busy machine compares the same ones.
+const PLAIN: &str = "--engine plain --max-steps 4000000";
+/// The evaluator is many times slower than machine code, so it is judged by what it gets done in these steps.
+const EVALUATOR_STEPS: &str = "10000000";
+/// A run that reaches this limit hangs.
+pub const HANG: &str = "100s";
 
-fn evaluates(flags: &str) -> bool {
-    flags.contains("--evaluate-code")
+/// Whose fast engines run. The plain engine is always the command's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Command,
+    /// The WebAssembly that `web/build` has made, under Node.js.
+    Playground,
 }
 
 /// What one program wrote.
@@ -30,7 +38,7 @@ pub struct Transcript {
     /// Results and errors, in order.
     pub lines: Vec<String>,
     pub stats: String,
-    /// It ran out of time, memory or room.
+    /// It ran out of steps, time, memory or room.
     pub reached_a_limit: bool,
     pub has_error: bool,
 }
@@ -52,15 +60,10 @@ impl Transcript {
     }
 }
 
-/// Whether the fast engines are those of the playground's build.
-pub fn tests_webassembly() -> bool {
-    env::var_os("SPRAGUE_WASM").is_some()
-}
-
-/// What runs a folder of programs. The plain engine is always the command's.
-fn runner(flags: &str) -> Command {
+/// What runs a folder of programs.
+fn runner(build: Build, flags: &str) -> Command {
     let mut command;
-    if tests_webassembly() && flags != "--engine plain" {
+    if build == Build::Playground {
         command = Command::new("node");
         // The depth of a recursion is a limit of the page, and no wrong answer. This is nearly all of a usual stack.
         command.args(["--stack-size=7000", "--import", "tsx", "scripts/transcripts.ts"]);
@@ -68,20 +71,23 @@ fn runner(flags: &str) -> Command {
     } else {
         command = Command::new(env::var_os("SPRAGUE").unwrap_or(env!("CARGO_BIN_EXE_sprague").into()));
         command.args(["test", "--json", "--stats", "--max-memory", "1G"]);
+        if flags.contains("--evaluate-code") {
+            command.args(["--max-steps", EVALUATOR_STEPS]);
+        }
     }
+    command.args(flags.split(' '));
     command
 }
 
 /// One process runs them all, each in a session of its own. After a crash, another goes on with the rest.
-fn transcripts(programs: &[String], flags: &str, timeout: &str) -> Vec<Transcript> {
-    let (folder, timeout) = (tempfile::tempdir().unwrap(), if evaluates(flags) { EVALUATOR_TIMEOUT } else { timeout });
+fn transcripts(build: Build, programs: &[String], flags: &str, timeout: &str) -> Vec<Transcript> {
+    let folder = tempfile::tempdir().unwrap();
     for (index, program) in programs.iter().enumerate() {
         fs::write(folder.path().join(format!("{index:06}.game")), format!("print \"{START}\"; {program}")).unwrap();
     }
     let (mut log, mut text) = (tempfile::tempfile().unwrap(), String::new());
-    let status = runner(flags)
+    let status = runner(build, flags)
         .args(["--timeout", timeout])
-        .args(flags.split(' '))
         .arg(folder.path())
         .stdout(log.try_clone().unwrap())
         .stderr(log.try_clone().unwrap())
@@ -102,7 +108,7 @@ fn transcripts(programs: &[String], flags: &str, timeout: &str) -> Vec<Transcrip
                 .get(all.len()..)
                 .filter(|rest| !rest.is_empty())
                 .into_iter()
-                .flat_map(|rest| transcripts(rest, flags, timeout)),
+                .flat_map(|rest| transcripts(build, rest, flags, timeout)),
         );
     }
     let unparsed = || text.lines().find(|line| line.contains("\"kind\":\"error\"") && line.contains(", found `"));
@@ -124,7 +130,7 @@ fn difference(plain: &Transcript, fast: &Transcript, flags: &str) -> Option<Stri
     }
     let compared = if plain.reached_a_limit {
         0
-    } else if evaluates(flags) && fast.lines.last().is_some_and(|line| line.contains("the time limit")) {
+    } else if fast.lines.last().is_some_and(|line| line.contains(&format!("the step limit of {EVALUATOR_STEPS}"))) {
         (fast.lines.len() - 1).min(plain.lines.iter().take_while(|line| !line.starts_with("line ")).count())
     } else if plain.has_error
         && ["search for the winner", "scan of outcomes"].iter().any(|its| fast.stats.contains(its))
@@ -139,24 +145,24 @@ fn difference(plain: &Transcript, fast: &Transcript, flags: &str) -> Option<Stri
 }
 
 /// One process for each of the flags, which are given by program.
-fn transcripts_under(programs: &[String], flags: &[&str], timeout: &str) -> Vec<Transcript> {
+fn transcripts_under(build: Build, programs: &[String], flags: &[&str], timeout: &str) -> Vec<Transcript> {
     let mut groups = BTreeMap::<&str, Vec<String>>::new();
     programs.iter().zip(flags).for_each(|(program, flags)| groups.entry(flags).or_default().push(program.clone()));
-    let run = |(flags, programs): (_, Vec<_>)| (flags, transcripts(&programs, flags, timeout).into_iter());
+    let run = |(flags, programs): (_, Vec<_>)| (flags, transcripts(build, &programs, flags, timeout).into_iter());
     let mut written: BTreeMap<_, _> = groups.into_iter().map(run).collect();
     flags.iter().map(|flags| written.get_mut(flags).and_then(Iterator::next).unwrap()).collect()
 }
 
 /// The eager engine takes every fast path at once, under each program's flags. The default one changes to them in the
 /// middle of its work.
-pub fn compare(programs: &[String], eager_flags: &[&str], timeout: &str) -> Vec<Comparison> {
-    let plain = transcripts(programs, "--engine plain", "1s");
-    // What the plain engine cannot finish is left out. If another reaches its longer `timeout`, it hangs.
+pub fn compare(build: Build, programs: &[String], eager_flags: &[&str], timeout: &str) -> Vec<Comparison> {
+    let plain = transcripts(Build::Command, programs, PLAIN, timeout);
+    // What the plain engine cannot finish is left out.
     let finished =
         |(program, plain): (&String, &Transcript)| if plain.reached_a_limit { String::new() } else { program.clone() };
     let programs: Vec<String> = programs.iter().zip(&plain).map(finished).collect();
-    let eager = transcripts_under(&programs, eager_flags, timeout).into_iter().zip(eager_flags);
-    let auto = transcripts(&programs, "--engine auto", timeout);
+    let eager = transcripts_under(build, &programs, eager_flags, timeout).into_iter().zip(eager_flags);
+    let auto = transcripts(build, &programs, "--engine auto", timeout);
     let compared = |((plain, auto), (eager, flags)): ((Transcript, Transcript), (Transcript, &&str))| Comparison {
         difference: difference(&plain, &eager, flags).or_else(|| difference(&plain, &auto, "--engine auto")),
         stats: eager.stats,

@@ -129,7 +129,7 @@ fn the_theory_answers_sums_as_a_search_does() {
 
 #[test]
 fn a_quotient_that_does_not_end_says_how_far_it_came() {
-    run(&["--timeout", "1s", "-e", "quotient(GrundysGame)"]).fails(3, "the partial quotient up to heap");
+    run(&["--max-steps", "5000000", "-e", "quotient(GrundysGame)"]).fails(3, "the partial quotient up to heap");
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn limits_end_them() {
     let game = "game G(s: set) { move s - {c} + {d} for c in s for d < c if d not in s }; let g = G({40..55})";
     for question in ["grundy(g)", "outcome(g)"] {
         let code = format!("{game}; print {question}");
-        run(&["--stats", "--timeout", "1s", "-e", &code]).fails(3, "on packed keys with native moves");
+        run(&["--stats", "--max-steps", "5000000", "-e", &code]).fails(3, "on packed keys with native moves");
     }
     run(&["--max-memory", "40M", "-e", &format!("{game}; print grundy(g)")]).fails(3, "memory");
 }

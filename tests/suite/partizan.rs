@@ -148,7 +148,7 @@ fn summaries_of_large_values_are_short() {
     for program in
         [format!("{DEEP}; Deep(5000)"), format!("{wide}; wide(40) + Nim(0)"), "Hackenbush(\"BR\" * 5000)".to_owned()]
     {
-        let output = run(&["--timeout", "20s", "-e", &program]).output();
+        let output = run(&["-e", &program]).output();
         assert!(output.len() < 50_000, "{} bytes from {program}", output.len());
     }
 }

@@ -16,7 +16,7 @@ fn stats_name_the_engine_on_standard_error() {
 #[test]
 fn stats_outlive_an_error() {
     run(&["--stats", "-e", &format!("{TABLE}; print 1 // 0")]).fails(2, "stats: Wythoff");
-    run(&["--stats", "--timeout", "200ms", "-e", "print grundy(Cram(grid(7, 9)))"]).fails(3, "stats: Cram");
+    run(&["--stats", "--max-steps", "2000000", "-e", "print grundy(Cram(grid(7, 9)))"]).fails(3, "stats: Cram");
 }
 
 #[test]

@@ -153,7 +153,7 @@ fn what_tex_cannot_hold_is_refused() {
 }
 
 #[test]
-#[ignore = "takes minutes; docs/testing.md says when to run it"]
+#[ignore = "takes a minute; `.ci/run` runs it"]
 fn the_largest_that_is_saved_compiles() {
     for (value, mut refused) in GROWING {
         let mut saved = 1;

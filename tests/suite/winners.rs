@@ -69,14 +69,20 @@ const CONNECT_FOUR: &str = "def row(b, d) = b & (b >> d) & (b >> 2 * d) & (b >> 
       move (theirs, mine + (1 << c * (h + 1) + r)) for c < w with r = popcount((mine + theirs) >> c * (h + 1) & 2^h - 1) if r < h
     }";
 
-/// The second player wins on 6 × 4, and 5 × 4 is drawn (John Tromp's table). The proof is larger than the table.
+/// The second player wins on 6 × 4, and 5 × 4 is drawn (John Tromp's table).
 #[test]
 fn a_search_goes_on_when_memory_is_full() {
     let code = format!("{CONNECT_FOUR}; print outcome(Four[6, 4](0, 0)), outcome(Four[5, 4](0, 0))");
-    let smallest = (4..12).map(|tens| format!("{tens}0M")).find_map(|memory| {
-        Some(run(&["--stats", "--max-memory", &memory, "-e", &code])).filter(|run| !run.stdout.is_empty())
-    });
-    assert_eq!(smallest.unwrap().fails(0, "search for the winner on packed keys").stdout, "P D\n");
+    let table_megabytes = |memory: usize| {
+        let run = run(&["--stats", "--threads", "1", "--max-memory", &format!("{memory}M"), "-e", &code]);
+        (run.status != Some(3)).then(|| {
+            assert_eq!(run.stdout, "P D\n");
+            let line = run.stderr.lines().find(|line| line.contains("search for the winner on packed keys")).unwrap();
+            line.rsplit(", ").next().unwrap().strip_suffix(" MB").unwrap().parse::<f64>().unwrap()
+        })
+    };
+    let in_least_memory = (35..120).step_by(5).find_map(table_megabytes).unwrap();
+    assert!(in_least_memory < table_megabytes(1000).unwrap());
 }
 
 /// A player with two ways to complete a row wins, however many other moves there are.
@@ -88,10 +94,7 @@ fn a_double_threat_is_seen_at_once() {
         }
         assert outcome(G({30}, {5})) == N";
     assert!(
-        positions(
-            &run(&["--stats", "--threads", "1", "--timeout", "20s", "-e", code]).ends_with(0).stderr,
-            "winner on packed"
-        ) < 200_000
+        positions(&run(&["--stats", "--threads", "1", "-e", code]).ends_with(0).stderr, "winner on packed") < 200_000
     );
 }
 
@@ -149,7 +152,7 @@ fn cycles_have_grundy_values_where_smith_gives_finite_ones() {
 fn northcott_has_short_values() {
     let code = "game Row[width](a, b) { left move (u, b) for u < b if u != a; right move (a, u) for u in a + 1..<width if u != b }
         assert value(Row[20](a, b)) == nimber(b - a - 1) for b < 20 for a < b";
-    run(&["--timeout", "30s", "-e", code]).ends_with(0);
+    run(&["--max-steps", "100000000", "-e", code]).ends_with(0);
 }
 
 /// The first player wins an odd number of empty boards (Plambeck and Whitehead, The secrets of Notakto).
