@@ -353,11 +353,12 @@ fn a_strip_falls_apart_where_pieces_have_passed() {
 }
 
 /// With each band's guarantee from its canonical form, the total must not exceed the whole board's stop.
+/// Where Right has no move, the cuts cost Left nothing.
 #[test]
 fn bands_bound_a_board_from_below() {
     let (left, right) = ([rewrite(".|.", "#|#")], [rewrite("..", "##")]);
     let (rules, mut boards) = (Rules::new(&left, &right).unwrap(), Boards::new(&left, &right).unwrap());
-    let (mut random, mut forms, budget, mut tight) = (Rng::with_seed(1), Forms::default(), budget(), 0);
+    let (mut random, mut forms, budget) = (Rng::with_seed(1), Forms::default(), budget());
     let mut right_stop = |region: &Region<u64, 1>| {
         let cells =
             Vec::from_iter((0..region.size.cells()).map(|at| ['#', '.'][(region.planes[0] >> at & 1) as usize]));
@@ -365,13 +366,12 @@ fn bands_bound_a_board_from_below() {
         let stop = forms.stop(form, Player::Right, &budget).unwrap();
         stop.numer().to_i64().unwrap() * ONE / stop.denom().to_i64().unwrap()
     };
-    for _ in 0..60 {
-        let region = Region { size: Size::new(5, 4).unwrap(), planes: [(random.u64(..) | random.u64(..)) & 0xf_ffff] };
+    let (all_columns, every_other_column) = (0xf_ffff, 0x5_5555);
+    for open in [all_columns, all_columns, every_other_column].repeat(30) {
+        let region = Region { size: Size::new(5, 4).unwrap(), planes: [(random.u64(..) | random.u64(..)) & open] };
         let cuts = Cuts::of(&rules, Player::Left).unwrap();
         let bound = cuts.guarantee(&rules, &region, |band| Ok(Some(Stops::of_number(right_stop(&band)))));
         let (bound, stop) = (bound.ok().flatten().unwrap().second, right_stop(&region));
-        assert!(bound <= stop);
-        tight += usize::from(bound == stop);
+        assert!(bound == stop || (bound < stop && open == all_columns), "{:x}", region.planes[0]);
     }
-    assert!(tight > 0);
 }
