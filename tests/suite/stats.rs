@@ -19,6 +19,16 @@ fn stats_outlive_an_error() {
     run(&["--stats", "--max-steps", "2000000", "-e", "print grundy(Cram(grid(7, 9)))"]).fails(3, "stats: Cram");
 }
 
+/// Otherwise each case of the second loop would stop to fill one more cell.
+#[test]
+fn a_table_grows_ahead_of_a_loop_past_the_bound_of_an_earlier_one() {
+    let code = "game G(n) { require n != 10^9; move G(n - 2) if n >= 2 }
+        assert grundy(G(n)) == n // 2 mod 2 for n in positions(G, 99)
+        assert grundy(G(n)) == n // 2 mod 2 for m < 300000 with n = m + 1";
+    let stats = run(&["--stats", "-e", code]).fails(0, "table of Grundy values").stderr;
+    assert!(!stats.contains("300,001 positions"), "{stats}");
+}
+
 #[test]
 fn time_reports_only_on_its_own_code() {
     let timed = script(&format!("print grundy(Kayles(9))\n:time {TABLE}\nprint grundy(Euclid(9, 7))"));

@@ -163,10 +163,11 @@ impl PackedBackwards {
         let old = table.answers.as_ref().map(|old| (&old.layout, old.cells.len()));
         let hints = context.hints(&position.ruleset.under(request.game.convention()));
         let side = |axis: usize| {
-            let (needed, hint) = (base::index(cell[axis]) + 1, hints[axis].map_or(usize::MAX, |bound| bound + 1));
+            let needed = base::index(cell[axis]) + 1;
+            let hint = hints[axis].map(|bound| bound + 1).filter(|&hint| hint >= needed).unwrap_or(usize::MAX);
             let old = old
                 .map_or(0, |(layout, length)| if axis == 0 { length / layout.strides[0] } else { layout.sides[axis] });
-            if needed <= old { old } else { needed.saturating_mul(if axis == 0 { 4 } else { 2 }).min(hint).max(needed) }
+            if needed <= old { old } else { needed.saturating_mul(if axis == 0 { 4 } else { 2 }).min(hint) }
         };
         let sides: Vec<usize> = (0..cell.len()).map(side).collect();
         let more = sides.iter().try_fold(1usize, |count, &side| count.checked_mul(side))?

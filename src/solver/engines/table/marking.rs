@@ -191,7 +191,9 @@ impl Marking {
     fn value(&mut self, context: &mut Context, naturals: &Naturals, cell: Vec<i64>) -> Attempt<Option<u32>> {
         let Target { layout, count, filled, hints } = self.target(context, naturals, &cell)?;
         let (mut sides, outer) = (layout.sides.to_vec(), layout.outer());
-        let end = hints[outer].map_or(usize::MAX, |bound| (bound + 1).saturating_mul(layout.strides[outer]));
+        // A bound that the cell is past belongs to an earlier loop.
+        let end = hints[outer].map(|bound| (bound + 1).saturating_mul(layout.strides[outer]));
+        let end = end.filter(|&end| end >= count).unwrap_or(usize::MAX);
         let ahead = if count > filled { (filled + filled / AHEAD).min(end) } else { 0 };
         let is_hinted = |&axis: &usize| filled == 0 && hints[axis].is_some_and(|bound| bound + 1 == sides[axis]);
         self.hinted.extend((0..cell.len()).filter(is_hinted));
