@@ -49,6 +49,6 @@ pub use repetition::{Repetition, repetition};
 pub use rules::{Constraint, Move, Part, Rules};
 pub use surds::times_root;
 pub use term::{Callee, Digital, ENDLESS, FoldKind, Label, MAX_TABLE_ARITY, Op, Step, Term, Var};
-pub use variables::{all, any, variables};
+pub use variables::{all, any, precedes, variables};
 
 pub use crate::value::Rewrite;

@@ -92,9 +92,22 @@ pub fn any(conditions: impl IntoIterator<Item = Term>) -> Term {
     conditions.into_iter().fold(false.into(), Term::or)
 }
 
+/// That the first terms of the pairs come before the second ones, lexicographically. `if_equal` decides a tie.
+pub fn precedes(pairs: impl DoubleEndedIterator<Item = (Term, Term)>, if_equal: bool) -> Term {
+    pairs.rfold(if_equal.into(), |later, (a, b)| a.clone().plus(1).at_most(b.clone()).or(a.equals(b).and(later)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_difference_decides_what_precedes() {
+        for (a, b) in [([1, 9], [2, 0]), ([2, 0], [1, 9]), ([1, 1], [1, 2]), ([1, 2], [1, 1]), ([3, 3], [3, 3])] {
+            let pairs = || a.into_iter().zip(b).map(|(a, b)| (Term::Const(a), Term::Const(b)));
+            assert!([precedes(pairs(), false), precedes(pairs(), true)] == [a < b, a <= b].map(Term::from));
+        }
+    }
 
     #[test]
     fn a_bound_variable_is_free_only_outside_its_scope() {

@@ -6,7 +6,7 @@ use super::text::all;
 use super::value::Value;
 use super::writer::Writer;
 use crate::prove::Proof;
-use crate::shape::{FoldKind, Label, Step, Term};
+use crate::shape::{FoldKind, Label, Step, Term, precedes};
 
 impl Writer<'_> {
     /// The lesser of the cap and a sum of naturals. At least n turns count if one does, and n − 1 before it do.
@@ -24,10 +24,7 @@ impl Writer<'_> {
         let steps = [steps, &[counts]].concat();
         self.demand_side_conditions(&some_turn(steps.clone(), true.into()))?;
         let turn = Vec::from_iter(steps.iter().filter_map(Step::loop_variable).zip(unused + 1..));
-        let is_earlier = turn.iter().rfold(Term::from(false), |tied, &(own, later)| {
-            let (own, later) = (Term::Var(own), Term::Var(later));
-            own.clone().plus(1).at_most(later.clone()).or(own.equals(later).and(tied))
-        });
+        let is_earlier = precedes(turn.iter().map(|&(own, later)| (Term::Var(own), Term::Var(later))), false);
         let before_this = Vec::from_iter(turn.iter().map(|&(own, later)| Step::Let(later, Term::Var(own))));
         let (mut earlier, mut at_least) = (Term::from(true), vec!["true".to_owned()]);
         let was_muted = std::mem::replace(&mut self.is_muted, true);

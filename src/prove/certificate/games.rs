@@ -10,7 +10,7 @@ use crate::base::{Budget, Sources, words};
 use crate::ir::Ending;
 use crate::prove::subject::Rank;
 use crate::prove::{Automaton, Game, Logic, Measure, Proof, Subject, Theorem};
-use crate::shape::{Callee, Landing, Op, Rules, Term, Var, has_exponent};
+use crate::shape::{Callee, Landing, Op, Rules, Term, Var, has_exponent, precedes};
 use crate::theory::Outcome;
 
 pub struct Section {
@@ -180,9 +180,7 @@ impl Section {
         let there = Vec::from_iter((arity..2 * arity).map(Term::Var));
         let forms = Vec::from_iter(self.rank.iter().map(|form| (form.term(), form.term().at(&there))));
         let are_natural = forms.iter().map(|(old, _)| Term::Const(0).at_most(old.clone())).fold(true.into(), Term::and);
-        let falls = are_natural.and(forms.into_iter().rfold(Term::from(false), |later, (old, new)| {
-            new.clone().plus(1).at_most(old.clone()).or(new.equals(old).and(later))
-        }));
+        let falls = are_natural.and(precedes(forms.into_iter().map(|(old, new)| (new, old)), false));
         let what = words::join(self.rank.iter().map(|form| form.text(&|axis| words.here[axis].clone())), ", ");
         let what = if self.rank.len() == 1 {
             format!("the natural number {what}")

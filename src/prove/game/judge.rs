@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::Game;
 use crate::ir::Ending;
 use crate::prove::{Automaton, Measure, Proof, Relation, attempted, out_of_reach, within};
-use crate::shape::{Linear, Op, Term, Var, all};
+use crate::shape::{Linear, Op, Term, Var, all, precedes};
 use crate::theory::{Convention, Outcome};
 
 /// Wrong candidates are what makes automata blow up, so most get only so many steps.
@@ -37,6 +37,7 @@ impl Game<'_> {
     pub fn allowed(&self, allowed: &Automaton) -> Proof<Automaton> {
         let allowed = self.unpacked(allowed)?.and(&self.positions, self.logic)?;
         if let Measure::Grundy(cap) = self.measure {
+            let allowed = self.with_unstated(allowed)?;
             let Some(cap) = cap else { return self.packed(&allowed) };
             let small = allowed.and(&self.is_below_cap()?, self.logic)?;
             let large = small.exists(&[self.free], self.logic)?.not().and(&self.positions, self.logic)?;
@@ -49,6 +50,19 @@ impl Game<'_> {
             false => Relation::constant(false),
         };
         self.packed(&self.outcomes(&lost, &drawn)?)
+    }
+
+    /// A claim about a family may leave out positions, such as those past a target, and no table can supply them. One
+    /// round of the recurrence gives them values.
+    fn with_unstated(&self, stated: Relation) -> Proof<Relation> {
+        if self.fixed.is_empty() {
+            return Ok(stated);
+        }
+        let unstated = stated.exists(&[self.free], self.logic)?.not().and(&self.positions, self.logic)?;
+        match unstated.is_empty() {
+            true => Ok(stated),
+            false => Ok(self.next(&stated)?.and(&unstated, self.logic)?.or(&stated, self.logic)?),
+        }
     }
 
     /// The positions to which a candidate for the outcomes gives this one.
@@ -105,11 +119,9 @@ impl Game<'_> {
                 return Ok(None);
             };
             lowest = lowest.and(&self.holds(&form.clone().equals(Term::Const(value)), &[])?, logic)?;
-            least.push((form, value));
+            least.push((form, Term::Const(value)));
         }
-        let is_not_after = least.into_iter().rfold(Term::from(true), |later, (form, value)| {
-            form.clone().at_most(Term::Const(value - 1)).or(form.equals(Term::Const(value)).and(later))
-        });
+        let is_not_after = precedes(least.into_iter(), true);
         Ok(Some(self.holds(&is_not_after, &[])?.and(&alike, logic)?))
     }
 
@@ -226,12 +238,9 @@ impl Game<'_> {
 /// None if `last` is too large for a term.
 fn up_to(last: &[BigUint]) -> Option<Term> {
     let last: Vec<i64> = last.iter().map(|coord| coord.to_i64().filter(|&n| n < 1 << 62)).collect::<Option<_>>()?;
-    let at_most = |axis: Var, most: i64| Term::Var(axis).at_most(Term::Const(most));
-    let all_at_most = |most: i64| all((0..last.len()).map(|axis| at_most(axis, most)));
-    let mut is_not_after = Term::from(true);
-    for (axis, &coord) in last.iter().enumerate().rev() {
-        is_not_after = at_most(axis, coord - 1).or(at_most(axis, coord).and(is_not_after));
-    }
+    let all_at_most = |most: i64| all((0..last.len()).map(|axis| Term::Var(axis).at_most(Term::Const(most))));
+    let is_not_after =
+        precedes(last.iter().enumerate().map(|(axis, &coord)| (Term::Var(axis), Term::Const(coord))), true);
     let largest = last.iter().copied().max().unwrap_or(0);
     Some(all_at_most(largest - 1).or(all_at_most(largest).and(is_not_after)))
 }
