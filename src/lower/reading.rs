@@ -198,7 +198,7 @@ impl Compiler<'_> {
             }
             Target::Value(expr) => match self.unchecked(scope, expr)? {
                 sum if let Some(parts) = parts_of(&sum) => {
-                    let is_own = parts.iter().all(|(its, _)| *its == ruleset.under(Convention::Normal));
+                    let is_own = parts.iter().all(|(its, _)| its.is_same_family(&ruleset.under(Convention::Normal)));
                     let is_built = !parts.is_empty();
                     return supported(is_own.then(|| (parts.into_iter().map(|(_, cell)| cell).collect(), is_built)));
                 }

@@ -95,6 +95,12 @@ impl Ruleset {
         Ruleset::new(self.definition().clone(), parameters).under(self.convention())
     }
 
+    /// Whether the two are equal, but for the source text of the parameters that vary.
+    pub fn is_same_family(&self, other: &Ruleset) -> bool {
+        self == other
+            || (!self.free().is_empty() && self.free() == other.free() && self.member(&[]) == other.member(&[]))
+    }
+
     /// The coordinates of a position, from the integers of its cell.
     pub fn coords_at(&self, cell: &[i64]) -> Coords {
         let mut entries = cell.iter().copied().map(Value::Int);

@@ -39,17 +39,28 @@ fn rules_in_reach(host: &mut dyn Host, ruleset: &Ruleset, mover: Player) -> Proo
         return out_of_reach("a puzzle, or a game with points or `again`");
     }
     let purpose = if ruleset.free().is_empty() { Purpose::PROOF } else { Purpose::FAMILY };
-    let Some(rules) = lower::rules_for(host, ruleset, mover, purpose)? else {
+    let Some(mut rules) = lower::rules_for(host, ruleset, mover, purpose)? else {
         return out_of_reach("a game with a coordinate that is no number");
     };
+    let (own, cell) = (rules.arity - ruleset.free_numbers(), variables(rules.arity));
+    let keeps_parameters =
+        |one: &Move| one.parts[0][own..].iter().map(Term::unlabelled).eq(cell[own..].iter().cloned());
     if let Some(span) = rules.out_of_reach() {
         return Err(Obstacle::OutOfReach("a part of the rules that is not linear arithmetic".into(), Some(span)));
-    } else if rules.each_move().any(|one| one.parts.len() != 1 || one.is_built) {
+    } else if rules.each_move().any(|one| one.parts.len() != 1) {
         return out_of_reach("a move that splits a position or builds a sum");
+    } else if !rules.each_move().all(keeps_parameters) {
+        return out_of_reach("a move to another member of a family");
     } else if rules.vars[..rules.arity].iter().any(|var| var.low < 0) {
         return out_of_reach("a game with `int` coordinates");
     } else if rules.each_move().any(|one| one.steps.iter().any(Step::is_endless)) {
         return out_of_reach("a position with infinitely many moves");
+    }
+    // A target that is written as a position, as in `self(n - 1)`, is an error unless it exists. Then no clamp changes it.
+    let exists = all(cell.iter().map(|entry| Term::Const(0).at_most(entry.clone())).chain(rules.conditions()));
+    for one in rules.moves.iter_mut().flatten().flatten().filter(|one| one.is_built) {
+        one.steps.push(Step::demanding(exists.at(&one.parts[0])));
+        one.is_built = false;
     }
     Ok(rules.mapped(&|term| with_caps(term, &rules.vars)))
 }
