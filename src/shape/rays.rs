@@ -48,6 +48,12 @@ fn reaches_the_edge(rules: &Rules, length: &Linear, direction: &[i64]) -> bool {
 }
 
 impl Rules {
+    /// Whether the game is one Nim heap.
+    pub fn is_nim(&self) -> bool {
+        let is_free = self.constraints.is_empty() && self.endings.is_empty();
+        is_free && matches!(self.all_moves().as_deref(), Ok([only]) if ray(self, only) == Some(vec![1]))
+    }
+
     /// A coordinate that is a Nim heap beside the rest: one rule lowers it at will, and nothing else depends on it.
     pub fn nim_heap(&self) -> Option<usize> {
         let moves = self.all_moves().ok().filter(|_| self.endings.is_empty() && self.arity > 1)?;

@@ -8,13 +8,16 @@ use crate::shape::{Op, Term};
 const HEADER: &str = "`z3` prints \"unsat\" for each of its checks.
 Beside z3, these steps are trusted, not checked:
 - sprague's translation of the source text into the definitions below. A move's loop runs over the new value of a
-  coordinate, and the clamps are applied to its target.
+  coordinate, and the clamps are applied to its target. For a positive p, p * a <= b is written as a <= quotient(b, p).
 - that the first five definitions are laws: they hold of all integers if nim_sum is the nim-sum in two's complement,
   and quotient and remainder are those of division, rounded down. Nothing else is assumed of these functions.
 - induction on the sum of the numbers that are halved: a statement may be assumed of natural numbers with a smaller
   sum. Each check denies one case of a statement. Where the statement asks for a move, it denies only a few moves.
   A lemma that has been checked may be assumed too.
 - induction: where play ends, only the true values meet their recurrence.";
+
+const NIM_HEAP: &str = "- the Sprague-Grundy theorem, by which a Nim heap has its size as its value, and a position has the value v just if
+  its sum with a heap of v counters is lost. The game below is that sum, and `heap` is the heap.";
 
 const PREAMBLE: &str = "(set-logic QF_UFLIA)
 (declare-fun nim_sum (Int Int) Int)
@@ -102,6 +105,7 @@ impl Printer {
 impl Induction {
     pub fn certificate(&self, statement: Span, sources: &Sources) -> String {
         let mut text = comment(&format!("{}{HEADER}", HEADING.trim_start()));
+        text.extend(self.has_heap.then(|| comment(NIM_HEAP)));
         if let Some((name, source)) = &self.game {
             text += &format!("\n{}", comment(&format!("---- The game {name}\n{}", sources.text(*source))));
         }

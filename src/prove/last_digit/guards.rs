@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::products::without_products;
 use crate::base::{Budget, Error, Result};
 use crate::prove::linear::is_contradictory;
 use crate::prove::rewrite::{Encoding, Problem, clauses_on};
@@ -43,7 +44,8 @@ impl Guards<'_> {
     fn dropped_from(&self, term: &Term) -> Term {
         let term = term.unlabelled();
         let own = |part: &Term| if part.may_fail() { self.decided(part) } else { part.clone() };
-        if term.is_condition() { all(term.conjuncts().into_iter().map(own)) } else { own(&term) }
+        let term = if term.is_condition() { all(term.conjuncts().into_iter().map(own)) } else { own(&term) };
+        without_products(&term, &self.parameters)
     }
 
     fn decided(&self, term: &Term) -> Term {

@@ -10,6 +10,7 @@ mod definitions;
 mod game;
 mod guards;
 mod laws;
+mod products;
 mod steps;
 mod terms;
 
@@ -20,7 +21,7 @@ use laws::Laws;
 use steps::{Check, Statement};
 
 use super::obstacle::{Proof, attempted, out_of_reach, within};
-use super::rewrite::Problem;
+use super::rewrite::{Problem, Rewriting};
 use crate::base::{Budget, Span};
 use crate::shape::{Op, Term};
 
@@ -32,6 +33,8 @@ pub struct Induction {
     checks: Vec<Check>,
     /// The ruleset in words, and where it is defined.
     game: Option<(String, Span)>,
+    /// Whether a Nim heap has joined it.
+    has_heap: bool,
 }
 
 /// None if the claim is not of this kind. It is out of reach if a step fails, which refutes nothing.
@@ -79,5 +82,6 @@ pub fn by_last_digit(problem: &Problem, budget: &Budget) -> Proof<Option<Inducti
         checks.extend(own);
     }
     let game = problem.games.first().map(|game| (game.ruleset.brief(), game.ruleset.definition().unit.span));
-    Ok(Some(Induction { definitions, checks, game }))
+    let has_heap = problem.rewritings.iter().any(|it| matches!(it, Rewriting::NimHeap));
+    Ok(Some(Induction { definitions, checks, game, has_heap }))
 }

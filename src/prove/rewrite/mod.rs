@@ -14,4 +14,4 @@ mod splitting;
 pub use counts::has_sum;
 pub use encoding::{Encoding, MAX_PASSES, with_clamps_applied};
 pub use moduli::{Modulus, by_moduli};
-pub use problem::{Problem, Rewriting, clauses_on, is_variable_division};
+pub use problem::{Problem, Rewriting, clauses_on, is_variable_division, is_variable_product};

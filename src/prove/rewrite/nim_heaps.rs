@@ -6,15 +6,43 @@ use std::sync::Arc;
 
 use super::encoding::Encoding;
 use super::problem::{Problem, Rewriting};
-use crate::shape::{Callee, Interval, Move, Op, Step, Term};
+use crate::interp::Host;
+use crate::prove::obstacle::{Proof, attempted};
+use crate::shape::{Callee, Claim, Interval, Move, Op, Step, Term, Var};
 use crate::theory::Outcome;
 
 impl Problem {
+    /// The claims about the sum of a game and a Nim heap, as claims about one game. None if they have no such sum.
+    pub fn of_sum_with_nim(host: &mut dyn Host, claims: &[Claim]) -> Proof<Option<Problem>> {
+        let mut heaps = vec![];
+        for (callee, _) in claims.iter().flat_map(Claim::calls) {
+            if let Callee::Grundy(ruleset) = &callee
+                && attempted(Encoding::of(host, ruleset))?.is_some_and(|game| game.is_plain() && game.rules.is_nim())
+            {
+                heaps.push(callee);
+            }
+        }
+        if heaps.is_empty() {
+            return Ok(None);
+        }
+        let with_sizes = |claim: &Claim| {
+            let size = |part: &Term| match part {
+                Term::Call(call) if heaps.contains(&call.0) => {
+                    Some(call.1[0].clone().only_if(is_natural(&call.1[0], &claim.variables())))
+                }
+                _ => None,
+            };
+            claim.mapped(&|term| term.mapped(&size))
+        };
+        Ok(Problem::of(host, &Vec::from_iter(claims.iter().map(with_sizes)))?.with_nim_heap())
+    }
+
     /// None unless the claims ask for the Grundy values of one rewritten game, and only in equations.
     pub fn with_nim_heap(&self) -> Option<Problem> {
         let [game] = &self.games[..] else { return None };
         game.is_plain().then_some(())?;
-        let claims = Vec::from_iter(self.claims.iter().map(|claim| claim.mapped(&as_outcomes)));
+        let claims =
+            Vec::from_iter(self.claims.iter().map(|claim| claim.mapped(&|term| as_outcomes(term, &claim.variables()))));
         let is_changed = |callee: &Callee, cell: &Term| {
             !matches!(callee, Callee::Rewritten { .. }) || cell.children().len() > game.rules.arity
         };
@@ -29,7 +57,15 @@ impl Problem {
     }
 }
 
-fn as_outcomes(term: &Term) -> Term {
+/// That a number can be the size of a heap. The variables of the claim's loops are natural.
+fn is_natural(number: &Term, loops: &[Var]) -> Term {
+    match number {
+        Term::Var(var) if loops.contains(var) => true.into(),
+        _ => Term::Const(0).at_most(number.clone()),
+    }
+}
+
+fn as_outcomes(term: &Term, loops: &[Var]) -> Term {
     term.mapped(&|part| {
         let Term::Apply(Op::Equal, pair) = part else { return None };
         [(&pair[0], &pair[1]), (&pair[1], &pair[0])].into_iter().find_map(|(call, value)| {
@@ -38,7 +74,7 @@ fn as_outcomes(term: &Term) -> Term {
             let cell = [std::slice::from_ref(value), &call.1].concat();
             let is_lost =
                 Term::call(Callee::Rewritten { game, is_outcome: true }, cell).equals(Term::Const(Outcome::P as i64));
-            Some(is_lost.only_if(Term::Const(0).at_most(value.clone())))
+            Some(is_lost.only_if(is_natural(value, loops)))
         })
     })
 }

@@ -65,7 +65,7 @@ pub fn is_variable_division(term: &Term) -> bool {
     matches!(term, Term::Apply(Op::DIVIDE | Op::REMAINDER, pair) if !matches!(pair[1], Term::Const(_)))
 }
 
-pub(super) fn is_variable_product(term: &Term) -> bool {
+pub fn is_variable_product(term: &Term) -> bool {
     matches!(term, Term::Apply(Op::MULTIPLY, pair) if !pair.iter().any(|side| matches!(side, Term::Const(_))))
 }
 

@@ -42,7 +42,8 @@ pub fn prove(solver: &mut Solver, claims: &[Claim]) -> Proof<Decision> {
         Err(obstacle) => obstacle,
         decision => return decision,
     };
-    let obstacle = match by_last_digit(&stated, &solver.budget) {
+    let one_game = attempted(Problem::of_sum_with_nim(solver, claims))?.flatten().unwrap_or(stated);
+    let obstacle = match by_last_digit(&one_game, &solver.budget) {
         Ok(Some(induction)) => return Ok(Decision::Proved(Grounds::LastDigit(induction))),
         Ok(None) => obstacle,
         Err(Obstacle::Error(error)) => return Err(error.into()),
