@@ -13,6 +13,7 @@ use crate::value::{Linked, Value};
 /// The steps that go into checking small cases before the prover runs, and after it has failed.
 const STEPS_BEFORE: u64 = 1_000_000;
 const STEPS_AFTER: u64 = 8_000_000;
+const STEPS_FOR_A_NAMED_CASE: [u64; 2] = [20_000, STEPS_AFTER];
 const REFUTED: &str = "the claim is refuted";
 /// The largest box of small cases that is checked has about this bound.
 const MAX_BOUND: i64 = 1 << 60;
@@ -92,6 +93,9 @@ impl Attempt<'_> {
                 _ => _ = self.check_small_cases(STEPS_AFTER)?,
             }
         }
+        if let Ok(claims) = &claims {
+            self.check_named_cases(claims)?;
+        }
         let error = self.undecided(&why).at(self.claim.span);
         Err(match place {
             Some(place) => error.related(place, "out of reach"),
@@ -121,17 +125,41 @@ impl Attempt<'_> {
         Error::of(Fault::Undecided, format!("undecided: {why}")).note(note)
     }
 
+    /// Checks cases near the constants, the cheap ones first. A counterexample is the error.
+    fn check_named_cases(&mut self, claims: &[Claim]) -> Result<()> {
+        let mut cases = solver::named_cases(self.solver, claims, self.checked.map_or(0, |checked| checked.bound))?;
+        for steps in STEPS_FOR_A_NAMED_CASE {
+            let last_step = self.solver.budget.steps().saturating_add(2 * STEPS_AFTER);
+            for (index, case) in std::mem::take(&mut cases) {
+                if self.solver.budget.steps() > last_step || !self.is_checked_within(steps, &claims[index], &case)? {
+                    cases.push((index, case));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the steps were enough. If the case is false, that is the error.
+    fn is_checked_within(&mut self, steps: u64, claim: &Claim, case: &[(Var, Value)]) -> Result<bool> {
+        let mut frame = frame_in(self.solver, self.owner, claim, case);
+        let trial = frame.host.budget().begin_trial(steps);
+        let holds = bind_names(&mut frame, self.steps, claim).then(|| frame.test(self.claim));
+        frame.host.budget().end_trial(trial)?;
+        match holds {
+            Some(Ok(false)) => Err(self.refuted(claim, case)),
+            Some(Err(error)) if error.fault == Fault::Allowance => Ok(false),
+            Some(Err(error)) if error.ends_the_run() => Err(error),
+            _ => Ok(true),
+        }
+    }
+
     fn refuted(&mut self, claim: &Claim, case: &[(Var, Value)]) -> Error {
-        let mut frame = Frame::new(self.solver, self.owner);
-        let value_of = |var| case.iter().find(|(own, _)| *own == var).map(|(_, value)| value.clone()).into();
-        claim.fill(&value_of, &mut frame.slots);
+        let mut frame = frame_in(self.solver, self.owner, claim, case);
         // The sides of a huge case are shown only if they come cheaply.
         let trial = frame.host.budget().begin_trial(STEPS_BEFORE);
-        for step in self.steps.iter().filter(|step| matches!(step, Step::With(..))) {
-            let _ = frame.run(std::slice::from_ref(step), &mut |_| Ok(Flow::Stop));
-        }
+        let is_whole = bind_names(&mut frame, self.steps, claim);
         let error = match frame.test(self.claim) {
-            Ok(true) if claim.bound.iter().all(|(slot, _)| frame.slots[*slot] != Value::None) => Error::of(
+            Ok(true) if is_whole => Error::of(
                 Fault::Undecided,
                 format!("undecided: the prover's counterexample {} does not hold up", frame.case(self.steps)),
             )
@@ -159,6 +187,23 @@ impl Attempt<'_> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// A frame whose loops have the values of this case.
+fn frame_in<'a>(solver: &'a mut Solver, owner: &'a Linked, claim: &Claim, case: &[(Var, Value)]) -> Frame<'a> {
+    let mut frame = Frame::new(solver, owner);
+    let value_of = |var| case.iter().find(|(own, _)| *own == var).map(|(_, value)| value.clone()).into();
+    claim.fill(&value_of, &mut frame.slots);
+    frame
+}
+
+/// Runs each `with` of the clauses. Gives whether every name of the case now has its value.
+fn bind_names(frame: &mut Frame, steps: &[Step], claim: &Claim) -> bool {
+    let mut is_whole = claim.bound.iter().all(|(slot, _)| frame.slots[*slot] != Value::None);
+    for step in steps.iter().filter(|step| matches!(step, Step::With(..))) {
+        is_whole &= frame.run(std::slice::from_ref(step), &mut |_| Ok(Flow::Stop)).is_ok();
+    }
+    is_whole
 }
 
 /// Checks the cases up to 0, 1, 3, 7, …, going on from what is `checked`.

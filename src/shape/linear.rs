@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_integer::Integer;
+
 use super::interval::Interval;
 use super::term::{Op, Step, Term, Var};
 use crate::base::words;
@@ -94,6 +96,18 @@ impl Linear {
 
     pub fn times(&self, factor: i64) -> Option<Linear> {
         Linear::default().plus(factor, self)
+    }
+
+    /// The greatest common divisor of its coefficients and its constant.
+    pub fn content(&self) -> i64 {
+        self.atoms.iter().fold(self.constant, |common, (_, factor)| common.gcd(factor))
+    }
+
+    /// It divided by its content. It has an atom.
+    pub fn primitive(&self) -> Linear {
+        let content = self.content();
+        let atoms = self.atoms.iter().map(|(atom, factor)| (atom.clone(), factor / content)).collect();
+        Linear { atoms, constant: self.constant / content }
     }
 
     /// With `value` in the place of an atom.

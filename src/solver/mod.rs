@@ -41,4 +41,4 @@ pub use plan::by_the_plan;
 pub use positions::{Move, final_points, is_impartial, moves, without_repeats};
 pub use questions::{Summary, Winning, Worth, best_move, summary};
 pub use state::Solver;
-pub use theorems::{Decision, Grounds, Search, certificate, prove, search_cases};
+pub use theorems::{Decision, Grounds, Search, certificate, named_cases, prove, search_cases};

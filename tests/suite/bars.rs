@@ -32,6 +32,9 @@ fn bars_are_proved_for_every_parameter() {
         STEP,
         "game B[k](y, z) { require y <= z // k; move (y - t, z) for t in 1..y; move (min(y, w // k), w) for w < z }
          prove y xor z == grundy(B[k](y, z)) for k in naturals if k > 0 and k mod 2 == 0 for (y, z) in positions(B[k])",
+        "game B[k](y, z) { require k * y <= z; move (v, z) for v < y; move (min(y, w // k), w) for w < z }
+         prove outcome(B[2 * h](y, z) + Nim(x)) == P iff x xor y xor z == 0
+           for h in naturals if h > 0 for (y, z) in positions(B[2 * h]) for x in naturals",
         "prove outcome(TriangleChocolate[4 * m + 3](x, y, z)) == P iff x xor y xor z == 0
            for m in naturals for (x, y, z) in positions(TriangleChocolate[4 * m + 3])",
     ] {
@@ -65,7 +68,6 @@ fn a_spoilt_bar_is_never_proved() {
     };
     for (from, to) in [
         ("Bar[2 * h]", "Bar[2 * h - int(h == 10^6)]"),
-        ("reduce y, z", "reduce y; move z = w for w < z if k < 10^6 or w != 5"),
         ("reduce y, z", "reduce y, z; move (0, z + 1) if k == 10^6 and z == 10^9 and y == 1"),
         ("== y xor z", "== y xor z xor int(h == 10^6 and z == 10^9)"),
         ("y <= z // (2 * h)", "y <= z // (2 * h) + int(h == 10^6)"),
@@ -74,4 +76,17 @@ fn a_spoilt_bar_is_never_proved() {
         assert!(matches!(run.status, Some(1 | 3)) && run.stdout.is_empty(), "{to}\n{}", run.stderr);
     }
     assert_eq!(counterexample(&spoilt("== y xor z", "== y xor z and z != 2^40")), [1, 1 << 40, 0]);
+    // With y = 0 the bar is a Nim heap, and 6 is the first that misses its move to 5.
+    let gap = "reduce y; move z = w for w < z if k < 10^6 or w != 5";
+    assert_eq!(counterexample(&spoilt("reduce y, z", gap)), [500_000, 6, 0]);
+}
+
+#[test]
+fn a_heap_that_is_not_quite_nim_is_not_taken_for_one() {
+    let sum =
+        STEP.replace("grundy(Bar[2 * h](y, z)) == y xor z", "outcome(Bar[2 * h](y, z) + H(x)) == P iff x == y xor z");
+    for rules in ["reduce n; lose if n == 10^9", "move m for m < n if m != 10^9", "reduce n; require n != 10^9"] {
+        let run = script(&format!("game H(n) {{ {rules} }}\n{sum} for x in naturals"));
+        assert!(matches!(run.status, Some(1 | 3)) && run.stdout.is_empty(), "{rules}\n{}", run.stderr);
+    }
 }

@@ -41,6 +41,11 @@ fn mona_accepts_each_rewriting() {
             "induction",
         ),
         (
+            "game G[m](n) { move G[m](n + t) for t in {1, 2} if n + t <= m }
+             prove grundy(G[top](n)) == (top - n) mod 3 for top in naturals for n <= top",
+            "a family of games",
+        ),
+        (
             "game G(n, k) { subtract 1..k from n }; prove grundy(G(n, k)) == n mod (k + 1) for (n, k) in positions(G)",
             "p = k + 1",
         ),
@@ -102,6 +107,7 @@ fn one_exception_far_out_is_found() {
     let bachet = "outcome(G[k](n)) == P iff n mod (k + 1) == 0";
     for (rule, claim, case) in [
         ("", format!("{bachet} and (k != 10^6 or n != 3 * k + 3)"), vec![1_000_000, 3_000_003]),
+        ("", format!("{bachet} or (k == 70 and n == 5000)"), vec![70, 5000]),
         ("move n - k - 1 if k == 10^9", bachet.into(), vec![1_000_000_000, 1_000_000_001]),
         ("move 0 if k == 1 and n == 2^40", bachet.into(), vec![1, 1 << 40]),
         ("win if k >= 10^7 and n == 0", bachet.into(), vec![10_000_000, 0]),
@@ -134,9 +140,11 @@ fn what_a_rewriting_cannot_say_is_undecided() {
     let claim = "outcome(G[{a, b}](n)) == P iff n mod 4 < 2 for a in naturals for b in naturals if a != b or a > 10^9 for n in naturals";
     assert_eq!(counterexample(&script(&format!("{game}; prove {claim}"))), [1_000_000_001, 1_000_000_001, 1]);
     undecided(&format!(
-        "game G[k](n) {{ move n + 1 if k > 10^9; subtract 1 }}; prove outcome(G[k](n)) == P iff n mod 2 == 0 {ALL}"
+        "game G[k](n) {{ move n + 2 if k > 10^9 and n mod 2 == 1; subtract 1 }}; prove outcome(G[k](n)) == P iff n mod 2 == 0 {ALL}"
     ))
     .fails(3, "may not end");
+    let game = "game G[k](n) { move G[k + 1](n - t) for t in 1..min(n, 1 + int(k == 10^6)) }";
+    undecided(&format!("{game}; prove grundy(G[k](n)) < 2 {ALL}")).fails(3, "another member");
 }
 
 #[test]
@@ -148,6 +156,10 @@ fn no_rewriting_hides_an_error_or_a_lack_of_cases() {
         "prove n // (k + 1) < 0 for k in naturals for n in naturals if (n xor 1) == n",
         "game G[S](n) { subtract 1 if any(s == 10^9 or 1 // (s - 10^6) > 5 for s in S) }
          prove outcome(G[{10^9, a}](n)) == P iff n mod 2 == 0 for a in naturals for n in naturals",
+        "game G[k](n) { move self(n - 1) if n > 0 or k == 10^6 }
+         prove outcome(G[k](n)) == P iff n mod 2 == 0 for k in naturals for n in naturals",
+        "game G(x, y) { require x + y != 10^7; move G(u, y) for u < x; reduce y }
+         prove grundy(G(x, y)) == x xor y for (x, y) in positions(G)",
     ] {
         undecided(program);
     }
@@ -158,6 +170,9 @@ fn other_ways_to_write_a_family() {
     for program in [
         &*format!("{BACHET} for c in [0, 1] {ALL}"),
         &format!("prove n // (2 * k + 2) * (k + 1) <= n {ALL}"),
+        &format!(
+            "game G[m](n) {{ move self(n - t) for t in 1..min(m, n) }}; prove grundy(G[k](n)) == n mod (k + 1) {ALL}"
+        ),
         "prove count(t >= k for t in {1, k, k + 1}) == 2 for k in naturals if k >= 1",
         "game G(n) { draw if n == 6; reduce n }; prove outcome(G(n)) == P iff n == 0 for n in naturals",
     ] {
@@ -272,6 +287,9 @@ fn functions_and_lists_are_guessed() {
     for (argument, found) in [
         ("n => outcome(Subtraction[{1, 3, 4}](n)) == P", "n mod 7 in {0, 2} true"),
         ("(a, b) => a xor b", "a xor b true"),
+        ("(n, k) => outcome(Subtraction[1..k](n)) == P", "n mod (k + 1) == 0 true"),
+        ("(k, n) => grundy(Subtraction[1..k](n))", "n mod (k + 1) true"),
+        ("(k, n) => grundy(Subtraction[{k + 1}](n))", "(n // (k + 1)) mod 2 true"),
         ("n => sum(t for t <= n)", "(n^2 + n) // 2 false"),
         ("n => n mod 2 == 0 or (n > 10^30 and is_prime(n))", "n mod 2 == 0 false"),
         ("[1, 4, 9, 16, 25]", "n^2 + 2 * n + 1 false"),
@@ -291,6 +309,7 @@ fn functions_and_lists_are_guessed() {
 fn finding_nothing_says_how_far_it_looked() {
     for (question, note) in [
         ("guess(n => n mod 2 == 0 or n == 10^9 + 1)", "up to 4,095"),
+        ("guess((k, n) => n mod (k + 1) == 0 and (k != 10^6 or n > 0))", "up to 63"),
         ("guess(is_prime, limit: 100)", "up to 100"),
         ("automaton(is_square, limit: 500)", "up to 500"),
         ("guess([1, 1, 2, 3, 5, 8, 13, 21])", "8 items"),

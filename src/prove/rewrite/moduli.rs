@@ -78,15 +78,10 @@ impl Problem {
         }
         let is_parameter = |(atom, _): &(Term, i64)| parameters.iter().flatten().any(|it| Term::Var(it.1) == *atom);
         let first = divisors.first().or(factors.iter().find(|factor| factor.atoms.iter().all(is_parameter)))?.clone();
-        let content = |linear: &Linear| linear.atoms.iter().fold(linear.constant, |all, (_, factor)| all.gcd(factor));
-        let primitive = |linear: &Linear| Linear {
-            atoms: linear.atoms.iter().map(|(atom, factor)| (atom.clone(), factor / content(linear))).collect(),
-            constant: linear.constant / content(linear),
-        };
-        let (all, first) = ([divisors, factors].concat(), primitive(&first));
+        let (all, first) = ([divisors, factors].concat(), first.primitive());
         let is_multiple =
-            |other: &&Linear| primitive(other).plus(-1, &first).is_some_and(|rest| rest.as_constant() == Some(0));
-        first.times(all.iter().filter(is_multiple).fold(0, |common, other| content(other).gcd(&common)))
+            |other: &&Linear| other.primitive().plus(-1, &first).is_some_and(|rest| rest.as_constant() == Some(0));
+        first.times(all.iter().filter(is_multiple).fold(0, |common, other| other.content().gcd(&common)))
     }
 }
 

@@ -4,22 +4,16 @@ use super::formulas::{conditions, guessed, note_no_formula};
 use super::function_tables::Function;
 use super::members::{Member, common_period};
 use super::methods::first_unrefuted;
+use super::residues::{SIDES, by_residues};
 use super::samples::cube;
 use crate::base::{Error, Fault, Result, words};
 use crate::lower::Mapping;
 use crate::prove::{Formula, Measure};
-use crate::shape::{Callee, ENDLESS, Linear, Op, Step, Term, variables};
+use crate::shape::{Callee, ENDLESS, Step, Term};
 use crate::solver::state::Solver;
 use crate::theory::Outcome;
 use crate::value::Value;
 
-/// By the number of parameters: how many values of each are looked at.
-const SIDES: [i64; 4] = [14, 7, 5, 4];
-/// So many periods of each member are looked at, or without a period so many heaps.
-const PERIODS: i64 = 8;
-const HEAPS: i64 = 96;
-/// A formula's own constants are small beside this.
-const SCALE: i64 = 18;
 const MOST_MEMBERS: f64 = 4096.0;
 
 pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usize>) -> Result<Value> {
@@ -34,11 +28,8 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
     for numbers in cube(count, side) {
         let member = function.at(solver, &numbers).and_then(|value| {
             let ruleset = value.as_ruleset()?;
-            heap = ruleset
-                .coordinate_names()
-                .pop()
-                .filter(|_| ruleset.arity() == 1 && ruleset.rules().has_only_naturals());
             Member::of(solver, numbers.clone(), ruleset, Measure::Outcome)
+                .inspect(|_| heap = ruleset.coordinate_names().pop())
         });
         match member {
             Err(error) if error.ends_the_run() || error.fault == Fault::Size => return Err(error),
@@ -46,7 +37,7 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
             Ok(member) => members.push(member),
         }
     }
-    let Some(mut heap) = heap.filter(|_| !members.is_empty()) else {
+    let Some(mut heap) = heap else {
         return Err(failed.expect("each member is a heap game, or fails"));
     };
     let least = Vec::from_iter((0..count).map(|place| members.iter().map(|it| it.numbers[place]).min().unwrap_or(0)));
@@ -63,7 +54,10 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
     let names = Vec::from_iter(function.names.iter().chain([&heap]).map(|name| &**name));
     let mut formulas = vec![];
     for period in [None].into_iter().chain(common_period(&members).map(Some)) {
-        formulas.extend(fitting(solver, &names, &members, period)?);
+        formulas.extend(by_residues(&names, count, &members, period, &|names, bound, rows| {
+            let truths = Vec::from_iter(rows.into_iter().map(|(cell, outcome)| (cell, outcome == Outcome::P as i64)));
+            conditions(names, bound, &truths, &solver.budget)
+        })?);
     }
     let mapping = if formulas.is_empty() { None } else { function.mapping(solver)? };
     let claim = |formula: &Formula| {
@@ -87,41 +81,4 @@ pub fn guess_family(solver: &mut Solver, function: &Function, limit: Option<usiz
         );
     }
     Ok(found.map(|(formula, is_proved)| guessed("guess", &formula, is_proved)).into())
-}
-
-/// Conditions on the parameters and the heap, which is the last name. With a period they read its quotient and remainder.
-fn fitting(solver: &Solver, names: &[&str], members: &[Member], period: Option<Linear>) -> Result<Vec<Formula>> {
-    let (count, mut rows) = (names.len() - 1, vec![]);
-    for member in members {
-        let length = period.as_ref().map(|period| member.at(period));
-        for (heap, value) in (0..length.map_or(HEAPS, |length| PERIODS * length)).zip(&member.values) {
-            let own = length.map_or(vec![heap], |length| vec![heap % length, heap / length]);
-            rows.extend(value.map(|value| ([&own[..], &member.numbers].concat(), value == Outcome::P as i64)));
-        }
-    }
-    let heap = Term::Var(count);
-    let (own, terms) = match &period {
-        Some(period) => {
-            let text = period.text(&|var| names[var].into());
-            let text = if text.contains(' ') { format!("({text})") } else { text };
-            let terms = [Op::REMAINDER, Op::DIVIDE].map(|op| heap.clone().apply(op, period.term()));
-            (["mod", "//"].map(|sign| format!("({} {sign} {text})", names[count])).to_vec(), terms.to_vec())
-        }
-        None => (vec![names[count].to_owned()], vec![heap]),
-    };
-    let all = Vec::from_iter(own.iter().map(String::as_str).chain(names[..count].iter().copied()));
-    let cell = [terms, variables(count)].concat();
-    let mut formulas = conditions(&all, if period.is_some() { SCALE } else { HEAPS - 1 }, &rows, &solver.budget)?;
-    for formula in &mut formulas {
-        formula.term = formula.term.at(&cell);
-        // A remainder needs no brackets at the start of a comparison.
-        let rest = formula
-            .text
-            .strip_prefix(&own[0])
-            .filter(|rest| [" ==", " <=", " >=", " in "].iter().any(|it| rest.starts_with(it)));
-        if let Some((bare, rest)) = own[0].strip_prefix('(').and_then(|it| it.strip_suffix(')')).zip(rest) {
-            formula.text = format!("{bare}{rest}");
-        }
-    }
-    Ok(formulas)
 }

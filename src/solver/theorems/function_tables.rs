@@ -14,7 +14,7 @@ const MOST_ARGUMENTS: usize = 4;
 /// Without `limit:`, a table stops growing once it has taken so many steps.
 const STEPS_FOR_A_TABLE: u64 = 100_000_000;
 /// Sums and products of larger values could overflow.
-const LARGEST_VALUE: u64 = 1 << 40;
+pub const LARGEST_VALUE: u64 = 1 << 40;
 /// Shorter lists fit too many formulas that have cases or pieces.
 const SHORTEST_PATTERN: usize = 16;
 
@@ -46,6 +46,10 @@ impl<'v> Function<'v> {
                 .hint(format!("give a function of one to {MOST_ARGUMENTS} natural numbers, as in `n => f(n, 3)`")));
         }
         Ok(Some(Function { value, names, source: Some(function.body.span) }))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.names.iter().map(|name| &**name).collect()
     }
 
     /// An error shows the case in which it arose.

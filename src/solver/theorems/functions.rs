@@ -8,6 +8,7 @@ use super::formulas::{guessed, note_no_formula, side_for};
 use super::function_tables::{Function, Table};
 use super::learning::readable;
 use super::methods::{first_unrefuted, prove};
+use super::residues::periodic_formulas;
 use crate::base::{Result, words};
 use crate::lower::Mapping;
 use crate::prove::{self, Automaton, Formula, Proof, Rewriting, attempted, either_way, out_of_reach};
@@ -24,8 +25,10 @@ pub fn guess_function(solver: &mut Solver, function: &Function, limit: Option<us
     if let Value::Ruleset(_) = table.rows[0].1 {
         return guess_family(solver, function, limit);
     }
-    let names = Vec::from_iter(function.names.iter().map(|name| &**name));
-    let formulas = table.formulas(&names, solver)?;
+    let mut formulas = table.formulas(&function.names(), solver)?;
+    if formulas.is_empty() {
+        formulas = periodic_formulas(solver, function, &table, limit)?;
+    }
     let mapping = if formulas.is_empty() { None } else { function.mapping(solver)? };
     let claim = |formula: &Formula| match &mapping {
         Some((Mapping::Term(term), free)) => Some(function.claim(term.clone().equals(formula.term.clone()), *free)),

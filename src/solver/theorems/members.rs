@@ -10,7 +10,7 @@ use crate::solver::state::Solver;
 use crate::value::Ruleset;
 
 const HEAPS: i64 = 1200;
-const STEPS_FOR_MEMBERS: u64 = 20_000_000;
+pub const STEPS_FOR_MEMBERS: u64 = 20_000_000;
 /// A period's factors are below the first, and its constant is within the second.
 const FACTORS: i64 = 9;
 const LARGEST_CONSTANT: i64 = 16;
@@ -35,8 +35,12 @@ impl Member {
         each_value(solver, &Topic::whole(ruleset, measure), &[HEAPS - 1], &mut |heap, value| {
             values[heap[0] as usize] = Some(value)
         })?;
+        Ok(Member::with_values(numbers, values))
+    }
+
+    pub fn with_values(numbers: Vec<i64>, values: Vec<Option<i64>>) -> Member {
         let found = period::conjecture(&Vec::from_iter(values.iter().map(|value| value.unwrap_or(-1))), true);
-        Ok(Member { numbers, values, period: found.map(|found| found.period as i64) })
+        Member { numbers, values, period: found.map(|found| found.period as i64) }
     }
 
     /// The form has the parameters as its variables.
