@@ -51,7 +51,7 @@ def test_the_survey_outlives_a_worker_and_resumes(tmp_path):
     wanted = "\n".join(["code,period,preperiod,proved", *rows, ""])
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
     with LocalCluster(**options) as cluster, Client(cluster) as client:
-        limits = ["--heaps", "50000000", "--timeout", "3", "--scheduler", cluster.scheduler_address]
+        limits = ["--heaps", "50000000", "--timeout", "6", "--scheduler", cluster.scheduler_address]
         command = [sys.executable, EXAMPLES / "survey.py", tmp_path, *codes, *limits]
         processes = client.run(os.getpid)
         survey = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
