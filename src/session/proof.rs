@@ -143,7 +143,8 @@ impl Attempt<'_> {
     fn is_checked_within(&mut self, steps: u64, claim: &Claim, case: &[(Var, Value)]) -> Result<bool> {
         let mut frame = frame_in(self.solver, self.owner, claim, case);
         let trial = frame.host.budget().begin_trial(steps);
-        let holds = bind_names(&mut frame, self.steps, claim).then(|| frame.test(self.claim));
+        let is_whole = bind_names(&mut frame, self.steps) && is_filled(&frame, claim);
+        let holds = is_whole.then(|| frame.test(self.claim));
         frame.host.budget().end_trial(trial)?;
         match holds {
             Some(Ok(false)) => Err(self.refuted(claim, case)),
@@ -157,9 +158,9 @@ impl Attempt<'_> {
         let mut frame = frame_in(self.solver, self.owner, claim, case);
         // The sides of a huge case are shown only if they come cheaply.
         let trial = frame.host.budget().begin_trial(STEPS_BEFORE);
-        let is_whole = bind_names(&mut frame, self.steps, claim);
+        bind_names(&mut frame, self.steps);
         let error = match frame.test(self.claim) {
-            Ok(true) if is_whole => Error::of(
+            Ok(true) if is_filled(&frame, claim) => Error::of(
                 Fault::Undecided,
                 format!("undecided: the prover's counterexample {} does not hold up", frame.case(self.steps)),
             )
@@ -197,9 +198,14 @@ fn frame_in<'a>(solver: &'a mut Solver, owner: &'a Linked, claim: &Claim, case: 
     frame
 }
 
-/// Runs each `with` of the clauses. Gives whether every name of the case now has its value.
-fn bind_names(frame: &mut Frame, steps: &[Step], claim: &Claim) -> bool {
-    let mut is_whole = claim.bound.iter().all(|(slot, _)| frame.slots[*slot] != Value::None);
+/// Whether each name that a loop binds has its value.
+fn is_filled(frame: &Frame, claim: &Claim) -> bool {
+    claim.bound.iter().all(|(slot, _)| frame.slots[*slot] != Value::None)
+}
+
+/// Runs each `with` of the clauses. Gives whether all succeeded.
+fn bind_names(frame: &mut Frame, steps: &[Step]) -> bool {
+    let mut is_whole = true;
     for step in steps.iter().filter(|step| matches!(step, Step::With(..))) {
         is_whole &= frame.run(std::slice::from_ref(step), &mut |_| Ok(Flow::Stop)).is_ok();
     }
